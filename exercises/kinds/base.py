@@ -1,0 +1,56 @@
+"""The one interface that every kind of exercise implements."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from django.utils.safestring import SafeString
+
+from grader.results import Result
+from grader.schema import Schema
+
+if TYPE_CHECKING:
+    from exercises.bench import Bench
+
+Q = TypeVar("Q", bound=Schema)
+A = TypeVar("A")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a student handed in, unread: a form's fields, or a file."""
+
+    fields: dict[str, str] = field(default_factory=dict)
+    filename: str = ""
+    content: bytes = b""
+
+
+class Kind(ABC, Generic[Q, A]):
+    name: str
+    schema: type[Q]
+    # Marking runs code, so it waits for a worker instead of answering within the request.
+    queued = False
+
+    def variant(self, question: Q, rng: Random) -> Q:
+        """The question as one student gets it. The same `rng` state gives the same variant."""
+        return question
+
+    @abstractmethod
+    def form(self, question: Q, entry: Entry, uid: str, result: Result | None = None) -> SafeString:
+        """The prompt and inputs, filled in from `entry` and marked by `result`. Never holds the key.
+
+        It has no `<form>` and no button. Element ids start with `uid`, as a page holds many questions.
+        """
+
+    @abstractmethod
+    def parse(self, question: Q, entry: Entry) -> A:
+        """Read the entry, or raise `Unreadable`."""
+
+    @abstractmethod
+    def mark(self, question: Q, answer: A, bench: "Bench | None" = None) -> Result:
+        """Score an answer. Queued kinds find the sandbox and their hidden data on the `bench`."""
+
+    @abstractmethod
+    def explain(self, question: Q, result: Result | None) -> SafeString:
+        """For a question, its key and worked solution. For code, the report on a result."""

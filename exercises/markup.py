@@ -1,0 +1,59 @@
+"""Markdown with maths and highlighted code. Raw HTML stays text."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+
+def highlighted(code: str, language: str = "python", _attributes: str = "") -> SafeString:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        return escape(code)
+    return mark_safe(highlight(code, lexer, HtmlFormatter(nowrap=True)))
+
+
+def _maths(source: str, _options: Mapping[str, Any]) -> str:
+    # KaTeX typesets it in the browser.
+    return escape(source)
+
+
+def _aligned_cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+    # The content security policy refuses inline styles.
+    if style := tokens[index].attrs.pop("style", None):
+        tokens[index].attrSet("class", style.removeprefix("text-align:"))
+    return renderer.renderToken(tokens, index, options, env)
+
+
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
+    markdown.enable(["table", "strikethrough"])
+    # Without `allow_space` and `allow_digits`, "$5 and $10" stays money.
+    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=_maths)
+    markdown.add_render_rule("th_open", _aligned_cell)
+    markdown.add_render_rule("td_open", _aligned_cell)
+    markdown.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>\n')
+    markdown.add_render_rule("table_close", lambda *_: "</table></div>\n")
+    return markdown
+
+
+_PARSER = parser()
+
+
+@lru_cache(maxsize=4096)
+def block(source: str) -> SafeString:
+    return mark_safe(_PARSER.render(source))
+
+
+@lru_cache(maxsize=4096)
+def inline(source: str) -> SafeString:
+    return mark_safe(_PARSER.renderInline(source))

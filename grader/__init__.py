@@ -1,0 +1,1 @@
+"""The sandbox, data splits, metrics and criteria. Knows no Django."""
