@@ -1,0 +1,129 @@
+"""What question generators share: checked parameters, throwing unclear variants away, and wording."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from functools import wraps
+from itertools import combinations
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from pydantic import ConfigDict, ValidationError, validate_call
+
+from grader.questions import Number, NumberResponse
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MAX_DRAWS = 2000
+
+
+class Unclear(Exception):
+    """This variant would not make a fair question."""
+
+
+class Mistake(NamedTuple):
+    """What a known slip gives. The feedback shows before the key does, so it must not state it."""
+
+    name: str
+    value: float
+    feedback: str
+
+
+def require(condition: object) -> None:
+    """Throw the variant away unless `condition` holds."""
+    if not condition:
+        raise Unclear
+
+
+def redraw(draw: Callable[[], T]) -> T:
+    """The first result of `draw` that is not thrown away.
+
+    Settle first whatever must stay evenly spread, such as which option is right, and redraw the rest.
+    """
+    for _ in range(MAX_DRAWS):
+        try:
+            return draw()
+        except Unclear:
+            continue
+    raise ValueError(f"None of {MAX_DRAWS} variants made a clear question: try other parameters")
+
+
+def generator(function: Callable[P, T]) -> Callable[P, T]:
+    """Check parameters against their annotations, and start again when a variant is thrown away."""
+    checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, defer_build=True))(function)
+    known = ", ".join(list(inspect.signature(function).parameters)[1:]) or "none"
+
+    def describe(error: Any) -> str:
+        if error["type"] == "unexpected_keyword_argument":
+            return f"there is no parameter `{error['loc'][0]}` (its parameters: {known})"
+        return f"`{error['loc'][0]}`: {error['msg']}, got {error['input']!r}"
+
+    @wraps(function)
+    def generate(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return redraw(lambda: checked(*args, **kwargs))
+        except ValidationError as error:
+            # Any other title is that of a question that the function built wrongly.
+            if error.title not in (function.__name__, function.__qualname__):
+                raise
+            raise ValueError(f"{function.__name__}: {'; '.join(map(describe, error.errors()))}") from None
+
+    return generate
+
+
+def number(
+    answer: float,
+    mistakes: Iterable[Mistake] = (),
+    *,
+    prompt: str,
+    decimals: int = 3,
+    steps: int = 1,
+    by_hand: float | None = None,
+    **rest: Any,
+) -> Number:
+    """A question that states its rounding, thrown away if a mistake could pass for the key or for another.
+
+    It is also thrown away if `by_hand`, the result of rounding at every step, would be marked wrong.
+    """
+    mistakes = list(mistakes)
+    unit = 10.0**-decimals
+    values = [answer, *(mistake.value for mistake in mistakes)]
+    require(all(abs(a - b) > (steps + 1) * unit for a, b in combinations(values, 2)))
+    require(by_hand is None or abs(by_hand - answer) <= steps * unit / 2)
+    places = f"to {decimals} decimal place{'s' * (decimals > 1)}" if decimals else "as a whole number"
+    return Number(
+        prompt=f"{prompt} Give your answer {places}.",
+        answer=answer,
+        decimals=decimals,
+        steps=steps,
+        responses=[NumberResponse(mistake=m.name, value=m.value, feedback=m.feedback) for m in mistakes],
+        **rest,
+    )
+
+
+def pick(rng: np.random.Generator, items: Sequence[T]) -> T:
+    """One of `items`, as it is: `rng.choice` would turn it into a NumPy value."""
+    return items[rng.integers(len(items))]
+
+
+def sample(rng: np.random.Generator, items: Sequence[T], count: int) -> list[T]:
+    """`count` different items, in a random order."""
+    return [items[index] for index in rng.choice(len(items), count, replace=False)]
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """Rounded as people round: 0.625 becomes 0.63, where Python's formatting gives 0.62."""
+    rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    return f"{rounded + 0:f}"
+
+
+def markdown_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines
+    )
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(text for text in texts if text)

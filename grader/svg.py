@@ -1,0 +1,67 @@
+"""Matplotlib's SVG, cut down to the picture: smaller, and with nothing that says how it was made."""
+
+import re
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+_NUMBER = re.compile(r"-?\d+\.\d+")
+_GEOMETRY = ("d", "x", "y", "width", "height")
+_INHERITED = ("fill", "stroke", "stroke-width", "stroke-linejoin", "stroke-opacity", "fill-opacity")
+
+
+def compact(source: str) -> str:
+    """The same picture with anonymous ids, short numbers and no CSS, which a page's policy may refuse."""
+    root = ElementTree.fromstring(source)
+    used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', source))
+    ids = {name: f"i{number}" for number, name in enumerate(used)}
+    for element in root.iter():
+        _tidy(element, ids)
+    _flatten(root)
+    root.attrib |= {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "font-family": "sans-serif",
+        "stroke-linejoin": "round",
+    }
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _tidy(element: Element, ids: dict[str, str]) -> None:
+    element.tag = _local(element.tag)
+    element.tail = None
+    if element.tag not in ("text", "tspan"):
+        element.text = None
+    style = re.findall(r"([\w-]+): *([^;]+)", element.attrib.pop("style", ""))
+    attributes = {_local(name): value for name, value in [*element.attrib.items(), *style]}
+    element.attrib = {}
+    for name, value in attributes.items():
+        if name in _GEOMETRY:
+            value = _NUMBER.sub(lambda match: f"{round(float(match[0]), 1):g}", value)
+            value = re.sub(r"\s*([A-Za-z])\s*", r"\1", value)
+        elif name in ("href", "clip-path"):
+            value = re.sub(r"#([^)]+)", lambda match: f"#{ids[match[1]]}", value)
+        elif name == "id":
+            value = ids.get(value, "")
+        if value and name != "font-family" and not value.startswith("rotate(-0 "):
+            element.set(name, value)
+
+
+def _flatten(parent: Element) -> None:
+    children: list[Element] = []
+    for child in parent:
+        _flatten(child)
+        if child.tag in ("g", "defs") and not len(child):
+            continue
+        if child.tag == "g" and not child.attrib:
+            children.extend(child)
+        elif child.tag not in ("metadata", "style"):
+            children.append(child)
+    parent[:] = children
+    # A scatter plot repeats its paint on every marker.
+    for name in _INHERITED if parent.tag == "g" and children else ():
+        if name in children[0].attrib and len({child.get(name) for child in children}) == 1:
+            for child in children:
+                parent.set(name, child.attrib.pop(name))
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
