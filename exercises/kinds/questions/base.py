@@ -1,0 +1,217 @@
+"""What all kinds of question share: from fields to a result, and checking an author's work."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from exercises import arithmetic, markup
+from exercises.kinds.base import Entry, Kind
+from exercises.kinds.questions.readings import (
+    VERDICTS,
+    WHOLE,
+    Fields,
+    Judgement,
+    Readings,
+    outcome,
+    paragraphs,
+)
+from exercises.kinds.questions.sheet import Sheet, figures, render
+from grader.questions import Figure, Question, Response
+from grader.results import Mark, Result, Unreadable
+
+if TYPE_CHECKING:
+    from exercises.bench import Bench
+
+Q = TypeVar("Q", bound=Question)
+# The values of the named answers so far.
+Known = dict[str, float]
+
+_SEPARATORS = (r"[;|\n]", r",\s", r"[\s;,|()\[\]]+")
+
+
+class QuestionKind(Kind[Q, Readings]):
+    """A kind fills in the methods under "For each kind"; everything above them is for callers."""
+
+    heading = "Right answer"
+
+    def form(self, question: Q, entry: Entry, uid: str, result: Result | None = None) -> SafeString:
+        marks = {mark.field: mark for mark in result.marks} if result else {}
+        return self.ask(question, Sheet(uid, entry.fields, marks))
+
+    def parse(self, question: Q, entry: Entry) -> Readings:
+        readings = self.read(question, entry.fields)
+        if errors := [
+            f"{each.label}: {each.error}" if each.label else each.error
+            for each in readings.values()
+            if each.error
+        ]:
+            raise Unreadable(" ".join(errors[:3]))
+        if all(each.value is None for each in readings.values()):
+            raise Unreadable("The answer is empty.")
+        return readings
+
+    def mark(self, question: Q, answer: Readings, bench: "Bench | None" = None) -> Result:
+        share, marks = self.assess(question, answer, {})
+        return Result(
+            verdict="graded",
+            score=question.points if share == 1 else round(question.points * share, 6),
+            max_score=question.points,
+            message=self.summary(share, marks),
+            marks=marks,
+            spends_attempt=True,
+        )
+
+    def mark_leniently(self, question: Q, entry: Entry) -> Result:
+        """Mark whatever is there: an empty or unreadable field earns nothing, and the others count."""
+        return self.mark(question, self.read(question, entry.fields))
+
+    def explain(self, question: Q, result: Result | None) -> SafeString:
+        return render("explanation", heading=self.heading, worked=self.worked(question))
+
+    def key(self, question: Q) -> Entry:
+        """An entry that earns full marks, as a student would type it."""
+        return Entry(self.key_fields(question))
+
+    def foreseen(self, question: Q) -> list[tuple[Response, Entry]]:
+        """An entry for each named mistake or foreseen response, with everything else right."""
+        return [(response, Entry(fields)) for response, fields in self.slips(question)]
+
+    def typed(self, question: Q, answers: Sequence[str]) -> Entry:
+        """The entry for answers given on a command line, one for each field. May raise `Unreadable`."""
+        width = self.width(question)
+        if len(answers) == 1 and width > 1:
+            splits = ([piece.strip() for piece in re.split(by, answers[0])] for by in _SEPARATORS)
+            pieces = (list(filter(None, split)) for split in splits)
+            answers = next((each for each in pieces if len(each) == width), answers)
+        if len(answers) > width:
+            raise Unreadable(f"There are {len(answers)} answers, but this question takes {width}.")
+        return Entry(self.fill(question, [*answers, *[""] * (width - len(answers))]))
+
+    def problems(self, question: Q) -> list[str]:
+        """What is wrong with a question that its schema accepts."""
+        return list(self.check(question, {}))
+
+    def cautions(self, question: Q) -> list[str]:
+        """What is allowed, as an imported bank may need it, but lets a guess pay."""
+        return []
+
+    # Steps that a question in several parts also takes for each part.
+
+    def ask(self, question: Q, sheet: Sheet) -> SafeString:
+        return render(
+            "question",
+            kind=self.name,
+            id=sheet.id("prompt"),
+            prompt=question.prompt,
+            figures=figures(question.figures),
+            inputs=self.inputs(question, sheet),
+            whole=sheet.remarks(WHOLE),
+        )
+
+    def worked(self, question: Q) -> SafeString:
+        return format_html(
+            '<div class="q-key">{}</div>{}{}',
+            self.reveal(question),
+            markup.block(question.solution),
+            figures(question.solution_figures),
+        )
+
+    def assess(self, question: Q, readings: Readings, known: Known) -> Judgement:
+        share, marks = self.judge(question, readings, known)
+        if share < 1 and not question.partial_credit:
+            share = 0
+            if len(marks) == 1:
+                marks[0].share = 0
+        answered = any(each.value is not None for each in readings.values())
+        if answered and question.feedback and (said := getattr(question.feedback, outcome(share))):
+            if len(marks) > 1 and marks[-1].field != WHOLE:
+                marks.append(Mark(field=WHOLE, share=share))
+            marks[-1].feedback = paragraphs(marks[-1].feedback, said)
+        return Judgement(share, marks)
+
+    def check(self, question: Q, known: Known) -> Iterator[str]:
+        yield from self.flaws(question, known)
+        yield from figure_flaws([*question.figures, *question.solution_figures])
+        if self.trial(question, self.key_fields(question)).share < 1:
+            yield "Its own key does not earn full marks."
+        for response, fields in self.slips(question):
+            if not response.mistake:
+                continue
+            share, marks = self.trial(question, fields)
+            if share == 1:
+                yield f"The mistake “{response.mistake}” earns full marks."
+            elif not any(mark.mistake for mark in marks):
+                yield f"The mistake “{response.mistake}” is never recognised."
+
+    def trial(self, question: Q, fields: Fields) -> Judgement:
+        return self.assess(question, self.read(question, fields), {})
+
+    # For each kind.
+
+    @abstractmethod
+    def inputs(self, question: Q, sheet: Sheet) -> SafeString:
+        """The fields, filled in and marked. Nothing in them may depend on the key."""
+
+    @abstractmethod
+    def read(self, question: Q, fields: Fields) -> Readings:
+        """A reading for every field, answered or not."""
+
+    @abstractmethod
+    def judge(self, question: Q, readings: Readings, known: Known) -> Judgement:
+        """The share earned and each field's mark. Adds the student's named answers to `known`."""
+
+    @abstractmethod
+    def reveal(self, question: Q) -> SafeString:
+        """The key, to be read."""
+
+    @abstractmethod
+    def key_fields(self, question: Q) -> dict[str, str]:
+        """The key, to be typed."""
+
+    @abstractmethod
+    def fill(self, question: Q, answers: Sequence[str]) -> dict[str, str]:
+        """The fields for exactly `width` answers from a command line."""
+
+    def width(self, question: Q) -> int:
+        return 1
+
+    def slips(self, question: Q) -> Iterator[tuple[Response, dict[str, str]]]:
+        return iter(())
+
+    def flaws(self, question: Q, known: Known) -> Iterator[str]:
+        """Problems particular to the kind. Adds the key's named answers to `known`."""
+        return iter(())
+
+    def summary(self, share: float, marks: list[Mark]) -> str:
+        mistakes = "; ".join(dict.fromkeys(mark.mistake for mark in marks if mark.mistake))
+        return VERDICTS[outcome(share)] + (f": {mistakes}." if mistakes else ".")
+
+
+def figure_flaws(shown: Sequence[Figure]) -> Iterator[str]:
+    for figure in shown:
+        if "<svg" not in figure.svg or "http://www.w3.org/2000/svg" not in figure.svg:
+            yield 'A figure must be SVG with xmlns="http://www.w3.org/2000/svg", or browsers show nothing.'
+        if not figure.alt.strip():
+            yield "A figure has no `alt` text."
+
+
+def repeats(what: str, things: Sequence[Any]) -> Iterator[str]:
+    for thing in dict.fromkeys(thing for thing in things if things.count(thing) > 1):
+        yield f"The {what} “{thing}” is repeated."
+
+
+def declare(name: str, value: float, known: Known) -> Iterator[str]:
+    """Add a named answer to `known`, and say what is wrong with its name."""
+    if not name:
+        return
+    if not arithmetic.NAME.fullmatch(name):
+        yield f"The name “{name}” must be a letter followed by letters, digits or underscores."
+    elif name.lower() in arithmetic.RESERVED:
+        yield f"The name “{name}” already has a meaning in arithmetic."
+    elif name in known:
+        yield f"The name “{name}” is used twice."
+    known[name] = value

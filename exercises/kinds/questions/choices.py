@@ -1,0 +1,95 @@
+"""Any number of options. The boxes are marked together, as a mark for each would give the key away."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from django.utils.safestring import SafeString
+
+from exercises.kinds.base import Entry
+from exercises.kinds.questions import options
+from exercises.kinds.questions.base import Known, QuestionKind
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, paragraphs
+from exercises.kinds.questions.sheet import Sheet, render
+from grader.questions import Choices, Option, Response
+
+TICKED = "on"
+
+
+def _box(value: int | str) -> str:
+    return f"option{value}"
+
+
+def _share(question: Choices, ticked: Sequence[Option]) -> float:
+    if question.weighted:
+        share = sum(option.weight or 0 for option in ticked)
+        # Banks write a third as 33.333%.
+        return 1 if share > 0.9995 else max(0, round(share, 9))
+    right = sum(option.right for option in question.options)
+    wrong = len(question.options) - right
+    hits = sum(option.right for option in ticked)
+    return max(0, hits / right - (len(ticked) - hits) / max(wrong, 1))
+
+
+class ChoicesKind(QuestionKind[Choices]):
+    name = "choices"
+    schema = Choices
+
+    def variant(self, question: Choices, rng: Random) -> Choices:
+        return options.shuffled(question, rng)
+
+    def inputs(self, question: Choices, sheet: Sheet) -> SafeString:
+        costly = not question.weighted or any((option.weight or 0) < 0 for option in question.options)
+        return render(
+            "choice",
+            type="checkbox",
+            legend="Tick all that apply." + (" A wrong tick costs marks." if costly else ""),
+            prompt=sheet.id("prompt"),
+            pictures=any(option.figure for option in question.options),
+            options=[
+                {
+                    "name": sheet.name(_box(value)),
+                    "value": TICKED,
+                    "checked": bool(sheet.value(_box(value))),
+                    **options.shown(option),
+                }
+                for value, option in enumerate(question.options, 1)
+            ],
+            badge=sheet.badge(ANSWER),
+            remarks=sheet.remarks(ANSWER),
+        )
+
+    def read(self, question: Choices, fields: Fields) -> Readings:
+        ticked = [option for value, option in enumerate(question.options, 1) if fields.get(_box(value))]
+        return {ANSWER: Reading(value=ticked or None, read_as="; ".join(option.text for option in ticked))}
+
+    def judge(self, question: Choices, readings: Readings, known: Known) -> Judgement:
+        ticked = readings[ANSWER].value or []
+        feedback = paragraphs(*(option.feedback for option in ticked))
+        mistake = next((option.mistake for option in ticked if option.mistake), "")
+        return Judgement.of(readings[ANSWER].mark(ANSWER, _share(question, ticked), feedback, mistake))
+
+    def reveal(self, question: Choices) -> SafeString:
+        return options.right_ones(question.options)
+
+    def key_fields(self, question: Choices) -> dict[str, str]:
+        return {_box(value): TICKED for value, option in enumerate(question.options, 1) if option.right}
+
+    def typed(self, question: Choices, answers: Sequence[str]) -> Entry:
+        return Entry(self.fill(question, answers))
+
+    def fill(self, question: Choices, answers: Sequence[str]) -> dict[str, str]:
+        texts = [option.text for option in question.options]
+        return {_box(value): TICKED for each in answers for value in options.all_named(each, texts) if value}
+
+    def slips(self, question: Choices) -> Iterator[tuple[Response, dict[str, str]]]:
+        for value, option in enumerate(question.options, 1):
+            if options.foreseen(option):
+                yield option, self.key_fields(question) | {_box(value): TICKED}
+
+    def flaws(self, question: Choices, known: Known) -> Iterator[str]:
+        return options.option_flaws(question.options)
+
+    def cautions(self, question: Choices) -> list[str]:
+        everything = {_box(value + 1): TICKED for value in range(len(question.options))}
+        share = self.trial(question, everything).share
+        return [f"Ticking every box earns {share:.0%} of the marks."] if share else []

@@ -1,0 +1,173 @@
+"""A number, typed in any form that arithmetic allows."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from exercises import markup
+from exercises.arithmetic import evaluate, written
+from exercises.kinds.questions.base import Known, QuestionKind, declare
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, reading
+from exercises.kinds.questions.sheet import Sheet, render
+from grader.questions import Number, NumberResponse, Response
+from grader.results import Mark, Unreadable
+
+RIGHT = Response(credit=1)
+FOLLOWED = Response(credit=1, feedback="This follows from your earlier answers, so it earns its marks.")
+WRONG_SCALE = Response(
+    mistake="wrong scale",
+    feedback="Check the scale: a percentage and a fraction differ by a factor of 100.",
+)
+TOO_ROUGH = Response(feedback="Close, but rounded too far: give more decimal places.")
+
+
+def within(value: float, target: float, tolerance: float) -> bool:
+    # The slack covers binary rounding alone, so that both ends of the range count.
+    return abs(value - target) <= tolerance * (1 + 1e-9) + abs(target) * 1e-14
+
+
+def is_whole(value: float) -> bool:
+    return within(value, round(value), 0)
+
+
+def places(decimals: int) -> str:
+    return f"{decimals} decimal place{'' if decimals == 1 else 's'}"
+
+
+def rounded(value: float, decimals: int | None) -> str:
+    return written(value) if decimals is None else f"{round(value, decimals) + 0.0:.{decimals}f}"
+
+
+def read_number(text: str, label: str = "", *, whole: bool = False, unit: str = "") -> Reading:
+    def number(typed: str) -> tuple[float, str]:
+        # A symbol may stand anywhere, as in $5 or 100% - 15%, but the unit s is not the start of sqrt.
+        bare = typed.replace(unit, "") if len(unit) == 1 and not unit.isalpha() else typed.removesuffix(unit)
+        value = evaluate(bare, whole=whole)
+        return value, f"{written(value, 10)} {unit}".strip()
+
+    return reading(text, number, label)
+
+
+def tolerance(question: Number, target: float) -> float:
+    if question.tolerance is not None:
+        return question.tolerance
+    if question.decimals is not None:
+        return question.steps * 0.5 * 10.0**-question.decimals
+    if is_whole(target):
+        return 0
+    return question.steps * 0.5 * 10.0 ** (math.floor(math.log10(abs(target))) - 2)
+
+
+def precision(question: Number) -> str:
+    """What the form asks for. It must not depend on the key."""
+    if question.decimals is not None:
+        return f"Round to {places(question.decimals)}." if question.decimals else "Give a whole number."
+    if question.tolerance is None:
+        return "Give a whole number exactly, or any other to at least 3 significant figures."
+    return f"Answer to within {written(question.tolerance, 6)}." if question.tolerance else "Answer exactly."
+
+
+def _fits(question: Number, value: float, target: float) -> bool:
+    return within(value, target, tolerance(question, target))
+
+
+def _meets(question: Number, value: float, response: NumberResponse) -> bool:
+    if response.tolerance is None:
+        return _fits(question, value, response.value)
+    return within(value, response.value, response.tolerance)
+
+
+def _response(question: Number, value: float, known: Known) -> Response:
+    met = [response for response in question.responses if _meets(question, value, response)]
+    if early := [response for response in met if response.before_key]:
+        return early[0]
+    key = question.answer
+    if _fits(question, value, key):
+        return RIGHT
+    if question.follows:
+        # The student's own figures may leave nothing to follow, as when they divide by zero.
+        with suppress(Unreadable):
+            if _fits(question, value, evaluate(question.follows, names=known)):
+                return FOLLOWED
+    if met:
+        return met[0]
+    if not _fits(question, 0, key) and any(_fits(question, value * by, key) for by in (100, 0.01)):
+        return WRONG_SCALE
+    if value and any(value == round(key, fewer) for fewer in range(2, question.decimals or 0)):
+        return TOO_ROUGH
+    return Response()
+
+
+class NumberKind(QuestionKind[Number]):
+    name = "number"
+    schema = Number
+
+    def inputs(self, question: Number, sheet: Sheet) -> SafeString:
+        return render(
+            "number",
+            id=sheet.id(ANSWER),
+            box=sheet.box(ANSWER, described_by=f"{sheet.id('prompt')} {sheet.id(ANSWER)}-hint"),
+            unit=question.unit,
+            precision=precision(question),
+            badge=sheet.badge(ANSWER),
+            read_as=sheet.read_as(ANSWER),
+            remarks=sheet.remarks(ANSWER),
+        )
+
+    def read(self, question: Number, fields: Fields) -> Readings:
+        # Asked for decimals, someone who types 1,000 for a key of 1 may well mean it.
+        whole = question.decimals == 0 or (
+            is_whole(question.answer) and (question.decimals is None or abs(question.answer) >= 1000)
+        )
+        return {ANSWER: read_number(fields.get(ANSWER, ""), whole=whole, unit=question.unit)}
+
+    def judge(self, question: Number, readings: Readings, known: Known) -> Judgement:
+        answer = readings[ANSWER]
+        response = Response() if answer.value is None else _response(question, answer.value, known)
+        if question.name:
+            known[question.name] = question.answer if answer.value is None else answer.value
+        return Judgement.of(answer.mark_as(ANSWER, response))
+
+    def summary(self, share: float, marks: list[Mark]) -> str:
+        return super().summary(share, marks) + (f" Read as {marks[0].read_as}." if marks[0].read_as else "")
+
+    def reveal(self, question: Number) -> SafeString:
+        margin = f" ± {written(question.tolerance, 6)}" if question.tolerance else ""
+        return format_html(
+            "<p>{}{} {}</p>", self.key_fields(question)[ANSWER], margin, markup.inline(question.unit)
+        )
+
+    def key_fields(self, question: Number) -> dict[str, str]:
+        if question.decimals is None and question.tolerance != 0:
+            short = written(question.answer, 6)
+            if _fits(question, float(short), question.answer):
+                return {ANSWER: short}
+        return {ANSWER: rounded(question.answer, question.decimals)}
+
+    def fill(self, question: Number, answers: Sequence[str]) -> dict[str, str]:
+        return {ANSWER: answers[0]}
+
+    def slips(self, question: Number) -> Iterator[tuple[Response, dict[str, str]]]:
+        for response in question.responses:
+            # A range that earns part marks often has the key at its centre.
+            reach = response.tolerance or 0
+            tries = [rounded(response.value, question.decimals)]
+            tries += [
+                written(response.value + by) for by in (0, reach, -reach) if response.tolerance is not None
+            ]
+            reaching = (each for each in tries if _response(question, float(each), {}) is response)
+            yield response, {ANSWER: next(reaching, tries[0])}
+
+    def flaws(self, question: Number, known: Known) -> Iterator[str]:
+        if question.follows:
+            try:
+                value = evaluate(question.follows, names=known)
+            except Unreadable as error:
+                yield f"`follows` may use only earlier names ({', '.join(known) or 'none'}). {error}"
+            else:
+                if not _fits(question, value, question.answer):
+                    yield f"`follows` gives {written(value, 6)}, not the key, {written(question.answer, 6)}."
+        yield from declare(question.name, question.answer, known)

@@ -1,0 +1,93 @@
+"""Items to put in order. Each item's field holds the place that the student gave it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import comb
+from random import Random
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from exercises import markup
+from exercises.kinds.questions import options
+from exercises.kinds.questions.base import Known, QuestionKind, repeats
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.sheet import Sheet, render
+from grader.questions import Ordering
+from grader.results import Unreadable
+
+
+def _items(question: Ordering) -> dict[str, str]:
+    return {f"item{number}": item for number, item in enumerate(question.shown or sorted(question.items), 1)}
+
+
+def _places(question: Ordering) -> list[str]:
+    return [str(place + 1) for place in range(len(question.items))]
+
+
+class OrderingKind(QuestionKind[Ordering]):
+    name = "ordering"
+    schema = Ordering
+
+    def variant(self, question: Ordering, rng: Random) -> Ordering:
+        shown = list(question.items)
+        while shown == question.items and len(set(shown)) > 1:
+            rng.shuffle(shown)
+        return question.model_copy(update={"shown": shown})
+
+    def inputs(self, question: Ordering, sheet: Sheet) -> SafeString:
+        items, places = _items(question), _places(question)
+        rank = {place: index for index, place in enumerate(places)}
+        order = sorted(items, key=lambda field: rank.get(sheet.value(field), len(rank)))
+        return render(
+            "ordering",
+            prompt=sheet.id("prompt"),
+            rows=[(sheet.id(field), items[field], sheet.menu(field, places, empty="–")) for field in order],
+            badge=sheet.badge(ANSWER),
+            remarks=sheet.remarks(ANSWER),
+        )
+
+    def read(self, question: Ordering, fields: Fields) -> Readings:
+        placed: dict[int, str] = {}
+        places = _places(question)
+        for field, item in _items(question).items():
+            place = options.picked(fields.get(field, ""), places)
+            if place.error:
+                return {ANSWER: place}
+            if place.value in placed:
+                return {ANSWER: Reading(error=f"Two items are in place {place.read_as}.")}
+            if place.value is not None:
+                placed[place.value] = item
+        order = [placed[place] for place in sorted(placed)]
+        return {ANSWER: Reading(value=order or None, read_as="; ".join(order))}
+
+    def judge(self, question: Ordering, readings: Readings, known: Known) -> Judgement:
+        # Pairs in order less pairs out of order (Kendall's tau), so that a guess earns little.
+        ranks = [question.items.index(item) for item in readings[ANSWER].value or []]
+        net = sum(1 if first < second else -1 for first, second in combinations(ranks, 2))
+        return Judgement.of(readings[ANSWER].mark(ANSWER, max(0, net / comb(len(question.items), 2))))
+
+    def reveal(self, question: Ordering) -> SafeString:
+        items = format_html_join("", "<li>{}</li>", zip(map(markup.inline, question.items)))
+        return format_html("<ol>{}</ol>", items)
+
+    def key_fields(self, question: Ordering) -> dict[str, str]:
+        return {field: str(question.items.index(item) + 1) for field, item in _items(question).items()}
+
+    def width(self, question: Ordering) -> int:
+        return len(question.items)
+
+    def fill(self, question: Ordering, answers: Sequence[str]) -> dict[str, str]:
+        texts = list(_items(question).values())
+        values = {
+            place: options.named(answer, texts) for place, answer in enumerate(answers, 1) if answer.strip()
+        }
+        if len(set(values.values())) < len(values):
+            raise Unreadable("An item is given twice.")
+        return {f"item{value}": str(place) for place, value in values.items()}
+
+    def flaws(self, question: Ordering, known: Known) -> Iterator[str]:
+        return repeats("item", [item.strip() for item in question.items])
+
+    def cautions(self, question: Ordering) -> list[str]:
+        return ["Two items are always shown swapped, which gives the key away."] * (len(question.items) == 2)

@@ -1,0 +1,35 @@
+"""Several questions about one prompt, in which later answers may follow from earlier ones."""
+
+from random import Random
+
+from django.utils.safestring import SafeString
+
+from exercises.kinds.questions.composite import CompositeKind, Member
+from exercises.kinds.questions.options import letter
+from exercises.kinds.questions.sheet import Sheet, render
+from grader.questions import Parts
+
+
+class PartsKind(CompositeKind[Parts]):
+    name = "parts"
+    schema = Parts
+
+    def members(self, question: Parts) -> list[Member]:
+        return [
+            Member(f"part{index + 1}-", f"Part {letter(index).lower()}", self.kinds[part.kind], part)
+            for index, part in enumerate(question.parts)
+        ]
+
+    def variant(self, question: Parts, rng: Random) -> Parts:
+        parts = [self.kinds[part.kind].variant(part, rng) for part in question.parts]
+        return question.model_copy(update={"parts": parts})
+
+    def inputs(self, question: Parts, sheet: Sheet) -> SafeString:
+        total = sum(part.points for part in question.parts)
+        return render(
+            "parts",
+            parts=[
+                (label, f"{part.points / total:.0%}", kind.ask(part, sheet.within(prefix)))
+                for prefix, label, kind, part in self.members(question)
+            ],
+        )

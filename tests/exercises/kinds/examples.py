@@ -1,0 +1,32 @@
+"""The examples in the authors' guide, and ways to answer them."""
+
+import re
+from pathlib import Path
+
+from pydantic import TypeAdapter
+from ruamel.yaml import YAML
+
+from exercises.kinds.questions import QUESTION_KINDS
+from grader.questions import AnyQuestion
+
+GUIDE = (Path(__file__).parents[3] / "docs" / "questions.md").read_text(encoding="utf-8")
+SOURCES = [YAML(typ="safe").load(block) for block in re.findall(r"(?s)```yaml\n(.*?)```", GUIDE)]
+load = TypeAdapter(AnyQuestion).validate_python
+EXAMPLES = [load(source) for source in SOURCES]
+
+
+def example(kind, /, **changes):
+    return load(next(source for source in SOURCES if source["kind"] == kind) | changes)
+
+
+def marked(question, *answers):
+    kind = QUESTION_KINDS[question.kind]
+    return kind.mark(question, kind.parse(question, kind.typed(question, answers)))
+
+
+def score(question, *answers):
+    return marked(question, *answers).score
+
+
+def problems(question):
+    return " ".join(QUESTION_KINDS[question.kind].problems(question))
