@@ -30,7 +30,17 @@ Q = TypeVar("Q", bound=Question)
 # The values of the named answers so far.
 Known = dict[str, float]
 
-_SEPARATORS = (r"[;|\n]", r",\s", r"[\s;,|()\[\]]+")
+
+def _split(answer: str, width: int) -> list[str]:
+    """One answer as `width` of them, if some separator makes that many without cutting brackets open."""
+    for separator in (r"[;|\n]", r",\s", ",", r"\s", r"[\s;,|()\[\]]"):
+        pieces = [piece.strip() for piece in re.split(separator, answer) if piece.strip()]
+        closed = all(
+            piece.count(left) == piece.count(right) for piece in pieces for left, right in ("()", "[]")
+        )
+        if len(pieces) == width and closed:
+            return pieces
+    return [answer]
 
 
 class QuestionKind(Kind[Q, Readings]):
@@ -84,9 +94,7 @@ class QuestionKind(Kind[Q, Readings]):
         """The entry for answers given on a command line, one for each field. May raise `Unreadable`."""
         width = self.width(question)
         if len(answers) == 1 and width > 1:
-            splits = ([piece.strip() for piece in re.split(by, answers[0])] for by in _SEPARATORS)
-            pieces = (list(filter(None, split)) for split in splits)
-            answers = next((each for each in pieces if len(each) == width), answers)
+            answers = _split(answers[0], width)
         if len(answers) > width:
             raise Unreadable(f"There are {len(answers)} answers, but this question takes {width}.")
         return Entry(self.fill(question, [*answers, *[""] * (width - len(answers))]))

@@ -8,20 +8,19 @@ from django.utils.safestring import SafeString
 
 from exercises.kinds.questions.base import Known, QuestionKind, declare, repeats
 from exercises.kinds.questions.number import is_whole, places, read_number, rounded, within
+from exercises.kinds.questions.options import plain
 from exercises.kinds.questions.readings import WHOLE, Fields, Judgement, Readings
-from exercises.kinds.questions.sheet import Sheet, joined, render
+from exercises.kinds.questions.sheet import NOTHING, Sheet, joined, render
 from grader.questions import Grid, Response
 from grader.results import Mark
 
 
 def _labels(question: Grid) -> dict[str, str]:
     """Each cell's field and what to call it, row by row."""
-    return {
-        f"cell{r}-{c}": f"{question.row_axis} {row}, {question.column_axis} {column}".replace(
-            "  ", " "
-        ).strip()
-        for (r, row), (c, column) in product(enumerate(question.rows, 1), enumerate(question.columns, 1))
-    }
+    rows = [f"{question.row_axis} {row}".strip() for row in question.rows]
+    columns = [f"{question.column_axis} {column}".strip() for column in question.columns]
+    cells = product(enumerate(rows, 1), enumerate(columns, 1))
+    return {f"cell{r}-{c}": f"{row}, {column}" for (r, row), (c, column) in cells}
 
 
 def _agreement(question: Grid, readings: Readings, cells: list[list[float]]) -> list[bool]:
@@ -37,6 +36,12 @@ def _agreement(question: Grid, readings: Readings, cells: list[list[float]]) -> 
 def _typed(question: Grid, cells: list[list[float]]) -> dict[str, str]:
     texts = [rounded(value, question.decimals) for value in chain(*cells)]
     return dict(zip(_labels(question), texts, strict=True))
+
+
+def _cell(sheet: Sheet, field: str, label: str) -> SafeString:
+    # A plain count has only one reading, and a cell has little room.
+    read_as = NOTHING if sheet.value(field).isdecimal() else sheet.read_as(field)
+    return joined([sheet.box(field, plain(label)), sheet.badge(field), read_as, sheet.remarks(field)])
 
 
 def _table(question: Grid, cells: Sequence[SafeString], **context: object) -> SafeString:
@@ -58,16 +63,8 @@ class GridKind(QuestionKind[Grid]):
     schema = Grid
 
     def inputs(self, question: Grid, sheet: Sheet) -> SafeString:
-        return _table(
-            question,
-            [
-                joined(
-                    [sheet.box(field, label), sheet.badge(field), sheet.read_as(field), sheet.remarks(field)]
-                )
-                for field, label in _labels(question).items()
-            ],
-            hint=f"Round to {places(question.decimals)}." if question.decimals else "Give whole numbers.",
-        )
+        hint = f"Round to {places(question.decimals)}." if question.decimals else "Give whole numbers."
+        return _table(question, [_cell(sheet, *each) for each in _labels(question).items()], hint=hint)
 
     def read(self, question: Grid, fields: Fields) -> Readings:
         return {

@@ -85,5 +85,6 @@ def test_every_kind_fits_a_phone_and_passes_axe(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.evaluate(SWAP_IN, "".join(forms))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    findings = Axe().run(page)
+    # Preloading waits ten seconds on a style sheet that imports another.
+    findings = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
     assert findings.violations_count == 0, findings.generate_report()
