@@ -12,7 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.patches import PathPatch
+from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
@@ -207,22 +207,29 @@ def tree(root: Node, *, alt: str, caption: str = "") -> Figure:
 
     def place(path: tuple[str, ...]) -> tuple[float, float]:
         below = [place((*path, label))[0] for label in nodes[path].branches]
-        x = (below[0] + below[-1]) / 2 if below else (leaves.index(path) + 0.5) / len(leaves)
-        return x, 1 - (6 + box / 2 + len(path) * (box + 44)) / height
+        x = (below[0] + below[-1]) / 2 if below else width * (leaves.index(path) + 0.5) / len(leaves)
+        return x, height - 6 - box / 2 - len(path) * (box + 44)
 
     def on(canvas: Canvas) -> None:
-        centred: dict[str, Any] = {"ha": "center", "va": "center", "size": 11}
+        ax = canvas.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
+        ax.set_axis_off()
+        centred: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": 11}
         for path, node in nodes.items():
             x, y = place(path)
-            fill = "white" if node.branches else "#e3eff7"
-            canvas.text(x, y, node.text, bbox={"boxstyle": "round", "fc": fill, "ec": MUTED}, **centred)
+            lines = node.text.splitlines()
+            across, down = 6 * max(map(len, lines)) + 4, 14 * len(lines)
+            corner, fill = (x - across / 2, y - down / 2), "white" if node.branches else "#e3eff7"
+            ax.add_artist(FancyBboxPatch(corner, across, down, "round,pad=3", fc=fill, ec=MUTED, zorder=2))
+            # Line by line, as matplotlib centres a block only in the font that it measured.
+            for row, line in enumerate(lines):
+                ax.text(x, y + down / 2 - 14 * row - 6, line, **centred)
             if path:
-                parent_x, parent_y = place(path[:-1])
-                fork = parent_y - (box / 2 + 8) / height
-                line = Path([(parent_x, parent_y), (parent_x, fork), (x, fork), (x, y)])
-                canvas.add_artist(PathPatch(line, fill=False, color=MUTED))
+                above = place(path[:-1])
+                fork = above[1] - box / 2 - 8
+                branch = Path([above, (above[0], fork), (x, fork), (x, y)])
+                ax.add_artist(PathPatch(branch, fill=False, color=MUTED))
                 backing = {"fc": "white", "ec": "none", "pad": 1}
-                canvas.text(x, fork - 18 / height, path[-1], bbox=backing, style="italic", **centred)
+                ax.text(x, fork - 18, path[-1], bbox=backing, style="italic", **centred)
 
     numbers = {path: str(number) for number, path in enumerate(nodes, 1)}
     rows = [

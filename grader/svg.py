@@ -12,10 +12,13 @@ _INHERITED = ("fill", "stroke", "stroke-width", "stroke-linejoin", "stroke-opaci
 def compact(source: str) -> str:
     """The same picture with anonymous ids, short numbers and no CSS, which a page's policy may refuse."""
     root = ElementTree.fromstring(source)
-    used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', source))
-    ids = {name: f"i{number}" for number, name in enumerate(used)}
+    # An id gets its new name when first referred to, so the rest can go.
+    ids: dict[str, str] = {}
     for element in root.iter():
         _tidy(element, ids)
+    for element in root.iter():
+        if name := ids.get(element.attrib.pop("id", "")):
+            element.set("id", name)
     _flatten(root)
     root.attrib |= {
         "xmlns": "http://www.w3.org/2000/svg",
@@ -36,12 +39,10 @@ def _tidy(element: Element, ids: dict[str, str]) -> None:
     for name, value in attributes.items():
         if name in _GEOMETRY:
             value = _NUMBER.sub(lambda match: f"{round(float(match[0]), 1):g}", value)
-            value = re.sub(r"\s*([A-Za-z])\s*", r"\1", value)
-        elif name in ("href", "clip-path"):
-            value = re.sub(r"#([^)]+)", lambda match: f"#{ids[match[1]]}", value)
-        elif name == "id":
-            value = ids.get(value, "")
-        if value and name != "font-family" and not value.startswith("rotate(-0 "):
+            value = re.sub(r"\s*([A-Za-z])\s*", r"\1", value).strip()
+        elif link := re.fullmatch("#(.+)" if name == "href" else r"url\(#(.+)\)", value):
+            value = value.replace(link[1], ids.setdefault(link[1], f"i{len(ids)}"))
+        if name != "font-family" and not value.startswith("rotate(-0 "):
             element.set(name, value)
 
 
@@ -57,7 +58,7 @@ def _flatten(parent: Element) -> None:
             children.append(child)
     parent[:] = children
     # A scatter plot repeats its paint on every marker.
-    for name in _INHERITED if parent.tag == "g" and children else ():
+    for name in _INHERITED if parent.tag == "g" and len(children) > 1 else ():
         if name in children[0].attrib and len({child.get(name) for child in children}) == 1:
             for child in children:
                 parent.set(name, child.attrib.pop(name))

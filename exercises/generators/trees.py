@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
+from matplotlib.axes import Axes
 from pydantic import Field
 
 from exercises.generators import _impurity, _paths
@@ -186,7 +187,7 @@ def best_split_on_plot(rng: np.random.Generator, *, measure: Criterion = "gini")
     def gap(index: int) -> Region:
         return Region(x=(cuts[index], cuts[index] + 1), y=axes.y)
 
-    def draw(ax: plots.Axes) -> None:
+    def draw(ax: Axes) -> None:
         ax.set_xticks(range(1, 9))
         ax.grid(axis="x")
         plots.scatter(ax, points, classes, names, size=9)
