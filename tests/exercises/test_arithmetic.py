@@ -73,6 +73,7 @@ def test_the_guides_table_is_true():
         ("(1", "not closed"),
         ("1)", "does not belong"),
         ("0/0", "divides by zero"),
+        ("0^0", "no value"),
         ("0^-1", "divides by zero"),
         ("sqrt(-1)", "no value"),
         ("0 log2(0)", "above zero"),
@@ -92,6 +93,11 @@ def test_the_guides_table_is_true():
 def test_anything_else_is_refused_with_its_cause(typed, cause):
     with pytest.raises(Unreadable, match=re.escape(cause)):
         evaluate(typed)
+
+
+def test_everything_up_to_the_limits_is_read():
+    assert evaluate("1+" * 149 + "10") == 159
+    assert evaluate("(" * 29 + "1" + ")" * 29) == 1
 
 
 def test_names_stand_for_their_values():

@@ -65,8 +65,14 @@ class MatchingKind(QuestionKind[Matching]):
         return len(question.pairs)
 
     def fill(self, question: Matching, answers: Sequence[str]) -> dict[str, str]:
-        values = [options.named(answer, _offered(question)) for answer in answers]
-        return dict(zip(_rows(question), values, strict=True))
+        # Letters count through what the typist sees: a variant, or else the author's file.
+        in_file = [*(pair.right for pair in question.pairs), *question.distractors]
+        listed = question.shown or list(dict.fromkeys(in_file))
+        return {
+            field: str(_offered(question).index(listed[int(value) - 1]) + 1)
+            for field, answer in zip(_rows(question), answers, strict=True)
+            if (value := options.named(answer, listed))
+        }
 
     def flaws(self, question: Matching, known: Known) -> Iterator[str]:
         yield from repeats("left side", [pair.left.strip() for pair in question.pairs])

@@ -78,13 +78,14 @@ class OrderingKind(QuestionKind[Ordering]):
         return len(question.items)
 
     def fill(self, question: Ordering, answers: Sequence[str]) -> dict[str, str]:
-        texts = list(_items(question).values())
-        values = {
-            place: options.named(answer, texts) for place, answer in enumerate(answers, 1) if answer.strip()
-        }
-        if len(set(values.values())) < len(values):
+        # Letters count through what the typist sees: a variant, or else the author's file.
+        listed = question.shown or question.items
+        given = [listed[int(options.named(each, listed)) - 1] for each in answers if each.strip()]
+        if len(set(given)) < len(given):
             raise Unreadable("An item is given twice.")
-        return {f"item{value}": str(place) for place, value in values.items()}
+        return {
+            field: str(given.index(item) + 1) for field, item in _items(question).items() if item in given
+        }
 
     def flaws(self, question: Ordering, known: Known) -> Iterator[str]:
         return repeats("item", [item.strip() for item in question.items])

@@ -144,6 +144,11 @@ def test_every_order_is_shown_but_the_right_one():
     assert shown == {"xzy", "yxz", "yzx", "zxy", "zyx"}
 
 
+def test_letters_count_through_the_authors_file_until_there_is_a_variant():
+    assert score(example("matching"), "A A B C") == score(example("ordering"), "A B C D") == 1
+    assert score(Ordering(items=list("xyz"), shown=list("zxy")), "B C A") == 1
+
+
 def test_two_items_cannot_share_a_place():
     with pytest.raises(Unreadable, match="Two items are in place 2"):
         KINDS["ordering"].parse(example("ordering"), Entry({"item1": "2", "item3": "2"}))
