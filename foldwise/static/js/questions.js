@@ -14,14 +14,29 @@ function announce(widget, text) {
   widget.querySelector("[aria-live]").textContent = text;
 }
 
+// The others move around the item that has the focus, since moving it would take the focus away.
+function arrange(items) {
+  const still = Math.max(0, items.findIndex((item) => item.contains(document.activeElement)));
+  items[still].before(...items.slice(0, still));
+  items[still].after(...items.slice(still + 1));
+}
+
 function moveItem(item, wanted) {
-  const others = [...item.parentElement.children].filter((other) => other !== item);
-  const index = Math.max(0, Math.min(others.length, wanted));
-  // The others move around the item, since moving the item itself would take its focus away.
-  item.before(...others.slice(0, index));
-  item.after(...others.slice(index));
-  fill([...item.parentElement.querySelectorAll("select")].map((menu, place) => [menu, `${place + 1}`]));
-  announce(item.closest(".q-ordering"), `Now in place ${index + 1} of ${others.length + 1}.`);
+  const items = [...item.parentElement.children].filter((other) => other !== item);
+  const index = Math.max(0, Math.min(items.length, wanted));
+  items.splice(index, 0, item);
+  arrange(items);
+  fill(items.map((each, place) => [each.querySelector("select"), `${place + 1}`]));
+  announce(item.closest(".q-ordering"), `Now in place ${index + 1} of ${items.length}.`);
+}
+
+function followMenu(menu) {
+  const item = menu.closest("li");
+  const items = [...item.parentElement.children];
+  const byPlace = items.map((_, place) => items.find((each) => each.querySelector("select").value === `${place + 1}`));
+  // Every place is taken when a saved order has been put back. Otherwise the student chose one item's place.
+  if (byPlace.every(Boolean)) arrange(byPlace);
+  else moveItem(item, menu.value - 1);
 }
 
 // One axis of a plot. A share runs from 0 to 1 across the picture, from its lower left.
@@ -91,12 +106,7 @@ document.addEventListener(
   ({ target }) => {
     target.closest(".q")?.classList.add("q-changed");
     if (target.matches(".q-click input")) drawMarker(target.closest(".q-click"));
-    if (!target.matches(".q-ordering select") || !target.value) return;
-    const item = target.closest("li");
-    const settled = [...item.parentElement.querySelectorAll("select")].every(
-      (menu, index) => menu.value === `${index + 1}`,
-    );
-    if (!settled) moveItem(item, target.value - 1);
+    if (target.matches(".q-ordering select") && target.value) followMenu(target);
   },
   true,
 );

@@ -59,6 +59,16 @@ def test_a_list_is_ordered_by_keyboard(page):
     assert page.locator("label").all_inner_texts() == ["x", "y", "z"]
 
 
+def test_an_order_saved_on_another_device_is_put_back_unchanged(page):
+    saved = show(page, example("ordering", items=list("wxyz"), shown=list("zxwy")))
+    page.locator("select").evaluate_all("""menus => {
+      menus.forEach((menu, index) => { menu.value = "4213"[index]; });
+      menus.forEach((menu) => menu.dispatchEvent(new Event("input", { bubbles: true })));
+    }""")
+    assert saved().score == 1
+    assert page.locator("label").all_inner_texts() == list("wxyz")
+
+
 def test_a_point_is_picked_by_click_by_keys_or_by_typing(page):
     saved = show(page, example("click"))
     plot = page.get_by_role("application")
