@@ -104,7 +104,7 @@ def number(
 
 def pick(rng: np.random.Generator, items: Sequence[T]) -> T:
     """One of `items`, as it is: `rng.choice` would turn it into a NumPy value."""
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def sample(rng: np.random.Generator, items: Sequence[T], count: int) -> list[T]:

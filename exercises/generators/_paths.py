@@ -111,7 +111,7 @@ def categorical_question(rng: np.random.Generator) -> Choice:
     shown = [f for f in features if f in (top, *below)] + [f for f in features if f not in (top, *below)][:2]
     record = {f: pick(rng, CATEGORIES[f]) for f in sorted(shown)} | {s.feature: label for s, label in steps}
     # Where a student ends who starts from a test that the patient never reaches.
-    mistakes = {
+    mistakes: dict[Path, tuple[str, str]] = {
         (label, record[child.feature]): (
             "skipped the root",
             f"This patient is never asked about *{child.feature}*. Start from the top of the tree.",

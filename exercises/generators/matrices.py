@@ -22,12 +22,13 @@ def _once_each(names: tuple[RateName, ...]) -> tuple[RateName, ...]:
 
 
 Rates = Annotated[tuple[RateName, ...], AfterValidator(_once_each)]
-Patients = Annotated[int, Field(ge=12, le=30)]
+# With fewer, too few matrices tell the mistakes apart, and neighbours share a key.
+Patients = Annotated[int, Field(ge=14, le=30)]
 
 
 @generator
 def from_list(
-    rng: np.random.Generator, *, patients: Patients = 14, rates: Rates = ("sensitivity", "specificity")
+    rng: np.random.Generator, *, patients: Patients = 18, rates: Rates = ("sensitivity", "specificity")
 ) -> Parts:
     """Fill in the matrix from a list of actual and predicted classes, then work out its rates."""
     condition = pick(rng, CONDITIONS)

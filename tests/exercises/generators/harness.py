@@ -26,6 +26,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
+from exercises.kinds.questions import QUESTION_KINDS
 from grader import plots
 from grader.generating import fixed
 
@@ -51,9 +52,6 @@ def checks(generator, *parameter_sets, seeds=200, distinct=0.9):
 
 
 def check(generator, work_out, parameters, seeds, distinct=0.9):
-    # Imported late, so that finding which generators have checks needs no Django.
-    from exercises.kinds.questions import QUESTION_KINDS
-
     def generate(seed):
         return generator(np.random.default_rng(seed), **parameters)
 

@@ -46,6 +46,8 @@ def test_the_key_wins_on_other_folds_too(shown):
 def test_the_key_alone_draws_the_boundary_shown(shown):
     points, classes = plotted(shown.figures[0])
     edge = classes == "(boundary)"
+    # A tied leaf goes to the class that sorts first, which in the plot is the shaded one.
+    classes = classes != shown.prompt.split("*")[1]
     around = points[edge][:, None] + 0.02 * np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (0, 0)])
 
     def share_on_its_boundary(model):

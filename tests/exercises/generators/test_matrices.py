@@ -80,7 +80,7 @@ def test_from_matrix(shown, layout="table", **_):
     return rates_asked(shown, np.flip(np.reshape(numbers(shown.prompt.split("```")[1]), (2, 2))))
 
 
-@pytest.mark.parametrize("patients", [12, 30])
+@pytest.mark.parametrize("patients", [14, 30])
 @pytest.mark.parametrize("generator", [matrices.from_list, matrices.from_plot])
 def test_every_rate_can_be_asked_at_either_limit_of_size(generator, patients):
     grid, *rates = generator(np.random.default_rng(0), patients=patients, rates=EVERY_RATE).parts
