@@ -38,7 +38,9 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
     markdown.enable(["table", "strikethrough"])
     # Without `allow_space` and `allow_digits`, "$5 and $10" stays money.
-    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=_maths)
+    markdown.use(
+        dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=_maths
+    )
     markdown.add_render_rule("th_open", _aligned_cell)
     markdown.add_render_rule("td_open", _aligned_cell)
     markdown.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>\n')

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "platform_error"]
 Part = Literal["train", "test", "holdout"]
@@ -77,6 +77,8 @@ class Result(BaseModel):
     # ROC points: false-positive rate, sensitivity.
     curves: dict[Part, list[tuple[float, float]]] = {}
     criteria: dict[Part, list[CriterionResult]] = {}
+    # The packed predictions, for comparing entries row by row. Never serialised with the rest.
+    predictions: bytes = Field(b"", exclude=True, repr=False)
 
     def without(self, part: Part) -> Self:
         """This result with nothing left of a hidden part but its size."""

@@ -1,13 +1,33 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.cast", "tests.browsing"]
+
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=[HealthCheck.too_slow]
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +36,29 @@ def samples():
     if not (folder := os.environ.get("FOLDWISE_SAMPLES")):
         pytest.skip("FOLDWISE_SAMPLES is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    from exercises.bench import new_sandbox
+
+    with new_sandbox() as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(scope="session")
+def installed():
+    """The path of a program that a test needs, skipping the test without it."""
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """`foldwise serve` with a real worker, shared by all tests: give yours accounts or a course of its own."""
+    from tests.courses.example import EXAMPLE
+    from tests.sites import Site
+
+    site = Site(tmp_path_factory.mktemp("site"))
+    site.run("load", EXAMPLE)
+    with site.serving():
+        yield site

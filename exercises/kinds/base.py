@@ -32,13 +32,17 @@ class Kind(ABC, Generic[Q, A]):
     # Marking runs code, so it waits for a worker instead of answering within the request.
     queued = False
 
+    def problems(self, question: Q) -> list[str]:
+        """What is wrong with a question that fits the schema."""
+        return []
+
     def variant(self, question: Q, rng: Random) -> Q:
         """The question as one student gets it. The same `rng` state gives the same variant."""
         return question
 
     @abstractmethod
     def form(self, question: Q, entry: Entry, uid: str, result: Result | None = None) -> SafeString:
-        """The prompt and inputs, filled in from `entry` and marked by `result`. Never holds the key.
+        """What the student fills in, holding `entry` and marked by `result`. Never holds the key.
 
         It has no `<form>` and no button. Element ids start with `uid`, as a page holds many questions.
         """

@@ -6,3 +6,14 @@ register = template.Library()
 register.filter("markdown", markup.block)
 register.filter("markdown_inline", markup.inline)
 register.filter("python", markup.highlighted)
+
+
+@register.filter
+def points(value: float | None) -> str:
+    """To two decimals at most, with no trailing zeros."""
+    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def times(share: float, whole: float) -> float:
+    return share * whole

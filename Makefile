@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test install lint benchmark vendor constraints
+
+demo: install
+	$(BIN)/foldwise demo $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+install: $(VENV)/.installed
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	FOLDWISE_DATA=$(VENV)/lint-data $(BIN)/mypy
+
+benchmark: $(VENV)/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# For maintainers: rebuild the committed front-end libraries (needs Node), and pin what is installed.
+vendor:
+	cd frontend && npm ci && npm run build
+
+constraints: $(VENV)/.dev
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Foldwise needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/python -m compileall -q foldwise courses exercises grader -x bundled
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@

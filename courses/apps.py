@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class CoursesConfig(AppConfig):
+    name = "courses"
+
+    def ready(self) -> None:
+        # They listen to the queue, in the worker too, which loads no views.
+        for module in ("assignments.attempts", "exams.sittings", "stocking"):
+            import_module(f"courses.{module}")

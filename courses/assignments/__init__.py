@@ -1,0 +1,1 @@
+"""Work on exercises: deadlines, attempts, the lock on the holdout, and what a student sees."""

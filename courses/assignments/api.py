@@ -1,0 +1,56 @@
+"""Submitting and fetching results with a token."""
+
+from typing import Any, Literal
+
+from django.http import HttpResponse, JsonResponse
+from ninja import File, Form, Router, UploadedFile
+
+from courses.access import attempt_for, item_for, standing_in
+from courses.assignments import attempts
+from courses.assignments.standing import Standing
+from courses.assignments.visibility import visible_result
+from courses.assignments.work import open_work
+from courses.models import Attempt
+from exercises.folders import digest
+from exercises.kinds import Entry
+from exercises.submissions import Refused, progress
+from grader.results import Result
+
+router = Router()
+_NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": "", "output": ""}
+
+
+@router.post("/courses/{course}/assignments/{assignment}/exercises/{exercise}/submissions")
+def submit(
+    request: Any,
+    course: str,
+    assignment: str,
+    exercise: str,
+    file: File[UploadedFile],
+    practice: Form[bool] = False,
+) -> HttpResponse:
+    """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
+    entry = Entry(filename=file.name or "", content=file.read())
+    standing = standing_in(request.auth, course)
+    item = item_for(standing, assignment, exercise)
+    if not item.exercise.is_code:
+        raise Refused("This is a question: answer it on its page.", 400)
+    key = request.headers.get("Idempotency-Key", "")
+    work = open_work(standing.member, item.exercise, item)
+    attempt = attempts.submit(standing, work, entry, key=key and digest(key.encode()), practice=practice)
+    return JsonResponse(_described(standing, attempt, "done" if attempt.verdict else "queued"), status=202)
+
+
+@router.get("/submissions/{int:submission}")
+def result(request: Any, submission: int) -> HttpResponse:
+    """The submission's state and, once it is `done`, its result."""
+    standing, attempt = attempt_for(request.auth, submission)
+    return JsonResponse(_described(standing, attempt, progress(attempt.submission).state))
+
+
+def _described(
+    standing: Standing, attempt: Attempt, state: Literal["queued", "running", "done"]
+) -> dict[str, Any]:
+    found: Result | None = visible_result(standing, attempt)
+    head = {"id": attempt.pk, "state": state, "received_at": attempt.received_at, "counts": attempt.counts}
+    return head | (found.model_dump(mode="json") if found else _NO_RESULT_YET)

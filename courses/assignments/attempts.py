@@ -1,0 +1,169 @@
+"""Handing work in: who may, what it costs, and which attempt counts."""
+
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from courses.assignments.deadlines import start_of_day
+from courses.assignments.standing import Standing
+from courses.assignments.work import locked, save_entry
+from courses.models import Attempt, Item, Work
+from courses.times import when
+from exercises.grading import grade
+from exercises.kinds import Entry
+from exercises.models import Submission, definition_of
+from exercises.submissions import Refused, graded, receive_answer, receive_code
+from grader.results import Result, Unreadable
+
+
+def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", practice: bool = False) -> Attempt:
+    """Queue code or a file for grading. `standing.now` is the time of receipt."""
+    assert work.item_id is not None
+    item = standing.outline.items[work.item_id]
+    with transaction.atomic():
+        work = locked(work)
+        if repeated := _repeated(work, key):
+            return repeated
+        counts = standing.may_earn(item, work)
+        if counts:
+            _require_quota(standing, item, work)
+        elif standing.has_closed(item.assignment) and not practice:
+            raise Refused(f"{_closed(standing, item)} You can still submit for practice.")
+        owner, version = standing.member.user.owner, item.exercise.version_id
+        submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, standing.now)
+        attempt = Attempt.objects.create(
+            submission=submission, work=work, received_at=standing.now, counts=counts, key=key
+        )
+        if counts:
+            work.used, work.pending = work.used + 1, work.pending + 1
+            work.save(update_fields=["used", "pending"])
+    return attempt
+
+
+def run(standing: Standing, version: str | None, entry: Entry) -> Submission:
+    """A free try of an exercise or, with no version, of a lesson's snippet."""
+    mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
+    with transaction.atomic():
+        return receive_code(standing.member.user.owner, version, entry, mode, standing.now)
+
+
+def answer(standing: Standing, work: Work, entry: Entry) -> Attempt:
+    """Mark an answer to a question. One that cannot be read raises `Unreadable` and costs nothing."""
+    item = standing.outline.items[work.item_id] if work.item_id else None
+    if item and item.assignment.kind == "exam":
+        raise Refused("An exam's answers are saved as you type and handed in together.")
+    if (variant := work.variant) is None:
+        raise Refused("This question is still being prepared. Try again in a moment.", 409)
+    result = grade(definition_of(variant.version_id), variant.question, entry)
+    if result.verdict == "invalid":
+        raise Unreadable(result.message)
+    with transaction.atomic():
+        work = locked(work)
+        if work.variant_id != variant.pk:
+            raise Refused("This question has just been changed. Reload the page to see it.", 409)
+        last = latest_attempt(work) if work.used else None
+        # The same answer twice, as from a double click, counts once.
+        if last and last.submission.fields == entry.fields:
+            return last
+        if work.closed_at:
+            raise Refused("You have seen this question's solution, so it takes no more answers.")
+        if item:
+            if standing.has_closed(item.assignment):
+                raise Refused(_closed(standing, item))
+            _require_quota(standing, item, work)
+        save_entry(work, entry)
+        # Mastery in practice goes by the first try.
+        return record_answer(standing, work, entry, result, counts=bool(item) or not last)
+
+
+def record_answer(standing: Standing, work: Work, entry: Entry, result: Result, *, counts: bool) -> Attempt:
+    assert work.variant is not None
+    submission = receive_answer(standing.member.user.owner, work.variant, entry, result, standing.now)
+    attempt = Attempt.objects.create(
+        submission=submission, work=work, received_at=standing.now, counts=counts, **marks_of(result)
+    )
+    if counts:
+        settle(work)
+    return attempt
+
+
+def latest_attempt(work: Work) -> Attempt | None:
+    if attempt := Attempt.objects.filter(work=work).select_related("submission").last():
+        attempt.work = work
+    return attempt
+
+
+def marks_of(result: Result) -> dict[str, Any]:
+    def share(points: float | None) -> float | None:
+        if points is None or not result.spends_attempt:
+            return None
+        return points / result.max_score if result.max_score else 0.0
+
+    # Only a model has a provisional score apart from its real one, and a failed model has neither.
+    provisional = result.provisional_score if result.rows or result.verdict != "graded" else result.score
+    return {
+        "verdict": result.verdict,
+        "spent": result.spends_attempt,
+        "provisional": share(provisional),
+        "share": share(result.score),
+    }
+
+
+def settle(work: Work) -> None:
+    """Bring a locked work's summary in line with its attempts.
+
+    The final one is the student's pick, else the best provisional score after penalties, the latest on a tie.
+    """
+    fields = ("pk", "verdict", "provisional", "share", "factor")
+    attempts = list(
+        Attempt.objects.filter(work=work, counts=True, spent=True).values_list(*fields, named=True)
+    )
+    final = max(
+        (attempt for attempt in attempts if attempt.provisional is not None),
+        key=lambda attempt: (
+            attempt.pk == work.pick_id,
+            round(attempt.provisional * attempt.factor, 9),
+            attempt.pk,
+        ),
+        default=None,
+    )
+    work.used, work.pending = len(attempts), sum(not attempt.verdict for attempt in attempts)
+    work.final_id = final and final.pk
+    work.provisional = final and final.provisional * final.factor
+    work.share = final and (final.share or 0) * final.factor
+    work.save(update_fields=["used", "pending", "final", "provisional", "share"])
+
+
+@receiver(graded)
+def _take_result(submission: Submission, **_: Any) -> None:
+    assert submission.result is not None
+    works = Work.objects.select_for_update(of=["self"]).filter(attempts=submission.pk)
+    for work in works.only("pick"):
+        Attempt.objects.filter(pk=submission.pk).update(**marks_of(submission.result))
+        settle(work)
+
+
+def used_today(standing: Standing, work: Work) -> int:
+    since = start_of_day(standing.now, standing.course.zone)
+    return Attempt.objects.filter(work=work, counts=True, spent=True, received_at__gte=since).count()
+
+
+def _repeated(work: Work, key: str) -> Attempt | None:
+    return work.attempts.filter(key=key).exclude(verdict="platform_error").first() if key else None
+
+
+def _require_quota(standing: Standing, item: Item, work: Work) -> None:
+    if standing.attempts_left(item, work) == 0:
+        waiting = " One that is still being graded comes back if it cannot be read." if work.pending else ""
+        raise Refused(f"You have no attempts left.{waiting}", 429)
+    daily = getattr(item.assignment.rules, "submissions_per_day", None)
+    if daily and used_today(standing, work) >= daily:
+        raise Refused(
+            f"You have used today's {daily} submissions. More come at midnight, {standing.course.timezone}.",
+            429,
+        )
+
+
+def _closed(standing: Standing, item: Item) -> str:
+    return f"The deadline passed on {when(standing.deadline(item.assignment).due, standing.course)}."

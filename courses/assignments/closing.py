@@ -1,0 +1,90 @@
+"""The ways that work ends early or is reopened: a final pick, the holdout, a key, an extension."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from courses.assignments.attempts import settle
+from courses.assignments.standing import Standing
+from courses.assignments.work import locked, open_work
+from courses.exams.sittings import retime
+from courses.models import Assignment, Attempt, Extension, Item, Member, User, Work
+from exercises.submissions import Refused
+
+
+def pick_final(standing: Standing, item: Item, attempt: Attempt) -> None:
+    with transaction.atomic():
+        work = locked(attempt.work)
+        if not standing.may_earn(item, work):
+            raise Refused("Your final submission is frozen.")
+        if not (item.exercise.data_id and attempt.counts) or attempt.provisional is None:
+            raise Refused("Only a graded model that was sent for credit can be final.")
+        work.pick = attempt
+        work.save(update_fields=["pick"])
+        settle(work)
+
+
+def open_holdout(standing: Standing, item: Item) -> None:
+    """End credit on every exercise that uses these rows, which is what opens their holdout."""
+    if not item.exercise.data_id:
+        raise Refused("This exercise has no holdout.")
+    if waiting := standing.holdout_waits_for(item):
+        raise Refused(f"The holdout stays locked until “{waiting[0].assignment.title}” has closed.")
+    sharing = [
+        open_work(standing.member, other.exercise, other) for other in standing.outline.sharing_rows(item)
+    ]
+    with transaction.atomic():
+        works = {work.item_id: locked(work) for work in sharing}
+        if any(work.pending for work in works.values()):
+            raise Refused("Wait until your submissions have been graded.", 409)
+        if not works[item.pk].final_id:
+            raise Refused("Submit a model first.")
+        Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(
+            closed_at=standing.now
+        )
+
+
+def may_see_key(standing: Standing, work: Work) -> bool:
+    if work.item_id is None:
+        return True
+    assignment = standing.outline.items[work.item_id].assignment
+    return assignment.kind != "exam" and standing.keys_are_released(assignment)
+
+
+def reveal_key(standing: Standing, work: Work) -> None:
+    """Seeing the key ends credit on that question for good."""
+    if work.variant_id is None or not may_see_key(standing, work):
+        raise Refused("The solution is not available yet.")
+    Work.objects.filter(pk=work.pk, closed_at=None).update(closed_at=standing.now)
+    work.closed_at = work.closed_at or standing.now
+
+
+def grant_extension(
+    member: Member, assignment: Assignment, due: datetime, by: User | None, reason: str = ""
+) -> Extension:
+    """A holdout that was open stays so for the submission it scored, and new work is locked afresh."""
+    with transaction.atomic():
+        works = list(member.works.select_for_update().filter(item__assignment=assignment))
+        standing = Standing(member)
+        seen = False
+        for work in works:
+            item = standing.outline.items.get(work.item_id or 0)
+            if item and item.exercise.data_id:
+                seen |= _keep_open(standing, item)
+                work.closed_at = None
+                work.save(update_fields=["closed_at"])
+            seen |= work.closed_at is not None
+        extension = Extension.objects.create(
+            member=member, assignment=assignment, due=due, reason=reason, granted_by=by, after_opening=seen
+        )
+        retime(Standing(member), assignment)
+    return extension
+
+
+def _keep_open(standing: Standing, item: Item) -> bool:
+    finals = [
+        work.final_id
+        for other in standing.outline.sharing_rows(item)
+        if (work := standing.works.get(other.pk)) and standing.holdout_is_open(other, work)
+    ]
+    return bool(Attempt.objects.filter(pk__in=finals).update(opened=True))

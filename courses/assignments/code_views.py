@@ -1,0 +1,198 @@
+"""Running and submitting code, and following it to its result."""
+
+import secrets
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from courses.access import attempt_for, free_try_for, work_for
+from courses.assignments import attempts, closing
+from courses.assignments.standing import Standing
+from courses.assignments.visibility import visible_result
+from courses.assignments.work import draft_entry
+from courses.models import Attempt, Item, Work
+from courses.web import Request, from_script
+from exercises import queue
+from exercises.folders import digest
+from exercises.kinds import Entry
+from exercises.kinds.code import CODE_SUFFIXES
+from exercises.kinds.model_report import goal
+from exercises.models import Submission, definition_of
+from exercises.submissions import progress
+from grader.programs import read_program
+from grader.results import Result, Unreadable
+from grader.sandbox import packages
+
+HISTORY = 25
+
+
+def posted_entry(request: Request) -> Entry:
+    if upload := request.FILES.get("file"):
+        return Entry(filename=upload.name or "", content=upload.read())  # type: ignore[union-attr]
+    return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
+
+
+def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+    """What a coding exercise's page shows."""
+    definition = item.exercise.definition
+    starter = definition.files.get("starter.py", "")
+    entry = Entry({"source": draft_entry(work).fields.get("source", starter)})
+    context = _history(standing, item, work) | {
+        "definition": definition,
+        "task": definition.spec,
+        "goals": [
+            goal(criterion, classes=bool(definition.facts["labels"]))
+            for criterion in getattr(definition.spec, "criteria", [])
+        ],
+        "editor": definition.kind.form(definition.spec, entry, "code"),
+        "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
+        "starter": starter,
+        "packages": packages(),
+        "nonce": secrets.token_hex(8),
+    }
+    shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
+    if shown:
+        attempt = work.attempts.select_related("submission").defer("submission__content").get(pk=shown)
+        context["outcome"] = _attempt_outcome(standing, attempt)
+    return context
+
+
+@require_POST
+def send(request: Request, work: int) -> HttpResponse:
+    # Read first: the time of receipt is when the last byte has come.
+    entry = posted_entry(request)
+    standing, item, found = _code_work_for(request, work)
+    if request.POST.get("_action") == "run":
+        return follow(request, attempts.run(standing, item.exercise.version_id, entry))
+    key = digest(request.POST.get("_nonce", secrets.token_hex()).encode() + entry.content)
+    attempt = attempts.submit(
+        standing, found, entry, key=key, practice=request.POST.get("_action") == "practice"
+    )
+    if not from_script(request):
+        return redirect(item.url)
+    return _outcome_response(request, standing, attempt)
+
+
+def follow(request: Request, submission: Submission) -> HttpResponse:
+    """The result of a free try, or a note that waits for it."""
+    context = {"outcome": _outcome(submission, submission.result, f"/runs/{submission.pk}/")}
+    return render(
+        request, "assignments/outcome.html" if from_script(request) else "assignments/run.html", context
+    )
+
+
+def free_try(request: Request, submission: int) -> HttpResponse:
+    return follow(request, free_try_for(request.user, submission))
+
+
+def submission(request: Request, submission: int) -> HttpResponse:
+    standing, attempt = _code_attempt_for(request, submission)
+    if from_script(request):
+        return _outcome_response(request, standing, attempt)
+    context = {
+        "standing": standing,
+        "item": attempt.work.item,
+        "attempt": attempt,
+        "outcome": _attempt_outcome(standing, attempt),
+        "source": _source(attempt.submission),
+    }
+    return render(request, "assignments/submission.html", context)
+
+
+def submitted_file(request: Request, submission: int) -> HttpResponse:
+    entry = _code_attempt_for(request, submission)[1].submission.entry
+    headers = {"Content-Disposition": content_disposition_header(True, entry.filename)}
+    return HttpResponse(entry.content, content_type="application/octet-stream", headers=headers)
+
+
+@require_POST
+def pick(request: Request, work: int, submission: int) -> HttpResponse:
+    standing, item, found = _code_work_for(request, work)
+    if not (attempt := found.attempts.filter(pk=submission).first()):
+        raise Http404
+    closing.pick_final(standing, item, attempt)
+    if not from_script(request):
+        return redirect(item.url)
+    found.refresh_from_db()
+    return render(request, "assignments/history.html", _history(standing, item, found))
+
+
+@require_POST
+def open_holdout(request: Request, work: int) -> HttpResponse:
+    standing, item, _ = _code_work_for(request, work)
+    closing.open_holdout(standing, item)
+    return redirect(f"{item.url}#outcome")
+
+
+def _code_work_for(request: Request, pk: int) -> tuple[Standing, Item, Work]:
+    standing, work = work_for(request.user, pk)
+    if not (work.item and work.exercise.is_code):
+        raise Http404
+    return standing, work.item, work
+
+
+def _code_attempt_for(request: Request, pk: int) -> tuple[Standing, Attempt]:
+    standing, attempt = attempt_for(request.user, pk)
+    if attempt.submission.variant_id:
+        raise Http404
+    return standing, attempt
+
+
+def _outcome(submission: Submission, result: Result | None, url: str) -> dict[str, Any]:
+    outcome: dict[str, Any] = {"submission": submission, "result": result, "url": url}
+    if result is None:
+        waited = (timezone.now() - submission.received_at).total_seconds()
+        # Asked for again soon at first, as most results take a few hundredths of a second.
+        outcome["delay"] = int(min(2000, 10 + waited * 250))
+        if waited > 0.5 and (now := progress(submission)).state == "queued" and now.job:
+            outcome |= {"place": queue.place_of(now.job), "unattended": not queue.live_workers().exists()}
+    elif submission.version_id:
+        definition = definition_of(submission.version_id)
+        outcome["report"] = definition.kind.explain(definition.spec, result)
+    return outcome
+
+
+def _attempt_outcome(standing: Standing, attempt: Attempt) -> dict[str, Any]:
+    outcome = _outcome(attempt.submission, visible_result(standing, attempt), f"/submissions/{attempt.pk}/")
+    return outcome | {"attempt": attempt, "course": standing.course}
+
+
+def _outcome_response(request: Request, standing: Standing, attempt: Attempt) -> HttpResponse:
+    context: dict[str, Any] = {"outcome": _attempt_outcome(standing, attempt)}
+    if attempt.verdict and attempt.work.item and attempt.work.member.user_id == request.user.pk:
+        context |= _history(standing, attempt.work.item, attempt.work) | {"swap_history": True}
+    return render(request, "assignments/outcome.html", context)
+
+
+def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+    rows = list(work.attempts.order_by("-pk")[:HISTORY])
+    if work.final_id and all(row.pk != work.final_id for row in rows):
+        rows.append(work.attempts.get(pk=work.final_id))
+    is_model, may_earn = bool(item.exercise.data_id), standing.may_earn(item, work)
+    daily = getattr(item.assignment.rules, "submissions_per_day", None)
+    return {
+        "standing": standing,
+        "item": item,
+        "work": work,
+        "attempts": rows,
+        "may_earn": may_earn,
+        "left": standing.attempts_left(item, work),
+        "left_today": daily and max(0, daily - attempts.used_today(standing, work)),
+        "is_model": is_model,
+        "holdout_open": is_model and standing.holdout_is_open(item, work),
+        "waits_for": is_model and standing.holdout_waits_for(item),
+        "sharing": [other for other in standing.outline.sharing_rows(item) if other != item],
+    }
+
+
+def _source(submission: Submission) -> str:
+    if not submission.filename.lower().endswith(CODE_SUFFIXES):
+        return ""
+    try:
+        return read_program(submission.filename, submission.entry.content).text
+    except Unreadable:
+        return submission.entry.content[:100_000].decode(errors="replace")

@@ -1,0 +1,58 @@
+"""What a question's card does: fetch itself, take an answer, show the key."""
+
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from courses.access import work_for
+from courses.assignments import attempts, closing
+from courses.assignments.cards import question_card
+from courses.assignments.standing import Standing
+from courses.assignments.work import form_entry, locked, refreshed, save_entry
+from courses.models import Work
+from courses.web import Request, from_script
+from exercises.submissions import Refused
+from grader.results import Unreadable
+
+
+def card(request: Request, work: int) -> HttpResponse:
+    standing, found = _question_for(request, work)
+    return HttpResponse(question_card(request, standing, refreshed(found)))
+
+
+@require_POST
+def answer(request: Request, work: int) -> HttpResponse:
+    entry = form_entry(request.POST)
+    standing, found = _question_for(request, work)
+    try:
+        found = attempts.answer(standing, found, entry).work
+    except Unreadable as error:
+        with transaction.atomic():
+            save_entry(found := locked(found), entry)
+        return _changed(request, standing, found, unreadable=str(error))
+    return _changed(request, standing, found)
+
+
+@require_POST
+def reveal(request: Request, work: int) -> HttpResponse:
+    standing, found = _question_for(request, work)
+    closing.reveal_key(standing, found)
+    return _changed(request, standing, found)
+
+
+def _question_for(request: Request, pk: int) -> tuple[Standing, Work]:
+    standing, work = work_for(request.user, pk)
+    if work.exercise.is_code or (work.item and work.item.assignment.kind == "exam"):
+        raise Http404
+    return standing, work
+
+
+def _changed(request: Request, standing: Standing, work: Work, unreadable: str = "") -> HttpResponse:
+    if from_script(request):
+        return HttpResponse(question_card(request, standing, work, unreadable=unreadable, focus=True))
+    if unreadable:
+        raise Refused(f"{unreadable} That cost you no attempt.", 400)
+    item = standing.outline.items.get(work.item_id or 0)
+    return redirect(item.url if item else reverse("round", args=[work.pk]))

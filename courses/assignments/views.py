@@ -1,0 +1,65 @@
+"""An assignment's page, and each of its exercises'."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from courses.access import assignment_for, item_for, standing_in
+from courses.assignments.cards import question_card
+from courses.assignments.code_views import workbench
+from courses.assignments.standing import Standing
+from courses.assignments.work import open_work
+from courses.exams.views import exam_page
+from courses.home import summarise
+from courses.models import Item
+from courses.web import Request
+from exercises.models import Blob
+
+
+def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    found = assignment_for(standing, assignment)
+    if found.kind == "exam":
+        return exam_page(request, standing, found)
+    rows = [
+        (item, standing.works.get(item.pk), standing.points(item))
+        for item in standing.outline.items_of(found)
+    ]
+    context = {"standing": standing, "summary": summarise(standing, found), "rows": rows}
+    return render(request, "assignments/assignment.html", context)
+
+
+def item(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    found = item_for(standing, assignment, exercise)
+    work = open_work(standing.member, found.exercise, found)
+    context = _surroundings(standing, found)
+    if found.exercise.is_code:
+        return render(request, "assignments/code.html", context | workbench(standing, found, work))
+    return render(
+        request, "assignments/item.html", context | {"card": question_card(request, standing, work)}
+    )
+
+
+def download(request: Request, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
+    found = item_for(standing_in(request.user, course), assignment, exercise)
+    if not (blob := found.exercise.definition.downloads.get(name)):
+        raise Http404
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(Blob.read(blob), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _surroundings(standing: Standing, item: Item) -> dict[str, Any]:
+    items = standing.outline.items_of(item.assignment)
+    index = items.index(item)
+    return {
+        "standing": standing,
+        "item": item,
+        "deadline": standing.deadline(item.assignment),
+        "number": index + 1,
+        "count": len(items),
+        "previous": items[index - 1] if index else None,
+        "next": next(iter(items[index + 1 :]), None),
+    }

@@ -1,0 +1,32 @@
+"""The bundled course, and accounts with which to try it."""
+
+from django.conf import settings
+from django.utils.crypto import get_random_string
+
+from courses.files.bundled import BUNDLED
+from courses.files.publishing import publish, published_from
+from courses.models import Course, Member, User
+from exercises.bench import new_sandbox
+from exercises.folders import on_disk
+
+ACCOUNTS = {"demo-student": Member.Role.STUDENT, "demo-instructor": Member.Role.INSTRUCTOR}
+
+
+def publish_bundled(confined: bool) -> Course:
+    folder = on_disk(BUNDLED)
+    if course := published_from(folder):
+        return course
+    with new_sandbox([settings.DATA_DIR], confined=confined) as sandbox:
+        return publish(folder, sandbox)
+
+
+def demo_accounts(course: Course) -> dict[str, str]:
+    """Each account's username and its new password."""
+    passwords = {}
+    for username, role in ACCOUNTS.items():
+        user, _ = User.objects.get_or_create(username=username, defaults={"name": f"Demo {role.label}"})
+        passwords[username] = get_random_string(12, "abcdefghjkmnpqrstuvwxyz23456789")
+        user.set_password(passwords[username])
+        user.save(update_fields=["password"])
+        Member.objects.update_or_create(course=course, user=user, defaults={"role": role, "dropped": False})
+    return passwords

@@ -1,0 +1,138 @@
+"""Sitting an exam. The server keeps the clock, and hands in for a student who has gone."""
+
+import secrets
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.cache import cache
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from courses.assignments.attempts import record_answer
+from courses.assignments.standing import Standing
+from courses.assignments.work import draft_entry
+from courses.files.schema import Exam
+from courses.models import Assignment, Item, Member, Sitting, Work
+from exercises import variants
+from exercises.kinds.questions import QUESTION_KINDS
+from exercises.queue import swept
+from exercises.submissions import Refused
+
+# For the last keystrokes, which are still on their way when the time runs out.
+GRACE = timedelta(seconds=5)
+CODE_TRIES = 10
+CODE_WINDOW_SECONDS = 120
+
+
+def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
+    member = standing.member
+    if sitting := standing.sittings.get(exam.pk):
+        return sitting
+    if standing.has_closed(exam):
+        raise Refused("This exam has closed.")
+    _require_code(member, exam, access_code)
+    items = _draw(standing, exam)
+    with transaction.atomic():
+        Member.objects.select_for_update().values("pk").get(pk=member.pk)
+        if sitting := Sitting.objects.filter(member=member, assignment=exam).first():
+            return sitting
+        taken = variants.take_each([item.exercise.version_id for item in items])
+        if taken:
+            # The order of the rows is the order of the questions.
+            Work.objects.bulk_create(
+                Work(member=member, exercise=item.exercise, item=item, variant=variant)
+                for item, variant in zip(items, taken, strict=True)
+            )
+            ends_at = _ends_at(standing, exam, standing.now)
+            return Sitting.objects.create(
+                member=member, assignment=exam, started_at=standing.now, ends_at=ends_at
+            )
+    raise Refused(
+        "Your questions are still being prepared. The clock has not started: try again in a moment.", 409
+    )
+
+
+def is_running(sitting: Sitting, now: datetime) -> bool:
+    return sitting.handed_in_at is None and now < sitting.ends_at + GRACE
+
+
+def require_running(standing: Standing, exam: Assignment) -> None:
+    """Call this with the work locked, so that a save and the hand-in cannot cross."""
+    sitting = Sitting.objects.filter(member=standing.member, assignment=exam).first()
+    if not (sitting and is_running(sitting, standing.now)):
+        raise Refused("This exam has ended, so that change was not saved.", 409)
+
+
+def works_of(sitting: Sitting) -> Any:
+    return Work.objects.filter(member=sitting.member_id, item__assignment=sitting.assignment_id).order_by(
+        "pk"
+    )
+
+
+def hand_in(standing: Standing, sitting: Sitting) -> None:
+    """Mark what was saved. Handing in twice does nothing more."""
+    with transaction.atomic():
+        works = list(works_of(sitting).select_for_update(of=["self"]).select_related("variant"))
+        sitting.handed_in_at = min(standing.now, sitting.ends_at)
+        if not Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(
+            handed_in_at=sitting.handed_in_at
+        ):
+            return
+        for work in works:
+            question, entry = work.variant.question, draft_entry(work)
+            result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
+            record_answer(standing, work, entry, result, counts=True)
+
+
+def retime(standing: Standing, exam: Assignment) -> None:
+    """Move the end of a running sitting after its student's deadline has changed."""
+    if (sitting := standing.sittings.get(exam.pk)) and not sitting.handed_in_at:
+        sitting.ends_at = _ends_at(standing, exam, sitting.started_at)
+        sitting.save(update_fields=["ends_at"])
+
+
+def minutes_allowed(standing: Standing, exam: Assignment) -> float:
+    assert isinstance(exam.rules, Exam)
+    return exam.rules.minutes
+
+
+def _ends_at(standing: Standing, exam: Assignment, started_at: datetime) -> datetime:
+    ends_at = started_at + timedelta(minutes=minutes_allowed(standing, exam))
+    return min(ends_at, standing.deadline(exam).closes or ends_at)
+
+
+def _require_code(member: Member, exam: Assignment, typed: str) -> None:
+    assert isinstance(exam.rules, Exam)
+    if not (code := exam.rules.access_code):
+        return
+    counter = f"exam-code:{member.pk}:{exam.pk}"
+    if (tries := cache.get(counter, 0)) >= CODE_TRIES:
+        raise Refused("Too many wrong codes. Wait two minutes and try again.", 429)
+    if not constant_time_compare(typed.strip().casefold(), code.strip().casefold()):
+        cache.set(counter, tries + 1, CODE_WINDOW_SECONDS)
+        raise Refused("That is not the access code.")
+
+
+def _draw(standing: Standing, exam: Assignment) -> list[Item]:
+    assert isinstance(exam.rules, Exam)
+    rng, pools = secrets.SystemRandom(), defaultdict(list)
+    for item in standing.outline.items_of(exam):
+        pools[item.position].append(item)
+    items = [
+        item
+        for position, pool in enumerate(exam.rules.pools)
+        for item in rng.sample(pools[position], pool.draw)
+    ]
+    if exam.rules.shuffle:
+        rng.shuffle(items)
+    return items
+
+
+@receiver(swept)
+def hand_in_expired(**_: Any) -> None:
+    expired = Sitting.objects.filter(handed_in_at=None, ends_at__lte=timezone.now() - GRACE)
+    for sitting in expired.select_related("member__course", "member__user"):
+        hand_in(Standing(sitting.member), sitting)

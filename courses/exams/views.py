@@ -1,0 +1,103 @@
+import time
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.access import assignment_for, standing_in
+from courses.assignments.standing import Standing
+from courses.assignments.visibility import visible_result
+from courses.assignments.work import draft_entry
+from courses.exams import sittings
+from courses.home import summarise
+from courses.models import Assignment, Attempt, Sitting
+from courses.web import Request
+from exercises.kinds import Entry
+from exercises.models import definition_of
+from exercises.submissions import Refused
+
+
+def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpResponse:
+    sitting = standing.sittings.get(exam.pk)
+    if sitting and sittings.is_running(sitting, standing.now):
+        context = {"standing": standing, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
+        response = render(request, "exams/sitting.html", context)
+        # Going back must show what is saved now, and the paper must not stay in a shared computer's cache.
+        response["Cache-Control"] = "no-store"
+        return response
+    if sitting and not sitting.handed_in_at:
+        sittings.hand_in(standing, sitting)
+    context = {"standing": standing, "exam": exam, "sitting": sitting, "summary": summarise(standing, exam)}
+    if not sitting:
+        return render(
+            request, "exams/start.html", context | {"minutes": sittings.minutes_allowed(standing, exam)}
+        )
+    released = standing.exam_marks_are_released(exam)
+    review = _review(standing, sitting) if standing.keys_are_released(exam) else []
+    return render(request, "exams/review.html", context | {"released": released, "review": review})
+
+
+@require_POST
+def start(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    try:
+        sittings.start(standing, exam, request.POST.get("access_code", ""))
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect(exam.url)
+
+
+@require_POST
+def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    if sitting := standing.sittings.get(exam.pk):
+        sittings.hand_in(standing, sitting)
+    return redirect(exam.url)
+
+
+def clock(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    if not (sitting := standing.sittings.get(exam.pk)):
+        raise Http404
+    running = sittings.is_running(sitting, standing.now)
+    return JsonResponse({"now": time.time(), "ends": sitting.ends_at.timestamp(), "running": running})
+
+
+def _exam_for(request: Request, course: str, assignment: str) -> tuple[Standing, Assignment]:
+    standing = standing_in(request.user, course)
+    if (exam := assignment_for(standing, assignment)).kind != "exam":
+        raise Http404
+    return standing, exam
+
+
+def _questions(sitting: Sitting) -> list[dict]:
+    return [
+        {
+            "work": work,
+            "points": (question := work.variant.question).points,
+            "form": definition_of(work.variant.version_id).kind.form(
+                question, draft_entry(work), f"w{work.pk}"
+            ),
+        }
+        for work in sittings.works_of(sitting).select_related("variant")
+    ]
+
+
+def _review(standing: Standing, sitting: Sitting) -> list[dict]:
+    rows = []
+    works = sittings.works_of(sitting).filter(item__in=list(standing.outline.items))
+    for attempt in (
+        Attempt.objects.filter(work__in=works).select_related("submission__variant", "work").order_by("work")
+    ):
+        variant, result = attempt.submission.variant, visible_result(standing, attempt)
+        assert variant is not None
+        kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)
+        rows.append(
+            {
+                "result": result,
+                "form": kind.form(variant.question, entry, f"w{attempt.work_id}", result),
+                "explanation": kind.explain(variant.question, result),
+            }
+        )
+    return rows

@@ -1,0 +1,1 @@
+"""A course as files: its schema, and reading, building and publishing it."""

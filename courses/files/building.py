@@ -1,0 +1,125 @@
+"""Running a course's own code once: splitting its data, calling its solutions, drawing its figures."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from courses.files.lessons import LessonSource, illustrate
+from courses.files.reading import CourseSource
+from courses.files.schema import Competition
+from exercises.bench import Bench
+from exercises.faults import Fault, Faults, Faulty
+from exercises.kinds.model import ModelTask
+from exercises.preparing import Preparer, Rows, data_recipe
+from exercises.reading import Source
+from grader.authors import generate
+from grader.datasets import DataSet
+from grader.illustrations import Illustrations
+from grader.results import Unreadable
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+
+# For commands that have no site. A site gives each course a random one.
+FIXED_SECRET = "foldwise"
+
+# The split that students already have of the rows behind these exercises, if any.
+History = Callable[[list[Source]], DataSet | None]
+
+
+def rows_for(secret: str, source: Source, previous: Callable[[], DataSet | None] = lambda: None) -> Rows:
+    def seed(purpose: bytes) -> int:
+        name = source.definition.spec.data.key.encode()
+        key = hashlib.sha256(secret.encode()).digest()
+        return int.from_bytes(hashlib.blake2b(name, key=key, person=purpose, digest_size=16).digest())
+
+    return Rows(seed(b"split"), seed(b"simulation"), previous)
+
+
+@dataclass
+class BuiltCourse:
+    source: CourseSource
+    # The content behind every digest that the definitions name.
+    blobs: dict[str, bytes]
+    benches: dict[str, Bench] = field(default_factory=dict)
+    # The model exercises, grouped by the rows that they share.
+    sharing: list[list[Source]] = field(default_factory=list)
+
+
+def build(
+    course: CourseSource,
+    sandbox: Sandbox,
+    secret: str,
+    history: History = lambda _: None,
+    report: Callable[[str], object] = lambda _: None,
+) -> BuiltCourse:
+    """Prepare everything, or raise every fault found. `report` hears of each step as it starts."""
+    preparer, faults = Preparer(course.folder, sandbox), Faults()
+    built = BuiltCourse(course, preparer.blobs, sharing=_sharing(course))
+    for group in built.sharing:
+        with faults.gathering():
+            report(f"Splitting {group[0].definition.spec.data.key}")
+            Faults(_sharing_faults(course, group)).raise_any()
+            dataset = preparer.split(group[0], rows_for(secret, group[0], lambda: history(group)))  # noqa: B023
+            stored = preparer.keep(dataset.pack())
+            for source in group:
+                built.benches[source.definition.slug] = preparer.prepare(source, dataset, stored)
+    for slug, source in course.exercises.items():
+        if not isinstance(source.definition.spec, ModelTask):
+            with faults.gathering():
+                report(f"Preparing {slug}")
+                built.benches[slug] = preparer.prepare(source)
+    for lesson in course.lessons:
+        with faults.gathering():
+            report(f"Drawing {lesson.slug}")
+            illustrate(lesson, _illustrations(lesson, preparer))
+    faults.raise_any()
+    return built
+
+
+def _sharing(course: CourseSource) -> list[list[Source]]:
+    groups = defaultdict(list)
+    for source in course.exercises.values():
+        if isinstance(source.definition.spec, ModelTask):
+            groups[data_recipe(source, course.folder)].append(source)
+    return list(groups.values())
+
+
+def _sharing_faults(course: CourseSource, group: list[Source]) -> Iterable[Fault]:
+    def layout(source: Source) -> tuple[Any, ...]:
+        task = source.definition.spec
+        return task.split, task.data.id, task.data.columns
+
+    first = group[0].definition.slug
+    for source in group[1:]:
+        if layout(source) != layout(group[0]):
+            message = (
+                f"`{first}` uses the same rows, so `split`, `data.id` and `data.columns` must match its own."
+            )
+            yield source.fault(
+                ["split"], message + " Otherwise one's hidden rows are the other's training rows."
+            )
+    slugs = {source.definition.slug for source in group}
+    uses = [(rules, at) for rules, slug, at in course.uses() if slug in slugs]
+    for rules, at in uses:
+        if isinstance(rules, Competition) and len(uses) > 1:
+            yield course.document.fault(
+                at, "A competition's data cannot be used by any other exercise or assignment."
+            )
+
+
+def _illustrations(lesson: LessonSource, preparer: Preparer) -> Illustrations:
+    if lesson.code_path not in preparer.folder:
+        return Illustrations()
+    try:
+        code = preparer.folder.text(lesson.code_path)
+        return Illustrations.model_validate(
+            generate(preparer.sandbox, lesson.code_path, code, [0], {}, Limits())[0]
+        )
+    except Unreadable as error:
+        raise Faulty(Fault.traced(lesson.code_path, str(error))) from None
+    except ValidationError:
+        raise Faulty(Fault(lesson.code_path, 1, "`generate` must return `Illustrations`.")) from None

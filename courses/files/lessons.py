@@ -1,0 +1,147 @@
+"""A lesson's Markdown, cut into blocks: prose, and the things that stand between it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from django.utils.html import escape
+from django.utils.text import slugify
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.container import container_plugin
+
+from exercises import markup
+from exercises.documents import suggestion
+from exercises.faults import Fault, Faults, Faulty
+from exercises.folders import Folder
+from grader.illustrations import Illustrations
+
+DIRECTIVES = ("exercise", "figure", "lab")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+_VALUE = re.compile(r"\{\{ (\w+) \}\}")
+_PARSER = markup.parser().use(container_plugin, "directive", validate=lambda *_: True)
+
+# `type` is "html", "snippet" or a directive; `line` is where it starts.
+Block = dict[str, Any]
+
+
+@dataclass
+class LessonSource:
+    slug: str
+    title: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    # Each second-level heading's anchor and title, and the plain text under it.
+    sections: list[dict[str, str]] = field(default_factory=lambda: [{"anchor": "", "title": "", "text": ""}])
+    images: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return f"lessons/{self.slug}.md"
+
+    @property
+    def code_path(self) -> str:
+        return f"lessons/{self.slug}.py"
+
+    def of_type(self, kind: str) -> list[Block]:
+        return [block for block in self.blocks if block["type"] == kind]
+
+    def fault(self, line: int, message: str) -> Fault:
+        return Fault(self.path, line, message)
+
+
+def read_lesson(folder: Folder, slug: str) -> LessonSource:
+    lesson, faults = LessonSource(slug), Faults()
+    for node in SyntaxTreeNode(_PARSER.parse(folder.text(lesson.path))).children:
+        line = node.map[0] + 1 if node.map else 1
+        with faults.gathering():
+            _add(lesson, folder, node, line)
+    if not lesson.title:
+        faults.append(lesson.fault(1, "A lesson starts with its title, such as `# Decision trees`."))
+    faults.raise_any()
+    return lesson
+
+
+def illustrate(lesson: LessonSource, made: Illustrations) -> None:
+    """Put the figures and values that the lesson's code made in their places."""
+
+    def lookup(found: dict[str, Any], name: str, line: int) -> Any:
+        if name not in found:
+            raise Faulty(
+                lesson.fault(line, f"{lesson.code_path} makes no `{name}`.{suggestion(name, found)}")
+            )
+        return found[name]
+
+    for block in lesson.blocks:
+        if block["type"] == "figure":
+            figure = lookup(made.figures, block["name"], block["line"])
+            block["figure"] = figure.model_dump(mode="json")
+        if "html" in block:
+            line = block["line"]
+            block["html"] = _VALUE.sub(
+                lambda m, at=line: escape(lookup(made.values, m[1], at)), block["html"]
+            )  # type: ignore[misc]
+    for section in lesson.sections:
+        section["text"] = _VALUE.sub(lambda m: made.values.get(m[1], ""), section["text"])
+
+
+def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) -> None:
+    tokens = node.to_tokens()
+    text = " ".join(child.content for child in _inline(tokens) if child.type != "image").strip()
+    for child in _inline(tokens):
+        _resolve(lesson, folder, child, line)
+    if node.tag == "h1" and not lesson.title:
+        lesson.title = text[:200]
+    elif node.type == "container_directive":
+        lesson.blocks.append(_directive(lesson, node, line) | {"html": _render(tokens[1:-1])})
+    elif node.type == "fence" and node.info.split() == ["python", "run"]:
+        lesson.blocks.append({"type": "snippet", "line": line, "code": node.content})
+    else:
+        if any(token.type == "container_directive_open" for token in tokens):
+            raise Faulty(lesson.fault(line, "A `:::` block cannot stand inside a list or a quotation."))
+        if node.tag == "h2":
+            anchor = f"{len(lesson.sections)}-{slugify(text)}"
+            tokens[0].attrSet("id", anchor)
+            lesson.sections.append({"anchor": anchor, "title": text, "text": ""})
+        else:
+            lesson.sections[-1]["text"] += f" {text}"
+        lesson.blocks.append({"type": "html", "line": line, "html": _render(tokens)})
+
+
+def _directive(lesson: LessonSource, node: SyntaxTreeNode, line: int) -> Block:
+    kind, _, name = node.info.strip().partition(" ")
+    if kind not in DIRECTIVES or not name:
+        raise Faulty(
+            lesson.fault(line, f"After `:::` comes one of {', '.join(DIRECTIVES)}, and then a name.")
+        )
+    # Unclosed, the block would swallow the rest of the lesson.
+    if len(node.children) > (kind != "exercise") or any(child.type != "paragraph" for child in node.children):
+        raise Faulty(lesson.fault(line, f"Close this {kind} with a line that holds only `:::`."))
+    return {"type": kind, "line": line, "name": name.strip()}
+
+
+def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> None:
+    """Point an image, or a link to another lesson's file, at its address on the site."""
+    attribute = {"image": "src", "link_open": "href"}.get(token.type)
+    if not attribute or (url := urlsplit(str(token.attrs[attribute]))).scheme == "data":
+        return
+    path = posixpath.normpath(posixpath.join("lessons", unquote(url.path)))
+    if token.type == "image":
+        if url.netloc or path not in folder or not path.lower().endswith(IMAGE_SUFFIXES):
+            raise Faulty(lesson.fault(line, f"`{url.geturl()}` is not an image in the course's folder."))
+        lesson.images.append(path)
+        token.attrSet("src", f"../../images/{quote(path)}")
+    elif not url.netloc and path.endswith(".md"):
+        if path not in folder:
+            raise Faulty(lesson.fault(line, f"There is no lesson `{path}`."))
+        token.attrSet("href", f"../{quote(posixpath.basename(path).removesuffix('.md'))}/")
+
+
+def _inline(tokens: list[Token]) -> Iterator[Token]:
+    return (child for token in tokens for child in token.children or [] if child.content or child.attrs)
+
+
+def _render(tokens: list[Token]) -> str:
+    return _PARSER.renderer.render(tokens, _PARSER.options, {})

@@ -1,0 +1,156 @@
+"""Putting a built course on the site: all of it, or none."""
+
+import uuid
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from courses.files.building import BuiltCourse, build
+from courses.files.reading import CourseSource, read_course
+from courses.files.schema import in_zone
+from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
+from courses.stocking import stock_up
+from exercises.documents import Document
+from exercises.faults import Fault, Faulty
+from exercises.folders import Folder
+from exercises.models import Blob, Version
+from exercises.reading import Source
+from exercises.submissions import stored_dataset
+from grader.sandbox import Sandbox
+
+M = TypeVar("M", bound=Model)
+
+
+def publish(folder: Folder, sandbox: Sandbox, report: Callable[[str], object] = lambda _: None) -> Course:
+    source = read_course(folder)
+    course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
+
+    def history(group: list[Source]) -> Any:
+        data = _data_behind(course, group)
+        return stored_dataset(data.blob_id) if data else None
+
+    built = build(source, sandbox, course.secret, history, report)
+    with transaction.atomic():
+        # The splits were made from those of one edition, and would be wrong on top of another.
+        if (
+            Course.objects.select_for_update()
+            .filter(slug=course.slug)
+            .exclude(edition=course.edition)
+            .exists()
+        ):
+            raise Faulty(Fault("course.yaml", 1, "Someone else published this course meanwhile. Try again."))
+        _store(course, built)
+    stock_up(course)
+    return course
+
+
+def published_from(folder: Folder) -> Course | None:
+    """The folder's course, if these very files are what it was last published from."""
+    slug = Document("course.yaml", folder.text("course.yaml")).values.get("slug")
+    revision = Revision.objects.filter(course__slug=str(slug)).last()
+    return revision.course if revision and revision.manifest == folder.manifest else None
+
+
+def _data_behind(course: Course, group: list[Source]) -> CourseData | None:
+    """Found by name or, when a mended file was renamed, through the exercises that used it."""
+    if not course.pk:
+        return None
+    keys = [source.definition.spec.data.key for source in group]
+    slugs = [source.definition.slug for source in group]
+    return course.data.filter(key__in=keys).first() or course.data.filter(exercises__slug__in=slugs).first()
+
+
+def _store(course: Course, built: BuiltCourse) -> None:
+    source, spec = built.source, built.source.spec
+    course.title, course.description, course.timezone = spec.title, spec.description, spec.timezone.key
+    course.edition = uuid.uuid4()
+    course.save(update_fields=["title", "description", "timezone", "edition"] if course.pk else None)
+    for content in built.blobs.values():
+        Blob.keep(content)
+    manifest = {path: Blob.keep(source.folder.read(path)) for path in source.folder.manifest}
+    Revision.objects.create(course=course, manifest=manifest)
+
+    _sync(
+        course.lessons.all(),
+        (
+            Lesson(
+                course=course,
+                slug=lesson.slug,
+                title=lesson.title,
+                position=position,
+                blocks=lesson.blocks,
+                sections=lesson.sections,
+                images={path: manifest[path] for path in lesson.images},
+            )
+            for position, lesson in enumerate(source.lessons)
+        ),
+    )
+    exercises = _sync(course.exercises.all(), _exercises(course, built))
+    assignments = _sync(course.assignments.all(), _assignments(course, source))
+    _sync(
+        Item.objects.filter(assignment__course=course),
+        (
+            Item(assignment=assignment, exercise=exercises[slug], position=position)
+            for assignment in assignments.values()
+            for position, pool in enumerate(assignment.rules.pools)
+            for slug in pool.pool
+        ),
+        key=lambda item: (item.assignment_id, item.exercise_id),
+    )
+
+
+def _exercises(course: Course, built: BuiltCourse) -> Iterable[Exercise]:
+    data_of: dict[str, CourseData] = {}
+    # All are looked up before any is changed, as exercises may have moved between data sets.
+    for group, data in [(group, _data_behind(course, group)) for group in built.sharing]:
+        definition = built.benches[group[0].definition.slug].definition
+        if data is None or data in data_of.values():
+            data = CourseData(course=course)
+        data.key, data.blob_id = definition.spec.data.key, definition.dataset
+        data.save()
+        data_of |= {source.definition.slug: data for source in group}
+    topics = built.source.practice_topics()
+    for slug, bench in built.benches.items():
+        definition = bench.definition
+        yield Exercise(
+            course=course,
+            slug=slug,
+            title=definition.header.title,
+            kind=definition.header.kind,
+            points=definition.points,
+            generated=definition.generated,
+            practice_topic=topics.get(slug, ""),
+            version_id=Version.keep(definition),
+            data=data_of.get(slug),
+        )
+
+
+def _assignments(course: Course, source: CourseSource) -> Iterable[Assignment]:
+    zone = source.spec.timezone
+    for position, rules in enumerate(source.spec.assignments):
+        yield Assignment(
+            course=course,
+            slug=rules.slug,
+            title=rules.title,
+            kind=rules.kind,
+            position=position,
+            opens=rules.opens and in_zone(rules.opens, zone),
+            due=rules.due and in_zone(rules.due, zone),
+            points=sum(pool.draw * source.exercises[pool.pool[0]].definition.points for pool in rules.pools),
+            settings=rules.model_dump(mode="json", exclude_unset=True),
+        )
+
+
+def _sync(
+    stored: QuerySet[M], wanted: Iterable[M], key: Callable[[Any], Any] = lambda row: row.slug
+) -> dict[Any, M]:
+    """Make `stored` match `wanted`. What is no longer wanted is retired, so the work on it is kept."""
+    ids = {key(row): row.pk for row in stored}
+    rows = {key(row): row for row in wanted}
+    stored.update(retired=True)
+    for name, row in rows.items():
+        row.pk = ids.get(name)
+        row.save()
+    return rows

@@ -1,0 +1,127 @@
+"""The schema of course.yaml."""
+
+import re
+from datetime import date, datetime, time
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, model_validator
+
+from exercises.definitions import Slug, Title
+from grader.schema import Schema
+
+_MOMENT = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]+(\d\d?)(:.*))?")
+
+
+def _moment(on_bare_dates: time) -> BeforeValidator:
+    def read(value: Any) -> datetime:
+        if isinstance(value, datetime):
+            return value
+        # Year first only: 01/02/2027 is two different days.
+        if not isinstance(value, str | date) or not (found := _MOMENT.fullmatch(str(value).strip())):
+            raise ValueError(f"write a time as 2027-02-01 or 2027-02-01 23:59, got {str(value)!r}")
+        day = date(*map(int, found.group(1, 2, 3)))
+        return datetime.combine(
+            day, time.fromisoformat(found[4].zfill(2) + found[5]) if found[4] else on_bare_dates
+        )
+
+    return BeforeValidator(read)
+
+
+Start = Annotated[datetime, _moment(time(0, 0))]
+End = Annotated[datetime, _moment(time(23, 59))]
+
+
+def in_zone(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+class Pool(Schema):
+    """Each student gets `draw` of these questions."""
+
+    pool: list[Slug] = Field(min_length=1)
+    draw: int = Field(1, ge=1)
+
+    @model_validator(mode="after")
+    def _large_enough(self) -> Self:
+        if self.draw > len(self.pool):
+            raise ValueError(f"`draw` must be at most the pool's {len(self.pool)} questions, got {self.draw}")
+        return self
+
+
+Listed = Annotated[
+    Annotated[Slug, Tag("one")] | Annotated[Pool, Tag("many")],
+    Discriminator(lambda value: "many" if isinstance(value, dict | Pool) else "one"),
+]
+_Choice = Literal["after_due", "when_done", "never"]
+AnswerTime = Annotated[
+    Annotated[_Choice, Tag("named")] | Annotated[Start, Tag("dated")],
+    Discriminator(lambda value: "dated" if str(value)[:1].isdigit() else "named"),
+]
+
+
+class Rules(Schema):
+    """What every kind of assignment has."""
+
+    slug: Slug
+    title: Title
+    description: str = ""
+    opens: Start | None = None
+    due: End | None = None
+    """In the course's zone. A date alone means the end of that day."""
+    exercises: list[Listed] = Field(min_length=1)
+    show_answers: AnswerTime = "after_due"
+    """When students may see the keys to questions."""
+
+    @property
+    def pools(self) -> list[Pool]:
+        return [entry if isinstance(entry, Pool) else Pool(pool=[entry]) for entry in self.exercises]
+
+
+class Quotas(Rules):
+    attempts: int | None = Field(None, ge=1)
+    """For each exercise. Unlimited by default."""
+    submissions_per_day: int | None = Field(None, ge=1)
+
+
+class Homework(Quotas):
+    kind: Literal["homework"] = "homework"
+
+
+class Competition(Quotas):
+    kind: Literal["competition"]
+
+
+class Exam(Rules):
+    kind: Literal["exam"]
+    minutes: int = Field(gt=0, le=7 * 24 * 60)
+    access_code: str = ""
+    shuffle: bool = True
+    """Whether each student gets the questions in an order of their own."""
+
+
+AssignmentRules = Annotated[
+    Annotated[Homework, Tag("homework")]
+    | Annotated[Exam, Tag("exam")]
+    | Annotated[Competition, Tag("competition")],
+    Discriminator(
+        lambda value: (
+            str(value.get("kind", "homework")) if isinstance(value, dict) else getattr(value, "kind", None)
+        ),
+        custom_error_type="kind",
+        custom_error_message="`kind` must be homework, exam or competition",
+    ),
+]
+RULES: TypeAdapter[Homework | Exam | Competition] = TypeAdapter(AssignmentRules)
+
+
+class CourseSpec(Schema):
+    slug: Slug
+    title: Title
+    description: str = ""
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    lessons: list[Slug] = []
+    """In order. Each is the file lessons/SLUG.md."""
+    assignments: list[AssignmentRules] = []
+    practice: list[Slug] = []
+    """Questions to offer for practice, beside those in lessons and the generated ones in homework."""

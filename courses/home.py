@@ -1,0 +1,69 @@
+"""The first pages: someone's courses, and one course at a glance."""
+
+from dataclasses import dataclass
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from courses.access import standing_in
+from courses.assignments.deadlines import Deadline
+from courses.assignments.standing import Points, Standing
+from courses.models import Assignment
+from courses.web import Request
+
+
+@dataclass(frozen=True)
+class Summary:
+    assignment: Assignment
+    deadline: Deadline
+    visible: bool
+    closed: bool
+    points: Points
+    handed_in: int
+    size: int
+
+    @property
+    def finished(self) -> bool:
+        return self.handed_in >= self.size
+
+
+def summarise(standing: Standing, assignment: Assignment) -> Summary:
+    works = (standing.works.get(item.pk) for item in standing.outline.items_of(assignment))
+    return Summary(
+        assignment,
+        standing.deadline(assignment),
+        standing.can_see(assignment),
+        standing.has_closed(assignment),
+        standing.total(assignment),
+        handed_in=sum(1 for work in works if work and work.used),
+        size=assignment.size,
+    )
+
+
+def home(request: Request) -> HttpResponse:
+    members = (
+        request.user.memberships.filter(dropped=False).select_related("course").order_by("course__title")
+    )
+    return render(request, "home.html", {"members": members})
+
+
+def course(request: Request, course: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    read = set(standing.member.readings.values_list("lesson", flat=True))
+    lessons = [(lesson, lesson.pk in read) for lesson in standing.outline.lessons.values()]
+    summaries = [summarise(standing, assignment) for assignment in standing.outline.assignments.values()]
+    to_do = [summary for summary in summaries if summary.visible and not (summary.closed or summary.finished)]
+    dated = sorted(
+        (summary for summary in to_do if summary.deadline.due), key=lambda s: s.deadline.due or standing.now
+    )
+    context = {
+        "standing": standing,
+        "lessons": lessons,
+        "read": sum(done for _, done in lessons),
+        "next_lesson": next((lesson for lesson, done in lessons if not done), None),
+        "summaries": summaries,
+        "next_due": next(iter(dated or to_do), None),
+        "handed_in": sum(summary.handed_in for summary in summaries),
+        "size": sum(summary.size for summary in summaries),
+    }
+    return render(request, "course/home.html", context)

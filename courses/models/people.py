@@ -1,0 +1,50 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from courses.models.content import Course
+
+
+class User(AbstractUser):
+    # One field, as names do not all divide into a first and a last.
+    name = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    @property
+    def owner(self) -> str:
+        """What `exercises` knows this person as."""
+        return f"user:{self.pk}"
+
+
+class Token(models.Model):
+    """An API token. Only its digest is kept."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        STUDENT = "student"
+        ASSISTANT = "assistant"
+        INSTRUCTOR = "instructor"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role, default=Role.STUDENT)
+    section = models.CharField(max_length=200, blank=True)
+    # A dropped student loses access and keeps their work.
+    dropped = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_member_a_user")]
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != self.Role.STUDENT
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role == self.Role.INSTRUCTOR

@@ -1,0 +1,92 @@
+"""What students have done. Marks are stored as shares of an exercise's points, from 0 to 1."""
+
+from django.db import models
+
+from courses.models.content import Assignment, Exercise, Item, Lesson
+from courses.models.people import Member, User
+from exercises.models import Submission, Variant
+
+
+class Reading(models.Model):
+    """A lesson that a student has finished."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="readings")
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "lesson"], name="one_reading_a_lesson")]
+
+
+class Work(models.Model):
+    """One student's work on one item or, with no item, one round of practice."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="works", db_index=False)
+    exercise = models.ForeignKey(Exercise, models.CASCADE, related_name="+")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="works")
+    variant = models.ForeignKey(Variant, models.PROTECT, null=True, related_name="+", db_index=False)
+    # When the student gave up further credit, by seeing the key or opening the holdout.
+    closed_at = models.DateTimeField(null=True)
+    pick = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
+
+    # Derived from the attempts that count, by `settle` alone, so that no page has to read them.
+    used = models.IntegerField(default=0)
+    pending = models.IntegerField(default=0)
+    final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
+    provisional = models.FloatField(null=True)
+    # For a model this comes from the holdout: only `Standing` may hand it out.
+    share = models.FloatField(null=True)
+
+    # Each field's name, with its value and when that was typed.
+    draft = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "item"], name="one_work_an_item")]
+
+
+class Attempt(models.Model):
+    submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True, related_name="attempt")
+    work = models.ForeignKey(Work, models.CASCADE, related_name="attempts")
+    received_at = models.DateTimeField()
+    # False for practice.
+    counts = models.BooleanField()
+    # A request that repeats this key is the same attempt, not a new one.
+    key = models.CharField(max_length=64, blank=True)
+    # What a late penalty leaves of the marks.
+    factor = models.FloatField(default=1)
+    # Its holdout was seen, and stays open although an extension has locked newer work.
+    opened = models.BooleanField(default=False)
+
+    # From the result. An attempt is spent until its result says otherwise.
+    verdict = models.CharField(max_length=20, blank=True)
+    spent = models.BooleanField(default=True)
+    provisional = models.FloatField(null=True)
+    share = models.FloatField(null=True)
+
+
+class Extension(models.Model):
+    """A later due date for one student. The newest one holds, and the others are its history."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="extensions")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    due = models.DateTimeField()
+    reason = models.TextField(blank=True)
+    # The student had already seen a holdout score or a key of this assignment.
+    after_opening = models.BooleanField()
+    granted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    granted_at = models.DateTimeField(auto_now_add=True)
+
+
+class Sitting(models.Model):
+    """One student's go at an exam."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="sittings", db_index=False)
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="sittings")
+    started_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    handed_in_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "assignment"], name="one_sitting_an_exam")]
+        indexes = [
+            models.Index(fields=["ends_at"], condition=models.Q(handed_in_at=None), name="sitting_open")
+        ]

@@ -1,0 +1,1 @@
+"""Accounts, enrolment and API tokens."""

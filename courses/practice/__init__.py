@@ -1,0 +1,1 @@
+"""Unmarked practice, and mastery by topic."""

@@ -1,0 +1,52 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.access import standing_in, work_for
+from courses.assignments.cards import question_card
+from courses.assignments.standing import Standing
+from courses.assignments.work import refreshed
+from courses.models import Work
+from courses.practice.mastery import WINDOW, new_round, next_exercise, topics
+from courses.web import Request, from_script
+
+
+def overview(request: Request, course: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    context = {"standing": standing, "topics": topics(standing).values(), "window": WINDOW}
+    return render(request, "practice/overview.html", context)
+
+
+@require_POST
+def next_round(request: Request, course: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    if not (topic := topics(standing).get(request.POST.get("topic", ""))):
+        raise Http404
+    return redirect("round", new_round(standing, next_exercise(topic)).pk)
+
+
+def round_page(request: Request, work: int) -> HttpResponse:
+    standing, found = _round_for(request, work)
+    context = {
+        "standing": standing,
+        "work": found,
+        "topic": topics(standing)[found.exercise.practice_topic],
+        "card": question_card(request, standing, refreshed(found)),
+    }
+    return render(request, "practice/round.html", context)
+
+
+@require_POST
+def again(request: Request, work: int) -> HttpResponse:
+    standing, found = _round_for(request, work)
+    fresh = new_round(standing, found.exercise)
+    if from_script(request):
+        return HttpResponse(question_card(request, standing, fresh, focus=True))
+    return redirect("round", fresh.pk)
+
+
+def _round_for(request: Request, pk: int) -> tuple[Standing, Work]:
+    standing, work = work_for(request.user, pk)
+    if work.item_id:
+        raise Http404
+    return standing, work

@@ -1,0 +1,64 @@
+"""What every request passes through."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from courses.models import User
+from exercises.submissions import MAX_UPLOAD_MB, Refused
+
+# Room for the rest of a form beside its file.
+_FORM_BYTES = 1 << 20
+
+
+class Request(HttpRequest):
+    """A request that `SignInRequired` has let through."""
+
+    user: User
+
+
+def from_script(request: HttpRequest) -> bool:
+    """Whether the page is fetching a part of itself, rather than the browser a whole page."""
+    return "HX-Request" in request.headers
+
+
+def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
+    if from_script(request) or request.path.startswith("/api/"):
+        return JsonResponse({"message": str(error)}, status=error.status)
+    return render(request, "refused.html", {"reason": str(error)}, status=error.status)
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """Pages are private unless they say otherwise. The API checks its own tokens."""
+
+    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+        if request.path.startswith("/api/"):
+            return None
+        response = super().process_view(request, view_func, view_args, view_kwargs)
+        if response and from_script(request):
+            return refusal(
+                request, Refused("You are signed out. Sign in again in another tab, then carry on.", 401)
+            )
+        return response
+
+
+class Refusals:
+    """Turns `Refused` into an answer, and refuses an oversized upload before it is read."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        megabytes = getattr(view, "max_upload_mb", MAX_UPLOAD_MB)
+        if int(request.headers.get("Content-Length") or 0) > (megabytes << 20) + _FORM_BYTES:
+            return refusal(request, Refused(f"A file can be at most {megabytes} MB.", 413))
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal(request, error) if isinstance(error, Refused) else None

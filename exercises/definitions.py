@@ -1,0 +1,77 @@
+"""An exercise, whole: what its author wrote, and what was worked out from that once."""
+
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, JsonValue, StringConstraints, field_validator
+
+from exercises.folders import digest
+from exercises.kinds import KINDS, Kind
+from grader.schema import Schema
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=80)]
+Title = Annotated[str, StringConstraints(min_length=1, max_length=200, strip_whitespace=True)]
+
+
+class Header(Schema):
+    """The keys that every exercise has."""
+
+    kind: str
+    title: Title
+    topic: str = Field("", max_length=100)
+    """Questions with the same topic are practised together."""
+
+    @field_validator("kind")
+    @classmethod
+    def _known(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"must be one of {', '.join(KINDS)}, got {kind!r}")
+        return kind
+
+
+class Generated(Schema):
+    """A question that is made afresh for each student."""
+
+    generator: str
+    """A built-in generator, such as `trees.impurity`, or a `.py` file in the exercise's folder."""
+    parameters: dict[str, JsonValue] = {}
+    points: float = Field(1, ge=0)
+
+
+class Definition(BaseModel):
+    slug: str
+    header: Header
+    # The rest of exercise.yaml.
+    body: dict[str, Any]
+    # The folder's Python files, by name.
+    files: dict[str, str] = {}
+
+    # What the solution returns for each case.
+    expected: list[JsonValue] = []
+    # The digests of the split data set, and of the files that students download.
+    dataset: str = ""
+    downloads: dict[str, str] = {}
+    # What the page says about the training rows.
+    facts: dict[str, Any] = {}
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.header.kind]
+
+    @property
+    def generated(self) -> bool:
+        return "generator" in self.body
+
+    @cached_property
+    def spec(self) -> Any:
+        """The body as its kind's schema, or as `Generated`."""
+        return (Generated if self.generated else self.kind.schema).model_validate(self.body)
+
+    @property
+    def points(self) -> float:
+        return self.spec.points
+
+    @property
+    def digest(self) -> str:
+        """The key of this definition's version."""
+        return digest(self.model_dump_json().encode())

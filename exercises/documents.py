@@ -1,0 +1,90 @@
+"""YAML files checked against a schema, with every fault traced to its line."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from exercises.faults import Fault, Faulty
+
+M = TypeVar("M", bound=BaseModel)
+Location = Sequence[str | int]
+MAX_VALUES = 200_000
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean `{near}`?" for near in difflib.get_close_matches(word, list(known), n=1))
+
+
+class Document:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        yaml = YAML(typ="safe", pure=True)
+        try:
+            self._root = yaml.compose(text)
+            if not isinstance(self._root, MappingNode):
+                raise Faulty(Fault(path, 1, "Expected keys and values, such as `title: Decision trees`."))
+            if _size(self._root, {}) > MAX_VALUES:
+                raise Faulty(Fault(path, 1, f"A file can hold at most {MAX_VALUES:,} values."))
+            self.values: dict[str, Any] = yaml.constructor.construct_document(self._root)
+        except RecursionError:
+            raise Faulty(Fault(path, 1, "The values are nested too deeply.")) from None
+        except (YAMLError, ValueError, TypeError) as error:
+            mark = getattr(error, "problem_mark", None)
+            problem = getattr(error, "problem", None) or error
+            raise Faulty(Fault(path, mark.line + 1 if mark else 1, f"Not valid YAML: {problem}.")) from None
+
+    def fault(self, location: Location, message: str) -> Fault:
+        return Fault(self.path, self._find(location)[0], message)
+
+    def validate(self, schema: type[M], values: Mapping[str, Any] | None = None) -> M:
+        try:
+            return schema.model_validate(self.values if values is None else values)
+        except ValidationError as error:
+            raise Faulty(*(self._explain(detail, schema) for detail in error.errors())) from None
+
+    def _find(self, location: Location) -> tuple[int, list[str]]:
+        """The line of the deepest value on the way to `location`, and the steps that lead there."""
+        node, line, steps = self._root, 0, []
+        # A step that names no value, such as the branch of a union, is passed over.
+        for step in location:
+            if isinstance(node, MappingNode):
+                key, child = next((pair for pair in node.value if pair[0].value == str(step)), (None, None))
+            elif isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node.value):
+                key = child = node.value[step]
+            else:
+                continue
+            if key is not None:
+                node, line = child, key.start_mark.line
+                steps.append(str(step))
+        return line + 1, steps
+
+    def _explain(self, detail: ErrorDetails, schema: type[BaseModel]) -> Fault:
+        line, steps = self._find(detail["loc"])
+        name = ".".join(steps)
+        problem = detail["msg"].removeprefix("Value error, ").rstrip(".")
+        if detail["type"] == "extra_forbidden":
+            message = f"Unknown key `{name}`.{suggestion(name, schema.model_fields)}"
+        elif detail["type"] == "missing":
+            message = f"`{'.'.join([*steps, str(detail['loc'][-1])])}` is missing."
+        elif detail["type"] == "value_error":
+            message = f"`{name}`: {problem}." if name else f"{problem}."
+        else:
+            quote = " Put it in quotes." if detail["type"] == "string_type" else ""
+            message = f"`{name}`: {problem}, got {detail['input']!r:.60}.{quote}"
+        return Fault(self.path, line, message)
+
+
+def _size(node: Node, seen: dict[int, int]) -> int:
+    """How many values the node stands for once its aliases are expanded."""
+    if id(node) not in seen:
+        children = node.value if isinstance(node, SequenceNode) else []
+        if isinstance(node, MappingNode):
+            children = [child for pair in node.value for child in pair]
+        seen[id(node)] = 1 + sum(_size(child, seen) for child in children)
+    return seen[id(node)]

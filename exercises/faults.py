@@ -1,0 +1,42 @@
+"""What is wrong in a course's files, and where."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class Fault:
+    file: str
+    line: int
+    message: str
+
+    @classmethod
+    def traced(cls, file: str, message: str) -> "Fault":
+        """A fault in a Python file, at the last line that its traceback names."""
+        return cls(file, int([1, *re.findall(r"\bline (\d+)", message)][-1]), message)
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.message}"
+
+
+class Faulty(Exception):
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__("\n".join(map(str, faults)))
+        self.faults = faults
+
+
+class Faults(list[Fault]):
+    """Gathers faults, so that an author hears of all of them at once."""
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        try:
+            yield
+        except Faulty as error:
+            self.extend(fault for fault in error.faults if fault not in self)
+
+    def raise_any(self) -> None:
+        if self:
+            raise Faulty(*self)

@@ -1,0 +1,68 @@
+"""A course's files by path, wherever they are kept."""
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from exercises.faults import Fault, Faulty
+from grader.decoding import decode
+
+MAX_FILES = 20_000
+MAX_FILE_MB = 200
+MAX_TEXT_MB = 2
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Only listed paths can be read, so nothing in a course can refer to a file outside it."""
+
+    # Each path, with forward slashes, and the digest of its content.
+    manifest: Mapping[str, str]
+    read: Callable[[str], bytes]
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.manifest
+
+    def under(self, prefix: str) -> list[str]:
+        return sorted(path.removeprefix(prefix) for path in self.manifest if path.startswith(prefix))
+
+    def text(self, path: str) -> str:
+        if path not in self:
+            raise Faulty(Fault(path, 1, "This file is missing."))
+        if len(content := self.read(path)) > MAX_TEXT_MB << 20:
+            raise Faulty(Fault(path, 1, f"A text file can be at most {MAX_TEXT_MB} MB."))
+        return decode(content).replace("\r\n", "\n").replace("\0", "")
+
+
+def on_disk(root: Path) -> Folder:
+    root = root.resolve()
+    manifest: dict[str, str] = {}
+    for parent, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if _belongs(Path(parent, name))]
+        for path in filter(_belongs, (Path(parent, name) for name in names)):
+            relative = path.relative_to(root).as_posix()
+            if fault := _refusal(path, root, len(manifest)):
+                raise Faulty(Fault(relative, 1, fault))
+            manifest[relative] = digest(path.read_bytes())
+    return Folder(manifest, lambda path: (root / path).read_bytes())
+
+
+def _belongs(path: Path) -> bool:
+    tooling = path.name.startswith(".") or path.name in ("__pycache__", "__MACOSX", "node_modules")
+    return not tooling and not (path / "pyvenv.cfg").exists()
+
+
+def _refusal(path: Path, root: Path, count: int) -> str:
+    if not path.is_file() or not path.resolve().is_relative_to(root):
+        return "This is not a file inside the course's folder. Copy the file in instead of linking to it."
+    if path.stat().st_size > MAX_FILE_MB << 20:
+        return f"A file can be at most {MAX_FILE_MB} MB."
+    if count >= MAX_FILES:
+        return f"A course can hold at most {MAX_FILES:,} files."
+    return ""

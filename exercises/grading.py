@@ -1,0 +1,45 @@
+"""From an entry to its result: the one path that pages, the worker and the command line share."""
+
+from random import Random
+from typing import Any
+
+from exercises.bench import Bench
+from exercises.definitions import Definition
+from exercises.kinds import Entry
+from exercises.kinds.code import CodeKind
+from grader.authors import generate
+from grader.results import Result, Unreadable
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+
+
+def grade(
+    definition: Definition, question: Any, entry: Entry, bench: Bench | None = None, *, hidden: bool = True
+) -> Result:
+    kind = definition.kind
+    try:
+        answer = kind.parse(question, entry)
+        if isinstance(kind, CodeKind) and bench:
+            result = kind.execute(question, answer, bench, hidden=hidden)
+        else:
+            result = kind.mark(question, answer)
+    except Unreadable as error:
+        result = Result(verdict="invalid", message=str(error))
+    return result.model_copy(update={"max_score": definition.points})
+
+
+def make_variants(definition: Definition, seeds: list[int], sandbox: Sandbox | None = None) -> list[Any]:
+    """The question that each seed gives. Only a generated one needs the sandbox."""
+    kind, spec = definition.kind, definition.spec
+    questions = [spec] * len(seeds)
+    if definition.generated:
+        assert sandbox is not None
+        made = generate(
+            sandbox, spec.generator, definition.files.get(spec.generator), seeds, spec.parameters, Limits()
+        )
+        if not all(isinstance(question, dict) and question.get("kind") == kind.name for question in made):
+            raise Unreadable(
+                f"`kind` is {kind.name}, so the generator must return a `{kind.schema.__name__}`."
+            )
+        questions = [kind.schema.model_validate(question | {"points": spec.points}) for question in made]
+    return [kind.variant(question, Random(seed)) for question, seed in zip(questions, seeds, strict=True)]

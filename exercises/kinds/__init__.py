@@ -1,0 +1,10 @@
+"""Every kind of exercise, by the name that `kind:` gives it."""
+
+from exercises.kinds.base import Entry, Kind
+from exercises.kinds.function import FunctionKind
+from exercises.kinds.model import ModelKind
+from exercises.kinds.questions import QUESTION_KINDS
+
+KINDS: dict[str, Kind] = {**QUESTION_KINDS, "function": FunctionKind(), "model": ModelKind()}
+
+__all__ = ["KINDS", "Entry", "Kind"]

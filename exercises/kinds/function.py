@@ -1,0 +1,49 @@
+"""The student defines a function, which is called on visible and hidden cases."""
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from exercises.kinds.base import Entry
+from exercises.kinds.code import CodeKind, CodeTask, program_with
+from grader.functions import Case, mark_function
+from grader.programs import Program
+from grader.results import Result
+
+if TYPE_CHECKING:
+    from exercises.bench import Bench
+
+
+class FunctionTask(CodeTask):
+    function: str = Field(pattern=r"^[A-Za-z_]\w*$")
+    cases: list[Case] = Field(min_length=1, max_length=500)
+    points: float = Field(10, ge=0)
+    tolerance: float = Field(1e-6, ge=0)
+    """How far a returned number may be from the expected one."""
+
+
+class FunctionKind(CodeKind[FunctionTask, Program]):
+    name = "function"
+    schema = FunctionTask
+
+    def parse(self, question: FunctionTask, entry: Entry) -> Program:
+        return program_with(question.function, entry)
+
+    def execute(self, question: FunctionTask, answer: Program, bench: "Bench", *, hidden: bool) -> Result:
+        return mark_function(
+            bench.sandbox,
+            answer,
+            question.function,
+            question.cases,
+            bench.definition.expected,
+            points=question.points,
+            tolerance=question.tolerance,
+            limits=question.limits,
+            hidden=hidden,
+        )
+
+    def report(self, question: FunctionTask, result: Result) -> dict[str, Any]:
+        return {
+            "visible": [case for case in result.cases if case.visible],
+            "hidden": [case for case in result.cases if not case.visible],
+        }

@@ -1,0 +1,129 @@
+"""What is worked out once for a version: expected values, split data and the files that students get."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pandas import DataFrame
+
+from exercises.bench import Bench
+from exercises.faults import Fault, Faulty
+from exercises.folders import Folder, digest
+from exercises.kinds import Entry
+from exercises.kinds.function import FunctionTask
+from exercises.kinds.model import ModelTask
+from exercises.reading import Source, require_generator
+from grader import datasets
+from grader.authors import generate
+from grader.datasets import DataSet
+from grader.functions import expected_values
+from grader.results import Unreadable
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+from grader.scoring import check_criteria, scores_needed
+from grader.tables import read_table
+
+
+@contextmanager
+def blaming(source: Source, *location: str | int) -> Iterator[None]:
+    """Turn what the grader cannot read into a fault at the key that asked for it."""
+    try:
+        yield
+    except Unreadable as error:
+        raise Faulty(source.fault(location, error)) from None
+
+
+def data_recipe(source: Source, folder: Folder) -> str:
+    """Equal for two exercises that start from the same table, whatever its file is called."""
+    data = source.definition.spec.data
+    origin = data.file or data.generator or data.sklearn
+    return json.dumps([folder.manifest.get(origin, origin), data.parameters], sort_keys=True)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A course's data set, as one exercise meets it."""
+
+    split_seed: int
+    simulation_seed: int
+    # The split that students have already been given, if any.
+    previous: Callable[[], DataSet | None] = lambda: None
+
+
+@dataclass
+class Preparer:
+    folder: Folder
+    sandbox: Sandbox
+    # The content behind each digest that a prepared definition names.
+    blobs: dict[str, bytes] = field(default_factory=dict)
+
+    def keep(self, content: bytes) -> str:
+        self.blobs[key := digest(content)] = content
+        return key
+
+    def split(self, source: Source, rows: Rows) -> DataSet:
+        task: ModelTask = source.definition.spec
+        with blaming(source, "data"):
+            table = self._table(source, rows.simulation_seed)
+        with blaming(source, "split" if "split" in source.definition.body else "data"):
+            return datasets.build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
+
+    def prepare(self, source: Source, dataset: DataSet | None = None, dataset_digest: str = "") -> Bench:
+        definition = source.definition
+        if isinstance(definition.spec, FunctionTask):
+            definition = definition.model_copy(update={"expected": self._expected(source)})
+        if dataset is not None:
+            bench = Bench(self.sandbox, definition, dataset)
+            definition = definition.model_copy(
+                update={"dataset": dataset_digest, **self._handouts(source, bench)}
+            )
+        return Bench(self.sandbox, definition, dataset)
+
+    def _table(self, source: Source, seed: int) -> DataFrame:
+        data = source.definition.spec.data
+        if data.sklearn:
+            return datasets.sklearn_table(data.sklearn)
+        if data.generator:
+            own = data.generator in self.folder
+            require_generator(source, ["data", "generator"], data.generator, own)
+            code = self.folder.text(data.generator) if own else None
+            [content] = generate(self.sandbox, data.generator, code, [seed], data.parameters, Limits())
+            if not isinstance(content, bytes):
+                raise Unreadable("A data generator must return a DataFrame.")
+            return read_table(content, "generated.csv")
+        if data.file not in self.folder:
+            raise Faulty(
+                source.fault(["data", "file"], f"There is no file `{data.file}` in the course's folder.")
+            )
+        return read_table(self.folder.read(data.file), data.file, columns=data.columns)
+
+    def _expected(self, source: Source) -> list:
+        definition, task = source.definition, source.definition.spec
+        if "solution.py" not in definition.files:
+            raise Faulty(
+                source.fault(["cases"], "Expected values come from `solution.py`, which is missing.")
+            )
+        try:
+            entry = Entry(filename="solution.py", content=definition.files["solution.py"].encode())
+            program = definition.kind.parse(task, entry)
+            return expected_values(self.sandbox, program, task.function, task.cases, task.limits)
+        except Unreadable as error:
+            raise Faulty(Fault.traced(source.path("solution.py"), str(error))) from None
+
+    def _handouts(self, source: Source, bench: Bench) -> dict[str, object]:
+        task: ModelTask = source.definition.spec
+        assert bench.dataset is not None
+        with blaming(source, "data"):
+            files = {"train.csv": bench.problem.train_csv}
+            if "predictions" in task.accepts:
+                files["predict.csv"] = datasets.rows_to_predict(bench.dataset, task.data)
+                files["sample.csv"] = datasets.sample_predictions(
+                    bench.dataset, task.data, scores_needed(task.criteria)
+                )
+        with blaming(source, "criteria"):
+            check_criteria(bench.problem, task.criteria)
+        return {
+            "downloads": {name: self.keep(content) for name, content in files.items()},
+            "facts": datasets.describe(bench.problem),
+        }

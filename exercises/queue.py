@@ -1,0 +1,112 @@
+"""The queue: jobs are rows, claimed under a short lease and finished exactly once.
+
+Owners take turns. Each has at most one job running, and when it ends their others go to the back.
+"""
+
+import logging
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from celery import current_app
+from django.db import IntegrityError, transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+from django.dispatch import Signal
+
+from exercises.models import Job, Worker
+from grader.sandbox import Sandbox
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=10)
+MAX_TRIES = 5
+WAKE_UP = "foldwise.work"
+
+# Sent about once a second by each worker, for work that falls due with time.
+swept = Signal()
+
+Commit = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Task:
+    """`run` does the slow part and writes nothing. What it returns is called in the job's last transaction."""
+
+    run: Callable[[Job, Sandbox], Commit]
+    # Called instead, in that transaction, when the job has used all its tries.
+    give_up: Callable[[Job], object]
+
+
+TASKS: dict[str, Task] = {}
+
+
+def enqueue(task: str, subject: object, owner: str, priority: int, **arguments: Any) -> None:
+    """Add a job, unless the same one is already there."""
+    job = Job(task=task, subject=str(subject), owner=owner, priority=priority, arguments=arguments)
+    Job.objects.bulk_create([job], ignore_conflicts=True)
+    transaction.on_commit(wake)
+
+
+def wake() -> None:
+    try:
+        current_app.send_task(WAKE_UP, retry=False, ignore_result=True)
+    except Exception as error:
+        # The job is safe in the database, where the sweeper finds it.
+        logger.warning("The broker took no wake-up call: %s", error)
+
+
+def claimable() -> QuerySet[Job]:
+    busy = Job.objects.filter(lease__isnull=False).values("owner")
+    return Job.objects.exclude(owner__in=busy).order_by("priority", "queued_at", "id")
+
+
+def claim() -> Job | None:
+    while job := claimable().first():
+        job.lease, job.tries = uuid.uuid4(), job.tries + 1
+        try:
+            if Job.objects.filter(pk=job.pk, lease=None).update(
+                lease=job.lease, leased_until=Now() + LEASE, tries=F("tries") + 1
+            ):
+                return job
+        except IntegrityError:
+            # Another slot has just taken a job of the same owner.
+            continue
+    return None
+
+
+def perform(job: Job, sandbox: Sandbox) -> None:
+    task = TASKS[job.task]
+    commit = task.run(job, sandbox) if job.tries <= MAX_TRIES else lambda: task.give_up(job)
+    with transaction.atomic():
+        # No row means that the lease ran out, and the job is another worker's to finish.
+        if Job.objects.filter(pk=job.pk, lease=job.lease).delete()[0]:
+            Job.objects.filter(owner=job.owner).update(queued_at=Now())
+            commit()
+
+
+def renew(leases: Iterable[uuid.UUID | None], by: timedelta = LEASE) -> None:
+    Job.objects.filter(lease__in=list(leases)).update(leased_until=Now() + by)
+
+
+def hand_back(leases: Iterable[uuid.UUID | None]) -> None:
+    """A worker that is asked to stop returns its jobs, which have not failed."""
+    Job.objects.filter(lease__in=list(leases)).update(lease=None, leased_until=None, tries=F("tries") - 1)
+
+
+def release_expired() -> None:
+    Job.objects.filter(lease__isnull=False, leased_until__lt=Now()).update(lease=None, leased_until=None)
+
+
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=Now() - LEASE)
+
+
+def place_of(job: Job) -> int:
+    """1 for the job that starts next. Owners take turns, so each one ahead counts once."""
+    earlier = Q(priority__lt=job.priority) | Q(priority=job.priority, queued_at__lt=job.queued_at)
+    ahead = Job.objects.filter(earlier, lease=None).exclude(owner=job.owner).values("owner").distinct()
+    own = Job.objects.filter(owner=job.owner, lease=None, pk__lt=job.pk)
+    return 1 + ahead.count() + own.count()

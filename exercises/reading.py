@@ -1,0 +1,56 @@
+"""An exercise's folder, read and checked as far as that needs no code to run."""
+
+from dataclasses import dataclass
+
+from exercises.catalogue import catalogue
+from exercises.definitions import Definition, Generated, Header
+from exercises.documents import Document, Location, suggestion
+from exercises.faults import Fault, Faults, Faulty
+from exercises.folders import Folder
+from exercises.kinds import KINDS
+
+
+@dataclass(frozen=True)
+class Source:
+    """A definition beside the file that it came from, so that later faults can name their line."""
+
+    definition: Definition
+    document: Document
+
+    def path(self, name: str) -> str:
+        return self.document.path.removesuffix("exercise.yaml") + name
+
+    def fault(self, location: Location, message: object) -> Fault:
+        return self.document.fault(location, str(message))
+
+
+def read_exercise(folder: Folder, path: str) -> Source:
+    """Read the exercise whose folder is `path`, such as `exercises/gini`."""
+    document = Document(f"{path}/exercise.yaml", folder.text(f"{path}/exercise.yaml"))
+    body = dict(document.values)
+    header = document.validate(Header, {key: body.pop(key) for key in Header.model_fields if key in body})
+    kind = KINDS[header.kind]
+    spec = document.validate(Generated if "generator" in body and not kind.queued else kind.schema, body)
+    definition = Definition(
+        slug=path.rpartition("/")[2],
+        header=header,
+        body=spec.model_dump(mode="json", exclude_unset=True, by_alias=True),
+        files={
+            name: folder.text(f"{path}/{name}") for name in folder.under(f"{path}/") if name.endswith(".py")
+        },
+    )
+    source = Source(definition, document)
+    if isinstance(spec, Generated):
+        require_generator(source, ["generator"], spec.generator, spec.generator in definition.files)
+    else:
+        Faults(source.fault([], problem) for problem in kind.problems(spec)).raise_any()
+    return source
+
+
+def require_generator(source: Source, location: Location, name: str, file_exists: bool) -> None:
+    if name.endswith(".py"):
+        if not file_exists:
+            raise Faulty(source.fault(location, f"There is no file `{name}`."))
+    elif name not in catalogue():
+        message = f"There is no built-in generator `{name}`.{suggestion(name, catalogue())}"
+        raise Faulty(source.fault(location, message))

@@ -1,0 +1,158 @@
+"""Receiving an entry, and grading it: at once for a question, in a worker for code."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
+from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Any, Literal
+
+from django.dispatch import Signal, receiver
+from django.utils import timezone
+
+from exercises import queue
+from exercises.bench import Bench
+from exercises.grading import grade
+from exercises.kinds import Entry
+from exercises.models import Blob, Job, Submission, Variant, definition_of
+from grader.programs import read_program
+from grader.results import Result, Unreadable
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+from grader.snippets import run_snippet
+
+if TYPE_CHECKING:
+    from grader.datasets import DataSet
+
+MAX_UPLOAD_MB = 50
+MAX_WAITING = 400
+KEEP_FREE_TRIES = timedelta(hours=6)
+SNIPPET_LIMITS = Limits(cpu_seconds=10)
+OUR_FAULT = (
+    "We could not grade this because of a fault on our side. It cost you no attempt: please send it again."
+)
+
+# Sent with `submission` inside the transaction that stores a worker's result.
+graded = Signal()
+
+
+class Refused(Exception):
+    """An action that the rules do not allow. The message says why, and `status` is its HTTP code."""
+
+    def __init__(self, message: str, status: int = 403) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Progress:
+    state: Literal["queued", "running", "done"]
+    job: Job | None = None
+
+
+def progress(submission: Submission) -> Progress:
+    if submission.verdict:
+        return Progress("done")
+    job = Job.objects.filter(task="grade", subject=str(submission.pk)).first()
+    # With no job, it finished after the submission was read; the next look will find the result.
+    return Progress("queued" if job and not job.lease else "running", job)
+
+
+def receive_code(
+    owner: str, version: str | None, entry: Entry, mode: str, received_at: datetime
+) -> Submission:
+    """Store the entry and queue it. Call this in a transaction."""
+    if len(entry.content) > MAX_UPLOAD_MB << 20:
+        raise Refused(f"A file can be at most {MAX_UPLOAD_MB} MB.", 413)
+    if Job.objects.filter(owner=owner).count() >= MAX_WAITING:
+        raise Refused(f"You have {MAX_WAITING} submissions waiting. Let some finish first.", 429)
+    submission = Submission.objects.create(
+        owner=owner,
+        mode=mode,
+        version_id=version,
+        received_at=received_at,
+        filename=PureWindowsPath(entry.filename).name[-255:],
+        content=entry.content,
+    )
+    queue.enqueue("grade", submission.pk, owner, Job.Priority.LIVE)
+    return submission
+
+
+def receive_answer(
+    owner: str, variant: Variant, entry: Entry, result: Result, received_at: datetime
+) -> Submission:
+    """Store an answer to a question with the result of marking it."""
+    submission = Submission(
+        owner=owner,
+        version_id=variant.version_id,
+        variant=variant,
+        received_at=received_at,
+        fields=entry.fields,
+    )
+    _fill_in(submission, result, seed=str(variant.seed))
+    submission.save()
+    return submission
+
+
+def _fill_in(submission: Submission, result: Result, **provenance: str) -> None:
+    result = result.model_copy(update={"provenance": {"version": submission.version_id or "", **provenance}})
+    submission.result = result
+    submission.outcome = result.model_dump_json(exclude_defaults=True)
+    submission.verdict = result.verdict
+    submission.predictions = result.predictions
+    submission.finished_at = timezone.now()
+
+
+def record(submission: Submission, result: Result, **provenance: str) -> None:
+    _fill_in(submission, result, **provenance)
+    submission.save(update_fields=["outcome", "verdict", "predictions", "finished_at"])
+    if submission.mode == Submission.Mode.SUBMIT:
+        graded.send(Submission, submission=submission)
+
+
+@lru_cache(maxsize=16)
+def stored_dataset(key: str) -> "DataSet":
+    from grader.datasets import DataSet  # It brings pandas, which the web process does without.
+
+    return DataSet.unpack(Blob.read(key))
+
+
+@lru_cache(maxsize=32)
+def bench_for(sandbox: Sandbox, version: str) -> Bench:
+    definition = definition_of(version)
+    return Bench(sandbox, definition, stored_dataset(definition.dataset) if definition.dataset else None)
+
+
+def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
+    if not (submission := Submission.objects.filter(pk=job.subject).first()):
+        return lambda: None
+    if submission.version_id is None:
+        return partial(record, submission, _snippet_result(submission, sandbox))
+    bench = bench_for(sandbox, submission.version_id)
+    hidden = submission.mode == Submission.Mode.SUBMIT
+    result = grade(bench.definition, bench.definition.spec, submission.entry, bench, hidden=hidden)
+    return partial(record, submission, result, data=bench.definition.dataset, **sandbox.versions)
+
+
+def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:
+    try:
+        return run_snippet(
+            sandbox, read_program(submission.filename, submission.entry.content), SNIPPET_LIMITS
+        )
+    except Unreadable as error:
+        return Result(verdict="invalid", message=str(error))
+
+
+def _give_up(job: Job) -> None:
+    for submission in Submission.objects.filter(pk=job.subject):
+        points = definition_of(submission.version_id).points if submission.version_id else 0
+        record(submission, Result(verdict="platform_error", score=None, max_score=points, message=OUR_FAULT))
+
+
+queue.TASKS["grade"] = queue.Task(_grade, _give_up)
+
+
+@receiver(queue.swept)
+def _forget_free_tries(**_: Any) -> None:
+    old = Submission.objects.exclude(mode="submit").filter(received_at__lt=timezone.now() - KEEP_FREE_TRIES)
+    if batch := list(old.exclude(verdict="").values_list("pk", flat=True)[:200]):
+        Submission.objects.filter(pk__in=batch).only("pk").delete()

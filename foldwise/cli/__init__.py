@@ -1,0 +1,46 @@
+"""The `foldwise` command. Each command imports what it needs when it runs, so `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from foldwise.cli import authoring, running, teaching
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except Exception as error:
+            raise _explained(error) or error from None
+
+
+def _explained(error: Exception) -> click.ClickException | None:
+    """The errors that are a user's to mend, as a message instead of a traceback."""
+    if isinstance(error, click.ClickException | click.exceptions.Exit | click.Abort):
+        return None
+    from django.db import OperationalError
+    from pydantic import ValidationError
+
+    from exercises.faults import Faulty
+    from grader.results import Unreadable
+    from grader.sandbox import SandboxError
+
+    if isinstance(error, ValidationError) and error.title == "Config":
+        problems = (f"FOLDWISE_{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
+        return click.ClickException("\n".join(problems))
+    if isinstance(error, Faulty | Unreadable | SandboxError | OperationalError | OSError):
+        return click.ClickException(str(error))
+    return None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="foldwise")
+def main() -> None:
+    """Auto-graded exercises, quizzes and competitions for teaching machine learning."""
+
+
+for _module in (running, authoring, teaching):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            main.add_command(_command)

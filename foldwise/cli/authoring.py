@@ -1,0 +1,75 @@
+"""Commands for authors, which need no site."""
+
+import json
+from pathlib import Path
+
+import click
+
+from foldwise.cli import options
+
+
+@click.command()
+@click.argument("exercise", type=options.FOLDER)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.FILE)
+@click.option(
+    "--answer", "answers", multiple=True, metavar="TEXT", help="A typed answer. Repeat it for each field."
+)
+@options.as_json
+@options.seed
+@options.no_sandbox
+def grade(
+    exercise: Path,
+    files: tuple[Path, ...],
+    answers: tuple[str, ...],
+    as_json: bool,
+    seed: str | None,
+    confined: bool,
+) -> None:
+    """Grade files or an answer as the site would, with the holdout shown."""
+    if not (files or answers):
+        raise click.UsageError("Give a FILE to grade, or --answer TEXT.")
+    from courses.files.building import FIXED_SECRET
+    from courses.files.trying import Trial, course_root
+    from exercises.bench import new_sandbox
+    from foldwise.cli.printing import print_result
+    from grader.results import Result
+
+    def show(name: str, result: Result) -> None:
+        if as_json:
+            click.echo(json.dumps({"file": name} | result.model_dump(mode="json")))
+        else:
+            print_result(name, result)
+
+    with new_sandbox([course_root(exercise)], confined=confined) as sandbox:
+        trial = Trial(exercise, sandbox, seed or FIXED_SECRET)
+        if answers:
+            show("", trial.answer(answers))
+        for file in files:
+            show(str(file), trial.file(file.name, file.read_bytes()))
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=options.FOLDER, required=False)
+@options.as_json
+@options.seed
+@options.no_sandbox
+def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) -> None:
+    """Check a course (by default the bundled one)."""
+    from courses.files.building import FIXED_SECRET
+    from courses.files.bundled import BUNDLED
+    from courses.files.checking import check_course
+    from exercises.bench import new_sandbox
+    from exercises.folders import on_disk
+
+    folder = folder or BUNDLED
+    with new_sandbox([folder], options.cores(), confined) as sandbox:
+        report = check_course(on_disk(folder), sandbox, seed or FIXED_SECRET)
+    if as_json:
+        click.echo(report.model_dump_json())
+    else:
+        for label, faults in (("error", report.errors), ("warning", report.warnings)):
+            for fault in faults:
+                click.echo(f"{label}: {fault}")
+        counts = (report.lessons, len(report.exercises), len(report.errors), len(report.warnings))
+        click.echo("Lessons: {}. Exercises: {}. Errors: {}. Warnings: {}.".format(*counts))
+    raise SystemExit(bool(report.errors))

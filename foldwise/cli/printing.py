@@ -1,0 +1,38 @@
+"""A result, for a terminal."""
+
+from rich.console import Console
+from rich.table import Table
+
+from exercises.kinds.model_report import metric_rows
+from grader.results import PARTS, Result
+
+
+def print_result(name: str, result: Result) -> None:
+    # Students' text is never read as markup.
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    score = result.provisional_score if result.score is None else result.score
+    points = "" if score is None else f", {round(score, 2):g} of {result.max_score:g} points"
+    provisional = " (provisional)" if points and result.score is None else ""
+    console.print(f"{name or 'Answer'}: {result.verdict}{points}{provisional}", style="bold")
+    lines = [result.message, *result.notes]
+    for mark in result.marks:
+        lines += [mark.read_as and f"{mark.field}: {mark.read_as}", mark.feedback]
+    for number, case in enumerate(result.cases, 1):
+        if case.outcome != "passed":
+            shown = (
+                f"{case.call} gave {case.returned or 'nothing'}, expected {case.expected}"
+                if case.visible
+                else ""
+            )
+            lines.append(
+                " ".join(filter(None, [f"Case {number} {case.outcome}:", case.exception, shown, case.hint]))
+            )
+    for line in filter(None, lines):
+        console.print(line)
+    if parts := [part for part in PARTS if part in result.metrics]:
+        table = Table("", *parts, box=None)
+        for label, cells in metric_rows(result, parts):
+            table.add_row(label, *(value for value, _ in cells))
+        console.print(table)
+    if result.output:
+        console.print(result.output.rstrip(), style="dim")

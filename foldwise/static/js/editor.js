@@ -1,0 +1,33 @@
+// CodeMirror in place of a textarea, which goes on holding the text for its form.
+import * as cm from "../vendor/codemirror.js";
+
+export function edit(area) {
+  if (area.hidden) return;
+  const run = () => (area.form.querySelector("[data-shortcut]")?.click(), true);
+  const view = new cm.EditorView({
+    doc: area.value,
+    extensions: [
+      cm.Prec.highest(cm.keymap.of([{ key: "Mod-Enter", run }])),
+      cm.basicSetup,
+      cm.keymap.of([cm.indentWithTab]),
+      cm.python(),
+      cm.indentUnit.of("    "),
+      cm.syntaxHighlighting(cm.classHighlighter),
+      cm.EditorView.cspNonce.of(document.querySelector("script[nonce]").nonce),
+      cm.EditorView.contentAttributes.of({ "aria-label": area.dataset.editor, tabindex: "0" }),
+      cm.EditorView.updateListener.of(({ docChanged, state }) => {
+        if (!docChanged) return;
+        area.value = state.doc.toString();
+        area.dispatchEvent(new Event("input", { bubbles: true }));
+      }),
+    ],
+  });
+  const follow = () => {
+    const shown = view.state.doc.toString();
+    if (area.value !== shown) view.dispatch({ changes: { from: 0, to: shown.length, insert: area.value } });
+  };
+  area.addEventListener("input", follow);
+  area.form.addEventListener("reset", () => setTimeout(follow));
+  area.after(view.dom);
+  area.hidden = true;
+}

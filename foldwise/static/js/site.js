@@ -1,0 +1,56 @@
+// Brings each piece of a page to life, when it loads and whenever htmx swaps one in.
+import { watch } from "./drafts.js";
+import { asset, csrfToken, toast } from "./page.js";
+
+let katexLoaded;
+function loadKatex() {
+  const add = (tag, attributes) =>
+    new Promise((onload) => document.head.append(Object.assign(document.createElement(tag), attributes, { onload })));
+  return (katexLoaded ??= Promise.all([
+    add("link", { rel: "stylesheet", href: asset("vendor/katex.css") }),
+    add("script", { src: asset("vendor/katex.js") }),
+  ]));
+}
+
+async function typeset(element) {
+  const source = element.textContent;
+  element.dataset.typeset = "";
+  await loadKatex();
+  const displayMode = element.classList.contains("block");
+  try {
+    window.katex.render(source, element, { displayMode, strict: false });
+  } catch {
+    element.textContent = source;
+  }
+  if (element.scrollWidth > element.clientWidth && displayMode) element.tabIndex = 0;
+}
+
+function enhance(root) {
+  root.querySelectorAll(".math:not([data-typeset])").forEach(typeset);
+  root.querySelectorAll("form[data-draft]").forEach(watch);
+  for (const area of root.querySelectorAll("textarea[data-editor]")) {
+    import("./editor.js").then(({ edit }) => edit(area));
+  }
+}
+
+enhance(document.body);
+document.body.addEventListener("htmx:load", ({ target }) => target !== document.body && enhance(target));
+for (const details of document.querySelectorAll("[data-open-when-wide]")) {
+  details.open = matchMedia("(min-width: 60rem)").matches;
+}
+
+// Signing in again changes the token, and the forms of a page left open hold the old one.
+document.body.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") detail.formData.set("csrfmiddlewaretoken", csrfToken());
+});
+document.body.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.includes("json");
+  toast(explained ? JSON.parse(xhr.responseText).message : "That did not work. Reload the page and try again.");
+});
+document.body.addEventListener("htmx:sendError", () => toast("That was not sent. Check your connection and try again."));
+document.body.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (!detail.successful || !target.dataset.reveal) return;
+  const outcome = document.querySelector(target.dataset.reveal);
+  const hidden = outcome.getBoundingClientRect().top - innerHeight * 0.55;
+  if (hidden > 0) scrollBy({ top: hidden, behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });
+});

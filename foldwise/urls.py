@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from foldwise.api import api
+from foldwise.health import health
+
+urlpatterns = [
+    path("api/", api.urls),
+    path("health", health, name="health"),
+    path("", include("courses.urls")),
+    path("accounts/", include("allauth.urls")),
+]

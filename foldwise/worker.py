@@ -1,0 +1,36 @@
+"""Running a Celery worker whose threads are grading slots."""
+
+import gc
+from importlib import import_module
+
+from celery import signals
+from django.conf import settings
+
+from exercises.bench import new_sandbox
+from exercises.queue import WAKE_UP
+from exercises.worker import Crew
+from foldwise.celery import app
+
+
+def run_worker(slots: int, *, confined: bool = True) -> None:
+    """Raises `SandboxError`, and takes no job, unless every wall of the sandbox holds."""
+    with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
+        sandbox.start()
+        # Now rather than during the first submission.
+        for module in ("datasets", "prediction_files", "scoring", "training"):
+            import_module(f"grader.{module}")
+        crew = Crew(sandbox, slots)
+        app.task(name=WAKE_UP, shared=False)(lambda: crew.work())
+        signals.worker_ready.connect(lambda **_: crew.start(), weak=False)
+        signals.worker_shutting_down.connect(lambda **_: crew.stop(), weak=False)
+        # Keeps Celery from replacing the site's logging.
+        signals.setup_logging.connect(lambda **_: None, weak=False)
+        gc.freeze()
+        app.Worker(
+            pool="threads",
+            concurrency=slots,
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()

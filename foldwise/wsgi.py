@@ -1,0 +1,12 @@
+import gc
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from foldwise.site import start_django
+
+start_django()
+application = get_wsgi_application()
+# Loaded before gunicorn forks, and then left alone by the collector, so that its processes share the pages.
+get_resolver().url_patterns  # noqa: B018
+gc.freeze()

@@ -1,0 +1,138 @@
+"""The example course in this process's database, and the people that every test has at hand."""
+
+from functools import cached_property
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+
+class Person:
+    """Signed in on `client`. Exercises are named "assignment/exercise"."""
+
+    def __init__(self, username, course=None, role="student"):
+        from courses.models import Member, User
+
+        self.user, self.course = User.objects.create(username=username, name=f"Test {username}"), course
+        self.member = course and Member.objects.create(course=course, user=self.user, role=role)
+
+    @cached_property
+    def client(self):
+        client = Client()
+        client.force_login(self.user)
+        return client
+
+    @cached_property
+    def api(self):
+        from courses.people.tokens import new_token
+
+        return Client(headers={"Authorization": f"Bearer {new_token(self.user)}"})
+
+    def url(self, exercise):
+        assignment, _, slug = exercise.partition("/")
+        return f"/courses/{self.course.slug}/assignments/{assignment}/" + (slug and f"exercises/{slug}/")
+
+    def page(self, url):
+        response = self.client.get(url if url.startswith("/") else self.url(url))
+        assert response.status_code == 200
+        return response.content.decode()
+
+    def press(self, url, **fields):
+        """Post as a page's script does."""
+        return self.client.post(url, fields, headers={"HX-Request": "true"})
+
+    def work(self, exercise):
+        """Open the exercise's page, and return the work that it began."""
+        self.page(exercise)
+        assignment, slug = exercise.split("/")
+        return self.member.works.get(item__assignment__slug=assignment, exercise__slug=slug)
+
+    def send(self, exercise, content, name="model.py", **fields):
+        upload = SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
+        return self.api.post(f"/api{self.url(exercise)}submissions", {"file": upload, **fields})
+
+    def result(self, submission):
+        response = self.api.get(f"/api/submissions/{submission}")
+        assert response.status_code == 200
+        return response.json()
+
+
+@pytest.fixture
+def publish(db, sandbox):
+    """Publish the example course, with some files replaced or, for None, removed."""
+    from courses.files.publishing import publish
+    from tests.courses.example import example
+
+    return lambda changes=(): publish(example(changes), sandbox)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker, sandbox):
+    """The example course is published once, with its stock of variants. Each test rolls back to that."""
+    from courses.files.publishing import publish
+    from tests.courses.example import example
+
+    with django_db_blocker.unblock():
+        publish(example(), sandbox)
+        work_off(sandbox)
+
+
+def work_off(sandbox):
+    from exercises import queue
+
+    while job := queue.claim():
+        queue.perform(job, sandbox)
+
+
+@pytest.fixture
+def drain(db, sandbox):
+    """Do here, with the real sandbox, every job that a worker would."""
+    return lambda: work_off(sandbox)
+
+
+@pytest.fixture
+def graded(drain):
+    """Submit as a person, and return the result that the API gives them."""
+
+    def graded(person, exercise, content, name="model.py", **fields):
+        response = person.send(exercise, content, name, **fields)
+        assert response.status_code == 202, response.content
+        drain()
+        return person.result(response.json()["id"])
+
+    return graded
+
+
+@pytest.fixture
+def course(db):
+    from courses.models import Course
+
+    return Course.objects.get(slug="example")
+
+
+@pytest.fixture
+def instructor(course):
+    return Person("instructor", course, "instructor")
+
+
+@pytest.fixture
+def assistant(course):
+    return Person("assistant", course, "assistant")
+
+
+@pytest.fixture
+def student(course):
+    return Person("student", course)
+
+
+@pytest.fixture
+def classmate(course):
+    return Person("classmate", course)
+
+
+@pytest.fixture
+def outsider(course):
+    """Has an account, and no place in the course."""
+    person = Person("outsider")
+    person.course = course
+    return person

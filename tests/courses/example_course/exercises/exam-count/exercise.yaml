@@ -1,0 +1,3 @@
+kind: number
+title: Count the people
+generator: generator.py
