@@ -20,7 +20,11 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         for module in ("datasets", "prediction_files", "scoring", "training"):
             import_module(f"grader.{module}")
         crew = Crew(sandbox, slots)
-        app.task(name=WAKE_UP, shared=False)(lambda: crew.work())
+
+        @app.task(name=WAKE_UP, shared=False)
+        def work() -> None:
+            crew.work()
+
         signals.worker_ready.connect(lambda **_: crew.start(), weak=False)
         signals.worker_shutting_down.connect(lambda **_: crew.stop(), weak=False)
         # Keeps Celery from replacing the site's logging.
