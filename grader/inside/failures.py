@@ -1,0 +1,34 @@
+"""Describes an exception by the frames of the code that was sent, and none of ours."""
+
+import traceback
+
+from grader.results import Unreadable
+
+# The names of the files and cells whose frames are shown.
+shown: set[str] = set()
+
+
+def summary(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"SystemExit: the code called exit({'' if error.code is None else repr(error.code)})"
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        return "EOFError: there is nobody here to answer input()"
+    return "".join(traceback.format_exception_only(error)).strip()[:2000]
+
+
+def report(error: BaseException) -> str:
+    """The payload of a FAILED frame."""
+    if isinstance(error, Unreadable):
+        return f"invalid\n\n{error}"
+    verdict = "out_of_memory" if isinstance(error, MemoryError) else "error"
+    exception = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+    try:
+        # Frees whatever filled the memory, if the failed frames held it.
+        traceback.clear_frames(error.__traceback__)
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in shown]
+        lines = (
+            ["Traceback (most recent call last):\n", *traceback.format_list(frames[-8:])] if frames else []
+        )
+        return f"{verdict}\n{exception}\n{''.join(lines)}{summary(error)}"
+    except Exception:
+        return f"{verdict}\n{exception}\n{exception}"

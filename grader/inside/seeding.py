@@ -1,0 +1,16 @@
+"""Makes the same code give the same result, every time."""
+
+import random
+
+import numpy as np
+
+SEED = 0
+_entropy = random.Random()
+
+
+def reseed() -> None:
+    random.seed(SEED)
+    np.random.seed(SEED)
+    # Where NumPy gets a seed for default_rng(), and for any other generator that is given none.
+    _entropy.seed(SEED)
+    np.random.bit_generator.randbits = _entropy.getrandbits  # type: ignore[attr-defined]

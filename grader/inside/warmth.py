@@ -1,0 +1,94 @@
+"""Does, once and on made-up rows, the work that every job would otherwise begin with."""
+
+import builtins
+import pickle
+import pkgutil
+import site
+import sys
+import warnings
+from contextlib import suppress
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+
+from grader.inside import channel, figures, loading, magics, training
+
+# Anything else is imported by the job that wants it: each module here makes every fork a little slower.
+_SKLEARN = (
+    "cluster compose datasets decomposition dummy ensemble feature_extraction.text feature_selection impute "
+    "linear_model metrics model_selection naive_bayes neighbors neural_network pipeline preprocessing svm tree"
+)
+_REHEARSAL = """
+from sklearn.tree import DecisionTreeClassifier
+
+def train(X, y):
+    return DecisionTreeClassifier(max_depth=2).fit(X, y)
+"""
+_rows: bytes
+
+
+def preload(library: str | None) -> None:
+    """In the fork server. It must load none of scikit-learn's data files, which children would inherit."""
+    global _rows
+    for name in _SKLEARN.split():
+        import_module(f"sklearn.{name}")
+    for name in ("authors", "functions"):
+        import_module(f"grader.inside.{name}")
+    if library:
+        for module in pkgutil.walk_packages(import_module(library).__path__, f"{library}."):
+            # A broken generator fails the jobs that use it, with its traceback, and no others.
+            with suppress(Exception):
+                import_module(module.name)
+
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 4)), columns=list("abcd"))
+    y = pd.Series(np.where(X["a"] > 0, "yes", "no"), name="target")
+    _rows = pickle.dumps((X, y), protocol=5)
+    with warnings.catch_warnings(action="ignore"):
+        _fit_common_models(X, y)
+        _draw()
+        # Python specialises code that has run several times, by writing to it.
+        for _ in range(20):
+            rehearse()
+
+    site.setquit()
+    vars(builtins)["display"] = loading.display
+    sys.argv[:] = ["submission"]
+    sys.dont_write_bytecode = True
+    channel.capture_output()
+
+
+def rehearse() -> None:
+    """A tiny job. In an idle child it copies, ahead of time, the pages that a real one will write to."""
+    X, y = pickle.loads(_rows)
+    namespace: dict[str, object] = {}
+    exec(compile(magics.parse(_REHEARSAL, "rehearsal")[0], "rehearsal", "exec"), namespace)
+    model = namespace["train"](X.copy(), y)  # type: ignore[operator]
+    training.Predictor(("yes", "no"), "none", model=model).table(X)
+
+
+def _fit_common_models(X: pd.DataFrame, y: pd.Series) -> None:
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LinearRegression, LogisticRegression
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    for model in (LogisticRegression(), RandomForestClassifier(2), KNeighborsClassifier(algorithm="brute")):
+        repr(make_pipeline(StandardScaler(), model).fit(X, y).predict_proba(X))
+    LinearRegression().fit(X, X["a"])
+    # BLAS reserves its buffers at the first large product, and aborts if a limit refuses them.
+    import_module("scipy.linalg.blas").dgemm(1, square := np.ones((200, 200)), square @ square)
+    repr(X.describe())
+    X.to_csv()
+
+
+def _draw() -> None:
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(figsize=(2, 2))
+    axes.plot([0, 1], label="line")
+    axes.scatter([0], [1])
+    axes.legend()
+    figures.render(figure)
+    pyplot.close(figure)

@@ -1,0 +1,236 @@
+"""The supervisor's side of one child: it sends requests, reads what comes back and enforces the limits.
+
+All that comes back is untrusted. Whatever the child does ends in a reply or in `Stopped`.
+"""
+
+import builtins
+import os
+import pickle
+import select
+import signal
+import time
+from collections import Counter
+from typing import NoReturn
+
+from grader.sandbox import caps
+from grader.sandbox.errors import Failure, SandboxError, Stopped
+from grader.sandbox.launcher import Child
+from grader.sandbox.transcript import Transcript, clean
+from grader.sandbox.usage import LinuxMeter, Meter
+from grader.sandbox.wire import FRAME, Kind
+from grader.schema import Limits
+
+POLL_SECONDS = 0.04
+# Floods past these would cost the supervisor more than they cost the child.
+MOST_FRAMES = 300_000
+MOST_OUTPUT = 16 * caps.MB
+
+EXCEPTIONS = {
+    name
+    for name, value in vars(builtins).items()
+    if isinstance(value, type) and issubclass(value, BaseException)
+}
+GARBLED = "The code interfered with its connection to the grader."
+
+
+def request(task: str, *arguments: object) -> bytes:
+    """A call of `task`, which is "module.function" under `grader.inside`."""
+    return pickle.dumps((task, arguments), protocol=5)
+
+
+class Job:
+    def __init__(self, child: Child, limits: Limits, room: int) -> None:
+        self.child, self.limits = child, limits
+        self.transcript = Transcript()
+        self._meter = LinuxMeter(child.pid, child.scratch) if child.server.confined else Meter()
+        self._meter.limit(limits.memory_mb * caps.MB + room)
+        self._cpu_at_start = self._cpu_at_end = self._meter.read().cpu_seconds
+        self._scratch_allowed = caps.SCRATCH_BYTES
+        self._listening = True
+        self._inbox = bytearray()
+        self._frames = self._printed = 0
+        self._place, self._place_since = "", time.monotonic()
+        self._time_at: Counter[str] = Counter()
+        self._checked = time.monotonic()
+        self._events = select.poll()
+        self._events.register(child.output, select.POLLIN)
+
+    @property
+    def alive(self) -> bool:
+        return not self.child.ended
+
+    @property
+    def cpu_seconds(self) -> float:
+        return (self._meter.read().cpu_seconds if self.alive else self._cpu_at_end) - self._cpu_at_start
+
+    def place(self, name: str, content: bytes) -> None:
+        """Puts a file in the working folder. Only for use before any untrusted code has run."""
+        try:
+            (self.child.scratch / name).write_bytes(content)
+        except OSError as error:
+            raise SandboxError(f"Could not write {name} for the sandbox: {error}") from error
+        self._scratch_allowed += len(content)
+
+    def stop_listening(self) -> None:
+        """Call before sending anything hidden. No text or figure from the child is kept from here on."""
+        self._read_output()
+        self._listening = False
+        self._time_at.clear()
+
+    def ask(self, message: bytes, *, seconds: float | None = None, most: int = caps.VALUE_BYTES) -> bytes:
+        """The reply, of at most `most` bytes, within `seconds` of CPU or else what is left of the limit."""
+        used = self.cpu_seconds
+        timer = _Timer(
+            self._cpu_at_start + used, self.limits.cpu_seconds - used if seconds is None else seconds
+        )
+        unsent = self._send(memoryview(message))
+        while (reply := self._take_reply(most)) is None:
+            self._events.register(self.child.channel, select.POLLIN | (select.POLLOUT if unsent else 0))
+            for descriptor, event in self._events.poll(POLL_SECONDS * 1000):
+                if descriptor == self.child.output:
+                    self._read_output()
+                elif event == select.POLLOUT:
+                    unsent = self._send(unsent)
+                else:
+                    self._receive()
+            if time.monotonic() - self._checked >= POLL_SECONDS:
+                self._check(timer)
+        self._read_output()
+        if unsent:
+            self.stop("error", GARBLED)
+        if reply[0] == Kind.FAILED:
+            raise self._failure(reply[1])
+        return reply[1]
+
+    def stop(self, verdict: Failure, message: str) -> NoReturn:
+        self._cpu_at_end = self._meter.read().cpu_seconds
+        self.child.end()
+        self._read_output()
+        raise Stopped(verdict, message)
+
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            return unsent[self.child.channel.send(unsent) :]
+        except BlockingIOError:
+            return unsent
+        except ConnectionError:
+            self._died()
+
+    def _receive(self) -> None:
+        try:
+            data = self.child.channel.recv(1 << 16)
+        except ConnectionError:
+            data = b""
+        if not data:
+            self._died()
+        self._inbox += data
+
+    def _take_reply(self, most: int) -> tuple[int, bytes] | None:
+        while len(self._inbox) >= FRAME.size:
+            kind, length = FRAME.unpack_from(self._inbox)
+            if length > (most if kind == Kind.DONE else caps.FIGURE_BYTES) or self._frames > MOST_FRAMES:
+                self.stop("error", GARBLED)
+            if len(self._inbox) < (end := FRAME.size + length):
+                break
+            payload = bytes(self._inbox[FRAME.size : end])
+            del self._inbox[:end]
+            self._frames += 1
+            match kind:
+                case Kind.DONE | Kind.FAILED:
+                    self._reach("")
+                    return kind, payload
+                case Kind.AT | Kind.NOTE | Kind.FIGURE if not self._listening:
+                    pass
+                case Kind.AT:
+                    self._reach(clean(payload, 60))
+                case Kind.NOTE:
+                    self.transcript.add_note(payload)
+                case Kind.FIGURE:
+                    self.transcript.add_figure(payload)
+                case _:
+                    self.stop("error", GARBLED)
+        return None
+
+    def _read_output(self) -> None:
+        if self._printed > MOST_OUTPUT:
+            return
+        try:
+            data = os.read(self.child.output, caps.MB)
+        except BlockingIOError:
+            return
+        if self._listening:
+            self.transcript.add_output(data)
+        self._printed += len(data) or MOST_OUTPUT + 1
+        if self._printed > MOST_OUTPUT:
+            # The pipe is closed, or flooded: its writer then blocks until it runs out of time.
+            self._events.unregister(self.child.output)
+
+    def _reach(self, place: str) -> None:
+        now = time.monotonic()
+        if self._listening:
+            self._time_at[self._place] += int((now - self._place_since) * 1000)
+        self._place, self._place_since = place, now
+
+    def _check(self, timer: "_Timer") -> None:
+        usage = self._meter.read()
+        # A dead child's last words are read first. One whose other threads live on cannot be measured.
+        if usage.state == "Z" and (usage.threads > 1 or not self._events.poll(0)):
+            self._died()
+        if usage.threads > caps.THREADS:
+            self.stop("error", f"The code started more than {caps.THREADS} threads.")
+        if self._meter.scratch_used() > self._scratch_allowed:
+            self.stop(
+                "error",
+                f"The code wrote more than its folder may hold: {caps.SCRATCH_BYTES // caps.MB} MB, in "
+                f"{caps.SCRATCH_ENTRIES:,} files and folders, {caps.SCRATCH_DEPTH} deep.",
+            )
+        if overrun := timer.overrun(usage.cpu_seconds, running=usage.state == "R"):
+            self._reach("")
+            place = self._time_at.most_common(1)[0][0] if self._time_at else ""
+            where = f" Most of the time went on {place}." if place else ""
+            self.stop("timeout", f"{overrun} (the limit is {self.limits.cpu_seconds:g} s in all).{where}")
+        self._checked = time.monotonic()
+
+    def _died(self) -> NoReturn:
+        # It cannot signal itself, and we have not killed it, so the kernel did.
+        if self._meter.read().exit_status == signal.SIGKILL:
+            self.stop("out_of_memory", self._out_of_memory())
+        where = f" in {self._place}" if self._listening and self._place else ""
+        self.stop(
+            "error", f"Python stopped abruptly{where}, as it does after os._exit() or a library's crash."
+        )
+
+    def _out_of_memory(self) -> str:
+        return f"The code ran out of memory (the limit is {self.limits.memory_mb:,} MB)."
+
+    def _failure(self, payload: bytes) -> Stopped:
+        verdict, _, rest = clean(payload, caps.MESSAGE_CHARACTERS).partition("\n")
+        exception, _, message = rest.partition("\n")
+        if not self._listening:
+            message = ""
+        if verdict == "out_of_memory":
+            return Stopped("out_of_memory", f"{self._out_of_memory()}\n{message}".strip())
+        exception = exception if exception in EXCEPTIONS else ""
+        return Stopped("invalid" if verdict == "invalid" else "error", message, exception)
+
+
+class _Timer:
+    """CPU time is what counts, so that a busy machine changes no verdict. Sleep has a larger limit."""
+
+    def __init__(self, cpu_now: float, seconds: float) -> None:
+        self.seconds = seconds
+        self.cpu_at_start = self.cpu = cpu_now
+        self.started = self.seen = time.monotonic()
+        self.slept = 0.0
+
+    def overrun(self, cpu: float, running: bool) -> str:
+        now = time.monotonic()
+        if not running:
+            # If we were held up ourselves, the child may only have been waiting for us.
+            self.slept += min(now - self.seen, 5 * POLL_SECONDS) - (cpu - self.cpu)
+        self.cpu, self.seen = cpu, now
+        if cpu - self.cpu_at_start > self.seconds:
+            return "The code ran out of CPU time"
+        if self.slept > 2 * self.seconds + 0.5 or now - self.started > 10 * self.seconds + 20:
+            return "The code waited or slept for too long"
+        return ""

@@ -1,0 +1,170 @@
+"""Starts a fork server, and asks it for children."""
+
+import json
+import os
+import pickle
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import grader
+from grader.sandbox import scratch
+from grader.sandbox.errors import SandboxError
+from grader.sandbox.wire import ANSWER, FRAME, ORDER, Kind, Order
+
+# Long enough for a first start, with no bytecode compiled, on a busy machine.
+PATIENCE_SECONDS = 180
+
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "TZ": "UTC",
+    # One thread and no processes, whatever n_jobs says.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+    "LOKY_MAX_CPU_COUNT": "1",
+    # Each further arena, and Arrow's own allocator, would reserve much of the address-space limit.
+    "MALLOC_ARENA_MAX": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MPLBACKEND": "module://grader.inside.figures",
+    "MPL_IGNORE_SYSTEM_FONTS": "1",
+    "PYDANTIC_DISABLE_PLUGINS": "1",
+    # macOS otherwise aborts a fork of a process that has loaded its frameworks.
+    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+}
+
+
+class ForkServer:
+    def __init__(self, hidden: Sequence[Path], library: str | None, confined: bool, abi: int | None) -> None:
+        self.confined = confined
+        self.root = Path(tempfile.mkdtemp(prefix="foldwise-")).resolve()
+        self._lock = threading.Lock()
+        self._control, theirs = socket.socketpair()
+        self._control.settimeout(PATIENCE_SECONDS)
+        settings = {
+            "control": theirs.fileno(),
+            "root": str(self.root),
+            "hidden": [str(path) for path in hidden],
+            "library": library,
+            "confined": confined,
+            "abi": abi,
+        }
+        path = [*filter(os.path.isabs, sys.path), str(Path(grader.__file__).parents[1])]
+        environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(path), "MPLCONFIGDIR": str(self.root)}
+        if loader_path := os.environ.get("LD_LIBRARY_PATH"):
+            environment["LD_LIBRARY_PATH"] = loader_path
+        start = "from grader.sandbox.server import main; main()"
+        with tempfile.TemporaryFile() as log:
+            with theirs:
+                self.process = subprocess.Popen(
+                    [sys.executable, "-S", "-P", "-c", start, json.dumps(settings)],
+                    env=environment,
+                    cwd="/",
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[theirs.fileno()],
+                    # Ctrl-C is for the owner, who may want to let running jobs finish.
+                    start_new_session=True,
+                )
+            try:
+                self._answer()
+            except OSError:
+                self.close()
+                log.seek(0)
+                reason = log.read().decode(errors="replace").strip()[-2000:]
+                raise SandboxError(f"The sandbox did not start. {reason}") from None
+
+    @property
+    def alive(self) -> bool:
+        return self.process.poll() is None
+
+    def fork(self, datasets: bool, rehearse: bool) -> "Child":
+        """A new child, which confines itself and then says that it is ready."""
+        with ExitStack() as passed, ExitStack() as undo:
+            # Unguessable, or one job could pass another its hidden rows as names and sizes of files.
+            folder = self.root / secrets.token_hex(16)
+            folder.mkdir(0o700)
+            undo.callback(scratch.remove, folder)
+            channel, their_channel = socket.socketpair()
+            undo.enter_context(channel)
+            passed.enter_context(their_channel)
+            output, their_output = os.pipe()
+            undo.callback(os.close, output)
+            passed.callback(os.close, their_output)
+            channel.sendall(pickle.dumps((str(folder), rehearse)))
+            order = Order.FORK_WITH_DATASETS if datasets else Order.FORK
+            pid = self.order(order, 0, [their_channel.fileno(), their_output])
+            undo.pop_all()
+        return Child(self, pid, channel, output, folder)
+
+    def order(self, order: Order, pid: int, descriptors: Sequence[int] = ()) -> int:
+        with self._lock:
+            try:
+                socket.send_fds(self._control, [ORDER.pack(order, pid)], descriptors)
+                return self._answer()
+            except OSError as error:
+                self.process.kill()
+                self.process.wait()
+                raise SandboxError("The sandbox's fork server stopped.") from error
+
+    def _answer(self) -> int:
+        if len(answer := self._control.recv(ANSWER.size)) < ANSWER.size:
+            raise ConnectionResetError
+        return ANSWER.unpack(answer)[0]
+
+    def close(self) -> None:
+        with self._lock:
+            self._control.close()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+        self.process.kill()
+        self.process.wait()
+        scratch.remove(self.root)
+
+
+@dataclass
+class Child:
+    server: ForkServer
+    pid: int
+    channel: socket.socket
+    output: int
+    scratch: Path
+    ended: bool = False
+
+    def await_ready(self) -> None:
+        """It has run only our code so far, so any failure is ours."""
+        self.channel.settimeout(PATIENCE_SECONDS)
+        said = self.channel.recv(4096)
+        self.channel.setblocking(False)
+        os.set_blocking(self.output, False)
+        if said == FRAME.pack(Kind.DONE, 0):
+            try:
+                self.channel.recv(1)
+            except BlockingIOError:
+                return
+        reason = said[FRAME.size :].decode(errors="replace") or "it died."
+        raise SandboxError(f"A sandbox process did not start: {reason}")
+
+    def end(self) -> None:
+        """Kills it. Raises SandboxError if the fork server is gone, and has taken its children with it."""
+        if not self.ended:
+            self.ended = True
+            self.server.order(Order.END, self.pid)
+
+    def discard(self) -> None:
+        with suppress(SandboxError):
+            self.end()
+        self.channel.close()
+        os.close(self.output)
+        scratch.remove(self.scratch)

@@ -1,0 +1,73 @@
+"""What a running child has used, read from outside it."""
+
+import os
+import resource
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.sandbox import caps, scratch
+
+TICKS = os.sysconf("SC_CLK_TCK")
+
+
+class Usage(NamedTuple):
+    cpu_seconds: float
+    state: str = "R"
+    threads: int = 1
+    address_space: int = 0
+    exit_status: int = 0
+
+
+class Meter:
+    """For an unconfined child, which may be on a system without /proc: the clock stands in for CPU time."""
+
+    def read(self) -> Usage:
+        return Usage(time.monotonic())
+
+    def limit(self, memory: int) -> None:
+        pass
+
+    def scratch_used(self) -> float:
+        return 0
+
+
+class LinuxMeter(Meter):
+    def __init__(self, pid: int, folder: Path) -> None:
+        self.pid, self.folder = pid, folder
+        self.proc = Path(f"/proc/{pid}")
+
+    def read(self) -> Usage:
+        try:
+            fields = (self.proc / "stat").read_bytes().rpartition(b")")[2].split()
+        except (FileNotFoundError, ProcessLookupError):
+            return Usage(0, "Z")
+        cpu_seconds = (int(fields[11]) + int(fields[12])) / TICKS
+        return Usage(cpu_seconds, fields[0].decode(), int(fields[17]), int(fields[20]), int(fields[49]))
+
+    def limit(self, memory: int) -> None:
+        for name, most in (
+            # On top of what the warm libraries already map.
+            (resource.RLIMIT_AS, self.read().address_space + memory),
+            (resource.RLIMIT_FSIZE, caps.SCRATCH_BYTES),
+            (resource.RLIMIT_NOFILE, caps.OPEN_FILES),
+            # A core file would hold hidden rows. At 1, unlike 0, none goes to a crash handler either.
+            (resource.RLIMIT_CORE, min(1, resource.getrlimit(resource.RLIMIT_CORE)[1] & 0xFFFF_FFFF)),
+        ):
+            resource.prlimit(self.pid, name, (most, most))
+
+    def scratch_used(self) -> float:
+        """With the files that have no name left, but take up space while they are open or mapped."""
+        nameless: dict[int, int] = {}
+        with suppress(OSError):
+            # Only the file's inode shows in a mapping, so it counts as the largest that a file can be.
+            for line in (self.proc / "maps").read_bytes().split(b" (deleted)\n")[:-1]:
+                mapping = line.rpartition(b"\n")[2]
+                if bytes(self.folder) in mapping:
+                    nameless[int(mapping.split()[4])] = caps.SCRATCH_BYTES
+            for descriptor in (self.proc / "fd").iterdir():
+                with suppress(OSError):
+                    if not (status := descriptor.stat()).st_nlink:
+                        nameless[status.st_ino] = status.st_blocks * scratch.BLOCK
+        return sum(nameless.values()) + scratch.used(self.folder)

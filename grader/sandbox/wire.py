@@ -1,0 +1,29 @@
+"""What passes between the supervisor, the fork server and a child.
+
+Requests to a child are pickles, since the sender is trusted. What a child sends is a kind, a length and
+plain bytes, and is never unpickled.
+"""
+
+import struct
+from enum import IntEnum
+
+# To the fork server: an order and its argument. It answers with a process id.
+ORDER = struct.Struct("!Bi")
+ANSWER = struct.Struct("!i")
+FRAME = struct.Struct("!BI")
+
+
+class Order(IntEnum):
+    FORK = 1
+    FORK_WITH_DATASETS = 2
+    END = 3
+
+
+class Kind(IntEnum):
+    DONE = 1
+    # A verdict, an exception class and a message, separated by the first two line breaks.
+    FAILED = 2
+    # Where the code has got to, so that a timeout can say what used the time.
+    AT = 3
+    NOTE = 4
+    FIGURE = 5

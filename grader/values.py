@@ -1,0 +1,196 @@
+"""Reads, compares and shows the values that functions return.
+
+They travel and are stored as strict JSON. What JSON lacks is an object with one key, its tag.
+"""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+DEEPEST = 60
+SHOWN_CHARACTERS = 600
+
+
+def tag_of(value: Any) -> tuple[str, Any] | None:
+    if isinstance(value, dict) and len(value) == 1:
+        ((key, content),) = value.items()
+        if isinstance(key, str) and key.startswith("$"):
+            return key, content
+    return None
+
+
+# Not Python's own dict and set, whose cost a child could choose by sending keys that collide.
+@dataclass(frozen=True)
+class Set:
+    items: list[Any]
+
+
+@dataclass(frozen=True)
+class Dict:
+    keys: list[Any]
+    items: list[Any]
+
+
+@dataclass(frozen=True)
+class Series:
+    keys: list[Any]
+    items: list[Any]
+
+
+@dataclass(frozen=True)
+class Frame:
+    columns: list[Any]
+    keys: list[Any]
+    items: list[Any]
+
+
+def decode(value: Any, depth: int = 0) -> Any:
+    """Raises ValueError for anything that is not in our form."""
+    if depth > DEEPEST:
+        raise ValueError("nested too deeply")
+
+    def each(items: list[Any]) -> list[Any]:
+        return [decode(item, depth + 1) for item in items]
+
+    if not isinstance(value, dict):
+        return each(value) if isinstance(value, list) else value
+    match tag_of(value):
+        case "$float", "nan" | "inf" | "-inf" as text:
+            return float(text)
+        case "$int", str(text):
+            return int(text, 16)
+        case "$text", str(text):
+            return bytes.fromhex(text).decode(errors="surrogatepass")
+        case "$complex", [_, _] as parts if all(isinstance(part, int | float) for part in each(parts)):
+            return complex(*each(parts))
+        case "$tuple", list(items):
+            return tuple(each(items))
+        case "$set", list(items):
+            return Set(each(items))
+        case "$dict", [list(keys), list(items)] if len(keys) == len(items):
+            return Dict(each(keys), each(items))
+        case "$series", [list(keys), list(items)] if len(keys) == len(items):
+            return Series(each(keys), each(items))
+        case "$frame", [list(columns), list(keys), list(rows)] if len(keys) == len(rows):
+            return Frame(each(columns), each(keys), each(rows))
+    raise ValueError("not a value")
+
+
+_Number = int | float | complex
+_Ordered = list | tuple | Series | Frame
+
+
+def difference(expected: Any, returned: Any, tolerance: float, at: str = "") -> str:
+    """The first way in which two decoded values differ, in words, or "" if they match.
+
+    Lists, tuples and arrays are alike. A Series also matches a list of its values or a dict of its items,
+    and a DataFrame a list of its rows.
+    """
+    where = f"At {at}: expected" if at else "Expected"
+    kinds = {type(expected), type(returned)}
+    if isinstance(expected, _Number) and isinstance(returned, _Number):
+        if _close(expected, returned, tolerance):
+            return ""
+    elif kinds == {Set} or (Dict in kinds and kinds <= {Dict, Series}):
+        if len(expected.items) != len(returned.items):
+            return f"{where} {len(expected.items):,} items, got {len(returned.items):,}."
+        for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
+            if difference(key, their_key, tolerance):
+                what = "members" if kinds == {Set} else "keys"
+                return f"{where} other {what}: {show(key)} where there is {show(their_key)}."
+            if found := difference(item, theirs, tolerance, f"{at}[{show(key)}]"):
+                return found
+        return ""
+    elif isinstance(expected, _Ordered) and isinstance(returned, _Ordered):
+        items, their_items = (getattr(value, "items", value) for value in (expected, returned))
+        if len(items) != len(their_items):
+            return f"{where} {len(items):,} items, got {len(their_items):,}."
+        if kinds == {Frame} and difference(expected.columns, returned.columns, tolerance):  # type: ignore[union-attr]
+            return f"{where} the columns {show(expected.columns)}, got {show(returned.columns)}."  # type: ignore[union-attr]
+        if kinds in ({Frame}, {Series}) and difference(expected.keys, returned.keys, tolerance):  # type: ignore[union-attr]
+            return f"{where} the index {show(expected.keys)}, got {show(returned.keys)}."  # type: ignore[union-attr]
+        for position, (item, theirs) in enumerate(zip(items, their_items, strict=True)):
+            if found := difference(item, theirs, tolerance, f"{at}[{position}]"):
+                return found
+        return ""
+    elif isinstance(expected, str | None) and expected == returned:
+        return ""
+    return f"{where} {show(expected)}, got {show(returned)}."
+
+
+def _close(expected: _Number, returned: _Number, tolerance: float) -> bool:
+    if isinstance(expected, int) and isinstance(returned, int):
+        return expected == returned
+    try:
+        if cmath.isnan(expected):
+            return cmath.isnan(returned)
+        return cmath.isclose(expected, returned, rel_tol=tolerance, abs_tol=tolerance)
+    except OverflowError:
+        return False
+
+
+def _sorted(value: Any) -> list[tuple[Any, Any]]:
+    pairs = (
+        ((item, None) for item in value.items)
+        if isinstance(value, Set)
+        else zip(value.keys, value.items, strict=True)
+    )
+    return sorted(pairs, key=lambda pair: _rank(pair[0]))
+
+
+def _rank(value: Any) -> tuple[int, Any]:
+    """An order over values of mixed types."""
+    if isinstance(value, int | float) and value == value:
+        return 0, value
+    if isinstance(value, str):
+        return 1, value
+    if isinstance(value, list | tuple):
+        return 2, [_rank(item) for item in value]
+    if isinstance(value, Set):
+        return 3, sorted(_rank(item) for item in value.items)
+    return 4, show(value)
+
+
+def show(value: Any) -> str:
+    """As Python would write it, cut short."""
+    text = ""
+    for piece in _pieces(value):
+        text += piece
+        if len(text) > SHOWN_CHARACTERS:
+            return text[:SHOWN_CHARACTERS] + "…"
+    return text
+
+
+def _pieces(value: Any) -> Iterator[str]:
+    match value:
+        case list():
+            yield from _listed("[", value, "]")
+        case tuple():
+            yield from _listed("(", value, ",)" if len(value) == 1 else ")")
+        case Set(items):
+            yield from _listed("{", items, "}") if items else ["set()"]
+        case Dict(keys, items):
+            yield "{"
+            for position, (key, item) in enumerate(zip(keys, items, strict=True)):
+                yield from (", " if position else "", show(key), ": ")
+                yield from _pieces(item)
+            yield "}"
+        case Series(keys, items):
+            yield from ("pd.Series(", show(items), ", index=", show(keys), ")")
+        case Frame(columns, _, rows):
+            yield from ("pd.DataFrame(", show(rows), ", columns=", show(columns), ")")
+        case int() if value.bit_length() > 2000:
+            yield "a very large integer"
+        case str():
+            yield repr(value[: SHOWN_CHARACTERS + 1])
+        case _:
+            yield repr(value)
+
+
+def _listed(opening: str, items: Any, closing: str) -> Iterator[str]:
+    yield opening
+    for position, item in enumerate(items):
+        yield ", " if position else ""
+        yield from _pieces(item)
+    yield closing
