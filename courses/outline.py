@@ -1,16 +1,20 @@
 """A course's published content, held in memory so that pages query only what a student has done."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from uuid import UUID
 
+from courses.files.schema import CourseSpec
 from courses.models import Assignment, Course, Item
+from exercises.documents import Document
+from exercises.models import stored
 
 
 class Outline:
     """Shared between requests: read it, never change it."""
 
     def __init__(self, course: Course) -> None:
+        self.folder = stored(course.revisions.values_list("manifest", flat=True).latest("pk"))
         self.lessons = {row.slug: row for row in course.lessons.filter(retired=False).order_by("position")}
         self.exercises = {row.slug: row for row in course.exercises.filter(retired=False).order_by("pk")}
         self.assignments = {
@@ -31,6 +35,11 @@ class Outline:
             self.items[item.pk] = item
             self._by_assignment[item.assignment_id].append(item)
             self._by_data[item.exercise.data_id].append(item)
+
+    @cached_property
+    def spec(self) -> CourseSpec:
+        """course.yaml, as it was published."""
+        return Document("course.yaml", self.folder.text("course.yaml")).validate(CourseSpec)
 
     def items_of(self, assignment: Assignment) -> list[Item]:
         return self._by_assignment.get(assignment.pk, [])

@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.dispatch import receiver
 from django.utils import timezone
 
-from courses.assignments.deadlines import closing_time
+from courses.assignments.deadlines import effective_deadline
 from courses.models import Course, Work
 from courses.outline import outline_of
 from exercises import variants
@@ -28,8 +28,7 @@ def stock_up(course: Course) -> None:
     # Enough for a lecture hall to open the same lesson, while the worker catches up.
     wanted = Counter({e.version_id: 1 + people // 20 for e in outline.exercises.values() if e.generated})
     for item in outline.items.values():
-        closes = closing_time(item.assignment.due)
-        if item.exercise.generated and (closes is None or now < closes):
+        if item.exercise.generated and not effective_deadline(item.assignment).has_closed(now):
             wanted[item.exercise.version_id] += max(0, people - started.get(item.pk, 0))
     ready = (
         Variant.objects.filter(version__in=list(wanted), taken=False)

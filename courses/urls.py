@@ -5,7 +5,6 @@ from courses.assignments import code_views, drafts, question_views
 from courses.assignments import views as assignments
 from courses.exams import views as exams
 from courses.lessons import views as lessons
-from courses.people import views as people
 from courses.practice import views as practice
 
 in_assignment = [
@@ -27,8 +26,6 @@ in_course = [
     path("search/", lessons.search, name="search"),
     path("practice/", practice.overview, name="practice"),
     path("practice/next/", practice.next_round, name="practice-next"),
-    path("people/", people.people, name="people"),
-    path("people/<int:member>/role/", people.set_role, name="set-role"),
 ]
 
 on_work = [
@@ -44,12 +41,14 @@ on_work = [
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("join/", people.join, name="join"),
-    path("account/", people.account, name="account"),
     path("courses/<slug:course>/", include(in_course)),
     path("work/<int:work>/", include(on_work)),
     path("drafts/", drafts.sync, name="drafts"),
     path("runs/<int:submission>/", code_views.free_try, name="run"),
     path("submissions/<int:submission>/", code_views.submission, name="submission"),
     path("submissions/<int:submission>/file", code_views.submitted_file, name="submitted-file"),
+    *(
+        path("", include(f"courses.{feature}.urls"))
+        for feature in ("people", "competitions", "gradebook", "insight", "authoring", "wizard")
+    ),
 ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exercises.catalogue import LIBRARY
+from grader.inside.seeding import SEED
 from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -29,3 +30,8 @@ class Bench:
     def problem(self) -> "Problem":
         assert self.dataset is not None
         return self.dataset.problem(self.definition.spec.data)
+
+    @property
+    def provenance(self) -> dict[str, str]:
+        """What, beside the exercise's version, reproduces a run."""
+        return {"data": self.definition.dataset, "seed": str(SEED), **self.sandbox.versions}

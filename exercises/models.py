@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -6,7 +7,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from exercises.definitions import Definition
-from exercises.folders import digest
+from exercises.folders import Folder, digest
 from exercises.kinds import Entry
 from grader.results import Result
 
@@ -26,6 +27,11 @@ class Blob(models.Model):
         if not cls.objects.filter(pk=(key := digest(content))).exists():
             cls.objects.bulk_create([cls(key, content)], ignore_conflicts=True)
         return key
+
+
+def stored(manifest: Mapping[str, str]) -> Folder:
+    """The folder whose files are these blobs."""
+    return Folder(manifest, lambda path: Blob.read(manifest[path]))
 
 
 class Version(models.Model):

@@ -130,7 +130,7 @@ def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
     bench = bench_for(sandbox, submission.version_id)
     hidden = submission.mode == Submission.Mode.SUBMIT
     result = grade(bench.definition, bench.definition.spec, submission.entry, bench, hidden=hidden)
-    return partial(record, submission, result, data=bench.definition.dataset, **sandbox.versions)
+    return partial(record, submission, result, **bench.provenance)
 
 
 def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:

@@ -82,7 +82,7 @@ def number(
     by_hand: float | None = None,
     **rest: Any,
 ) -> Number:
-    """A question that states its rounding, thrown away if a mistake could pass for the key or for another.
+    """A question that is thrown away if a mistake could pass for the key or for another.
 
     It is also thrown away if `by_hand`, the result of rounding at every step, would be marked wrong.
     """
@@ -91,9 +91,8 @@ def number(
     values = [answer, *(mistake.value for mistake in mistakes)]
     require(all(abs(a - b) > (steps + 1) * unit for a, b in combinations(values, 2)))
     require(by_hand is None or abs(by_hand - answer) <= steps * unit / 2)
-    places = f"to {decimals} decimal place{'s' * (decimals > 1)}" if decimals else "as a whole number"
     return Number(
-        prompt=f"{prompt} Give your answer {places}.",
+        prompt=prompt,
         answer=answer,
         decimals=decimals,
         steps=steps,

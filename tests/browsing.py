@@ -55,7 +55,7 @@ def serious_findings(page):
     """What axe holds against the page."""
     from axe_playwright_python.sync_playwright import Axe
 
-    violations = Axe().run(page).response["violations"]
+    violations = Axe().run(page, options={"preload": False}).response["violations"]
     return [
         (found["id"], found["nodes"][0]["html"])
         for found in violations

@@ -1,6 +1,8 @@
 """The example course in this process's database, and the people that every test has at hand."""
 
+from datetime import UTC, datetime
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -136,3 +138,15 @@ def outsider(course):
     person = Person("outsider")
     person.course = course
     return person
+
+
+@pytest.fixture
+def at(time_machine):
+    """Set the clock to a time in the example course's zone."""
+
+    def at(moment):
+        time_machine.move_to(
+            datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo("America/New_York")).astimezone(UTC)
+        )
+
+    return at

@@ -13,3 +13,5 @@ from foldwise.settings import *  # noqa: F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
+# Tests travel to deadlines far ahead.
+SESSION_COOKIE_AGE = 200 * 365 * 24 * 3600

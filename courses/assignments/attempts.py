@@ -1,11 +1,9 @@
-"""Handing work in: who may, what it costs, and which attempt counts."""
-
-from typing import Any
+"""Handing work in: who may, and what it costs."""
 
 from django.db import transaction
-from django.dispatch import receiver
 
 from courses.assignments.deadlines import start_of_day
+from courses.assignments.settling import marks_of, price_if_late, settle
 from courses.assignments.standing import Standing
 from courses.assignments.work import locked, save_entry
 from courses.models import Attempt, Item, Work
@@ -13,7 +11,7 @@ from courses.times import when
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Submission, definition_of
-from exercises.submissions import Refused, graded, receive_answer, receive_code
+from exercises.submissions import Refused, receive_answer, receive_code
 from grader.results import Result, Unreadable
 
 
@@ -85,6 +83,7 @@ def record_answer(standing: Standing, work: Work, entry: Entry, result: Result, 
     )
     if counts:
         settle(work)
+        price_if_late(work, standing.now)
     return attempt
 
 
@@ -92,56 +91,6 @@ def latest_attempt(work: Work) -> Attempt | None:
     if attempt := Attempt.objects.filter(work=work).select_related("submission").last():
         attempt.work = work
     return attempt
-
-
-def marks_of(result: Result) -> dict[str, Any]:
-    def share(points: float | None) -> float | None:
-        if points is None or not result.spends_attempt:
-            return None
-        return points / result.max_score if result.max_score else 0.0
-
-    # Only a model has a provisional score apart from its real one, and a failed model has neither.
-    provisional = result.provisional_score if result.rows or result.verdict != "graded" else result.score
-    return {
-        "verdict": result.verdict,
-        "spent": result.spends_attempt,
-        "provisional": share(provisional),
-        "share": share(result.score),
-    }
-
-
-def settle(work: Work) -> None:
-    """Bring a locked work's summary in line with its attempts.
-
-    The final one is the student's pick, else the best provisional score after penalties, the latest on a tie.
-    """
-    fields = ("pk", "verdict", "provisional", "share", "factor")
-    attempts = list(
-        Attempt.objects.filter(work=work, counts=True, spent=True).values_list(*fields, named=True)
-    )
-    final = max(
-        (attempt for attempt in attempts if attempt.provisional is not None),
-        key=lambda attempt: (
-            attempt.pk == work.pick_id,
-            round(attempt.provisional * attempt.factor, 9),
-            attempt.pk,
-        ),
-        default=None,
-    )
-    work.used, work.pending = len(attempts), sum(not attempt.verdict for attempt in attempts)
-    work.final_id = final and final.pk
-    work.provisional = final and final.provisional * final.factor
-    work.share = final and (final.share or 0) * final.factor
-    work.save(update_fields=["used", "pending", "final", "provisional", "share"])
-
-
-@receiver(graded)
-def _take_result(submission: Submission, **_: Any) -> None:
-    assert submission.result is not None
-    works = Work.objects.select_for_update(of=["self"]).filter(attempts=submission.pk)
-    for work in works.only("pick"):
-        Attempt.objects.filter(pk=submission.pk).update(**marks_of(submission.result))
-        settle(work)
 
 
 def used_today(standing: Standing, work: Work) -> int:
@@ -166,4 +115,4 @@ def _require_quota(standing: Standing, item: Item, work: Work) -> None:
 
 
 def _closed(standing: Standing, item: Item) -> str:
-    return f"The deadline passed on {when(standing.deadline(item.assignment).due, standing.course)}."
+    return f"The deadline passed on {when(standing.deadline(item.assignment).last, standing.course)}."

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from courses.assignments.attempts import settle
+from courses.assignments.settling import reprice, settle
 from courses.assignments.standing import Standing
 from courses.assignments.work import locked, open_work
 from courses.exams.sittings import retime
@@ -78,6 +78,7 @@ def grant_extension(
             member=member, assignment=assignment, due=due, reason=reason, granted_by=by, after_opening=seen
         )
         retime(Standing(member), assignment)
+        reprice(member)
     return extension
 
 

@@ -1,38 +1,94 @@
-"""When work is due, for one student."""
+"""When work is due for one student, and what lateness costs. Days are days on the course's wall clock."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from courses.files.schema import Exam, Homework, LateStep
 from courses.models import Assignment
+
+
+@dataclass(frozen=True)
+class Allowances:
+    """What one student has been given, beyond what the assignment gives everyone."""
+
+    extended_to: datetime | None = None
+    # What is left of their budget, not counting what they have spent on this assignment.
+    late_days: int = 0
+    # For exams, in percent.
+    extra_time: int = 0
+
+
+@dataclass(frozen=True)
+class Deadline:
+    zone: ZoneInfo
+    opens: datetime | None
+    due: datetime | None
+    extended: bool = False
+    # Late days that can be spent here, before the penalties start.
+    late_days: int = 0
+    penalties: tuple[LateStep, ...] = ()
+    # For an exam.
+    minutes: float = 0
+
+    @property
+    def last(self) -> datetime | None:
+        """The last minute in which anything is taken for credit."""
+        return self.due and self._after(self.late_days + (self.penalties[-1].days if self.penalties else 0))
+
+    @property
+    def closes(self) -> datetime | None:
+        return closing_time(self.last)
+
+    def has_closed(self, now: datetime) -> bool:
+        closes = self.closes
+        return closes is not None and now >= closes
+
+    def days_late(self, moment: datetime) -> int:
+        """Any part of a day counts as one."""
+        if self.due is None:
+            return 0
+        days = max(0, (moment - self.due).days - 1)
+        while moment >= (closing_time(self._after(days)) or moment):
+            days += 1
+        return days
+
+    def price(self, moment: datetime) -> tuple[int, float]:
+        """The late days that work sent then spends, and the share of its marks that it keeps."""
+        late = self.days_late(moment)
+        if late <= self.late_days:
+            return late, 1
+        for step in self.penalties:
+            if late <= self.late_days + step.days:
+                return self.late_days, 1 - step.penalty
+        return 0, 0
+
+    def _after(self, days: int) -> datetime:
+        assert self.due is not None
+        return (self.due.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else self.due
+
+
+def effective_deadline(assignment: Assignment, given: Allowances = Allowances()) -> Deadline:
+    """The one source of a student's deadline, for pages, marks and the holdout's lock alike."""
+    rules, due = assignment.rules, assignment.due
+    if extended := bool(given.extended_to and (due is None or given.extended_to > due)):
+        due = given.extended_to
+    zone, opens = assignment.course.zone, assignment.opens
+    if isinstance(rules, Exam):
+        # The window grows too, or extra time would be no use in an exam that everyone sits at once.
+        extra = rules.minutes * given.extra_time / 100
+        return Deadline(
+            zone, opens, due and due + timedelta(minutes=extra), extended, minutes=rules.minutes + extra
+        )
+    if isinstance(rules, Homework):
+        late_days = given.late_days if rules.late_days is None else min(given.late_days, rules.late_days)
+        return Deadline(zone, opens, due, extended, late_days, tuple(rules.late))
+    return Deadline(zone, opens, due, extended)
 
 
 def closing_time(due: datetime | None) -> datetime | None:
     """A due time covers its whole minute: 23:59:40 is on time for 23:59."""
     return due and due.astimezone(UTC).replace(second=0, microsecond=0) + timedelta(minutes=1)
-
-
-@dataclass(frozen=True)
-class Deadline:
-    opens: datetime | None
-    due: datetime | None
-    # The first moment at which nothing more is taken for credit.
-    closes: datetime | None
-    extended: bool = False
-
-    def has_opened(self, now: datetime) -> bool:
-        return self.opens is None or now >= self.opens
-
-    def has_closed(self, now: datetime) -> bool:
-        return self.closes is not None and now >= self.closes
-
-
-def effective_deadline(assignment: Assignment, extended_to: datetime | None = None) -> Deadline:
-    """The one source of a student's deadline, for pages, marks and the holdout's lock alike."""
-    due = assignment.due
-    if extended := bool(extended_to and (due is None or extended_to > due)):
-        due = extended_to
-    return Deadline(assignment.opens, due, closing_time(due), extended)
 
 
 def start_of_day(now: datetime, zone: ZoneInfo) -> datetime:

@@ -1,5 +1,6 @@
 """Where one student stands in a course at one moment: what is open, what is locked, what is earned."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -7,9 +8,9 @@ from functools import cached_property
 from django.db.models import Max
 from django.utils import timezone
 
-from courses.assignments.deadlines import Deadline, effective_deadline
+from courses.assignments.deadlines import Allowances, Deadline, effective_deadline
 from courses.files.schema import in_zone
-from courses.models import Assignment, Item, Member, Sitting, Work
+from courses.models import Assignment, Item, Member, Override, Sitting, Work
 from courses.outline import outline_of
 
 
@@ -21,6 +22,7 @@ class Points:
     earned: float | None = None
     # A locked holdout will replace some of it.
     provisional: bool = False
+    override: Override | None = None
 
 
 class Standing:
@@ -42,14 +44,30 @@ class Standing:
     def extensions(self) -> dict[int, datetime]:
         return dict(self.member.extensions.order_by("pk").values_list("assignment", "due"))
 
+    @cached_property
+    def overrides(self) -> dict[int, Override]:
+        return {override.assignment_id: override for override in self.member.overrides.order_by("pk")}
+
+    @cached_property
+    def late_days_spent(self) -> Counter[int]:
+        """By assignment. Its exercises share their late days."""
+        spent: Counter[int] = Counter()
+        for work in self.works.values() if self.outline.spec.late_days else ():
+            if work.late_days and (item := self.outline.items.get(work.item_id or 0)):
+                spent[item.assignment_id] = max(spent[item.assignment_id], work.late_days)
+        return spent
+
     def deadline(self, assignment: Assignment) -> Deadline:
-        return effective_deadline(assignment, self.extensions.get(assignment.pk))
+        spent = self.late_days_spent
+        left = max(0, self.outline.spec.late_days - spent.total() + spent[assignment.pk])
+        given = Allowances(self.extensions.get(assignment.pk), left, self.member.extra_time)
+        return effective_deadline(assignment, given)
 
     def can_see(self, assignment: Assignment) -> bool:
-        return self.member.is_staff or effective_deadline(assignment).has_opened(self.now)
+        return self.member.is_staff or assignment.opens is None or self.now >= assignment.opens
 
     def has_closed(self, assignment: Assignment) -> bool:
-        # An extension only moves a due date later, so before it there is none to look up.
+        # Allowances only move a deadline later, so before the due time there are none to look up.
         if assignment.due and self.now < assignment.due:
             return False
         return self.deadline(assignment).has_closed(self.now)
@@ -86,7 +104,11 @@ class Standing:
         if not self.has_closed(assignment):
             return False
         latest = assignment.extensions.aggregate(due=Max("due"))["due"]
-        return effective_deadline(assignment, latest).has_closed(self.now)
+        extra_time = (
+            self.course.members.aggregate(most=Max("extra_time"))["most"] if assignment.kind == "exam" else 0
+        )
+        most = Allowances(latest, self.outline.spec.late_days, extra_time)
+        return effective_deadline(assignment, most).has_closed(self.now)
 
     def keys_are_released(self, assignment: Assignment) -> bool:
         """Whether a student who has finished may see the keys."""
@@ -116,6 +138,9 @@ class Standing:
         return Points(out_of, (work.share or 0) * out_of)
 
     def total(self, assignment: Assignment) -> Points:
+        override = self.overrides.get(assignment.pk)
+        if override and (override.excused or override.points is not None):
+            return Points(assignment.points, override.points, override=override)
         if assignment.kind == "exam" and not self.exam_marks_are_released(assignment):
             return Points(assignment.points)
         parts = [self.points(item) for item in self.outline.items_of(assignment)]

@@ -94,14 +94,10 @@ def retime(standing: Standing, exam: Assignment) -> None:
         sitting.save(update_fields=["ends_at"])
 
 
-def minutes_allowed(standing: Standing, exam: Assignment) -> float:
-    assert isinstance(exam.rules, Exam)
-    return exam.rules.minutes
-
-
 def _ends_at(standing: Standing, exam: Assignment, started_at: datetime) -> datetime:
-    ends_at = started_at + timedelta(minutes=minutes_allowed(standing, exam))
-    return min(ends_at, standing.deadline(exam).closes or ends_at)
+    deadline = standing.deadline(exam)
+    ends_at = started_at + timedelta(minutes=deadline.minutes)
+    return min(ends_at, deadline.closes or ends_at)
 
 
 def _require_code(member: Member, exam: Assignment, typed: str) -> None:

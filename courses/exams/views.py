@@ -30,9 +30,7 @@ def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpRes
         sittings.hand_in(standing, sitting)
     context = {"standing": standing, "exam": exam, "sitting": sitting, "summary": summarise(standing, exam)}
     if not sitting:
-        return render(
-            request, "exams/start.html", context | {"minutes": sittings.minutes_allowed(standing, exam)}
-        )
+        return render(request, "exams/start.html", context)
     released = standing.exam_marks_are_released(exam)
     review = _review(standing, sitting) if standing.keys_are_released(exam) else []
     return render(request, "exams/review.html", context | {"released": released, "review": review})

@@ -2,11 +2,13 @@
 
 import re
 from datetime import date, datetime, time
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, field_validator, model_validator
 
+from courses.gradebook.schema import Grading
 from exercises.definitions import Slug, Title
 from grader.schema import Schema
 
@@ -72,6 +74,8 @@ class Rules(Schema):
     exercises: list[Listed] = Field(min_length=1)
     show_answers: AnswerTime = "after_due"
     """When students may see the keys to questions."""
+    category: str = ""
+    """One of `grading.categories`. By default, the one named as the assignment's kind."""
 
     @property
     def pools(self) -> list[Pool]:
@@ -84,8 +88,26 @@ class Quotas(Rules):
     submissions_per_day: int | None = Field(None, ge=1)
 
 
+class LateStep(Schema):
+    days: int = Field(ge=1, le=365)
+    """Up to this many days late, after any late days."""
+    penalty: float = Field(ge=0, le=1)
+    """The share of the marks that is lost."""
+
+
 class Homework(Quotas):
     kind: Literal["homework"] = "homework"
+    late: list[LateStep] = []
+    """With none, nothing is taken after the due time and any late days."""
+    late_days: int | None = Field(None, ge=0)
+    """The most late days that can be spent here. By default, the whole budget."""
+
+    @field_validator("late")
+    @classmethod
+    def _in_order(cls, steps: list[LateStep]) -> list[LateStep]:
+        if any(first.days >= then.days or first.penalty > then.penalty for first, then in pairwise(steps)):
+            raise ValueError("each step must have more `days` than the one before, and no smaller `penalty`")
+        return steps
 
 
 class Competition(Quotas):
@@ -123,5 +145,8 @@ class CourseSpec(Schema):
     lessons: list[Slug] = []
     """In order. Each is the file lessons/SLUG.md."""
     assignments: list[AssignmentRules] = []
+    late_days: int = Field(0, ge=0, le=365)
+    """Each student's budget of days by which homework can be late at no cost."""
+    grading: Grading = Grading()
     practice: list[Slug] = []
     """Questions to offer for practice, beside those in lessons and the generated ones in homework."""

@@ -36,9 +36,9 @@ class Trial:
         else:
             self.bench = preparer.prepare(source)
         self.definition = self.bench.definition
-        self.secret = secret
+        self.seed = int(digest(secret.encode())[:15], 16)
         with blaming(source, "generator"):
-            [self.question] = make_variants(self.definition, [int(digest(secret.encode())[:15], 16)], sandbox)
+            [self.question] = make_variants(self.definition, [self.seed], sandbox)
         # An author types an option's letter as their file lists it.
         if not self.definition.generated:
             self.question = self.definition.spec
@@ -59,7 +59,6 @@ class Trial:
 
     def _graded(self, entry: Entry) -> Result:
         result = grade(self.definition, self.question, entry, self.bench)
-        provenance = {"version": self.definition.digest, "data": self.definition.dataset, "seed": self.secret}
-        if self.definition.kind.queued:
-            provenance |= self.bench.sandbox.versions
+        made_with = self.bench.provenance if self.definition.kind.queued else {"seed": str(self.seed)}
+        provenance = {"version": self.definition.digest, **made_with}
         return result.model_copy(update={"provenance": provenance})

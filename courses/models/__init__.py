@@ -1,6 +1,7 @@
+from courses.models import authoring, competitions, gradebook
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
-from courses.models.work import Attempt, Extension, Reading, Sitting, Work
+from courses.models.work import Attempt, Extension, Override, Reading, Sitting, Work
 
 __all__ = [
     "Assignment",
@@ -12,10 +13,14 @@ __all__ = [
     "Item",
     "Lesson",
     "Member",
+    "Override",
     "Reading",
     "Revision",
     "Sitting",
     "Token",
     "User",
     "Work",
+    "authoring",
+    "competitions",
+    "gradebook",
 ]

@@ -35,6 +35,8 @@ class Member(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role, default=Role.STUDENT)
     section = models.CharField(max_length=200, blank=True)
+    # In every exam, in percent.
+    extra_time = models.PositiveSmallIntegerField(default=0)
     # A dropped student loses access and keeps their work.
     dropped = models.BooleanField(default=False)
 

@@ -32,6 +32,7 @@ class Work(models.Model):
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
     final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
+    late_days = models.SmallIntegerField(default=0)
     provisional = models.FloatField(null=True)
     # For a model this comes from the holdout: only `Standing` may hand it out.
     share = models.FloatField(null=True)
@@ -53,6 +54,7 @@ class Attempt(models.Model):
     key = models.CharField(max_length=64, blank=True)
     # What a late penalty leaves of the marks.
     factor = models.FloatField(default=1)
+    late_days = models.SmallIntegerField(default=0)
     # Its holdout was seen, and stays open although an extension has locked newer work.
     opened = models.BooleanField(default=False)
 
@@ -74,6 +76,18 @@ class Extension(models.Model):
     after_opening = models.BooleanField()
     granted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     granted_at = models.DateTimeField(auto_now_add=True)
+
+
+class Override(models.Model):
+    """A mark that staff set for an assignment. The newest holds; one with no points that excuses nothing lifts it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="overrides")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="overrides")
+    points = models.FloatField(null=True)
+    excused = models.BooleanField(default=False)
+    reason = models.TextField()
+    set_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    set_at = models.DateTimeField(auto_now_add=True)
 
 
 class Sitting(models.Model):

@@ -17,7 +17,7 @@ def test_a_mistake_close_to_the_key_or_to_another_spoils_the_variant(values):
 
 
 def test_more_steps_need_mistakes_further_away():
-    assert number(0.5, slips(0.503), prompt="Why?").prompt == "Why? Give your answer to 3 decimal places."
+    assert number(0.5, slips(0.503), prompt="Why?").responses[0].value == 0.503
     with pytest.raises(Unclear):
         number(0.5, slips(0.503), prompt="", steps=4)
 

@@ -10,6 +10,7 @@ export function edit(area) {
       cm.Prec.highest(cm.keymap.of([{ key: "Mod-Enter", run }])),
       cm.basicSetup,
       cm.keymap.of([cm.indentWithTab]),
+      cm.EditorView.lineWrapping,
       cm.python(),
       cm.indentUnit.of("    "),
       cm.syntaxHighlighting(cm.classHighlighter),

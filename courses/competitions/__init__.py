@@ -1,0 +1,1 @@
+"""Teams, entries and leaderboards."""

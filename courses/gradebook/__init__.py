@@ -1,0 +1,1 @@
+"""Totals, exports, hand marking and regrading."""

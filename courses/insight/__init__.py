@@ -1,0 +1,1 @@
+"""What staff can learn from the class's work."""

@@ -1,0 +1,96 @@
+import re
+from datetime import UTC, datetime
+
+from courses.assignments.closing import grant_extension
+from exercises.models import Variant
+from tests.courses.example import edited
+
+BY_HAND, GENERATED = "trees/gini-by-hand", "own-pace/node-gini"
+SOLUTION = "One minus a ninth"
+
+
+def press(person, exercise, action, **fields):
+    response = person.press(f"/work/{person.work(exercise).pk}/{action}/", **fields)
+    return response.content.decode() if response.status_code == 200 else response.json()["message"]
+
+
+def counts_in(page):
+    return [int(count) for count in re.findall(r"<td[^>]*>(\d+)</td>", page)]
+
+
+def test_a_named_mistake_is_explained_without_the_key_and_the_best_try_counts(student):
+    card = press(student, BY_HAND, "answer", answer="0.918")
+    assert "entropy for Gini" in card
+    assert "2 attempts left" in card
+    assert "0.444" not in card
+    assert SOLUTION in press(student, BY_HAND, "answer", answer="4/9")
+    press(student, BY_HAND, "answer", answer="0.1")
+    assert "1 / 1" in student.page("trees")
+
+
+def test_an_unreadable_answer_costs_nothing_and_is_not_lost(student):
+    card = press(student, BY_HAND, "answer", answer="about half")
+    assert "cost you no attempt" in card
+    assert "3 attempts left" in card
+    assert 'value="about half"' in student.page(BY_HAND)
+
+
+def test_a_double_click_counts_once_and_tries_run_out(student):
+    for typed in ("0.1", "0.1", "0.2", "0.3"):
+        card = press(student, BY_HAND, "answer", answer=typed)
+    assert "No attempts left" in card
+    assert press(student, BY_HAND, "answer", answer="4/9") == "You have no attempts left."
+
+
+def test_the_key_waits_until_the_last_extension_in_the_class_has_ended(student, classmate, at):
+    trees = student.course.assignments.get(slug="trees")
+    grant_extension(classmate.member, trees, datetime(2099, 2, 10, tzinfo=UTC), None)
+    for moment in ("2099-02-01 12:00", "2099-02-05 12:00"):
+        at(moment)
+        assert press(student, BY_HAND, "reveal") == "The solution is not available yet."
+    assert "deadline passed" in press(student, BY_HAND, "answer", answer="4/9")
+    assert "Correct." in press(classmate, BY_HAND, "answer", answer="4/9")
+    at("2099-02-11 12:00")
+    assert SOLUTION in press(student, BY_HAND, "reveal")
+
+
+def test_seeing_the_key_ends_credit(student):
+    press(student, GENERATED, "reveal")
+    assert "seen this question's solution" in press(student, GENERATED, "answer", answer="0.3")
+
+
+def test_a_variant_is_kept_on_reload_differs_from_others_and_is_marked_on_its_own_numbers(student, classmate):
+    mine = counts_in(student.page(GENERATED))
+    assert counts_in(student.page(GENERATED)) == mine
+    assert classmate.work(GENERATED).variant_id != student.work(GENERATED).variant_id
+    gini = 1 - sum((count / sum(mine)) ** 2 for count in mine)
+    assert "2 of 2 points" in press(student, GENERATED, "answer", answer=f"{gini:.3f}")
+
+
+def test_with_no_stock_the_page_waits_for_the_worker_instead_of_generating(student, drain):
+    Variant.objects.all().delete()
+    assert "Preparing a question" in student.page(GENERATED)
+    assert not Variant.objects.exists()
+    drain()
+    assert "Gini impurity" in student.page(f"/work/{student.work(GENERATED).pk}/card/")
+
+
+def test_a_generator_that_crashes_is_not_the_students_problem(student, publish, drain):
+    crashing = edited("exercises/node-gini/exercise.yaml", "measure: gini", "measure: nothing")
+    publish(crashing)
+    drain()
+    assert "no fault of yours" in student.page(GENERATED)
+
+
+def test_begun_work_keeps_its_version_and_untouched_work_follows_the_author(student, classmate, publish):
+    press(student, BY_HAND, "answer", answer="0.1")
+    classmate.page(BY_HAND)
+    publish(edited("exercises/gini-by-hand/exercise.yaml", "six tumours", "six growths"))
+    assert "six tumours" in student.page(BY_HAND)
+    assert "six growths" in classmate.page(BY_HAND)
+
+
+def test_another_student_cannot_touch_the_work(student, classmate):
+    work = student.work(BY_HAND)
+    assert classmate.press(f"/work/{work.pk}/answer/", answer="1").status_code == 404
+    assert classmate.client.get(f"/work/{work.pk}/card/").status_code == 404
