@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 from courses.files.lessons import LessonSource, illustrate
 from courses.files.reading import CourseSource
 from courses.files.schema import Competition
+from courses.files.steps import Progress, Step, run_steps, silent
 from exercises.bench import Bench
 from exercises.faults import Fault, Faults, Faulty
 from exercises.kinds.model import ModelTask
@@ -42,11 +44,17 @@ def rows_for(secret: str, source: Source, previous: Callable[[], DataSet | None]
 @dataclass
 class BuiltCourse:
     source: CourseSource
-    # The content behind every digest that the definitions name.
-    blobs: dict[str, bytes]
-    benches: dict[str, Bench] = field(default_factory=dict)
+    preparer: Preparer
     # The model exercises, grouped by the rows that they share.
-    sharing: list[list[Source]] = field(default_factory=list)
+    sharing: list[list[Source]]
+    # What could not be prepared has no bench, and a fault that says why.
+    benches: dict[str, Bench] = field(default_factory=dict)
+    faults: Faults = field(default_factory=Faults)
+
+    @property
+    def blobs(self) -> dict[str, bytes]:
+        """The content behind every digest that the definitions name."""
+        return self.preparer.blobs
 
 
 def build(
@@ -54,29 +62,49 @@ def build(
     sandbox: Sandbox,
     secret: str,
     history: History = lambda _: None,
-    report: Callable[[str], object] = lambda _: None,
+    progress: Progress = silent,
 ) -> BuiltCourse:
-    """Prepare everything, or raise every fault found. `report` hears of each step as it starts."""
-    preparer, faults = Preparer(course.folder, sandbox), Faults()
-    built = BuiltCourse(course, preparer.blobs, sharing=_sharing(course))
-    for group in built.sharing:
+    """Prepare all that can be prepared. The caller must look at the result's `faults`."""
+    preparer = Preparer(course.folder, sandbox)
+    built = BuiltCourse(course, preparer, _sharing(course))
+    benches: dict[str, Bench] = {}
+
+    def split(group: list[Source], previous: DataSet | None) -> None:
+        faults = Faults(_sharing_faults(course, group))
         with faults.gathering():
-            report(f"Splitting {group[0].definition.spec.data.key}")
-            Faults(_sharing_faults(course, group)).raise_any()
-            dataset = preparer.split(group[0], rows_for(secret, group[0], lambda: history(group)))  # noqa: B023
+            dataset = preparer.split(group[0], rows_for(secret, group[0], lambda: previous))
             stored = preparer.keep(dataset.pack())
             for source in group:
-                built.benches[source.definition.slug] = preparer.prepare(source, dataset, stored)
-    for slug, source in course.exercises.items():
-        if not isinstance(source.definition.spec, ModelTask):
-            with faults.gathering():
-                report(f"Preparing {slug}")
-                built.benches[slug] = preparer.prepare(source)
-    for lesson in course.lessons:
-        with faults.gathering():
-            report(f"Drawing {lesson.slug}")
-            illustrate(lesson, _illustrations(lesson, preparer))
-    faults.raise_any()
+                with faults.gathering():
+                    benches[source.definition.slug] = preparer.prepare(source, dataset, stored)
+        faults.raise_any()
+
+    def prepare(source: Source) -> None:
+        benches[source.definition.slug] = preparer.prepare(source)
+
+    def draw(lesson: LessonSource) -> None:
+        illustrate(lesson, _illustrations(lesson, preparer))
+
+    def step(name: str, work: Callable[..., None], *arguments: object) -> Step[Faults]:
+        def run() -> Faults:
+            with (faults := Faults()).gathering():
+                work(*arguments)
+            return faults
+
+        return name, run
+
+    steps = [
+        step(f"Splitting the rows of {group[0].definition.slug}", split, group, history(group))
+        for group in built.sharing
+    ]
+    steps += [step(f"Drawing {lesson.slug}", draw, lesson) for lesson in course.lessons]
+    steps += [
+        step(f"Preparing {slug}", prepare, source)
+        for slug, source in course.exercises.items()
+        if not isinstance(source.definition.spec, ModelTask)
+    ]
+    built.faults.extend(chain.from_iterable(run_steps(steps, sandbox, progress)))
+    built.benches = {slug: benches[slug] for slug in course.exercises if slug in benches}
     return built
 
 

@@ -1,11 +1,20 @@
 """Everything that can be found wrong with a course before a student meets it."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
 from pydantic import BaseModel
 
-from courses.files.building import build
-from courses.files.reading import read_course
-from exercises.faults import Fault, Faulty
+from courses.files.building import BuiltCourse, build
+from courses.files.checks import data, lessons, questions, solutions
+from courses.files.checks.cautions import Caution
+from courses.files.salvaging import Reading, read_what_can_be
+from courses.files.steps import Progress, Step, run_steps, silent, warm_up
+from exercises.faults import Fault, Faults
 from exercises.folders import Folder
+from exercises.kinds.model import ModelTask
 from grader.sandbox import Sandbox
 
 
@@ -22,16 +31,103 @@ class Report(BaseModel):
     warnings: list[Fault] = []
 
 
-def check_course(folder: Folder, sandbox: Sandbox, secret: str) -> Report:
-    report = Report()
-    try:
-        course = read_course(folder)
-        report.lessons = len(course.lessons)
-        report.exercises = [
+@dataclass(frozen=True)
+class Published:
+    """What a site already has of a course, and so need not check again."""
+
+    versions: Collection[str] = ()
+    snippets: Collection[str] = ()
+
+
+def check_course(folder: Folder, sandbox: Sandbox, secret: str, progress: Progress = silent) -> Report:
+    warm_up(sandbox)
+    reading = read_what_can_be(folder)
+    return review(reading, build(reading.course, sandbox, secret, progress=progress), progress)
+
+
+def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Published | None = None) -> Report:
+    """Run the checks. For a `site`, only on what has changed, and without the slow trials on other seeds."""
+    course, sandbox, known = built.source, built.preparer.sandbox, site or Published()
+    changed = [slug for slug, bench in built.benches.items() if bench.definition.digest not in known.versions]
+    steps = [
+        *_code_steps(built, changed, on_site=site is not None),
+        *_data_steps(built, changed),
+        *_question_steps(built, changed),
+        *(
+            _step(f"Running {lesson.path}", lessons.snippet(lesson, block, sandbox))
+            for lesson in course.lessons
+            for block in lesson.of_type("snippet")
+            if block["code"] not in known.snippets
+        ),
+    ]
+    found = {*reading.faults, *built.faults, *chain.from_iterable(run_steps(steps, sandbox, progress))}
+    # What could not be read may be just where a file is used.
+    if not any(fault.file == "course.yaml" or fault.file.endswith(".md") for fault in reading.faults):
+        found.update(lessons.unused(course))
+    return Report(
+        lessons=len(course.lessons),
+        exercises=[
             Listed(slug=slug, kind=source.definition.header.kind, generated=source.definition.generated)
             for slug, source in course.exercises.items()
+        ],
+        errors=sorted(fault for fault in found if not isinstance(fault, Caution)),
+        warnings=sorted(fault for fault in found if isinstance(fault, Caution)),
+    )
+
+
+def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:
+    """Checks are generators, so none starts before its step does."""
+
+    def run() -> Faults:
+        with (faults := Faults()).gathering():
+            faults.extend(check)
+        return faults
+
+    return name, run
+
+
+def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterator[Step[Faults]]:
+    for slug in changed:
+        source, bench = built.source.exercises[slug], built.benches[slug]
+        if source.definition.kind.queued:
+            yield _step(f"Grading {slug}", solutions.check(source, bench, built.preparer, on_site))
+        if isinstance(source.definition.spec, ModelTask):
+            yield _step(
+                f"Reading the rows of {slug}", chain(data.holdout(source, bench), data.leaks(source, bench))
+            )
+
+
+def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
+    # One exercise speaks for each data set: a changed one, if there is any.
+    speakers = [max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing]
+    sets = [
+        (source, bench.dataset)
+        for source in speakers
+        if (bench := built.benches.get(source.definition.slug)) and bench.dataset
+    ]
+    for source, dataset in sets:
+        is_changed = (slug := source.definition.slug) in changed
+        others = [
+            (other, theirs)
+            for other, theirs in sets
+            if other is not source and (is_changed or other.definition.slug in changed)
         ]
-        build(course, sandbox, secret)
-    except Faulty as error:
-        report.errors = list(error.faults)
-    return report
+        notes = data.notes(source, dataset) if is_changed else ()
+        yield _step(f"Comparing the rows of {slug}", chain(notes, data.handed_out(source, dataset, others)))
+
+
+def _question_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
+    recipes, ready_made = defaultdict(list), []
+    for slug in changed:
+        source = built.source.exercises[slug]
+        if source.definition.generated:
+            recipes[questions.recipe(source)].append(source)
+        elif not source.definition.kind.queued:
+            ready_made.append(source)
+    for twins in recipes.values():
+        yield _step(
+            f"Generating {twins[0].definition.slug}", questions.generated(twins, built.preparer.sandbox)
+        )
+    yield _step(
+        "Reading the ready-made questions", chain.from_iterable(map(questions.ready_made, ready_made))
+    )

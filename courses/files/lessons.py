@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -53,6 +53,13 @@ class LessonSource:
 
 
 def read_lesson(folder: Folder, slug: str) -> LessonSource:
+    lesson, faults = parse_lesson(folder, slug)
+    faults.raise_any()
+    return lesson
+
+
+def parse_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
+    """The blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()
     for node in SyntaxTreeNode(_PARSER.parse(folder.text(lesson.path))).children:
         line = node.map[0] + 1 if node.map else 1
@@ -60,29 +67,25 @@ def read_lesson(folder: Folder, slug: str) -> LessonSource:
             _add(lesson, folder, node, line)
     if not lesson.title:
         faults.append(lesson.fault(1, "A lesson starts with its title, such as `# Decision trees`."))
-    faults.raise_any()
-    return lesson
+    return lesson, faults
 
 
 def illustrate(lesson: LessonSource, made: Illustrations) -> None:
     """Put the figures and values that the lesson's code made in their places."""
-
-    def lookup(found: dict[str, Any], name: str, line: int) -> Any:
-        if name not in found:
-            raise Faulty(
-                lesson.fault(line, f"{lesson.code_path} makes no `{name}`.{suggestion(name, found)}")
-            )
-        return found[name]
-
+    wanted: list[tuple[Block, str, Collection[str]]] = [
+        *((block, block["name"], made.figures) for block in lesson.of_type("figure")),
+        *((b, name, made.values) for b in lesson.blocks for name in _VALUE.findall(b.get("html", ""))),
+    ]
+    Faults(
+        lesson.fault(block["line"], f"{lesson.code_path} makes no `{name}`.{suggestion(name, known)}")
+        for block, name, known in wanted
+        if name not in known
+    ).raise_any()
     for block in lesson.blocks:
         if block["type"] == "figure":
-            figure = lookup(made.figures, block["name"], block["line"])
-            block["figure"] = figure.model_dump(mode="json")
+            block["figure"] = made.figures[block["name"]].model_dump(mode="json")
         if "html" in block:
-            line = block["line"]
-            block["html"] = _VALUE.sub(
-                lambda m, at=line: escape(lookup(made.values, m[1], at)), block["html"]
-            )  # type: ignore[misc]
+            block["html"] = _VALUE.sub(lambda m: escape(made.values[m[1]]), block["html"])
     for section in lesson.sections:
         section["text"] = _VALUE.sub(lambda m: made.values.get(m[1], ""), section["text"])
 

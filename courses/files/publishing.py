@@ -8,8 +8,11 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from courses.files.building import BuiltCourse, build
+from courses.files.checking import Published, Report, review
 from courses.files.reading import CourseSource, read_course
+from courses.files.salvaging import read_what_can_be
 from courses.files.schema import in_zone
+from courses.files.steps import Progress, silent, warm_up
 from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.stocking import stock_up
 from exercises.documents import Document
@@ -23,15 +26,46 @@ from grader.sandbox import Sandbox
 M = TypeVar("M", bound=Model)
 
 
-def publish(folder: Folder, sandbox: Sandbox, report: Callable[[str], object] = lambda _: None) -> Course:
-    source = read_course(folder)
+def publish(folder: Folder, sandbox: Sandbox, report: Progress = silent) -> Course:
+    """Publish a course that can be built, without trying its generators, solutions or snippets."""
+    warm_up(sandbox)
+    course, built = _build(read_course(folder), sandbox, report)
+    built.faults.raise_any()
+    return _commit(course, built)
+
+
+def check_and_publish(
+    folder: Folder, sandbox: Sandbox, progress: Progress = silent
+) -> tuple[Course | None, Report]:
+    """Check what has changed since the last publication, and publish unless that finds an error."""
+    warm_up(sandbox)
+    reading = read_what_can_be(folder)
+    course, built = _build(reading.course, sandbox, progress)
+    report = review(reading, built, progress, _published(course))
+    return None if report.errors else _commit(course, built), report
+
+
+def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:
     course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
 
     def history(group: list[Source]) -> Any:
         data = _data_behind(course, group)
         return stored_dataset(data.blob_id) if data else None
 
-    built = build(source, sandbox, course.secret, history, report)
+    return course, build(source, sandbox, course.secret, history, progress)
+
+
+def _published(course: Course) -> Published:
+    if not course.pk:
+        return Published()
+    lessons = course.lessons.filter(retired=False).values_list("blocks", flat=True)
+    return Published(
+        versions=set(course.exercises.filter(retired=False).values_list("version", flat=True)),
+        snippets={block["code"] for blocks in lessons for block in blocks if block["type"] == "snippet"},
+    )
+
+
+def _commit(course: Course, built: BuiltCourse) -> Course:
     with transaction.atomic():
         # The splits were made from those of one edition, and would be wrong on top of another.
         if (

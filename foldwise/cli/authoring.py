@@ -57,19 +57,23 @@ def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) 
     """Check a course (by default the bundled one)."""
     from courses.files.building import FIXED_SECRET
     from courses.files.bundled import BUNDLED
-    from courses.files.checking import check_course
+    from courses.files.checking import Report, check_course
     from exercises.bench import new_sandbox
+    from exercises.faults import Faulty
     from exercises.folders import on_disk
+    from foldwise.cli.findings import fault_lines, progress_line
 
     folder = folder or BUNDLED
-    with new_sandbox([folder], options.cores(), confined) as sandbox:
-        report = check_course(on_disk(folder), sandbox, seed or FIXED_SECRET)
+    with new_sandbox([folder], options.cores(), confined) as sandbox, progress_line() as progress:
+        try:
+            report = check_course(on_disk(folder), sandbox, seed or FIXED_SECRET, progress)
+        except Faulty as error:
+            report = Report(errors=list(error.faults))
     if as_json:
         click.echo(report.model_dump_json())
     else:
-        for label, faults in (("error", report.errors), ("warning", report.warnings)):
-            for fault in faults:
-                click.echo(f"{label}: {fault}")
+        for line in fault_lines(report):
+            click.echo(line)
         counts = (report.lessons, len(report.exercises), len(report.errors), len(report.warnings))
         click.echo("Lessons: {}. Exercises: {}. Errors: {}. Warnings: {}.".format(*counts))
     raise SystemExit(bool(report.errors))

@@ -21,16 +21,27 @@ def load(folder: Path, confined: bool) -> None:
     open_site()
     from django.conf import settings
 
-    from courses.files.publishing import publish, published_from
+    from courses.files.publishing import check_and_publish, published_from
     from exercises.bench import new_sandbox
     from exercises.folders import on_disk
+    from foldwise.cli.findings import fault_lines, progress_line
 
     files = on_disk(folder)
     if course := published_from(files):
         click.echo(f"“{course.title}” is up to date.")
         return
-    with new_sandbox([settings.DATA_DIR, folder], confined=confined) as sandbox:
-        course = publish(files, sandbox)
+    with (
+        new_sandbox([settings.DATA_DIR, folder], options.cores(), confined) as sandbox,
+        progress_line() as progress,
+    ):
+        course, report = check_and_publish(files, sandbox, progress)
+    for line in fault_lines(report):
+        click.echo(line, err=True)
+    if not course:
+        raise click.ClickException("Nothing was published.")
+    click.echo(
+        "Checked what has changed. `foldwise check` checks it all, and tries thresholds on other seeds."
+    )
     click.echo(
         f"Published “{course.title}” as `{course.slug}`. Students join with the code {course.join_code}."
     )

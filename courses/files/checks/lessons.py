@@ -1,0 +1,34 @@
+"""Lessons' snippets, and files that no student would ever meet."""
+
+from collections.abc import Iterator
+
+from courses.files.checks.cautions import Caution
+from courses.files.lessons import Block, LessonSource
+from courses.files.reading import CourseSource
+from exercises.faults import Fault
+from grader.programs import script
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+from grader.snippets import run_snippet
+
+SNIPPET_LIMITS = Limits(cpu_seconds=10)
+
+
+def snippet(lesson: LessonSource, block: Block, sandbox: Sandbox) -> Iterator[Fault]:
+    result = run_snippet(sandbox, script("snippet.py", block["code"]), SNIPPET_LIMITS)
+    if result.verdict != "graded":
+        within = min(Fault.traced("", result.message).line, block["code"].count("\n"))
+        yield lesson.fault(block["line"] + within, f"This snippet fails. {result.message}")
+
+
+def unused(course: CourseSource) -> Iterator[Fault]:
+    for name in course.folder.under("lessons/"):
+        slug, _, suffix = name.rpartition(".")
+        is_paired = suffix == "py" and f"lessons/{slug}.md" in course.folder
+        if suffix in ("md", "py") and slug not in course.spec.lessons and not is_paired:
+            yield Caution(f"lessons/{name}", 1, f"`lessons` in course.yaml does not list `{slug}`.")
+    used = {slug for _, slug, _ in course.uses()} | set(course.spec.practice)
+    used |= {block["name"] for lesson in course.lessons for block in lesson.of_type("exercise")}
+    for slug, source in course.exercises.items():
+        if slug not in used:
+            yield Caution(source.document.path, 1, f"No assignment, lesson or `practice` list uses `{slug}`.")

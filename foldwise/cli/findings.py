@@ -1,0 +1,27 @@
+"""A check's progress and findings, for a terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from courses.files.checking import Report
+from courses.files.steps import Progress, silent
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """One line on standard error that names the current step, and is gone at the end."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    with Console(stderr=True).status("Reading the course") as status:
+        yield lambda step: status.update(Text(step))
+
+
+def fault_lines(report: Report) -> Iterator[str]:
+    for label, faults in (("error", report.errors), ("warning", report.warnings)):
+        for fault in faults:
+            yield f"{label}: {fault}".replace("\n", "\n    ")
