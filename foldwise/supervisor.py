@@ -77,7 +77,11 @@ def supervise(
                 Child("foldwise", "worker", f"--workers={slots}", *([] if confined else ["--no-sandbox"]))
             )
             _wait_for(children[0].process, stopping)
-        children.append(Child("gunicorn", *_gunicorn_arguments(listener), descriptors=(listener.fileno(),)))
+        children.append(
+            Child(
+                "gunicorn", "foldwise.wsgi", *gunicorn_arguments(listener), descriptors=(listener.fileno(),)
+            )
+        )
         listener.listen(2048)
         ready()
         while not stopping.wait(0.5):
@@ -87,9 +91,8 @@ def supervise(
         _stop(children)
 
 
-def _gunicorn_arguments(listener: socket.socket) -> list[str]:
+def gunicorn_arguments(listener: socket.socket) -> list[str]:
     return [
-        "foldwise.wsgi",
         f"--bind=fd://{listener.fileno()}",
         f"--workers={min(os.cpu_count() or 1, 8)}",
         "--worker-class=gthread",

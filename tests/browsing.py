@@ -9,7 +9,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @pytest.fixture(scope="module")
 def browser(installed):
-    """Django refuses the test database while Playwright's loop runs, so browser tests have files of their own."""
+    """Django refuses its database while Playwright's loop runs, so browser tests have their own files."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)

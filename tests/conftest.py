@@ -54,7 +54,7 @@ def installed():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """`foldwise serve` with a real worker, shared by all tests: give yours accounts or a course of its own."""
+    """`foldwise serve` with a real worker, shared by all tests: use accounts or a course of your own."""
     from tests.courses.example import EXAMPLE
     from tests.sites import Site
 

@@ -9,7 +9,7 @@ atexit.register(shutil.rmtree, os.environ["FOLDWISE_DATA"], ignore_errors=True)
 os.environ["FOLDWISE_DATABASE_URL"] = os.environ.get("FOLDWISE_TEST_DATABASE_URL", "")
 os.environ["FOLDWISE_BROKER_URL"] = ""
 
-from foldwise.settings import *  # noqa: F403
+from foldwise.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

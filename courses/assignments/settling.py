@@ -67,9 +67,9 @@ def price_if_late(work: Work, received_at: datetime) -> None:
 
 
 def reprice(member: Member) -> None:
-    """Work out a student's late days and penalties afresh, in the order of receipt. Call this in a transaction.
+    """Work out a student's late days and penalties afresh, in order of receipt. Call this in a transaction.
 
-    Work that was taken for credit is never left with nothing: if a deadline has since moved earlier, it keeps its price.
+    Work that was taken for credit keeps its price if the deadline has since moved to before it.
     """
     standing = Standing(member)
     standing.late_days_spent = spent = Counter()

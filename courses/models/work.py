@@ -79,7 +79,7 @@ class Extension(models.Model):
 
 
 class Override(models.Model):
-    """A mark that staff set for an assignment. The newest holds; one with no points that excuses nothing lifts it."""
+    """A mark that staff set for an assignment. The newest holds, and an empty one lifts the others."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="overrides")
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="overrides")

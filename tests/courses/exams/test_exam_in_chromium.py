@@ -10,14 +10,14 @@ EXAM = "/courses/quiz/assignments/exam/"
 QUESTIONS = {
     "number": "prompt: What is a half?\nanswer: 0.5",
     "choice": "prompt: Which is a tree?\nshuffle: false\noptions: [{text: Line}, {text: Oak, correct: true}]",
-    "choices": "prompt: Which are trees?\nshuffle: false\noptions: [{text: Elm, correct: true}, {text: Line}]",
+    "choices": "prompt: Trees?\nshuffle: false\noptions: [{text: Elm, correct: true}, {text: Line}]",
     "text": "prompt: Name the impurity.\nanswers: [Gini]",
     "blanks": "text: Two and two make [[sum]].\nblanks: {sum: {kind: number, answer: 4}}",
     "matching": "prompt: Match.\npairs: [{left: Ill, right: Positive}, {left: Well, right: Negative}]",
     "ordering": "prompt: Order.\nitems: [Split, Train]",
     "grid": "prompt: Fill.\nrows: [Ill]\ncolumns: [Positive, Negative]\ncells: [[7, 3]]",
     "click": "generator: generator.py",
-    "parts": "prompt: Both.\nparts: [{kind: number, prompt: One?, answer: 1}, {kind: number, prompt: Two?, answer: 2}]",
+    "parts": "prompt: Both.\nparts: [{kind: number, answer: 1}, {kind: number, answer: 2}]",
 }
 MATCHES = {"Ill": "Positive", "Well": "Negative"}
 CLICK = """from grader import plots

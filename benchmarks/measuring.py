@@ -1,0 +1,145 @@
+"""What every benchmark shares: its rows, its floors, and a site with signed-in people."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlencode
+
+from foldwise.supervisor import bind, gunicorn_arguments
+from tests.sites import Site
+
+
+@dataclass(frozen=True)
+class Row:
+    """A measurement beside its floor: the least that the same job could cost, taken in the same run."""
+
+    what: str
+    value: float
+    unit: str = "s"
+    floor: float | None = None
+    floor_name: str = ""
+    # The target, on value / floor if there is a floor and otherwise on the value.
+    at_most: float | None = None
+    # Or the target is to be this many times quicker than the floor.
+    faster: float | None = None
+
+    @property
+    def figure(self):
+        if self.floor is None:
+            return self.value
+        return self.floor / self.value if self.faster else self.value / self.floor
+
+    @property
+    def strain(self):
+        """Above 1, the target is missed."""
+        if self.faster:
+            return self.faster / self.figure
+        if self.at_most is None:
+            return 0
+        return self.figure / self.at_most if self.at_most else 1e9 * self.figure
+
+
+def seconds(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def typical(action, times=31):
+    """The median time of `action`, after one call to warm it."""
+    action()
+    return median(seconds(action) for _ in range(times))
+
+
+@contextmanager
+def new_site(**settings):
+    with tempfile.TemporaryDirectory(prefix="foldwise-benchmark-") as folder:
+        yield Site(folder, **settings)
+
+
+def write_course(folder, files):
+    for path, content in files.items():
+        (target := Path(folder, path)).parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def wait_until_idle(site):
+    site.script("import time\nfrom exercises.models import Job\nwhile Job.objects.exists(): time.sleep(0.2)")
+
+
+def sessions(site, *usernames):
+    """A session key for each account, as if it had signed in earlier."""
+    return json.loads(
+        site.script(f"""
+import json
+from django.db import transaction
+from django.test import Client
+from courses.models import User
+keys = []
+with transaction.atomic():
+    for name in {usernames!r}:
+        client = Client()
+        client.force_login(User.objects.get(username=name))
+        keys.append(client.session.session_key)
+print(json.dumps(keys))""")
+    )
+
+
+class Pages:
+    """A browser's requests over one kept-alive connection, without the browser."""
+
+    def __init__(self, port, session=""):
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        token = "t" * 32
+        self.headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
+
+    def request(self, method, path, body=None, **headers):
+        self.connection.request(method, path, body, self.headers | headers)
+        response = self.connection.getresponse()
+        text = response.read().decode()
+        assert response.status < 400, (path, response.status, text[:300])
+        return text
+
+    def get(self, path):
+        return self.request("GET", path)
+
+    def part(self, path):
+        return self.request("GET", path, **{"HX-Request": "true"})
+
+    def post(self, path, **fields):
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+        return self.request("POST", path, urlencode(fields), **headers)
+
+    def post_json(self, path, value):
+        return json.loads(
+            self.request("POST", path, json.dumps(value), **{"Content-Type": "application/json"})
+        )
+
+
+@cache
+def bare_view():
+    """The seconds that a request takes to a Django view that does nothing, under the same gunicorn."""
+    with bind("127.0.0.1", 0) as listener:
+        listener.listen()
+        command = [sys.executable, "-m", "gunicorn", "benchmarks.bare", *gunicorn_arguments(listener)]
+        with subprocess.Popen(
+            command, pass_fds=[listener.fileno()], cwd=Path(__file__).parent.parent
+        ) as server:
+            try:
+                pages = Pages(listener.getsockname()[1])
+                return typical(lambda: pages.get("/"), 1001)
+            finally:
+                server.terminate()
+
+
+def against_bare_view(what, value, at_most=15):
+    return Row(what, value, floor=bare_view(), floor_name="bare view", at_most=at_most)
