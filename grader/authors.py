@@ -23,7 +23,7 @@ def generate(
 ) -> list[Any]:
     """What the generator makes from each seed: a JSON value, or CSV bytes for a DataFrame.
 
-    `name` is the file's name if there is a `source`, and otherwise "module.function" in the sandbox's library.
+    `name` is the file's name if there is a `source`, and otherwise "module.function" in the library.
     """
     if source is not None:
         find = request("loading.load", script(name, source), "generate", False)

@@ -62,7 +62,7 @@ def _as_json(value: Any, depth: int = 0) -> Any:
         return {tag: content}
     match value:
         case dict():
-            return {"$dict": _as_json([list(pair) for pair in value.items()], depth)}
+            return {"$dict": _as_json([list(pair) for pair in value.items()], depth + 1)}
         case list() | tuple():
             return [_as_json(item, depth + 1) for item in value]
         case float() if not math.isfinite(value):

@@ -79,7 +79,7 @@ def _call(job: Job, case: Case, seconds: float | None = None) -> tuple[JsonValue
         stored = json.loads(reply)
         return stored, values.decode(stored)
     except (ValueError, OverflowError, RecursionError):
-        raise Stopped("error", GARBLED) from None
+        job.stop("error", GARBLED)
 
 
 class _Runner:

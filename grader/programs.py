@@ -9,9 +9,9 @@ import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.util import decode_source
 from pathlib import PureWindowsPath
 
+from grader.decoding import decode
 from grader.results import Unreadable
 
 MOST_BYTES = 20 << 20
@@ -52,10 +52,10 @@ def read_program(filename: str, content: bytes) -> Program:
         raise Unreadable(f"Send a Python file (.py) or a notebook (.ipynb). This file is named “{name}”.")
     if len(content) > MOST_BYTES:
         raise Unreadable(f"The file is over {MOST_BYTES >> 20} MB. If it is a notebook, clear its outputs.")
-    if name.lower().endswith(".ipynb") or re.match(rb'\s*\{\s*"(cells|nbformat|metadata)"', content):
+    if name.lower().endswith(".ipynb") or re.match(rb'\W{1,20}"(cells|nbformat|metadata)":', content):
         program = _read_notebook(content)
     else:
-        program = script(name, _read_script(content))
+        program = script(name, _tidy(decode(content)))
     if sum(len(cell.source) for cell in program.cells) > MOST_CODE:
         raise Unreadable(f"There are more than {MOST_CODE:,} characters of code.")
     if not any(cell.source.strip() for cell in program.cells):
@@ -63,13 +63,6 @@ def read_program(filename: str, content: bytes) -> Program:
     if any("\0" in cell.source for cell in program.cells):
         raise Unreadable("The code holds NUL characters. Save it as plain text, in UTF-8.")
     return program
-
-
-def _read_script(content: bytes) -> str:
-    try:
-        return _storable(decode_source(content))
-    except (SyntaxError, ValueError, LookupError):
-        raise Unreadable("Python cannot read the file as text. Save it as plain text, in UTF-8.") from None
 
 
 def _read_notebook(content: bytes) -> Program:
@@ -80,21 +73,22 @@ def _read_notebook(content: bytes) -> Program:
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise Unreadable(
-            "The file is not a notebook that we can read. It may be cut short, or be a script or web page that "
-            "was renamed. Download it again as .ipynb, from Jupyter or Colab."
+            "The file is not a notebook that we can read. It may be cut short, or be a script or web page "
+            "that was renamed. Download it again as .ipynb, from Jupyter or Colab."
         ) from None
     if len(sources) > MOST_CELLS:
         raise Unreadable(f"The notebook has more than {MOST_CELLS:,} code cells.")
     # Jupyter runs a cell that is indented as a whole.
-    sources = [re.sub(r"\r\n?", "\n", _storable(source)) for source in sources]
+    sources = [_tidy(source) for source in sources]
     sources = [textwrap.dedent(source) if source.lstrip("\n")[:1] in " \t" else source for source in sources]
     return Program(
         tuple(Cell(f"cell {number}", text) for number, text in enumerate(sources, 1)), notebook=True
     )
 
 
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+def _tidy(text: str) -> str:
+    """With one kind of line break, and no lone surrogate, which a database would refuse."""
+    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
 
 
 def require_function(program: Program, name: str) -> None:

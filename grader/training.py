@@ -19,7 +19,8 @@ Scores = Literal["none", "ranking", "probabilities"]
 
 ADVICE = (
     'The usual causes are a category that the training rows lack (try handle_unknown="ignore"), a missing '
-    "value in a column that had none (try SimpleImputer), and a predict that works only on the training rows."
+    "value in a column that had none (try SimpleImputer), and a predict that works only on the "
+    "training rows."
 )
 
 

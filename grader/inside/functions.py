@@ -123,6 +123,6 @@ class _Encoder:
             case _ if type(value).__module__.startswith("scipy.sparse"):
                 return self.encode(value.toarray(), depth)
         raise Unreadable(
-            f"The function returned a value of type {type(value).__name__}. Only plain values can be compared: "
-            "numbers, text, lists, tuples, sets, dicts, and NumPy and pandas values."
+            f"The function returned a value of type {type(value).__name__}. Only plain values can be "
+            "compared: numbers, text, lists, tuples, sets, dicts, and NumPy and pandas values."
         )

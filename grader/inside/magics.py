@@ -27,7 +27,7 @@ def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
         lines = [*[""] * (number + 1), *lines[number + 1 :]] if magic[2] in _WRAPPERS else []
     while True:
         try:
-            return ast.parse("\n".join(lines), name), skipped
+            return ast.parse("\n".join(lines), name), sorted(skipped)
         except SyntaxError as error:
             # Only a line that Python rejects is touched, so a % or ! in a string or a sum is safe.
             index = (error.lineno or 0) - 1

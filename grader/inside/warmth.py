@@ -17,7 +17,8 @@ from grader.inside import channel, figures, loading, magics, training
 # Anything else is imported by the job that wants it: each module here makes every fork a little slower.
 _SKLEARN = (
     "cluster compose datasets decomposition dummy ensemble feature_extraction.text feature_selection impute "
-    "linear_model metrics model_selection naive_bayes neighbors neural_network pipeline preprocessing svm tree"
+    "linear_model metrics model_selection naive_bayes neighbors neural_network pipeline preprocessing "
+    "svm tree"
 )
 _REHEARSAL = """
 from sklearn.tree import DecisionTreeClassifier
