@@ -1,0 +1,4 @@
+kind: grid
+title: Count the words
+topic: Text, and data at scale
+generator: words.word_counts

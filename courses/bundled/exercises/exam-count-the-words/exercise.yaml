@@ -1,0 +1,5 @@
+kind: grid
+title: Count the words
+topic: Text, and data at scale
+generator: words.word_counts
+points: 2

@@ -1,0 +1,5 @@
+kind: parts
+title: Fill a test row's gaps
+topic: Preparing data
+generator: preparation.impute
+points: 2

@@ -1,0 +1,5 @@
+kind: parts
+title: Flag the odd readings
+topic: Without labels
+generator: anomalies.outliers
+points: 2

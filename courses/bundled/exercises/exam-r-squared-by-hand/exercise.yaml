@@ -1,0 +1,5 @@
+kind: number
+title: R² by hand
+topic: Regression
+generator: regression.r_squared
+points: 2

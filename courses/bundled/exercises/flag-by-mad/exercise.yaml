@@ -1,0 +1,4 @@
+kind: parts
+title: Flag the odd readings
+topic: Without labels
+generator: anomalies.outliers

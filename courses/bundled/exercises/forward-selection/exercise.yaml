@@ -1,0 +1,4 @@
+kind: choices
+title: Follow a forward selection
+topic: Preparing data
+generator: preparation.forward_selection

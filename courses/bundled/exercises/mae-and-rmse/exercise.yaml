@@ -1,0 +1,4 @@
+kind: parts
+title: Errors from a table
+topic: Regression
+generator: regression.errors
