@@ -1,0 +1,4 @@
+kind: number
+title: Exactly so many patients
+topic: Probability
+generator: probability.binomial

@@ -1,0 +1,6 @@
+# A tree with no limit memorises its training rows.
+from sklearn.tree import DecisionTreeClassifier
+
+
+def train(X, y):
+    return DecisionTreeClassifier(random_state=0).fit(X, y)

@@ -1,0 +1,5 @@
+kind: parts
+title: The centre of a column
+topic: Looking at data
+generator: summaries.centre
+points: 2

@@ -1,0 +1,5 @@
+kind: parts
+title: Look up a patient
+topic: The classification workflow
+generator: lookup.prediction
+points: 2

@@ -1,0 +1,18 @@
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+# You may also want these:
+# from sklearn.linear_model import LogisticRegression
+# from sklearn.preprocessing import StandardScaler
+
+
+def train(X, y):
+    """Return a model fitted to X and y."""
+    columns = ["mean radius", "mean texture"]
+    keep = ("passthrough", columns)
+    model = make_pipeline(
+        make_column_transformer(keep),
+        DecisionTreeClassifier(max_depth=None),
+    )
+    return model.fit(X, y)

@@ -1,0 +1,4 @@
+kind: parts
+title: The spread of a column
+topic: Looking at data
+generator: summaries.spread
