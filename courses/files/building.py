@@ -16,6 +16,7 @@ from courses.files.steps import Progress, Step, run_steps, silent
 from exercises.bench import Bench
 from exercises.faults import Fault, Faults, Faulty
 from exercises.kinds.model import ModelTask
+from exercises.labs import work_out
 from exercises.preparing import Preparer, Rows, data_recipe
 from exercises.reading import Source
 from grader.authors import generate
@@ -83,6 +84,8 @@ def build(
         benches[source.definition.slug] = preparer.prepare(source)
 
     def draw(lesson: LessonSource) -> None:
+        for block in lesson.of_type("lab"):
+            block["lab"] = work_out(block["name"], sandbox)
         illustrate(lesson, _illustrations(lesson, preparer))
 
     def step(name: str, work: Callable[..., None], *arguments: object) -> Step[Faults]:

@@ -17,6 +17,7 @@ from exercises import markup
 from exercises.documents import suggestion
 from exercises.faults import Fault, Faults, Faulty
 from exercises.folders import Folder
+from exercises.labs import LABS
 from grader.illustrations import Illustrations
 
 DIRECTIVES = ("exercise", "figure", "lab")
@@ -122,7 +123,11 @@ def _directive(lesson: LessonSource, node: SyntaxTreeNode, line: int) -> Block:
     # Unclosed, the block would swallow the rest of the lesson.
     if len(node.children) > (kind != "exercise") or any(child.type != "paragraph" for child in node.children):
         raise Faulty(lesson.fault(line, f"Close this {kind} with a line that holds only `:::`."))
-    return {"type": kind, "line": line, "name": name.strip()}
+    name = name.strip()
+    if kind == "lab" and name not in LABS:
+        hint = suggestion(name, LABS) or f" The labs are {', '.join(LABS)}."
+        raise Faulty(lesson.fault(line, f"There is no lab `{name}`.{hint}"))
+    return {"type": kind, "line": line, "name": name}
 
 
 def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> None:
