@@ -36,7 +36,7 @@ DATE = re.compile(r"(\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}|[A-Za-z]{3,9} \d\d?,? \d{
 def name_key(name: str) -> str:
     """Equal for `Body mass (g)` and `body_mass_g`."""
     plain = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\s_.()\[\]]+|(?<=\w)-(?=\w)", "", plain) or plain
+    return re.sub(r"[\s_.()\[\]]+|(?<=\w)-(?=[^\W\d])", "", plain) or plain
 
 
 def label_key(label: object) -> str:
@@ -68,12 +68,12 @@ def read_column(column: pd.Series, decimal: str | None) -> pd.Series:
             values = _dates(cells)
     except _OddCell as odd:
         position, problem = odd.args
-        row = column.index[np.argmax(codes == position)]
+        row = column.index[codes == position][0]
         raise Unreadable(f"Column `{column.name}`, row {row}: {texts[position][:60]!r} {problem}") from None
     if values is None:
         values = _one_spelling(cells)
     values = values.reindex(range(len(texts))).take(codes)
-    return values.set_axis(column.index).rename(column.name)
+    return values.set_axis(column.index).rename(str(column.name))
 
 
 class _OddCell(Exception):

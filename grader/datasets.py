@@ -97,7 +97,7 @@ class DataSet:
         return self._hidden[key]
 
     def given_away_by(self, other: "DataSet") -> int:
-        """How many of our hidden rows are training rows of another data set, whatever it calls the columns."""
+        """How many of our hidden rows are training rows of another data set, under any column names."""
         ours, theirs = _hashes(self.table), _hashes(other.table)
         pairs = pair_columns(ours, theirs)
         if len(pairs) * 2 <= min(len(ours), len(theirs)):
@@ -265,9 +265,11 @@ def _check_parts(parts: np.ndarray, before: Inheritance, units: np.ndarray) -> N
 
 
 def _notes(parts: np.ndarray, before: Inheritance, units: np.ndarray, *, is_mended: bool) -> list[str]:
-    was_hidden = (before.parts != TRAIN) & (before.parts != UNPLACED)
+    is_old = before.parts != UNPLACED
+    was_hidden = is_old & (before.parts != TRAIN)
     counts = {
-        "Rows that are new, or too changed to recognise": (before.parts == UNPLACED).sum() * is_mended,
+        "Rows that are new, or too changed to recognise": (~is_old).sum() * is_mended,
+        "Changed rows that took the part of the old row most like them": (is_old & ~before.sure).sum(),
         "Hidden rows that are now training rows": (was_hidden & (parts == TRAIN)).sum(),
         "Rows that moved between test and holdout": (
             was_hidden & (parts != TRAIN) & (parts != before.parts)

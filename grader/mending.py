@@ -54,6 +54,7 @@ def inherit(cells: Hashes, features: Sequence[str], identifier: str | None, past
     old = {name: past.cells[former] for name, former in pairs.items()}
     shared = [name for name in features if name in pairs]
     found, sure = match_rows(new, old, shared, identifier if identifier in pairs else None, past.parts)
+    sure &= len(shared) * 2 > len(features)
     unchanged = (found >= 0) & (hash_rows(new, shared) == hash_rows(old, shared)[found])
     gone = np.setdiff1d(np.arange(len(past.parts)), found[unchanged])
     retired = Ledger({name: old[name][gone] for name in old}, past.parts[gone], past.tokens[gone])

@@ -100,10 +100,12 @@ def _mcc(outcomes: Outcomes) -> Estimate:
 
 
 def _auc(ranking: Ranking) -> Estimate:
-    def beaten(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        return (theirs.searchsorted(ours, "left") + theirs.searchsorted(ours, "right")) / (2 * len(theirs))
-
-    wins, losses = beaten(*ranking), beaten(*ranking[::-1])
+    positives, negatives = ranking.positives, ranking.negatives
+    # A tie counts in one of these and not in the other, so as half a win.
+    places = ranking.beaten, negatives.searchsorted(positives, "right")
+    wins = (places[0] + places[1]) / (2 * len(negatives))
+    passed = np.bincount(np.concatenate(places), minlength=len(negatives) + 1)
+    losses = passed[:-1].cumsum() / (2 * len(positives))
     area = float(wins.sum()) / len(wins)
     # DeLong's variance, turned into a number of rows so that the interval stays between 0 and 1.
     variance = standard_error(wins) ** 2 + standard_error(losses) ** 2
@@ -112,9 +114,9 @@ def _auc(ranking: Ranking) -> Estimate:
 
 
 def _average_precision(ranking: Ranking) -> Estimate:
-    positives, negatives = ranking
+    positives = ranking.positives
     found = len(positives) - positives.searchsorted(positives)
-    alarms = len(negatives) - negatives.searchsorted(positives)
+    alarms = len(ranking.negatives) - ranking.beaten
     return wilson(float((found / (found + alarms)).sum()), len(positives))
 
 

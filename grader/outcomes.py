@@ -19,11 +19,17 @@ class Counts(NamedTuple):
     tn: int
 
 
-class Ranking(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Ranking:
     """The sorted scores that one class was given in its own rows and in the others."""
 
     positives: np.ndarray
     negatives: np.ndarray
+
+    @cached_property
+    def beaten(self) -> np.ndarray:
+        """For each positive, how many negatives score lower."""
+        return self.negatives.searchsorted(self.positives)
 
 
 @dataclass(frozen=True, eq=False)

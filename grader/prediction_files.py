@@ -79,8 +79,8 @@ def _no_column(name: str, names: Sequence[str]) -> Unreadable:
 
 def _few(values: Sequence[object] | pd.Index | pd.Series) -> str:
     shown = list(values.iloc[:5] if isinstance(values, pd.Series) else values[:5])
-    texts = [str(int(each) if isinstance(each, float) and each.is_integer() else each)[:40] for each in shown]
-    return ", ".join(texts) + (", …" if len(values) > 5 else "")
+    texts = [str(int(each) if isinstance(each, float) and each.is_integer() else each) for each in shown]
+    return ", ".join(" ".join(text[:40].split()) for text in texts) + (", …" if len(values) > 5 else "")
 
 
 def _refuse_any(wrong: np.ndarray, ids: pd.Series, problem: str) -> None:
@@ -104,11 +104,9 @@ def _score_columns(names: Sequence[str], problem: Problem) -> list[str]:
 
 def _check_holds_scores(column: pd.Series, problem: Problem) -> None:
     """With no other column for them, a binary task's probabilities may stand where its labels would."""
-    keys = {label_key(label) for label in problem.labels}
-    is_labels = column.nunique() <= 10 and any(
-        label_key(each) in keys - {"0", "1"} for each in column.unique()
-    )
-    is_hard = column.dtype.kind in "ifb" and column.isin([0, 1]).all()
+    keys = {label_key(label) for label in problem.labels} - {"0", "1"}
+    is_labels = any(label_key(each) in keys for each in column.head(100).unique())
+    is_hard = column.dtype.kind in "ifb" and ((column == 0) | (column == 1)).all()
     is_other = (
         name_key(str(column.name)).endswith(name_key(str(problem.labels[1])))
         and column.name != problem.target
@@ -121,6 +119,8 @@ def _check_holds_scores(column: pd.Series, problem: Problem) -> None:
 
 def _order(ids: pd.Series, hidden: HiddenRows) -> np.ndarray:
     """For each published row, its position in the file."""
+    if np.array_equal(ids.to_numpy(), hidden.ids.to_numpy()):
+        return np.arange(len(ids))
     if ids.hasnans:
         raise Unreadable(
             f"The id is empty in {ids.isna().sum():,} of the rows (row {_few(ids.index[ids.isna()])})."

@@ -110,6 +110,9 @@ def match_rows(
     if features:
         join(features)
     sure = found >= 0
+    if identifier and (new[identifier] != old[identifier][found])[sure].sum() * 2 > sure.sum():
+        # The rows were numbered afresh, so an equal id would mislead.
+        new, identifier = {name: cells for name, cells in new.items() if name != identifier}, None
 
     rows, free = unmatched()
     if len(rows) and len(free):

@@ -173,12 +173,12 @@ def _why_unmeasured(criterion: Criterion, part: Part, outcomes: Outcomes) -> str
 
 def _curve(ranking: Ranking) -> list[tuple[float, float]]:
     """ROC points, with at least `MIN_ROWS_PER_STEP` rows between one and the next."""
-    positives, negatives = ranking
-    scores = np.sort(np.concatenate(ranking))
+    sides = positives, negatives = ranking.positives, ranking.negatives
+    scores = np.sort(np.concatenate(sides))
     step = max(MIN_ROWS_PER_STEP, math.ceil(len(scores) / MAX_CURVE_STEPS))
     cuts = scores[-step::-step]
     points, previous = [(0.0, 0.0)], len(scores)
-    for missed, cleared in zip(*(side.searchsorted(cuts).tolist() for side in ranking), strict=True):
+    for missed, cleared in zip(*(side.searchsorted(cuts).tolist() for side in sides), strict=True):
         if MIN_ROWS_PER_STEP <= missed + cleared <= previous - MIN_ROWS_PER_STEP:
             points.append((round(1 - cleared / len(negatives), 3), round(1 - missed / len(positives), 3)))
             previous = missed + cleared

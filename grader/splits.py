@@ -144,7 +144,7 @@ def expose_rare_cells(
     """Moves a unit for each category or gap in the holdout alone: to training if new, else to test."""
     parts = parts.copy()
     is_new = _lowest(kept, units) == UNPLACED
-    for name in sorted(features):
+    for name in sorted(features.columns):
         kinds = kinds_of_cell(features[name], coded=True)
         for kind in np.unique(kinds[in_holdout_alone(kinds, parts)]):
             rows = np.flatnonzero(kinds == kind)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from grader.cells import MISSING, MISSING_NUMBER, decimal_mark, name_key
@@ -64,6 +64,7 @@ def find_layout(text: str, columns: Sequence[str] | None, expect: Collection[str
         for row in islice(split_rows(head, separator), SAMPLE_ROWS)
         if row.filled and not row.cells[0].startswith(("sep=", "```"))
     ]
+    rows = list(dropwhile(lambda row: row.cells[0].startswith("# ") and row.filled == 1, rows))
     if not rows:
         raise Unreadable("The file is empty.")
     if max(len(row.cells) for row in rows) > MAX_COLUMNS:
@@ -82,14 +83,14 @@ def _separator(head: str, columns: Sequence[str] | None) -> str:
     if stated := re.match(r'"?sep=([^\w"\n])', head):
         return stated[1]
 
-    def fit(separator: str) -> tuple[bool, int]:
+    def fit(separator: str) -> tuple[bool, float]:
         rows = [row.cells for row in islice(split_rows(head, separator), SAMPLE_ROWS) if row.filled]
         # From the end, so that the table wins a tie with its titles.
         widths = Counter(len(cells) for cells in reversed(rows))
         if not widths:
             return False, 0
         width, count = widths.most_common(1)[0]
-        return width > 1, count * (width > 1)
+        return width > 1, count / len(rows)
 
     # A comma loses ties, because it also turns up inside numbers and names.
     fits = {separator: fit(separator) for separator in "\t;|,"}

@@ -105,7 +105,7 @@ def _end_of_rows(text: str, layout: Layout) -> int:
         and all(map(NUMBER.fullmatch, rest))
         and label not in text[layout.sample[0].start : offset + start]
     )
-    return offset + start if label == "```" or is_total else len(text)
+    return offset + start if label == "```" or is_total else len(text.rstrip("\n"))
 
 
 @dataclass(frozen=True)
@@ -128,18 +128,27 @@ class Sheet:
         return self._named(cells, cells.notna(), keep_empty=True)
 
     def values(self) -> pd.DataFrame:
-        # Codes such as 000123 stay text.
-        codes = {i for row in self.layout.sample for i, cell in enumerate(row.cells) if CODE.fullmatch(cell)}
-        cells = self._parse(dtype=dict.fromkeys(codes, str), na_values=list(MISSING))
+        # pandas would drop the zeros of a code such as 000123, and take 1.234 for a fraction beside 5,6.
+        doubtful = re.compile(CODE.pattern + r"|-?\d+\.\d{3}" * (self.layout.decimal == ","))
+        texts = {
+            i for row in self.layout.sample for i, cell in enumerate(row.cells) if doubtful.fullmatch(cell)
+        }
+        cells = self._parse(dtype=dict.fromkeys(texts, str), na_values=list(MISSING))
         filled = cells.notna()
         if not filled[len(self.layout.names) - 1].all():
-            self._check_short_rows(max((i + 1 for i in filled if filled[i].any()), default=0))
+            self._check_short_rows(max((i + 1 for i in range(self.width) if filled[i].any()), default=0))
         table = self._named(cells, filled, keep_empty=False)
-        return pd.DataFrame({name: self._read(table[name]) for name in table}, copy=False)
+        table = pd.DataFrame({name: self._read(table[name]) for name in table}, copy=False)
+        return _filled_rows(table, table.notna())
+
+    @property
+    def _decimal(self) -> str | None:
+        """Decimal commas in a workbook or a comma-separated file say nothing about its other columns."""
+        return None if self.layout.decimal == self.layout.separator else self.layout.decimal
 
     def _read(self, column: pd.Series) -> pd.Series:
-        if column.dtype.kind not in "iufb":
-            column = read_column(column, self.layout.decimal)
+        if column.dtype.kind not in "iuf":
+            column = read_column(column, self._decimal)
         if column.dtype.kind == "f" and (endless := np.isinf(column)).any():
             raise Unreadable(
                 f"Column `{column.name}`, row {column.index[endless][0]}: a value is infinite. "
@@ -154,7 +163,7 @@ class Sheet:
                 cells = pd.read_csv(
                     io.BytesIO(self.body),
                     sep=self.layout.separator,
-                    decimal="," if self.layout.decimal == "," != self.layout.separator else ".",
+                    decimal=self._decimal or ".",
                     header=None,
                     names=range(self.width),
                     skipinitialspace=True,
@@ -193,7 +202,7 @@ class Sheet:
             name = self.layout.names[index] if index < len(self.layout.names) else None
             used = filled[index].any()
             if name is None and used:
-                raise self._ragged(filled[index].idxmax(), index + 1)
+                raise self._ragged(cells.index[filled[index]][0], index + 1)
             if not used and not (name and keep_empty):
                 continue
             if not name or re.fullmatch(r"Unnamed: 0(\.\d+)*", name):
@@ -205,8 +214,11 @@ class Sheet:
             if name in names.values():
                 raise Unreadable(f"Two columns are named `{name}`. Rename or remove one.")
             names[index] = name
-        rows = filled[list(names)].to_numpy().any(axis=1)
-        if not rows.any():
-            raise Unreadable("The table has a header but no rows.")
-        cells = cells[list(names)].rename(columns=names)
-        return cells if rows.all() else cells[rows]
+        return _filled_rows(cells[list(names)].rename(columns=names), filled[list(names)])
+
+
+def _filled_rows(cells: pd.DataFrame, filled: pd.DataFrame) -> pd.DataFrame:
+    rows = filled.any(axis=1)
+    if not rows.any():
+        raise Unreadable("The table has a header but no rows.")
+    return cells if rows.all() else cells[rows]
