@@ -7,6 +7,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import courses.models.competitions
 import courses.models.content
 
 
@@ -19,6 +20,29 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(db_index=False, max_length=80)),
+                ("title", models.CharField(max_length=200)),
+                ("retired", models.BooleanField(default=False)),
+                ("kind", models.CharField(max_length=20)),
+                ("position", models.IntegerField()),
+                ("opens", models.DateTimeField(null=True)),
+                ("due", models.DateTimeField(null=True)),
+                ("points", models.FloatField()),
+                ("settings", models.JSONField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="Attempt",
             fields=[
@@ -45,6 +69,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Item",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.IntegerField()),
+                ("retired", models.BooleanField(default=False)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="courses.assignment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Course",
             fields=[
                 (
@@ -65,6 +110,85 @@ class Migration(migrations.Migration):
                 ),
                 ("secret", models.CharField(default=courses.models.content.new_secret, max_length=64)),
                 ("edition", models.UUIDField(default=uuid.uuid4)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exercise",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(db_index=False, max_length=80)),
+                ("title", models.CharField(max_length=200)),
+                ("retired", models.BooleanField(default=False)),
+                ("kind", models.CharField(max_length=20)),
+                ("points", models.FloatField()),
+                ("generated", models.BooleanField()),
+                ("practice_topic", models.CharField(blank=True, max_length=200)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exercises",
+                        to="courses.course",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Work",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("used", models.IntegerField(default=0)),
+                ("pending", models.IntegerField(default=0)),
+                ("late_days", models.SmallIntegerField(default=0)),
+                ("provisional", models.FloatField(null=True)),
+                ("share", models.FloatField(null=True)),
+                ("draft", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Team",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=40)),
+                ("shows_members", models.BooleanField(default=False)),
+                (
+                    "invitation",
+                    models.CharField(
+                        default=courses.models.competitions.new_invitation, max_length=16, unique=True
+                    ),
+                ),
+                ("absorbed", models.JSONField(default=list)),
+                ("of_staff", models.BooleanField(default=False)),
+                ("disqualified", models.TextField(blank=True)),
+                ("used", models.IntegerField(default=0)),
+                ("pending", models.IntegerField(default=0)),
+                ("rescoring", models.BooleanField(default=False)),
+                ("public", models.JSONField(null=True)),
+                ("public_entry", models.BigIntegerField(null=True)),
+                ("public_order", models.FloatField(null=True)),
+                ("private", models.JSONField(null=True)),
+                ("private_entry", models.BigIntegerField(null=True)),
+                ("private_order", models.FloatField(null=True)),
+                ("public_rank", models.IntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -154,35 +278,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Assignment",
+            name="Contest",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="contest",
+                        serialize=False,
+                        to="courses.item",
                     ),
                 ),
-                ("slug", models.SlugField(db_index=False, max_length=80)),
-                ("title", models.CharField(max_length=200)),
-                ("retired", models.BooleanField(default=False)),
-                ("kind", models.CharField(max_length=20)),
-                ("position", models.IntegerField()),
-                ("opens", models.DateTimeField(null=True)),
-                ("due", models.DateTimeField(null=True)),
-                ("points", models.FloatField()),
-                ("settings", models.JSONField()),
+                ("exact", models.BooleanField()),
+                ("round", models.IntegerField(default=1)),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("revealed_at", models.DateTimeField(null=True)),
+                ("boards", models.JSONField(default=dict)),
+                ("baselines", models.JSONField(default=list)),
+                ("flagged_at", models.DateTimeField(null=True)),
                 (
-                    "course",
+                    "version",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="courses.course",
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exercises.version",
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.AddField(
+            model_name="assignment",
+            name="course",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="assignments", to="courses.course"
+            ),
         ),
         migrations.CreateModel(
             name="CourseData",
@@ -208,78 +339,29 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Exercise",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("slug", models.SlugField(db_index=False, max_length=80)),
-                ("title", models.CharField(max_length=200)),
-                ("retired", models.BooleanField(default=False)),
-                ("kind", models.CharField(max_length=20)),
-                ("points", models.FloatField()),
-                ("generated", models.BooleanField()),
-                ("practice_topic", models.CharField(blank=True, max_length=200)),
-                (
-                    "course",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="exercises",
-                        to="courses.course",
-                    ),
-                ),
-                (
-                    "data",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="exercises",
-                        to="courses.coursedata",
-                    ),
-                ),
-                (
-                    "version",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="exercises.version"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="item",
+            name="exercise",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="items", to="courses.exercise"
+            ),
         ),
-        migrations.CreateModel(
-            name="Item",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("position", models.IntegerField()),
-                ("retired", models.BooleanField(default=False)),
-                (
-                    "assignment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="items",
-                        to="courses.assignment",
-                    ),
-                ),
-                (
-                    "exercise",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="items",
-                        to="courses.exercise",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="exercise",
+            name="data",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="exercises",
+                to="courses.coursedata",
+            ),
+        ),
+        migrations.AddField(
+            model_name="exercise",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="exercises.version"
+            ),
         ),
         migrations.CreateModel(
             name="Lesson",
@@ -334,6 +416,7 @@ class Migration(migrations.Migration):
                 ("section", models.CharField(blank=True, max_length=200)),
                 ("extra_time", models.PositiveSmallIntegerField(default=0)),
                 ("dropped", models.BooleanField(default=False)),
+                ("guest", models.BooleanField(default=False)),
                 (
                     "course",
                     models.ForeignKey(
@@ -479,6 +562,88 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Seat",
+            fields=[
+                (
+                    "work",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="seat",
+                        serialize=False,
+                        to="courses.work",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="exercise",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.exercise"
+            ),
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="final",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="courses.attempt",
+            ),
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="item",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="works",
+                to="courses.item",
+            ),
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="member",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="works",
+                to="courses.member",
+            ),
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="pick",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="courses.attempt",
+            ),
+        ),
+        migrations.AddField(
+            model_name="work",
+            name="variant",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="exercises.variant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="attempt",
+            name="work",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="attempts", to="courses.work"
+            ),
+        ),
+        migrations.CreateModel(
             name="Sitting",
             fields=[
                 (
@@ -525,7 +690,55 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Work",
+            name="TeamEntry",
+            fields=[
+                (
+                    "attempt",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="team_entry",
+                        serialize=False,
+                        to="courses.attempt",
+                    ),
+                ),
+                ("lineage", models.JSONField()),
+                ("picked", models.BooleanField(default=False)),
+                ("final", models.BooleanField(default=False)),
+                ("round", models.IntegerField(null=True)),
+                ("step", models.IntegerField(null=True)),
+                ("released", models.BooleanField(default=False)),
+                ("public", models.JSONField(null=True)),
+                ("private", models.JSONField(null=True)),
+                (
+                    "sent_for",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exercises.version",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="entries", to="courses.team"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="team",
+            name="contest",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="teams",
+                to="courses.contest",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Flag",
             fields=[
                 (
                     "id",
@@ -533,89 +746,40 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("closed_at", models.DateTimeField(null=True)),
-                ("used", models.IntegerField(default=0)),
-                ("pending", models.IntegerField(default=0)),
-                ("late_days", models.SmallIntegerField(default=0)),
-                ("provisional", models.FloatField(null=True)),
-                ("share", models.FloatField(null=True)),
-                ("draft", models.JSONField(default=dict)),
                 (
-                    "exercise",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.exercise"
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("alike", "Near-identical predictions"),
+                            ("lookup", "Scores well on shuffled labels"),
+                        ],
+                        max_length=10,
                     ),
                 ),
+                ("entries", models.ManyToManyField(related_name="+", to="courses.teamentry")),
                 (
-                    "final",
+                    "contest",
                     models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="courses.attempt",
-                    ),
-                ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="works",
-                        to="courses.item",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="works",
-                        to="courses.member",
-                    ),
-                ),
-                (
-                    "pick",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="courses.attempt",
-                    ),
-                ),
-                (
-                    "variant",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="exercises.variant",
+                        related_name="flags",
+                        to="courses.contest",
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="attempt",
-            name="work",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="attempts", to="courses.work"
-            ),
         ),
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(fields=("course", "slug"), name="one_assignment_a_slug"),
         ),
         migrations.AddConstraint(
-            model_name="exercise",
-            constraint=models.UniqueConstraint(fields=("course", "slug"), name="one_exercise_a_slug"),
-        ),
-        migrations.AddConstraint(
             model_name="item",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "exercise"), name="one_item_an_exercise"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="exercise",
+            constraint=models.UniqueConstraint(fields=("course", "slug"), name="one_exercise_a_slug"),
         ),
         migrations.AddConstraint(
             model_name="lesson",
@@ -629,6 +793,17 @@ class Migration(migrations.Migration):
             model_name="reading",
             constraint=models.UniqueConstraint(fields=("member", "lesson"), name="one_reading_a_lesson"),
         ),
+        migrations.AddField(
+            model_name="seat",
+            name="team",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="courses.team"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="work",
+            constraint=models.UniqueConstraint(fields=("member", "item"), name="one_work_an_item"),
+        ),
         migrations.AddIndex(
             model_name="sitting",
             index=models.Index(
@@ -639,8 +814,16 @@ class Migration(migrations.Migration):
             model_name="sitting",
             constraint=models.UniqueConstraint(fields=("member", "assignment"), name="one_sitting_an_exam"),
         ),
+        migrations.AddIndex(
+            model_name="team",
+            index=models.Index(fields=["contest", "public_order", "public_entry"], name="public_board"),
+        ),
+        migrations.AddIndex(
+            model_name="team",
+            index=models.Index(fields=["contest", "private_order", "private_entry"], name="private_board"),
+        ),
         migrations.AddConstraint(
-            model_name="work",
-            constraint=models.UniqueConstraint(fields=("member", "item"), name="one_work_an_item"),
+            model_name="team",
+            constraint=models.UniqueConstraint(fields=("contest", "name"), name="one_team_a_name"),
         ),
     ]
