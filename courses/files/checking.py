@@ -15,6 +15,7 @@ from courses.files.steps import Progress, Step, run_steps, silent, warm_up
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
+from grader.overlaps import Fingerprints
 from grader.sandbox import Sandbox
 
 
@@ -101,19 +102,19 @@ def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]
     # One exercise speaks for each data set: a changed one, if there is any.
     speakers = [max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing]
     sets = [
-        (source, bench.dataset)
+        (source, bench.dataset, Fingerprints(bench.dataset))
         for source in speakers
         if (bench := built.benches.get(source.definition.slug)) and bench.dataset
     ]
-    for source, dataset in sets:
+    for source, dataset, rows in sets:
         is_changed = (slug := source.definition.slug) in changed
         others = [
             (other, theirs)
-            for other, theirs in sets
+            for other, _, theirs in sets
             if other is not source and (is_changed or other.definition.slug in changed)
         ]
-        notes = data.notes(source, dataset) if is_changed else ()
-        yield _step(f"Comparing the rows of {slug}", chain(notes, data.handed_out(source, dataset, others)))
+        notes = data.notes(source, dataset, rows) if is_changed else ()
+        yield _step(f"Comparing the rows of {slug}", chain(notes, data.handed_out(source, rows, others)))
 
 
 def _question_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
+from courses.competitions.publishing import follow_publication
 from courses.files.building import BuiltCourse, build
 from courses.files.checking import Published, Report, review
 from courses.files.reading import CourseSource, read_course
@@ -76,6 +77,7 @@ def _commit(course: Course, built: BuiltCourse) -> Course:
         ):
             raise Faulty(Fault("course.yaml", 1, "Someone else published this course meanwhile. Try again."))
         _store(course, built)
+        follow_publication(course)
     stock_up(course)
     return course
 

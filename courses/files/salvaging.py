@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from courses.files.lessons import parse_lesson
-from courses.files.reading import CourseSource, read_course
+from courses.files.reading import CourseSource, _repeats, _unknown_exercises, read_course
 from courses.files.schema import CourseSpec
 from exercises.documents import Document
 from exercises.faults import Faults, Faulty
@@ -30,7 +30,8 @@ def read_what_can_be(folder: Folder) -> Reading:
         lessons = [name.removesuffix(".md") for name in folder.under("lessons/") if name.endswith(".md")]
         spec = CourseSpec.model_construct(slug="", title="", lessons=lessons)
     course = CourseSource(folder, document, spec, [], {})
-    for slug in exercise_slugs(folder):
+    slugs = [path.partition("/")[0] for path in folder.under("exercises/") if path.endswith("/exercise.yaml")]
+    for slug in slugs:
         with faults.gathering():
             course.exercises[slug] = read_exercise(folder, f"exercises/{slug}")
     for slug in dict.fromkeys(spec.lessons):
@@ -39,8 +40,5 @@ def read_what_can_be(folder: Folder) -> Reading:
             lesson, unread = parse_lesson(folder, slug)
             course.lessons.append(lesson)
             faults.extend(unread)
+    faults.extend([*_unknown_exercises(course, slugs), *_repeats(course)])
     return Reading(course, faults)
-
-
-def exercise_slugs(folder: Folder) -> list[str]:
-    return [path.partition("/")[0] for path in folder.under("exercises/") if path.endswith("/exercise.yaml")]

@@ -1,10 +1,6 @@
 """Rows that would make a model's marks mean little: too few, too easy, or already handed out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-
-import numpy as np
-import pandas as pd
+from collections.abc import Iterator
 
 from courses.files.checks.cautions import caution
 from exercises.bench import Bench
@@ -14,13 +10,10 @@ from grader.columns import Roles
 from grader.datasets import DataSet
 from grader.giveaways import giveaways
 from grader.metrics import GAP
+from grader.overlaps import Fingerprints
 from grader.resolution import resolution
-from grader.row_matching import hash_cells, hash_rows
-from grader.splits import TRAIN, straddling, units_of
 
 FEWEST_OF_A_CLASS = 5
-# Real columns go together, so real rows coincide more often than shuffled ones.
-CHANCE_FACTOR = 3
 
 
 def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
@@ -62,41 +55,25 @@ def _positives(bench: Bench) -> int:
     )
 
 
-def notes(source: Source, dataset: DataSet) -> Iterator[Fault]:
-    if not dataset.notes:
-        return
+def notes(source: Source, dataset: DataSet, rows: Fingerprints) -> Iterator[Fault]:
     features = Roles.of(dataset.table, source.definition.spec.data, dataset.split).features
-    twins = _twins(dataset, features)
-    # Where the author fixed the parts, a few rows with coarse features are bound to agree across them.
-    is_chance = twins <= CHANCE_FACTOR * _twins(_strangers(dataset), features)
+    twins, by_chance = rows.matches(rows.cells, rows.is_train, features)
     for note in dataset.notes:
-        if not (is_chance and note.endswith(f"of a training row: {twins:,}.")):
+        # Where the author fixed the parts, a few rows with coarse features are bound to agree across them.
+        if not (twins <= by_chance and note.endswith(f"of a training row: {twins:,}.")):
             yield caution(source.fault(["data"], note))
 
 
-def _twins(dataset: DataSet, features: Sequence[str]) -> int:
-    rows = hash_rows({name: hash_cells(dataset.table[name]) for name in features}, features)
-    return straddling(dataset.parts, units_of([rows]))
-
-
-def handed_out(source: Source, ours: DataSet, others: list[tuple[Source, DataSet]]) -> Iterator[Fault]:
+def handed_out(
+    source: Source, ours: Fingerprints, others: list[tuple[Source, Fingerprints]]
+) -> Iterator[Fault]:
     for other, theirs in others:
-        if not (count := ours.given_away_by(theirs)):
-            continue
-        by_chance = CHANCE_FACTOR * ours.given_away_by(_strangers(theirs))
-        if source.definition.spec.data.generator or other.definition.spec.data.generator:
-            # A generator that repeats another's rows repeats many, and no site may be refused for a fluke.
-            by_chance += int((ours.parts != TRAIN).sum()) // 20
-        if count > by_chance:
+        is_simulated = source.definition.spec.data.generator or other.definition.spec.data.generator
+        # A generator that repeats another's rows repeats many, and no site should be refused for a fluke.
+        allowed = int((~ours.is_train).sum()) // 20 if is_simulated else 0
+        if (count := ours.given_away_by(theirs)) > allowed:
             message = (
                 f"Hidden rows that are training rows in `{other.definition.slug}`: {count:,}. Students "
                 "can read their labels there. Exercises with the same `data` share one split."
             )
             yield source.fault(["data"], message)
-
-
-def _strangers(dataset: DataSet) -> DataSet:
-    """Each column shuffled on its own, which shows how often unrelated rows agree in coarse columns."""
-    rng, table = np.random.default_rng(0), dataset.table
-    columns = {name: table[name].sample(frac=1, random_state=rng, ignore_index=True) for name in table}
-    return replace(dataset, table=pd.DataFrame(columns))
