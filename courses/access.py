@@ -1,6 +1,6 @@
 """The only ways from a request to protected things. What someone may not have is simply not found."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -9,11 +9,16 @@ from courses.models import Assignment, Attempt, Item, Lesson, Member, User, Work
 from exercises.models import Submission
 
 
-def standing_in(user: User, course: str) -> Standing:
-    members = Member.objects.filter(user=user, dropped=False).select_related("course")
-    member = get_object_or_404(members, course__slug=course)
+def standing_in(user: User, course: str, assignment: str = "") -> Standing:
+    """Naming the assignment that a page is about lets in the guests of an open competition."""
+    member = get_object_or_404(Member.objects.filter(user=user).select_related("course"), course__slug=course)
     member.user = user
-    return Standing(member)
+    standing = Standing(member)
+    if member.dropped:
+        found = standing.outline.assignments.get(assignment)
+        if member.is_staff or not (found and getattr(found.rules, "open_sign_up", False)):
+            raise Http404
+    return standing
 
 
 def staff_in(user: User, course: str) -> Standing:
@@ -50,7 +55,9 @@ def item_for(standing: Standing, assignment: str, exercise: str) -> Item:
 
 
 def works_for(user: User) -> QuerySet[Work]:
-    return Work.objects.filter(member__user=user, member__dropped=False).select_related("member__course")
+    as_guest = Q(item__assignment__settings__open_sign_up=True, member__role=Member.Role.STUDENT)
+    works = Work.objects.filter(Q(member__dropped=False) | as_guest, member__user=user)
+    return works.select_related("member__course")
 
 
 def work_for(user: User, pk: int) -> tuple[Standing, Work]:
@@ -78,17 +85,19 @@ def standing_on(work: Work) -> Standing:
 
 
 def attempt_for(user: User, pk: int) -> tuple[Standing, Attempt]:
-    """For its student and the course's staff, with the student's standing."""
+    """For its student and the course's staff, with the student's standing; for a teammate, with their own."""
     attempts = Attempt.objects.select_related("submission", "work__member__course")
     attempt = get_object_or_404(
         attempts.defer("submission__content", "submission__predictions", "work__draft"), pk=pk
     )
     member = attempt.work.member
-    if member.user_id != user.pk:
-        staff_in(user, member.course.slug)
-    elif member.dropped:
-        raise Http404
-    return standing_on(attempt.work), attempt
+    standing = standing_on(attempt.work)
+    if member.user_id == user.pk and not member.dropped:
+        return standing, attempt
+    if own := works_for(user).filter(seat__team__entries=pk).first():
+        return standing_on(own), attempt
+    staff_in(user, member.course.slug)
+    return standing, attempt
 
 
 def free_try_for(user: User, pk: int) -> Submission:

@@ -8,5 +8,5 @@ class CoursesConfig(AppConfig):
 
     def ready(self) -> None:
         # They listen to the queue, in the worker too, which loads no views.
-        for module in ("assignments.settling", "exams.sittings", "stocking"):
+        for module in ("assignments.settling", "exams.sittings", "stocking", "competitions.inspecting"):
             import_module(f"courses.{module}")

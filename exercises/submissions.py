@@ -33,6 +33,9 @@ OUR_FAULT = (
 
 # Sent with `submission` inside the transaction that stores a worker's result.
 graded = Signal()
+# Sent before that transaction, with `submission`, `result` and `bench`, for work too slow to do inside it.
+# A receiver may return something to call there, once the result is stored.
+scored = Signal()
 
 
 class Refused(Exception):
@@ -130,7 +133,15 @@ def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
     bench = bench_for(sandbox, submission.version_id)
     hidden = submission.mode == Submission.Mode.SUBMIT
     result = grade(bench.definition, bench.definition.spec, submission.entry, bench, hidden=hidden)
-    return partial(record, submission, result, **bench.provenance)
+    replies = scored.send(Submission, submission=submission, result=result, bench=bench)
+
+    def commit() -> None:
+        record(submission, result, **bench.provenance)
+        for _, follow_up in replies:
+            if follow_up:
+                follow_up()
+
+    return commit
 
 
 def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:

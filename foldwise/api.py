@@ -8,6 +8,7 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 
 from courses.assignments import api as assignments
+from courses.competitions import api as competitions
 from courses.models import User
 from courses.people.tokens import user_with
 from courses.web import refusal
@@ -21,6 +22,7 @@ class Bearer(HttpBearer):
 
 api = NinjaAPI(title="Foldwise", version="1", auth=Bearer(), docs_url=None)
 api.add_router("", assignments.router)
+api.add_router("", competitions.router)
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:

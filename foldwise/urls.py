@@ -1,9 +1,11 @@
 from django.urls import include, path
 
 from foldwise.api import api
+from foldwise.api_docs import api_docs
 from foldwise.health import health
 
 urlpatterns = [
+    path("api/docs", api_docs),
     path("api/", api.urls),
     path("health", health, name="health"),
     path("", include("courses.urls")),

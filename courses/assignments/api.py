@@ -5,9 +5,10 @@ from typing import Any, Literal
 from django.http import HttpResponse, JsonResponse
 from ninja import File, Form, Router, UploadedFile
 
-from courses.access import attempt_for, item_for, standing_in
+from courses.access import assignment_for, attempt_for, item_for, standing_in
 from courses.assignments import attempts
 from courses.assignments.standing import Standing
+from courses.assignments.views import data_file
 from courses.assignments.visibility import visible_result
 from courses.assignments.work import open_work
 from courses.models import Attempt
@@ -18,6 +19,33 @@ from grader.results import Result
 
 router = Router()
 _NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": "", "output": ""}
+
+
+@router.get("/courses/{course}/assignments/{assignment}", summary="Describe an assignment")
+def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
+    """Its `due` time and `exercises`: each one's `slug`, the suffixes it `accepts` and its data `files`."""
+    standing = standing_in(request.auth, course, assignment)
+    found = assignment_for(standing, assignment)
+    exercises = [
+        {
+            "slug": item.exercise.slug,
+            "title": item.exercise.title,
+            "accepts": getattr(item.exercise.definition.spec, "suffixes", ()),
+            "files": list(item.exercise.definition.downloads),
+        }
+        for item in standing.outline.items_of(found)
+        if found.kind != "exam"
+    ]
+    due = standing.deadline(found).due
+    return {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
+
+
+@router.get(
+    "/courses/{course}/assignments/{assignment}/exercises/{exercise}/files/{name}", summary="Fetch data"
+)
+def fetch(request: Any, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
+    """`train.csv` and, where prediction files are taken, `predict.csv` and `sample.csv`."""
+    return data_file(item_for(standing_in(request.auth, course, assignment), assignment, exercise), name)
 
 
 @router.post("/courses/{course}/assignments/{assignment}/exercises/{exercise}/submissions")
@@ -31,7 +59,7 @@ def submit(
 ) -> HttpResponse:
     """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
     entry = Entry(filename=file.name or "", content=file.read())
-    standing = standing_in(request.auth, course)
+    standing = standing_in(request.auth, course, assignment)
     item = item_for(standing, assignment, exercise)
     if not item.exercise.is_code:
         raise Refused("This is a question: answer it on its page.", 400)

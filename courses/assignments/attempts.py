@@ -6,6 +6,8 @@ from courses.assignments.deadlines import start_of_day
 from courses.assignments.settling import marks_of, price_if_late, settle
 from courses.assignments.standing import Standing
 from courses.assignments.work import locked, save_entry
+from courses.competitions.entries import add_entry
+from courses.competitions.teams import locked_team
 from courses.models import Attempt, Item, Work
 from courses.times import when
 from exercises.grading import grade
@@ -20,6 +22,7 @@ def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", pract
     assert work.item_id is not None
     item = standing.outline.items[work.item_id]
     with transaction.atomic():
+        team = locked_team(standing, item, work) if item.assignment.kind == "competition" else None
         work = locked(work)
         if repeated := _repeated(work, key):
             return repeated
@@ -28,12 +31,14 @@ def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", pract
             _require_quota(standing, item, work)
         elif standing.has_closed(item.assignment) and not practice:
             raise Refused(f"{_closed(standing, item)} You can still submit for practice.")
-        owner, version = standing.member.user.owner, item.exercise.version_id
+        owner, version = (team or standing.member.user).owner, item.exercise.version_id
         submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, standing.now)
         attempt = Attempt.objects.create(
             submission=submission, work=work, received_at=standing.now, counts=counts, key=key
         )
-        if counts:
+        if team:
+            add_entry(team, attempt)
+        elif counts:
             work.used, work.pending = work.used + 1, work.pending + 1
             work.save(update_fields=["used", "pending"])
     return attempt
@@ -95,7 +100,9 @@ def latest_attempt(work: Work) -> Attempt | None:
 
 def used_today(standing: Standing, work: Work) -> int:
     since = start_of_day(standing.now, standing.course.zone)
-    return Attempt.objects.filter(work=work, counts=True, spent=True, received_at__gte=since).count()
+    shared = standing.outline.items[work.item_id or 0].assignment.kind == "competition"
+    attempts = Attempt.objects.filter(team_entry__team__seats=work.pk) if shared else work.attempts
+    return attempts.filter(counts=True, spent=True, received_at__gte=since).count()
 
 
 def _repeated(work: Work, key: str) -> Attempt | None:

@@ -14,6 +14,7 @@ from courses.assignments import attempts, closing
 from courses.assignments.standing import Standing
 from courses.assignments.visibility import visible_result
 from courses.assignments.work import draft_entry
+from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
 from courses.web import Request, from_script
 from exercises import queue
@@ -56,7 +57,10 @@ def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
     }
     shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
     if shown:
-        attempt = work.attempts.select_related("submission").defer("submission__content").get(pk=shown)
+        # In a competition it can be a teammate's.
+        attempt = (
+            Attempt.objects.select_related("submission", "work").defer("submission__content").get(pk=shown)
+        )
         context["outcome"] = _attempt_outcome(standing, attempt)
     return context
 
@@ -112,7 +116,7 @@ def submitted_file(request: Request, submission: int) -> HttpResponse:
 @require_POST
 def pick(request: Request, work: int, submission: int) -> HttpResponse:
     standing, item, found = _code_work_for(request, work)
-    if not (attempt := found.attempts.filter(pk=submission).first()):
+    if item.assignment.kind == "competition" or not (attempt := found.attempts.filter(pk=submission).first()):
         raise Http404
     closing.pick_final(standing, item, attempt)
     if not from_script(request):
@@ -168,17 +172,21 @@ def _outcome_response(request: Request, standing: Standing, attempt: Attempt) ->
     return render(request, "assignments/outcome.html", context)
 
 
-def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+def _recent(work: Work) -> dict[str, Any]:
     rows = list(work.attempts.order_by("-pk")[:HISTORY])
     if work.final_id and all(row.pk != work.final_id for row in rows):
         rows.append(work.attempts.get(pk=work.final_id))
+    return {"attempts": rows}
+
+
+def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
     is_model, may_earn = bool(item.exercise.data_id), standing.may_earn(item, work)
     daily = getattr(item.assignment.rules, "submissions_per_day", None)
-    return {
+    listing = recent_entries(standing, item) if item.assignment.kind == "competition" else _recent(work)
+    return listing | {
         "standing": standing,
         "item": item,
         "work": work,
-        "attempts": rows,
         "may_earn": may_earn,
         "left": standing.attempts_left(item, work),
         "left_today": daily and max(0, daily - attempts.used_today(standing, work)),

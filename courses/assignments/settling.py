@@ -95,6 +95,8 @@ def reprice(member: Member) -> None:
 @receiver(graded)
 def _take_result(submission: Submission, **_: Any) -> None:
     assert submission.result is not None
+    if submission.owner.startswith("team:"):
+        return  # A competition settles its own entries.
     works = Work.objects.select_for_update(of=["self"]).filter(attempts=submission.pk)
     for work in works.select_related("member__course").defer("draft"):
         Attempt.objects.filter(pk=submission.pk).update(**marks_of(submission.result))

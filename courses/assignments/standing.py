@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from courses.assignments.deadlines import Allowances, Deadline, effective_deadline
+from courses.competitions.phases import common_deadline, is_closed, is_revealed
 from courses.files.schema import in_zone
 from courses.models import Assignment, Item, Member, Override, Sitting, Work
 from courses.outline import outline_of
@@ -58,6 +59,8 @@ class Standing:
         return spent
 
     def deadline(self, assignment: Assignment) -> Deadline:
+        if assignment.kind == "competition":
+            return common_deadline(assignment)
         spent = self.late_days_spent
         left = max(0, self.outline.spec.late_days - spent.total() + spent[assignment.pk])
         given = Allowances(self.extensions.get(assignment.pk), left, self.member.extra_time)
@@ -67,6 +70,8 @@ class Standing:
         return self.member.is_staff or assignment.opens is None or self.now >= assignment.opens
 
     def has_closed(self, assignment: Assignment) -> bool:
+        if assignment.kind == "competition":
+            return is_closed(assignment, self.now)
         # Allowances only move a deadline later, so before the due time there are none to look up.
         if assignment.due and self.now < assignment.due:
             return False
@@ -81,6 +86,8 @@ class Standing:
         return limit and max(0, limit - (work.used if work else 0))
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:
+        if item.assignment.kind == "competition":
+            return is_revealed(item, self.now)
         # While a submission waits the final one can still change, and only one holdout is ever shown.
         if work.pending or self.may_earn(item, work):
             return False

@@ -11,6 +11,7 @@ from courses.assignments.cards import question_card
 from courses.assignments.code_views import workbench
 from courses.assignments.standing import Standing
 from courses.assignments.work import open_work
+from courses.competitions.views import board_page
 from courses.exams.views import exam_page
 from courses.home import summarise
 from courses.models import Item
@@ -19,10 +20,12 @@ from exercises.models import Blob
 
 
 def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
+    standing = standing_in(request.user, course, assignment)
     found = assignment_for(standing, assignment)
     if found.kind == "exam":
         return exam_page(request, standing, found)
+    if found.kind == "competition":
+        return board_page(request, standing, found)
     rows = [
         (item, standing.works.get(item.pk), standing.points(item))
         for item in standing.outline.items_of(found)
@@ -32,7 +35,7 @@ def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def item(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
+    standing = standing_in(request.user, course, assignment)
     found = item_for(standing, assignment, exercise)
     work = open_work(standing.member, found.exercise, found)
     context = _surroundings(standing, found)
@@ -44,8 +47,11 @@ def item(request: Request, course: str, assignment: str, exercise: str) -> HttpR
 
 
 def download(request: Request, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
-    found = item_for(standing_in(request.user, course), assignment, exercise)
-    if not (blob := found.exercise.definition.downloads.get(name)):
+    return data_file(item_for(standing_in(request.user, course, assignment), assignment, exercise), name)
+
+
+def data_file(item: Item, name: str) -> HttpResponse:
+    if not (blob := item.exercise.definition.downloads.get(name)):
         raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(Blob.read(blob), content_type="text/csv; charset=utf-8", headers=headers)

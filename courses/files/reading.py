@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from courses.competitions.faults import competition_faults
 from courses.files.lessons import LessonSource, read_lesson
 from courses.files.schema import CourseSpec, Exam, Pool, Rules, in_zone
 from exercises.documents import Document, Location, suggestion
@@ -67,7 +68,8 @@ def read_course(folder: Folder) -> CourseSource:
                 course.lessons.append(read_lesson(folder, slug))
         faults.extend(_unknown_exercises(course, slugs))
     faults.raise_any()
-    Faults([*_repeats(course), *_assignment_faults(course), *_placement_faults(course)]).raise_any()
+    faults.extend(competition_faults(course))
+    Faults([*faults, *_repeats(course), *_assignment_faults(course), *_placement_faults(course)]).raise_any()
     return course
 
 

@@ -112,6 +112,18 @@ class Homework(Quotas):
 
 class Competition(Quotas):
     kind: Literal["competition"]
+    team_size: int = Field(4, ge=1, le=50)
+    """The most people in a team. With 1, everyone enters alone."""
+    merge_deadline: End | None = None
+    """When teams are fixed. By default, at the close."""
+    board: Literal["ladder", "exact"] = "ladder"
+    """Whether the public board moves only for a clear gain, or shows every exact score."""
+    baselines: dict[Title, str] = Field({}, max_length=10)
+    """Names on the board, each with a Python file in the exercise's folder."""
+    public: bool = False
+    """Whether anyone can see its task and its boards."""
+    open_sign_up: bool = False
+    """Whether anyone with an account can enter. They get nothing else of the course."""
 
 
 class Exam(Rules):

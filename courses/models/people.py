@@ -39,6 +39,8 @@ class Member(models.Model):
     extra_time = models.PositiveSmallIntegerField(default=0)
     # A dropped student loses access and keeps their work.
     dropped = models.BooleanField(default=False)
+    # Came for an open competition, and counts as dropped from the rest unless they are enrolled later.
+    guest = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_member_a_user")]

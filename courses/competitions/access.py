@@ -1,0 +1,42 @@
+"""The ways from a request to a competition."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from courses.access import assignment_for, standing_in
+from courses.assignments.standing import Standing
+from courses.competitions.teams import rules_of
+from courses.models import Course, Item, Member, User
+from courses.outline import outline_of
+from exercises.submissions import Refused
+
+
+def competition_for(standing: Standing, assignment: str) -> Item:
+    if (found := assignment_for(standing, assignment)).kind != "competition":
+        raise Http404
+    return standing.outline.items_of(found)[0]
+
+
+def entrant_in(user: User, course: str, assignment: str) -> tuple[Standing, Item]:
+    standing = standing_in(user, course, assignment)
+    return standing, competition_for(standing, assignment)
+
+
+def public_competition(course: str, assignment: str) -> Item:
+    outline = outline_of(get_object_or_404(Course, slug=course))
+    found = outline.assignments.get(assignment)
+    if not (found and getattr(found.rules, "public", False)) or (
+        found.opens and timezone.now() < found.opens
+    ):
+        raise Http404
+    return outline.items_of(found)[0]
+
+
+def sign_up(user: User, item: Item) -> None:
+    """A guest is a member who starts out dropped, so the rest of the course is shut to them as it stands."""
+    if rules_of(item).open_sign_up:
+        guest = {"dropped": True, "guest": True}
+        Member.objects.get_or_create(course=item.assignment.course, user=user, defaults=guest)
+    elif not user.memberships.filter(course=item.assignment.course, dropped=False).exists():
+        raise Refused("Only the people in its course can enter this competition.")

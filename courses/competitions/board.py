@@ -1,0 +1,114 @@
+"""One page of a leaderboard, which costs the same however many teams there are."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q
+
+from courses.competitions.phases import is_revealed
+from courses.competitions.summaries import Board, ranked
+from courses.models import Item
+from courses.models.competitions import Contest, Seat, Team
+from exercises.submissions import Refused
+from grader.intervals import Estimate
+from grader.ranks import sort_key
+
+PAGE = 50
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    score: Estimate
+    # A baseline has no rank, and nothing below.
+    rank: int | None = None
+    group: int = 0
+    # Whether others are in its group.
+    tied: bool = False
+    entries: int = 0
+    members: tuple[str, ...] = ()
+    mine: bool = False
+    # On the private board, where it stood on the public one.
+    public_rank: int | None = None
+    public_score: float | None = None
+
+    @property
+    def moved(self) -> int:
+        return self.public_rank - self.rank if self.public_rank and self.rank else 0
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    contest: Contest
+    board: Board
+    revealed: bool
+    size: int
+    page: int
+    pages: int
+    # With the reader's own team, wherever it stands.
+    rows: list[Row]
+    baselines: list[Row]
+
+    def with_baselines(self) -> list[Row]:
+        """A baseline stands above the teams that only equal it."""
+        metric = self.contest.metric
+        rows = [*self.baselines, *self.rows]
+        return sorted(rows, key=lambda row: (sort_key(metric, row.score.value), row.rank or 0))
+
+
+def leaderboard(
+    item: Item,
+    now: datetime,
+    mine: Team | None,
+    board: Board | None = None,
+    page: int = 1,
+    length: int = PAGE,
+) -> Leaderboard:
+    """By default the private board once it is open, and the public one until then."""
+    revealed = is_revealed(item, now)
+    if board == "private" and not revealed:
+        raise Refused("The private board opens at the close, once every entry has been graded.")
+    shown: Board = board or ("private" if revealed else "public")
+    contest = Contest.objects.get(pk=item.pk)
+    summary = contest.boards.get(shown, {"size": 0, "groups": []})
+    size, starts = summary["size"], summary["groups"]
+    start = (page - 1) * length
+    teams = dict(enumerate(ranked(contest, shown)[start : start + length], start + 1)) if start < size else {}
+    if mine and mine not in teams.values() and (own := ranked(contest, shown).filter(pk=mine.pk).first()):
+        order, entry = f"{shown}_order", f"{shown}_entry"
+        ahead = Q(**{f"{order}__lt": getattr(own, order)})
+        earlier = Q(**{order: getattr(own, order), f"{entry}__lt": getattr(own, entry)})
+        teams[ranked(contest, shown).filter(ahead | earlier).count() + 1] = own
+    members = members_of([team for team in teams.values() if team.shows_members])
+    ends = [*starts, size + 1]
+
+    def row(rank: int, team: Team) -> Row:
+        group = bisect_right(starts, rank)
+        return Row(
+            team.name,
+            Estimate(*getattr(team, shown)),
+            rank,
+            group,
+            tied=ends[group] - ends[group - 1] > 1,
+            entries=team.used,
+            members=tuple(members[team.pk]),
+            mine=team == mine,
+            public_rank=team.public_rank if shown == "private" else None,
+            public_score=team.public[0] if shown == "private" and team.public else None,
+        )
+
+    baselines = [Row(each["name"], Estimate(*each[shown])) for each in contest.baselines if each[shown]]
+    rows = [row(rank, teams[rank]) for rank in sorted(teams)]
+    return Leaderboard(contest, shown, revealed, size, page, max(1, -(-size // length)), rows, baselines)
+
+
+def members_of(teams: list[Team], *, usernames: bool = False) -> dict[int, list[str]]:
+    members = defaultdict(list)
+    seats = Seat.objects.filter(team__in=teams).order_by("pk")
+    for team, name, username in seats.values_list(
+        "team", "work__member__user__name", "work__member__user__username"
+    ):
+        members[team].append(f"{name} ({username})" if usernames and name else name or username)
+    return members

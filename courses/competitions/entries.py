@@ -1,0 +1,109 @@
+"""A team's entries: adding one, picking the finals, and listing them as the team may see them."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from courses.assignments.standing import Standing
+from courses.competitions.phases import is_revealed
+from courses.competitions.summaries import FINALS, settle_team
+from courses.competitions.teams import own_team, team_of
+from courses.models import Attempt, Item
+from courses.models.competitions import Team, TeamEntry
+from exercises.submissions import Refused
+from grader.intervals import Estimate
+from grader.ladder import margin
+
+RECENT = 10
+
+
+def add_entry(team: Team, attempt: Attempt) -> None:
+    """Call this in the transaction that received the attempt, with `locked_team`'s team."""
+    if team.disqualified:
+        raise Refused(f"Your team has been disqualified: {team.disqualified}")
+    lineage = [team.pk, *team.absorbed]
+    team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=attempt.submission.version_id)
+    settle_team(team.contest, team)
+
+
+def pick_finals(standing: Standing, item: Item, add: Collection[int], drop: Collection[int] | None) -> None:
+    """Pick the entries in `add`, in place of those in `drop` or, for None, of all the others."""
+    with own_team(standing, item) as team:
+        if standing.has_closed(item.assignment) or team.contest.closed_at:
+            raise Refused("The competition has closed, so your finals are frozen.")
+        eligible = team.entries.filter(attempt__counts=True, public__isnull=False)
+        scored = dict(eligible.values_list("pk", "picked"))
+        if not scored.keys() >= set(add):
+            raise Refused("Only a scored entry of your own team can be final.", 400)
+        picks = {
+            *add,
+            *(pk for pk, picked in scored.items() if picked and drop is not None and pk not in drop),
+        }
+        if len(picks) > FINALS:
+            raise Refused(f"You can pick at most {FINALS} finals. Take one back first.", 400)
+        team.entries.filter(picked=True).update(picked=False)
+        team.entries.filter(pk__in=picks).update(picked=True)
+        settle_team(team.contest, team)
+
+
+def why_withheld(entry: TeamEntry) -> str:
+    """The same words whether the entry was worse or only not better enough."""
+    if not entry.attempt.counts:
+        return "This came after the close. Its test score shows when the private board opens."
+    if entry.step is None:
+        return "Your team's entries are being rescored on mended data. This one will be judged in its turn."
+    return (
+        "Your score on the board did not move: this entry did not beat your team's best by more than luck "
+        f"could explain ({margin(entry.step):.1f} standard errors, for entry {entry.step}). It may be a "
+        "little better, or worse. Its test score is withheld until the close, so that nobody can climb the "
+        "board by guessing. Training scores are always exact, and you can still pick this entry as a final."
+    )
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An entry with only the scores that may be seen."""
+
+    attempt: Attempt
+    team: int
+    picked: bool
+    final: bool
+    scored: bool
+    public: Estimate | None
+    private: Estimate | None
+
+
+def listed(entries: Iterable[TeamEntry], revealed: bool) -> list[Listed]:
+    return [
+        Listed(
+            entry.attempt,
+            entry.team_id,
+            entry.picked,
+            entry.final,
+            scored=bool(entry.public),
+            public=Estimate(*entry.public) if entry.public and entry.shows_public(revealed) else None,
+            private=Estimate(*entry.private) if entry.private and entry.shows_private(revealed) else None,
+        )
+        for entry in entries
+    ]
+
+
+def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
+    entries = team.entries.all() if team else TeamEntry.objects.none()
+    return entries.select_related("attempt__work__member__user").defer("attempt__work__draft").order_by("-pk")
+
+
+def recent_entries(standing: Standing, item: Item) -> dict[str, Any]:
+    """What the exercise's page shows in place of one person's history."""
+    team, revealed = team_of(standing, item), is_revealed(item, standing.now)
+    entries = newest_first(team)
+    recent = list(entries.values_list("pk", flat=True)[:RECENT])
+    rows = listed(entries.filter(Q(pk__in=recent) | Q(final=True)), revealed)
+    return {
+        "team": team,
+        "entries": rows,
+        "attempts": [row.attempt for row in rows],
+        "metric": team and team.contest.metric_name,
+    }

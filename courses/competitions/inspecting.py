@@ -1,0 +1,86 @@
+"""Finding flags among the entries that rank: each team's finals and its entry on the board."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.db.models import F, Q
+from django.utils import timezone
+
+from courses.competitions.baselines import baseline_results
+from courses.competitions.judging import on_test_rows, score_alike, stored_predictions
+from courses.models.competitions import Contest, Flag, TeamEntry
+from exercises import queue
+from exercises.kinds.code import CODE_SUFFIXES, program_with
+from exercises.models import Job, Submission
+from exercises.submissions import bench_for
+from grader.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from grader.outcomes import Outcomes
+    from grader.problems import Problem
+
+
+def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
+    from grader.suspicions import alike  # It brings pandas.
+
+    if not (contest := Contest.objects.filter(pk=job.subject).first()):
+        return lambda: None
+    bench = bench_for(sandbox, contest.version_id)
+    ranking = TeamEntry.objects.filter(Q(final=True) | Q(pk=F("team__public_entry")), round=contest.round)
+    entries = list(
+        ranking.filter(team__contest=contest, team__of_staff=False, public__isnull=False)
+        .order_by("pk")
+        .values_list("pk", "team", "attempt__submission__filename")
+    )
+    given = [result.predictions for _, result in baseline_results(contest, bench) if result.predictions]
+    groups = []
+    if entries:
+        packed = (
+            each for source in ((stored_predictions(pk) for pk, *_ in entries), given) for each in source
+        )
+        pairs = alike(on_test_rows(bench, each) for each in packed)[: len(entries)]
+        # Everyone was handed the baselines, so agreeing with one of them is no sign of copying.
+        left = ~pairs[:, len(entries) :].any(axis=1)
+        for first in range(len(entries)):
+            group = np.flatnonzero(pairs[first, : len(entries)] & left)
+            if left[first] and len({entries[index][1] for index in group}) > 1:
+                groups.append([entries[index][0] for index in group])
+                left[group] = False
+
+    def commit() -> None:
+        Contest.objects.filter(pk=contest.pk).update(flagged_at=timezone.now())
+        contest.flags.all().delete()
+        for members in groups:
+            contest.flags.create(kind=Flag.Kind.ALIKE).entries.set(members)
+        for pk, _, filename in entries:
+            if filename.lower().endswith(CODE_SUFFIXES):
+                queue.enqueue("flag-lookup", pk, contest.owner, Job.Priority.BACKGROUND)
+
+    return commit
+
+
+def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
+    # They bring pandas.
+    from grader.scoring import outcomes_of, scores_needed
+    from grader.suspicions import ignores_labels
+    from grader.training import run_model
+
+    submission = Submission.objects.filter(pk=job.subject, verdict="graded").first()
+    contest = Contest.objects.filter(teams__entries=job.subject).first()
+    if not (submission and contest and score_alike(submission.version_id, contest.version_id)):
+        return lambda: None
+    bench = bench_for(sandbox, contest.version_id)
+    task, program = bench.definition.spec, program_with("train", submission.entry)
+
+    def train(problem: "Problem") -> "Outcomes | None":
+        scores = scores_needed(task.criteria)
+        _, predictions = run_model(sandbox, program, problem, task.limits, scores=scores, hidden=True)
+        return outcomes_of(problem, "test", predictions["test"]) if predictions else None
+
+    if not ignores_labels(bench.problem, on_test_rows(bench, submission.predictions), train):
+        return lambda: None
+    return lambda: contest.flags.create(kind=Flag.Kind.LOOKUP).entries.set([submission.pk])
+
+
+queue.TASKS["flag-alike"] = queue.Task(_flag_alike, lambda job: None)
+queue.TASKS["flag-lookup"] = queue.Task(_flag_lookup, lambda job: None)

@@ -1,0 +1,34 @@
+"""What teams are called."""
+
+import secrets
+import unicodedata
+
+from courses.models.competitions import Contest, Team
+from exercises.submissions import Refused
+
+MAX_NAME = 40
+_COLOURS = (
+    "Amber Azure Bronze Coral Crimson Golden Indigo Ivory Jade Lilac Olive Russet Scarlet Silver Teal Violet"
+)
+_ANIMALS = (
+    "Badger Bittern Crane Curlew Dolphin Falcon Finch Gecko Hare Heron Ibis Kestrel Lynx Marten Merlin Newt "
+    "Osprey Otter Owl Petrel Plover Puffin Raven Robin Salmon Seal Stoat Swift Tapir Tern Walrus Wren"
+)
+
+
+def pseudonym(contest: Contest) -> str:
+    """Drawn at random, so that it says nothing of who has it."""
+    name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
+    free, number = name, 1
+    while contest.teams.filter(name__iexact=free).exists():
+        free = f"{name} {(number := number + 1)}"
+    return free
+
+
+def chosen_name(team: Team, typed: str) -> str:
+    name = " ".join(unicodedata.normalize("NFKC", typed).split())
+    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        raise Refused(f"A team's name is 1 to {MAX_NAME} printable characters.", 400)
+    if Team.objects.filter(contest=team.contest_id, name__iexact=name).exclude(pk=team.pk).exists():
+        raise Refused("Another team has that name.", 409)
+    return name

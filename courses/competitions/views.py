@@ -1,0 +1,141 @@
+"""The pages that entrants and the public see."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from courses.assignments.standing import Standing
+from courses.competitions import access, entries, pictures, teams
+from courses.competitions.board import leaderboard, members_of
+from courses.competitions.phases import common_deadline, is_closed, is_revealed
+from courses.models import Assignment, Item
+from courses.models.competitions import Team
+from courses.web import Request
+from exercises.submissions import Refused
+
+ENTRIES_A_PAGE = 50
+
+
+def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str, Any]:
+    """What stands at the top of each of a competition's pages."""
+    now = standing.now if standing else timezone.now()
+    return {
+        "standing": standing,
+        "item": item,
+        "course": item.assignment.course,
+        "rules": item.assignment.rules,
+        "here": here,
+        "due": common_deadline(item.assignment).due,
+        "closed": is_closed(item.assignment, now),
+        "revealed": is_revealed(item, now),
+        "points": standing and standing.total(item.assignment),
+    }
+
+
+def number_in(text: str | None) -> int:
+    """0 for anything but a plain number."""
+    return int(text) if text and text.isdecimal() and len(text) < 16 else 0
+
+
+def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any]:
+    page = number_in(request.GET.get("page")) or 1
+    board = leaderboard(
+        item, timezone.now(), mine, "public" if request.GET.get("board") == "public" else None, page
+    )
+    return {
+        "board": board,
+        "rows": pictures.with_intervals(board.with_baselines()),
+        "movers": pictures.movers(board.rows),
+        "scatter": pictures.scatter(board.rows),
+        "metric": board.contest.metric_name,
+        "sizes": item.exercise.definition.facts["rows"],
+        "team": mine,
+        "merge_deadline": teams.merge_deadline(item),
+        "rescoring": board.contest.round > 1 and board.contest.teams.filter(rescoring=True).exists(),
+    }
+
+
+def board_page(request: Request, standing: Standing, assignment: Assignment) -> HttpResponse:
+    item = standing.outline.items_of(assignment)[0]
+    context = heading(item, "board", standing) | _board(request, item, teams.team_of(standing, item))
+    return render(request, "competitions/board.html", context)
+
+
+@login_not_required
+def public_page(request: HttpRequest, course: str, assignment: str) -> HttpResponse:
+    item = access.public_competition(course, assignment)
+    return render(request, "competitions/public.html", heading(item, "board") | _board(request, item, None))
+
+
+def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
+    item = access.public_competition(course, assignment)
+    if request.method != "POST":
+        # Someone who pressed the button while signed out comes back this way.
+        return redirect("competition-public", course, assignment)
+    access.sign_up(request.user, item)
+    return redirect(item.url)
+
+
+def team(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, item = access.entrant_in(request.user, course, assignment)
+    if request.method == "POST":
+        try:
+            messages.success(request, _change_team(request, standing, item))
+        except Refused as error:
+            messages.error(request, str(error))
+        return redirect("competition-team", course, assignment)
+    context, ours, theirs = heading(item, "team", standing), teams.team_of(standing, item), None
+    if code := request.GET.get("invitation"):
+        try:
+            theirs = teams.inviting(item, code)
+        except Refused as error:
+            messages.error(request, str(error))
+    members = members_of([each for each in (ours, theirs) if each])
+    page = Paginator(entries.newest_first(ours), ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    context |= {
+        "team": ours,
+        "members": members[ours.pk] if ours else [str(request.user)],
+        "inviting": theirs if theirs != ours else None,
+        "inviters": theirs and members[theirs.pk],
+        "fixed": teams.why_teams_are_fixed(standing, item),
+        "address": request.build_absolute_uri(item.assignment.url),
+        "page": page,
+        "entries": entries.listed(page, context["revealed"]),
+        "metric": ours and ours.contest.metric_name,
+    }
+    return render(request, "competitions/team.html", context)
+
+
+def _change_team(request: Request, standing: Standing, item: Item) -> str:
+    form = request.POST
+    match form.get("action"):
+        case "rename":
+            teams.rename(standing, item, form.get("name", ""), shows_members="shows_members" in form)
+            return "Saved."
+        case "invite":
+            teams.invite(standing, item)
+            return "Send the invitation below to your teammates."
+        case "join":
+            teams.join(standing, item, form.get("invitation", ""))
+            return "You are now one team."
+        case "leave":
+            teams.leave(standing, item)
+            return "You are on your own again."
+    raise Http404
+
+
+@require_POST
+def pick(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, item = access.entrant_in(request.user, course, assignment)
+    add, drop = ([number_in(each) for each in request.POST.getlist(name)] for name in ("add", "drop"))
+    try:
+        entries.pick_finals(standing, item, add, drop)
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect("competition-team", course, assignment)

@@ -1,0 +1,88 @@
+"""A student's commands, which talk to a running site."""
+
+import json
+from pathlib import Path
+
+import click
+
+from foldwise.cli import options
+
+_page = click.argument("page", metavar="URL")
+_token = click.option(
+    "--token", envvar="FOLDWISE_TOKEN", show_envvar=True, required=True, help="From your account page."
+)
+
+
+@click.command()
+@_page
+@click.argument("file", type=options.FILE)
+@click.option("--practice", is_flag=True, help="After the deadline: have it scored, for no credit or rank.")
+@click.option("--wait/--no-wait", default=True, help="Whether to wait for the result.")
+@_token
+@options.as_json
+def submit(page: str, file: Path, practice: bool, wait: bool, token: str, as_json: bool) -> None:
+    """Send code, a notebook or predictions to the exercise or competition whose page is at URL."""
+    from foldwise.cli.printing import print_result
+    from foldwise.remote import Remote
+    from grader.results import Result
+
+    remote = Remote(page, token)
+    submission = remote.submit(file.name, file.read_bytes(), practice=practice)
+    click.echo(f"Received: {remote.site}/submissions/{submission['id']}/", err=True)
+    if wait:
+        submission = remote.wait_for(submission)
+    if as_json:
+        click.echo(json.dumps(submission))
+    elif submission["state"] == "done":
+        print_result(file.name, Result.model_validate(submission))
+
+
+@click.command()
+@_page
+@click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder.")
+@click.option("--replace", is_flag=True, help="Overwrite files that differ from the site's.")
+@_token
+def fetch(page: str, into: Path, replace: bool, token: str) -> None:
+    """Download the data of the exercise or competition whose page is at URL."""
+    from foldwise.remote import Remote
+
+    remote = Remote(page, token)
+    if not (exercise := remote.exercise())["files"]:
+        raise click.ClickException("This exercise has no data to download.")
+    files = {into / Path(name).name: remote.download(exercise, name) for name in exercise["files"]}
+    for path, content in files.items():
+        if not replace and path.exists() and path.read_bytes() != content:
+            raise click.ClickException(f"{path} differs from the site's. Move it, or give --replace.")
+    into.mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        path.write_bytes(content)
+        click.echo(path)
+
+
+@click.command()
+@_page
+@click.option("--page", "number", type=click.IntRange(1), default=1, help="Of 50 teams.")
+@_token
+@options.as_json
+def board(page: str, number: int, token: str, as_json: bool) -> None:
+    """Show the leaderboard of the competition whose page is at URL."""
+    from rich.console import Console
+    from rich.table import Table
+
+    from foldwise.remote import Remote
+
+    remote = Remote(page, token)
+    found = remote.get(f"{remote.assignment}/leaderboard?page={number}")
+    if as_json:
+        click.echo(json.dumps(found))
+        return
+    title = f"{found['board'].capitalize()} board, page {found['page']} of {found['pages']}"
+    table = Table("Rank", "Team", found["metric"], "95% interval", "Group", title=title, box=None)
+    for row in found["entries"] + found["baselines"]:
+        name = row["name"] + (" (baseline)" if "rank" not in row else " (you)" * row["mine"])
+        interval = " to ".join(f"{end:.4g}" for end in row["interval"])
+        table.add_row(
+            str(row.get("rank", "")), name, f"{row['score']:.4g}", interval, str(row.get("group", ""))
+        )
+    # Teams' names are never read as markup.
+    Console(markup=False, highlight=False, emoji=False).print(table)

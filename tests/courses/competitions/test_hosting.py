@@ -1,0 +1,192 @@
+"""What hosts can do: close, rescore, disqualify, look for flags, export, and open to the public."""
+
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+from django.test import Client
+
+from courses.files.reading import read_course
+from exercises.faults import Faulty
+from tests.cast import Person
+from tests.courses.competitions.cup import AFTER, CUP, LOGISTIC, ROWS, answers, files, folder
+
+PUBLIC = "/competitions/cup-course/cup/"
+
+
+def mended(part, count):
+    """The rows with the first few labels of one part turned over."""
+    return ROWS.assign(ill=ROWS.ill ^ ROWS.index.isin(ROWS.index[ROWS.part == part][:count]))
+
+
+def exported(person, name):
+    return pd.read_csv(io.BytesIO(person.export(name).content))
+
+
+def test_only_an_instructor_closes_a_competition_that_has_no_due_date(entrants):
+    student, host = entrants(1, due=None)
+    assistant = type(host)("assistant", host.course, "assistant")
+    student.enter(0.7, 0.9)
+    assert student.act("close").status_code == assistant.act("close").status_code == 404
+    assert student.client.get(student.url("cup") + "host/").status_code == 404
+    assert student.scores() == [0.7]
+    host.act("close")
+    assert (student.scores(), student.points().earned) == ([0.9], 10)
+    assert student.upload(answers(0.7)).status_code == 403
+
+
+def test_mended_data_replays_the_ladder_in_order(entrants, cup, drain):
+    student, _ = entrants(1)
+    # Only the second is wrong on the first 40 test rows, whose labels turn out to be mistaken.
+    first, second = student.enter(0.8, start=100), student.enter(0.8)
+    cup(rows=mended("test", 40))
+    meanwhile = student.upload(answers(0.7)).json()
+    assert student.scores() == [0.8]
+    drain()
+    assert student.scores() == [1.0]
+    assert [student.result(each["id"])["metrics"]["test"]["accuracy"] for each in (first, second)] == [
+        0.6,
+        1.0,
+    ]
+    assert "for entry 3" in student.result(meanwhile["id"])["message"]
+
+
+def test_a_prediction_file_outlives_rows_being_dropped_and_added(entrants, cup, drain):
+    student, _ = entrants(1)
+    result = student.enter(0.8)
+    added = ROWS[ROWS.part == "test"][:10].assign(
+        id=lambda rows: rows.id + 600, a=range(50, 60), b=range(70, 80)
+    )
+    cup(rows=pd.concat([ROWS.drop(ROWS.index[ROWS.part == "test"][:40]), added]))
+    drain()
+    assert student.scores() == [160 / 170]
+    assert "count as wrong: 10" in student.result(result["id"])["message"]
+
+
+def test_after_the_close_marks_change_only_when_the_host_rescores(entrants, cup, drain, at):
+    student, host = entrants(1)
+    student.enter(0.7, 0.7)
+    at(AFTER)
+    assert student.scores() == [0.7]
+    cup(rows=mended("holdout", 40))
+    drain()
+    assert student.scores() == [0.7]
+    assert "until you rescore" in host.page(host.url("cup") + "host/")
+    host.act("rescore")
+    assert student.scores() == [0.7]
+    drain()
+    assert (student.scores(), student.points().earned) == ([0.9], 10)
+
+
+def test_disqualifying_takes_a_reason_and_can_be_undone(entrants):
+    student, rival, host = entrants(2)
+    student.enter(0.9), rival.enter(0.7)
+    team = student.work(CUP).seat.team_id
+    assert host.act("disqualify", team=team, reason=" ").status_code == 400
+    host.act("disqualify", team=team, reason="Two accounts")
+    assert [(each["rank"], each["score"]) for each in rival.board()["entries"]] == [(1, 0.7)]
+    assert student.points().earned == 0
+    assert "Two accounts" in student.upload(answers(0.9)).json()["message"]
+    assert "Two accounts" not in rival.page("cup")
+    host.act("reinstate", team=team)
+    assert (rival.scores(), student.points().earned) == ([0.9, 0.7], 10)
+
+
+def test_copies_and_looked_up_answers_are_flagged_and_cost_nothing(entrants, graded, drain):
+    source, copier, alone, honest, also_honest, looker, host = entrants(6, baselines="{Starter: starter.py}")
+    known = dict(zip(ROWS.a + ROWS.b * 1000, ROWS.ill, strict=True))
+    lookup = f"""KNOWN = {known}
+class Table:
+    def predict(self, X): return [KNOWN.get(key, 0) for key in X.a + X.b * 1000]
+def train(X, y): return Table()"""
+    copies = [source.enter(0.7)["id"], copier.enter(0.705)["id"]]
+    alone.enter(0.7, start=30)
+    graded(honest, CUP, LOGISTIC), graded(also_honest, CUP, LOGISTIC)
+    looked_up, before = graded(looker, CUP, lookup)["id"], host.scores()
+    host.act("flag")
+    drain()
+    assert exported(host, "flags.csv").groupby("kind").entry.agg(list).to_dict() == {
+        "alike": copies,
+        "lookup": [looked_up],
+    }
+    assert "Scores well on shuffled labels" in host.page(host.url("cup") + "host/")
+    assert host.scores() == before
+
+
+def test_the_export_holds_everything_and_labels_for_instructors_alone(entrants, at):
+    student, host = entrants(1)
+    assistant = type(host)("assistant", host.course, "assistant")
+    number = student.enter(0.7, 0.9)["id"]
+    at(AFTER)
+    ours, theirs = (
+        zipfile.ZipFile(io.BytesIO(who.export("everything.zip").getvalue())) for who in (host, assistant)
+    )
+    assert set(ours.namelist()) - set(theirs.namelist()) == {"labels.csv"}
+    assert assistant.export("labels.csv").status_code == student.export("teams.csv").status_code == 404
+    assert theirs.read(f"entries/{number}.csv").decode() == answers(0.7, 0.9).to_csv(index=False)
+    labels = pd.read_csv(ours.open("labels.csv"))
+    assert len(labels.merge(ROWS)) == len(labels) == 400
+    team = exported(host, "teams.csv").iloc[0]
+    assert (team.members, team.public_accuracy, team.private_accuracy) == (
+        "Test student-0 (student-0)",
+        0.7,
+        0.9,
+    )
+
+
+def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup):
+    student, _ = entrants(1)
+    outsider = Person("outsider")
+    assert Client().get(PUBLIC).status_code == outsider.client.post(PUBLIC + "enter/").status_code == 404
+    cup(public="true", opens="2099-01-01")
+    assert Client().get(PUBLIC).status_code == 404
+    cup(public="true")
+    student.enter(0.7)
+    page = Client().get(PUBLIC).text
+    assert "70.00%" in page
+    assert "A private course" not in page
+    assert outsider.client.post(PUBLIC + "enter/").status_code == 403
+
+
+def test_a_guest_gets_the_competition_and_nothing_else_of_the_course(entrants, cup, drain):
+    student, host = entrants(1, public="true", open_sign_up="true")
+    guest = type(host)("visitor")
+    guest.course, guest.drain = student.course, drain
+    assert guest.upload(answers(0.7)).status_code == 404
+    assert "A private course" not in guest.client.post(PUBLIC + "enter/", follow=True).text
+    result = guest.enter(0.7)
+    assert [each["mine"] for each in guest.board()["entries"]] == [True]
+    assert "The cup" in guest.page("/")
+    assert "A private course" not in guest.page("/") + guest.page("cup") + guest.page(
+        f"/submissions/{result['id']}/"
+    )
+    for path in (
+        "",
+        "marks/",
+        "practice/",
+        "search/",
+        "assignments/homework/",
+        "assignments/homework/exercises/sum/",
+    ):
+        assert guest.client.get(f"/courses/cup-course/{path}").status_code == 404
+    for tab in ("gradebook/", "people/"):
+        assert "visitor" not in host.client.get(f"/courses/cup-course/{tab}").text
+    guest.client.post("/join/", {"code": student.course.join_code})
+    assert guest.points().provisional
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("[screen]", "[screen, sum]", 10, "exactly one model exercise"),
+        ("[screen]", "[sum]", 10, "`sum` is a number exercise"),
+        ("due: 2099-03-01", "baselines: {Start: startr.py}", 11, "Did you mean `starter.py`"),
+        ("due: 2099-03-01", "open_sign_up: true", 11, "needs `public: true`"),
+        ("due: 2099-03-01", "due: 2099-03-01\n    merge_deadline: 2099-03-02", 12, "after `due`"),
+    ],
+)
+def test_a_faulty_competition_is_refused_with_its_line(old, new, line, message):
+    texts = files()
+    with pytest.raises(Faulty, match=f"course.yaml.*{line}.*{message}|{message}.*course.yaml.*{line}"):
+        read_course(folder(texts | {"course.yaml": texts["course.yaml"].replace(old, new)}))

@@ -1,0 +1,99 @@
+"""A competition on a real site: in a browser, from a terminal, and under simultaneous uploads."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from benchmarks.measuring import write_course
+from foldwise.cli import main
+from tests.browsing import serious_findings
+from tests.courses.competitions.cup import CUP, LOGISTIC, answers, files
+
+PAGE = "/courses/cup-course/assignments/cup/"
+
+
+@pytest.fixture(scope="module")
+def tokens(site, tmp_path_factory):
+    rules = {"due": None, "attempts": 3, "public": "true", "baselines": "{Starter: starter.py}"}
+    site.run("load", write_course(tmp_path_factory.mktemp("cup"), files(**rules)))
+    site.enrol("cup-course", "cup-host", role="instructor")
+    names = ("first", "mate", "hasty", "typist")
+    return dict(zip(names, site.enrol("cup-course", *(f"cup-{name}" for name in names)), strict=True))
+
+
+def entry(*shares):
+    return answers(*shares).to_csv(index=False)
+
+
+def test_simultaneous_uploads_cannot_overdraw_a_quota(site, tokens):
+    def send(_):
+        return site.client(tokens["hasty"]).send(f"cup-course/{CUP}", entry(0.95, 0.6), "entry.csv")[0]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(send, range(8))) == [202] * 3 + [429] * 5
+
+
+def test_a_student_fetches_enters_and_reads_the_board_from_a_terminal(site, tokens, tmp_path):
+    def foldwise(command, *arguments, token=tokens["typist"]):
+        words = [command, site.url + PAGE, *map(str, arguments)]
+        return CliRunner().invoke(main, words, env={"FOLDWISE_TOKEN": token})
+
+    assert foldwise("fetch", "--into", tmp_path).exit_code == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["predict.csv", "sample.csv", "train.csv"]
+    (mine := tmp_path / "sample.csv").write_text(entry(0.7))
+    assert "--replace" in foldwise("fetch", "--into", tmp_path).stderr
+    assert json.loads(foldwise("submit", mine, "--json").stdout)["metrics"]["test"]["accuracy"] == 0.7
+    assert "did not move" in foldwise("submit", mine).stdout
+    assert "(you)" in foldwise("board").stdout
+    assert "valid token" in foldwise("board", token="wrong").stderr
+
+
+def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
+    site.client(tokens["hasty"]).send(f"cup-course/{CUP}", entry(0.95, 0.6), "entry.csv")
+    page = visit(site, "cup-first")
+    page.goto(PAGE + "team/")
+    page.get_by_label("Name on the board").fill("Early birds")
+    page.get_by_role("button", name="Save").click()
+    mate = visit(site, "cup-mate")
+    mate.goto(page.get_by_label("Your invitation").input_value())
+    mate.get_by_role("button", name="Join this team").click()
+    expect(mate.get_by_text("cup-first, cup-mate")).to_be_visible()
+
+    page.get_by_role("link", name="Task and data").click()
+    page.get_by_role("textbox", name="Your code").fill(LOGISTIC)
+    page.get_by_role("button", name="Submit", exact=True).click()
+    expect(page.locator("#outcome")).to_contain_text("Provisional")
+    page.get_by_text("Upload a file instead").click()
+    page.locator("#file").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": entry(0.7, 0.9).encode()}
+    )
+    page.get_by_role("button", name="Submit file").click()
+    expect(page.locator("#outcome")).to_contain_text("Your score on the board did not move")
+    expect(page.locator("#history")).to_contain_text("1 left in all")
+
+    mate.reload()
+    mate.get_by_role("listitem").filter(has_text="Did not move").get_by_role("button", name="Pick").click()
+    expect(mate.get_by_text("Final: your pick")).to_be_visible()
+    assert serious_findings(mate) == []
+    page.get_by_role("link", name="Leaderboard").click()
+    expect(page.locator("tr.mine td").first).to_have_text("2")
+
+    host = visit(site, "cup-host")
+    host.goto(PAGE + "host/")
+    assert serious_findings(host) == []
+    host.get_by_text("Close the competition…").click()
+    host.get_by_role("button", name="Close it now").click()
+    expect(host.get_by_text("The competition is closed.")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_role("heading", name="Private board", exact=True)).to_be_visible()
+    expect(page.locator("tr.mine td")).to_contain_text(["1", "up 1", "90.00%"])
+    expect(page.get_by_role("row", name="Starter")).to_be_visible()
+    expect(page.locator(".movers, .scatter")).to_have_count(2)
+    expect(page.get_by_text("10 / 10")).to_be_visible()
+    assert serious_findings(page) == []
+    page.goto("/api/docs")
+    expect(page.get_by_text("/leaderboard")).to_be_visible()

@@ -1,0 +1,101 @@
+"""Teams share a quota, a Ladder and a mark, and no move between them resets any."""
+
+from exercises import queue
+from exercises.models import Job
+from tests.courses.competitions.cup import AFTER, CUP, answers
+
+
+def test_teammates_share_a_row_their_entries_and_their_points(entrants, at):
+    first, second, rival, _ = entrants(3)
+    assert "now one team" in second.join(first)
+    result = first.enter(0.7, 0.9)
+    assert [each["mine"] for each in second.board()["entries"]] == [True]
+    assert second.result(result["id"]) == result
+    assert "by Test student-0" in second.page(CUP)
+    assert "Gradebook" not in second.page(f"/submissions/{result['id']}/")
+    assert rival.api.get(f"/api/submissions/{result['id']}").status_code == 404
+    at(AFTER)
+    assert [person.points().earned for person in (first, second, rival)] == [10, 10, None]
+
+
+def test_a_team_has_one_daily_and_one_total_quota(entrants, at):
+    first, second, _ = entrants(2, submissions_per_day=2, attempts=3)
+    second.join(first)
+    at("2099-02-01 23:58")
+    assert [who.upload(answers(0.7)).status_code for who in (first, second, first, second)] == [
+        202,
+        202,
+        429,
+        429,
+    ]
+    at("2099-02-02 00:00")
+    assert [who.upload(answers(0.7)).status_code for who in (second, first)] == [202, 429]
+
+
+def test_an_invalid_entry_or_a_fault_of_ours_costs_nothing(entrants, drain):
+    student, _ = entrants(1, attempts=1, submissions_per_day=1)
+    student.upload(answers(0.7)[1:])
+    drain()
+    student.upload(answers(0.7))
+    Job.objects.update(tries=queue.MAX_TRIES)
+    drain()
+    assert [each["verdict"] for each in student.team()["entries"]] == ["platform_error", "invalid"]
+    assert student.scores() == []
+    assert student.enter(0.6)["provisional_score"] is not None
+    assert student.upload(answers(0.7)).status_code == 429
+
+
+def test_a_merge_adds_up_what_was_spent_and_reveals_nothing(entrants, drain):
+    first, second, host = entrants(2, attempts=5)
+    first.enter(0.6)
+    second.enter(0.65, start=100)
+    # It would have climbed from the first team's entry, had they been one team then.
+    withheld = second.enter(0.68)
+    first.enter(0.5)
+    second.join(first)
+    assert first.scores() == [0.65]
+    assert "for entry 5" in first.enter(0.5)["message"]
+    assert second.upload(answers(0.7)).status_code == 429
+    host.act("rescore")
+    drain()
+    assert first.scores() == [0.65]
+    assert first.result(withheld["id"]) == withheld
+    assert withheld["provisional_score"] is None
+
+
+def test_what_stops_a_merge(entrants, at, drain):
+    first, second, third, fourth, host = entrants(4, team_size=2, attempts=1, merge_deadline="2099-02-01")
+    assert "Staff and entrants" in host.join(first)
+    assert "No team has that invitation" in first.on_team_page("join", invitation="guess")
+    first.upload(answers(0.7))
+    assert "Wait until" in second.join(first)
+    third.enter(0.7)
+    assert "Together you have made 2 entries" in third.join(first)
+    invitation = first.on_team_page("invite").partition("?invitation=")[2][:16]
+    assert "now one team" in second.on_team_page("join", invitation=invitation)
+    assert "at most 2 people" in fourth.on_team_page("join", invitation=invitation)
+    at("2099-02-02 00:00")
+    assert "Teams have been fixed" in fourth.join(third)
+    assert len(first.scores()) == 2
+
+
+def test_one_can_leave_a_team_only_until_it_has_entered(entrants):
+    first, second, third, _ = entrants(3)
+    second.join(first), third.join(first)
+    assert "on your own again" in third.on_team_page("leave")
+    first.enter(0.7)
+    assert "cannot leave" in second.on_team_page("leave")
+    assert [len(person.team()["entries"]) for person in (second, third)] == [1, 0]
+
+
+def test_names_show_only_by_choice_and_stay_text(entrants):
+    student, rival, host = entrants(2)
+    student.enter(0.7)
+    student.on_team_page("rename", name="=1+1 <b>", shows_members="on")
+    assert "Another team has" in rival.on_team_page("rename", name="=1+1 <B>")
+    assert "printable" in rival.on_team_page("rename", name="nul\0")
+    assert [(each["name"], each["members"]) for each in rival.board()["entries"]] == [
+        ("=1+1 <b>", ["Test student-0"])
+    ]
+    assert "=1+1 &lt;b&gt;" in rival.page("cup")
+    assert "'=1+1 <b>" in host.export("teams.csv").text
