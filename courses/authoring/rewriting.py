@@ -1,0 +1,91 @@
+"""Changing a YAML file so that its comments, order and layout survive."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+
+def rewrite(text: str, values: Mapping[str, Any]) -> bytes:
+    """`text`, changed as little as it takes to hold `values`."""
+    before = YAML(typ="safe", pure=True).load(text)
+    if _same(before, values):
+        return text.encode()
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    written = _dump(yaml, _merged(yaml.load(text), before, values))
+    # A change to what an alias stands for would show wherever the alias is used.
+    if not _same(YAML(typ="safe", pure=True).load(written), values):
+        written = _dump(yaml, _fresh(values))
+    return written.encode()
+
+
+def _dump(yaml: YAML, node: Any) -> str:
+    yaml.dump(node, stream := io.StringIO())
+    return stream.getvalue()
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Equality that tells true from 1."""
+    if isinstance(one, Mapping) and isinstance(other, Mapping):
+        return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
+def _merged(node: Any, before: Any, after: Any) -> Any:
+    """`node` is `before` with its comments."""
+    if _same(before, after):
+        return node
+    if (
+        isinstance(node, CommentedMap)
+        and isinstance(after, Mapping)
+        and not (node.merge or node.anchor.value)
+    ):
+        for key in before.keys() - after.keys():
+            del node[key]
+        for key, value in after.items():
+            node[key] = _merged(node[key], before[key], value) if key in before else _fresh(value)
+        return node
+    if isinstance(node, CommentedSeq) and isinstance(after, list) and not node.anchor.value:
+        return _merged_list(node, before, after)
+    return _fresh(after)
+
+
+def _merged_list(node: CommentedSeq, before: list[Any], after: list[Any]) -> CommentedSeq:
+    """An entry takes its comments with it when it moves."""
+    unused = list(range(len(before)))
+    origins: dict[int, int] = {}
+    for place, value in enumerate(after):
+        if (old := next((old for old in unused if _same(before[old], value)), None)) is not None:
+            origins[place] = old
+            unused.remove(old)
+    origins |= zip((place for place in range(len(after)) if place not in origins), unused, strict=False)
+    entries, comments = list(node), dict(node.ca.items)
+    node.clear()
+    node.ca.items.clear()
+    for place, value in enumerate(after):
+        old = origins.get(place)
+        node.append(_fresh(value) if old is None else _merged(entries[old], before[old], value))
+        if old in comments:
+            node.ca.items[place] = comments[old]
+    return node
+
+
+def _fresh(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return CommentedMap({key: _fresh(entry) for key, entry in value.items()})
+    if isinstance(value, list):
+        entries = CommentedSeq(map(_fresh, value))
+        if len(str(value)) < 90 and not any(isinstance(entry, Mapping) for entry in value):
+            entries.fa.set_flow_style()
+        return entries
+    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
+        return LiteralScalarString(value)
+    return value
