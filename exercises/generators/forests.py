@@ -76,6 +76,8 @@ def vote(rng: np.random.Generator, *, trees: Literal[5, 7, 9] = 7) -> Blanks:
         blanks={
             "votes": Number(
                 answer=ayes,
+                decimals=0,
+                tolerance=0,
                 points=2,
                 responses=[
                     NumberResponse(

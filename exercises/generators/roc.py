@@ -173,8 +173,8 @@ def compare_curves(rng: np.random.Generator) -> Parts:
     condition = pick(rng, CONDITIONS)
     early, late, weak = sample(rng, _MODELS, 3)
     # One need on each side of the crossing, so that no curve is the answer to both.
-    cap, floor = pick(rng, (((0.1, 0.2), (0.9, 0.95)), ((0.5, 0.6), (0.4, 0.5))))
-    cap, floor = pick(rng, cap), pick(rng, floor)
+    caps, floors = pick(rng, (((0.1, 0.2), (0.9, 0.95)), ((0.5, 0.6), (0.4, 0.5))))
+    cap, floor = pick(rng, caps), pick(rng, floors)
 
     def draw() -> tuple[dict[str, NDArray], dict[str, float], dict[str, float]]:
         shapes = {
@@ -182,7 +182,7 @@ def compare_curves(rng: np.random.Generator) -> Parts:
             late: (rng.uniform(1.3, 1.9), rng.uniform(1.5, 2)),
             weak: (rng.uniform(0.25, 0.5), rng.uniform(0.8, 1)),
         }
-        curves = {name: ndtr(shapes[name][0] + shapes[name][1] * ndtri(_RATES)).round(2) for name in _MODELS}
+        curves = {name: _curve(*shapes[name]) for name in _MODELS}
         found = {name: float(np.interp(cap, _RATES, curve)) for name, curve in curves.items()}
         alarms = {name: _reaches(curve, floor) for name, curve in curves.items()}
         require(np.diff(sorted(found.values()))[-1] >= _LEAD and np.diff(sorted(alarms.values()))[0] >= _LEAD)
@@ -266,6 +266,11 @@ def _grid(ax: Axes) -> None:
 
 def _around(x: float, y: float) -> Region:
     return Region(x=(x - 0.048, x + 0.048), y=(y - 0.048, y + 0.048))
+
+
+def _curve(lift: float, slope: float) -> NDArray:
+    """The sensitivities of a model whose scores are normal in each class, kept from falling to chance."""
+    return np.maximum(ndtr(lift + slope * ndtri(_RATES)), _RATES**0.8).round(2)
 
 
 def _reaches(curve: NDArray, sensitivity: float) -> float:

@@ -236,4 +236,4 @@ def fold_means(rng: np.random.Generator) -> Parts:
 def _count(answer: int, *mistakes: Mistake, **rest: Any) -> Number:
     """A whole number that must be exact, so that a mistake next to it can still be told apart."""
     responses = [NumberResponse(mistake=m.name, value=m.value, feedback=m.feedback) for m in mistakes]
-    return Number(answer=answer, responses=responses, **rest)
+    return Number(answer=answer, decimals=0, tolerance=0, responses=responses, **rest)

@@ -1,0 +1,5 @@
+kind: parts
+title: Pick the depth
+topic: Generalization
+points: 2
+generator: validation.pick_depth

@@ -1,0 +1,4 @@
+kind: parts
+title: Choose by cross-validation
+topic: Generalization
+generator: validation.fold_means

@@ -1,0 +1,4 @@
+kind: blanks
+title: Folds and fits
+topic: Generalization
+generator: validation.fold_sizes

@@ -1,0 +1,7 @@
+"""Asks more questions, but the later ones rest on a handful of patients."""
+
+from sklearn.tree import DecisionTreeClassifier
+
+
+def train(X, y):
+    return DecisionTreeClassifier(random_state=0).fit(X, y)

@@ -1,0 +1,4 @@
+kind: parts
+title: Pick the depth
+topic: Generalization
+generator: validation.pick_depth

@@ -1,0 +1,4 @@
+kind: parts
+title: Compare three ROC curves
+topic: Thresholds and ROC
+generator: roc.compare_curves

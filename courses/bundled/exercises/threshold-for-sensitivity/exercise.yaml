@@ -1,0 +1,4 @@
+kind: parts
+title: Pick a threshold for a sensitivity
+topic: Thresholds and ROC
+generator: roc.threshold_for_sensitivity
