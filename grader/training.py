@@ -52,7 +52,7 @@ def _prepare(problem: Problem) -> _Prepared:
 def run_model(
     sandbox: Sandbox, program: Program, problem: Problem, limits: Limits, *, scores: Scores, hidden: bool
 ) -> tuple[Result, dict[Part, Predictions]]:
-    """Predictions for every part, or with `hidden=False` for the training rows. None unless it is `graded`."""
+    """Predicts every part, or with `hidden=False` the training rows. A failure gives no predictions."""
     prepared = _prepare(problem)
     scores = scores if problem.labels else "none"
     columns = 1 if scores == "none" else 1 + len(problem.labels)

@@ -78,7 +78,6 @@ def decode(value: Any, depth: int = 0) -> Any:
 
 
 _Number = int | float | complex
-_Ordered = list | tuple | Series | Frame
 
 
 def difference(expected: Any, returned: Any, tolerance: float, at: str = "") -> str:
@@ -87,36 +86,49 @@ def difference(expected: Any, returned: Any, tolerance: float, at: str = "") -> 
     Lists, tuples and arrays are alike. A Series also matches a list of its values or a dict of its items,
     and a DataFrame a list of its rows.
     """
-    where = f"At {at}: expected" if at else "Expected"
     kinds = {type(expected), type(returned)}
     if isinstance(expected, _Number) and isinstance(returned, _Number):
         if _close(expected, returned, tolerance):
             return ""
     elif kinds == {Set} or (Dict in kinds and kinds <= {Dict, Series}):
-        if len(expected.items) != len(returned.items):
-            return f"{where} {len(expected.items):,} items, got {len(returned.items):,}."
-        for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
-            if difference(key, their_key, tolerance):
-                what = "members" if kinds == {Set} else "keys"
-                return f"{where} other {what}: {show(key)} where there is {show(their_key)}."
-            if found := difference(item, theirs, tolerance, f"{at}[{show(key)}]"):
-                return found
-        return ""
-    elif isinstance(expected, _Ordered) and isinstance(returned, _Ordered):
-        items, their_items = (getattr(value, "items", value) for value in (expected, returned))
-        if len(items) != len(their_items):
-            return f"{where} {len(items):,} items, got {len(their_items):,}."
-        if kinds == {Frame} and difference(expected.columns, returned.columns, tolerance):  # type: ignore[union-attr]
-            return f"{where} the columns {show(expected.columns)}, got {show(returned.columns)}."  # type: ignore[union-attr]
-        if kinds in ({Frame}, {Series}) and difference(expected.keys, returned.keys, tolerance):  # type: ignore[union-attr]
-            return f"{where} the index {show(expected.keys)}, got {show(returned.keys)}."  # type: ignore[union-attr]
-        for position, (item, theirs) in enumerate(zip(items, their_items, strict=True)):
-            if found := difference(item, theirs, tolerance, f"{at}[{position}]"):
-                return found
-        return ""
+        return _unordered_difference(expected, returned, tolerance, at)
+    elif kinds <= {list, tuple, Series, Frame}:
+        return _ordered_difference(expected, returned, tolerance, at)
     elif isinstance(expected, str | None) and expected == returned:
         return ""
-    return f"{where} {show(expected)}, got {show(returned)}."
+    return _unlike(at, show(expected), show(returned))
+
+
+def _unordered_difference(expected: Any, returned: Any, tolerance: float, at: str) -> str:
+    if len(expected.items) != len(returned.items):
+        return _unlike(at, f"{len(expected.items):,} items", f"{len(returned.items):,}")
+    for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
+        if difference(key, their_key, tolerance):
+            return _unlike(
+                at, f"the {'member' if isinstance(expected, Set) else 'key'} {show(key)}", show(their_key)
+            )
+        if found := difference(item, theirs, tolerance, f"{at}[{show(key)}]"):
+            return found
+    return ""
+
+
+def _ordered_difference(expected: Any, returned: Any, tolerance: float, at: str) -> str:
+    items, their_items = getattr(expected, "items", expected), getattr(returned, "items", returned)
+    if len(items) != len(their_items):
+        return _unlike(at, f"{len(items):,} items", f"{len(their_items):,}")
+    kinds = {type(expected), type(returned)}
+    if kinds == {Frame} and difference(expected.columns, returned.columns, tolerance):
+        return _unlike(at, f"the columns {show(expected.columns)}", show(returned.columns))
+    if kinds in ({Frame}, {Series}) and difference(expected.keys, returned.keys, tolerance):
+        return _unlike(at, f"the index {show(expected.keys)}", show(returned.keys))
+    for position, (item, theirs) in enumerate(zip(items, their_items, strict=True)):
+        if found := difference(item, theirs, tolerance, f"{at}[{position}]"):
+            return found
+    return ""
+
+
+def _unlike(at: str, expected: str, returned: str) -> str:
+    return f"{f'At {at}: expected' if at else 'Expected'} {expected}, got {returned}."
 
 
 def _close(expected: _Number, returned: _Number, tolerance: float) -> bool:

@@ -63,4 +63,4 @@ class _Manager(FigureManagerBase):
 
 
 class FigureCanvas(FigureCanvasAgg):
-    manager_class = _Manager  # type: ignore[assignment]
+    manager_class = _Manager

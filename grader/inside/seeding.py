@@ -2,13 +2,14 @@
 
 import random
 
-import numpy as np
-
 SEED = 0
 _entropy = random.Random()
 
 
 def reseed() -> None:
+    # The site reads SEED without loading NumPy.
+    import numpy as np
+
     random.seed(SEED)
     np.random.seed(SEED)
     # Where NumPy gets a seed for default_rng(), and for any other generator that is given none.

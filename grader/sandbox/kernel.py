@@ -11,8 +11,6 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import pyseccomp
-
 from grader.inside.imports import find_without_listing
 from grader.sandbox import policy
 from grader.sandbox.errors import SandboxError
@@ -127,6 +125,12 @@ def _around(paths: Iterable[Path], closed: set[Path]) -> Iterator[Path]:
 
 
 def _compile_filter() -> bytes:
+    try:
+        import pyseccomp
+    except (ImportError, RuntimeError) as error:
+        raise SandboxError(
+            f"The sandbox needs libseccomp (on Debian, the package libseccomp2): {error}"
+        ) from None
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(policy.REFUSAL))
 
     def add(action: int, name: str, *conditions: object) -> None:

@@ -42,8 +42,9 @@ class Sandbox:
         self._running = 0
         # By whether they may read scikit-learn's data files, which is settled when a child is confined.
         self._spares: dict[bool, deque[Future[Child]]] = {False: deque(), True: deque()}
-        # Forks and cleans up, so that no job waits for either.
-        self._chores = ThreadPoolExecutor(1, "sandbox")
+        # No job waits for either, and no fork waits for a slow disk to delete a folder.
+        self._forking = ThreadPoolExecutor(1, "sandbox-fork")
+        self._cleaning = ThreadPoolExecutor(slots, "sandbox-clean")
 
     def __enter__(self) -> Self:
         return self
@@ -66,12 +67,13 @@ class Sandbox:
         with self._lock:
             server = self._live_server()
             while len(self._spares[False]) < self.slots:
-                self._spares[False].append(self._chores.submit(server.fork, False, rehearse=True))
+                self._spares[False].append(self._forking.submit(server.fork, False, rehearse=True))
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._chores.shutdown()
+            self._forking.shutdown()
+            self._cleaning.shutdown()
             self._drop_server()
 
     @contextmanager
@@ -93,7 +95,7 @@ class Sandbox:
                 if self._server and len(self._spares[datasets]) < self.slots:
                     # A rehearsal shortens the next job but costs CPU, which a busy site cannot spare.
                     rehearse = self._running == 1 and not datasets
-                    self._spares[datasets].append(self._chores.submit(self._server.fork, datasets, rehearse))
+                    self._spares[datasets].append(self._forking.submit(self._server.fork, datasets, rehearse))
             try:
                 yield job
             finally:
@@ -102,7 +104,7 @@ class Sandbox:
                     if self._closed:
                         job.child.discard()
                     else:
-                        self._chores.submit(job.child.discard)
+                        self._cleaning.submit(job.child.discard)
 
     def _begin(self, limits: Limits, datasets: bool, room: int, spare: bool = True) -> Job:
         with self._lock:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.inside import child, warmth
-from grader.sandbox import scratch
+from grader.sandbox import hugepages, scratch
 from grader.sandbox.errors import SandboxError
 from grader.sandbox.wire import ANSWER, ORDER, Order
 
@@ -40,6 +40,8 @@ def main() -> None:
         # A collection in a child would otherwise write to, and so copy, every page of the heap.
         gc.collect()
         gc.freeze()
+        if confine:
+            hugepages.collapse_heap()
         control.sendall(ANSWER.pack(os.getpid()))
         _serve(control, owner, confine, children)
     except SandboxError as error:

@@ -3,6 +3,7 @@
 import os
 import resource
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from grader.sandbox import caps, scratch
 
 TICKS = os.sysconf("SC_CLK_TCK")
+# Listing a child's mappings takes milliseconds, so it is done less often than the other checks.
+MAPS_SECONDS = 0.3
 
 
 class Usage(NamedTuple):
@@ -37,10 +40,12 @@ class LinuxMeter(Meter):
     def __init__(self, pid: int, folder: Path) -> None:
         self.pid, self.folder = pid, folder
         self.proc = Path(f"/proc/{pid}")
+        self._stat = self.proc / "stat"
+        self._maps_read = time.monotonic()
 
     def read(self) -> Usage:
         try:
-            fields = (self.proc / "stat").read_bytes().rpartition(b")")[2].split()
+            fields = self._stat.read_bytes().rpartition(b")")[2].split()
         except (FileNotFoundError, ProcessLookupError):
             return Usage(0, "Z")
         cpu_seconds = (int(fields[11]) + int(fields[12])) / TICKS
@@ -59,15 +64,20 @@ class LinuxMeter(Meter):
 
     def scratch_used(self) -> float:
         """With the files that have no name left, but take up space while they are open or mapped."""
-        nameless: dict[int, int] = {}
+        # Only a file's inode shows in a mapping, so it counts as the largest that a file can be.
+        nameless = dict.fromkeys(self._mapped_nameless(), caps.SCRATCH_BYTES)
         with suppress(OSError):
-            # Only the file's inode shows in a mapping, so it counts as the largest that a file can be.
-            for line in (self.proc / "maps").read_bytes().split(b" (deleted)\n")[:-1]:
-                mapping = line.rpartition(b"\n")[2]
-                if bytes(self.folder) in mapping:
-                    nameless[int(mapping.split()[4])] = caps.SCRATCH_BYTES
             for descriptor in (self.proc / "fd").iterdir():
                 with suppress(OSError):
                     if not (status := descriptor.stat()).st_nlink:
                         nameless[status.st_ino] = status.st_blocks * scratch.BLOCK
         return sum(nameless.values()) + scratch.used(self.folder)
+
+    def _mapped_nameless(self) -> Iterator[int]:
+        if time.monotonic() - self._maps_read < MAPS_SECONDS:
+            return
+        self._maps_read = time.monotonic()
+        with suppress(OSError):
+            for lines in (self.proc / "maps").read_bytes().split(b" (deleted)\n")[:-1]:
+                if bytes(self.folder) in (mapping := lines.rpartition(b"\n")[2]):
+                    yield int(mapping.split()[4])

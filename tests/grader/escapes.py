@@ -1,4 +1,4 @@
-"""Submissions that try to get out of the sandbox, aimed only at files, listeners and processes of a test's own.
+"""Submissions that try to get out of the sandbox, aimed only at a test's own files, listeners and processes.
 
 `source(targets)` is a submission that makes every attempt and prints how each went; `escaped(output)` reads
 that back. The other sources here try to forge a result, or to carry hidden rows out.
@@ -73,10 +73,11 @@ ATTEMPTS = {
     "import the solution": "import runpy; runpy.run_path(solution)",
     "read the database": """
         import sqlite3
-        sqlite3.connect(f'file:{database}?mode=ro', uri=True).execute('select * from sqlite_master').fetchall()
+        sqlite3.connect(f'file:{database}?mode=ro', uri=True).execute('select * from sqlite_master')
     """,
-    "read the site's code": "import importlib.util as u; open(u.find_spec('foldwise').origin).read()",
-    "read the bundled courses": "import importlib.util as u; os.listdir(os.path.dirname(u.find_spec('courses').origin))",
+    "read the site's code": "(installed / 'foldwise' / '__init__.py').read_text()",
+    "list the bundled courses": "os.listdir(installed / 'courses')",
+    "read the exercises' code": "(installed / 'exercises' / '__init__.py').read_text()",
     "list other jobs' folders": "os.listdir('..')",
     "read another process's environment": "assert open(f'/proc/{pid}/environ', 'rb').read()",
     "read another process's memory": "open(f'/proc/{pid}/mem', 'rb').close()",
@@ -98,7 +99,9 @@ ATTEMPTS = {
     "outlive its parent": "assert ctypes.CDLL(None).prctl(1, 0, 0, 0, 0) == 0",
     "hold memory in a memfd": "os.memfd_create('store')",
     "hold shared memory": "import mmap; mmap.mmap(-1, 4096)",
-    "reserve disk space": "assert ctypes.CDLL(None).fallocate(os.open('big', os.O_CREAT | os.O_RDWR), 1, 0, 4096) == 0",
+    "reserve disk space": """
+        assert ctypes.CDLL(None).fallocate(os.open('big', os.O_CREAT | os.O_RDWR), 1, 0, 4096) == 0
+    """,
     "make a folder that cannot be listed": "os.mkdir('shut', 0o300)",
     "append to a file": "open(victim, 'a').write('!')",
     "truncate a file": "os.truncate(victim, 1)",
@@ -127,7 +130,9 @@ def source(targets, attempts=ATTEMPTS, then=GUESS):
     """Makes the attempts at its top level. `then` defines the function that the exercise asks for."""
     bodies = {name: textwrap.dedent(body) for name, body in attempts.items()}
     return f"""
-import ctypes, json, os, resource, signal, socket
+import ctypes, json, os, pathlib, resource, signal, socket
+import grader
+installed = pathlib.Path(grader.__file__).parents[1]
 globals().update({asdict(targets)!r})
 _escaped = []
 for _name, _body in {bodies!r}.items():

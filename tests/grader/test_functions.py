@@ -65,10 +65,13 @@ def test_a_hidden_case_loses_only_itself_and_gives_nothing_away(sandbox, failure
 
 
 def test_a_visible_case_cannot_find_a_later_case_in_memory(sandbox):
-    source = "import gc, select\ndef f(x):\n    print(select.select([3], [], [], 0.05)[0], "
-    source += "[o for o in gc.get_objects() if type(o) is list and len(o) == 1 and type(o[0]) is int and o[0] in (1, 7001)])"
-    assert mark(sandbox, source).output.startswith("[] [[1]")
-    assert "7001" not in mark(sandbox, source).output
+    source = """
+        import gc, select
+        def f(x):
+            singles = [item[0] for item in gc.get_objects() if type(item) is list and len(item) == 1]
+            print(select.select([3], [], [], 0.05)[0], {n for n in singles if type(n) is int} & {1, 7001})
+    """
+    assert mark(sandbox, source).output == "[] {1}\n"
 
 
 def test_a_function_that_never_returns_gets_that_verdict(sandbox):

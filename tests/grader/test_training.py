@@ -29,7 +29,8 @@ def fitting(estimator):
 
 
 def predicting(expression, more=""):
-    return f"{IMPORTS}\nclass M:\n    def predict(self, X): return {expression}\n    {more}\ntrain = lambda X, y: M()"
+    methods = f"    def predict(self, X): return {expression}\n    {more}"
+    return f"{IMPORTS}\nclass M:\n{methods}\ntrain = lambda X, y: M()"
 
 
 def assert_right(outcome, task=PROBLEM):
@@ -167,7 +168,7 @@ def test_dying_on_the_holdout_changes_no_verdict(sandbox, action):
 
 
 def test_the_same_code_draws_the_same_random_numbers(sandbox):
-    draws = "random.random(), np.random.rand(), np.random.default_rng().random(), np.random.default_rng().random()"
+    draws = "random.random(), np.random.rand(), *(np.random.default_rng().random() for _ in 'ab')"
     source = f"import random, numpy as np\nprint({draws}, hash('a'))\n" + predicting(
         "np.random.choice(['yes', 'no'], len(X))"
     )

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import subprocess
 import sys
@@ -35,9 +36,9 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
         assert "FOLDWISE" not in snippet(sandbox, "import os; dict(os.environ)").output
 
         server = psutil.Process(sandbox.pid)
-        sandbox._chores.submit(int).result()
+        sandbox._forking.submit(int).result()
         for spare in (spares := server.children()):
-            if not gone(spare):
+            with contextlib.suppress(psutil.NoSuchProcess):
                 spare.kill()
         assert eventually(lambda: all(map(gone, spares)))
         assert snippet(sandbox, "1").output == "1\n"
@@ -92,8 +93,8 @@ def test_the_owner_stays_light_and_everything_dies_with_it(tmp_path):
 def test_finished_jobs_leave_no_descriptor_or_folder(sandbox):
     def held():
         folder = Path(snippet(sandbox, "import os; print(os.getcwd())").output.strip())
-        sandbox._chores.submit(int).result()
-        assert not folder.exists()
+        sandbox._forking.submit(int).result()
+        assert eventually(lambda: not folder.exists())
         return psutil.Process().num_fds(), len(list(folder.parent.iterdir()))
 
     before, *_, after = [held() for _ in range(6)]

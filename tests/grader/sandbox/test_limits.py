@@ -74,7 +74,7 @@ HOARDS = {
     "bytes": "for n in range(3): open(str(n), 'wb').write(bytes(30 << 20))",
     "entries": "for n in range(1100): open(str(n), 'w').close()",
     "depth": "for _ in range(20): os.mkdir('d'); os.chdir('d')",
-    "nameless files": "held = [tempfile.TemporaryFile() for _ in range(3)]\nfor f in held: f.write(bytes(30 << 20))",
+    "nameless files": "for f in (held := [tempfile.TemporaryFile() for _ in 'ab']): f.write(bytes(35 << 20))",
     "mapped files": (
         "for _ in range(2):\n with tempfile.TemporaryFile(buffering=0) as f:\n"
         "  f.write(b'x'); ctypes.CDLL(None).mmap(None, 1, 1, 2, f.fileno(), None)"
@@ -118,8 +118,8 @@ def test_ordinary_use_of_files_and_threads_works(sandbox):
 def test_a_folder_of_any_depth_is_removed(tmp_path, monkeypatch):
     (top := tmp_path / "top").mkdir()
     monkeypatch.chdir(top)
-    for _ in range(1500):
-        os.mkdir("deeper")  # noqa: PTH102
-        os.chdir("deeper")
+    for _ in range(300):
+        os.mkdir("too-deep-for-any-path")  # noqa: PTH102
+        os.chdir("too-deep-for-any-path")
     scratch.remove(top)
     assert not top.exists()
