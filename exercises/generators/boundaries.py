@@ -51,17 +51,17 @@ class _Line(NamedTuple):
 @generator
 def probability(rng: np.random.Generator) -> Parts:
     """A patient's score and probability, from a logistic regression's weights."""
-    positive = pick(rng, CONDITIONS).positive
+    condition = pick(rng, CONDITIONS).name
     measured = sample(rng, MEASUREMENTS, 2)
     features = [*(f"{m.name} ({m.unit})" for m in measured), "Exercise (hours a week)"]
     values = np.array([*(rng.integers(m.low, m.high + 1) for m in measured), rng.integers(1, 8)])
     weights = np.array([*rng.integers(1, 7, 2), -5 * rng.integers(2, 9)]) / 100
-    intercept = round(rng.uniform(-2.5, 2.5) - weights @ values, 1)
+    intercept = round(rng.uniform(-2.5, 2.5) - float(weights @ values), 1)
     z = round(intercept + weights @ values, 2)
     chance = expit(z)
     return Parts(
         prompt=paragraphs(
-            f"A made-up logistic regression gives the probability that a patient is *{positive}*. "
+            f"A made-up logistic regression gives the probability that a patient has {condition}. "
             f"Its intercept is ${intercept:g}$, and its weights apply to the values as they stand.",
             markdown_table(
                 ["Feature", "Weight", "This patient"],
@@ -92,7 +92,7 @@ def probability(rng: np.random.Generator) -> Parts:
                     Mistake("score for probability", z, "Pass the score through the logistic function."),
                 ],
                 follows="1 / (1 + exp(-z))",
-                prompt=f"What is the probability that the patient is {positive}?",
+                prompt=f"What is the probability that the patient has {condition}?",
                 solution=f"$1 / (1 + e^{{-z}}) = 1 / (1 + e^{{{fixed(-z, 2)}}}) = {fixed(chance)}$",
             ),
         ],

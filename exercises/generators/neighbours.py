@@ -141,6 +141,7 @@ def classify_point(rng: np.random.Generator, *, k: Literal[3, 5, 7] = 5) -> Part
             Number(
                 prompt=f"How many of the {k} nearest neighbours are {names[0]}?",
                 answer=votes,
+                decimals=0,
                 responses=[
                     NumberResponse(
                         value=k - votes, mistake="counted the other class", feedback="Count the triangles."

@@ -1,0 +1,4 @@
+kind: grid
+title: Smooth the likelihoods
+topic: Naive Bayes
+generator: bayes.smoothing

@@ -1,0 +1,5 @@
+from sklearn.neighbors import KNeighborsClassifier
+
+
+def train(X, y):
+    return KNeighborsClassifier(n_neighbors=1).fit(X, y)

@@ -1,0 +1,4 @@
+kind: number
+title: Predict a blood pressure
+topic: Nearest neighbours
+generator: neighbours.regression

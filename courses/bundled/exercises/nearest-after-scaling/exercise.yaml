@@ -1,0 +1,4 @@
+kind: choice
+title: Who is nearest?
+topic: Nearest neighbours
+generator: neighbours.scaled_neighbour

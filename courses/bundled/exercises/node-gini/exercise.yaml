@@ -1,0 +1,5 @@
+kind: number
+title: Gini impurity of a node
+topic: Decision trees
+generator: trees.impurity
+parameters: {measure: gini}

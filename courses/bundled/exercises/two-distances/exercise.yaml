@@ -1,0 +1,4 @@
+kind: parts
+title: How far apart are two patients?
+topic: Nearest neighbours
+generator: neighbours.distances
