@@ -1,0 +1,39 @@
+"""Write CSV that a spreadsheet opens safely.
+
+A spreadsheet runs a cell that starts with `=`, `+`, `-` or `@` as a formula, so such text gets a
+leading apostrophe. Pass numbers as numbers: then `-0.5` stays one.
+"""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+# The full-width forms start a formula in East Asian editions of Excel.
+FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and (
+        value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r"))
+    ):
+        return "'" + value
+    return value
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """`rows` as CSV. None is an empty cell."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def csv_response(
+    filename: str, rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig"
+) -> HttpResponse:
+    """`rows` as a download. Without the byte-order mark, Excel garbles accented names."""
+    response = HttpResponse(csv_text(rows).encode(encoding), content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response
