@@ -43,12 +43,12 @@ def which_fits(rng: np.random.Generator) -> Choice:
 
     counts, bayes, tree = redraw(draw)
     answers = np.array(["no", "yes"])[_ROWS].tolist()
-    rows = [[n + 1, *answers[n], *counts[n]] for n in range(8)]
+    rows = [[*answers[n], *counts[n]] for n in range(8)]
     calls = [[n + 1, *(names[0 if says[n] else 1] for says in (ill, bayes, tree))] for n in range(8)]
     return Choice(
         prompt=paragraphs(
             f"The table counts {counts.sum()} simulated patients by three yes-or-no features.",
-            markdown_table(["Row", *features, *map(str.capitalize, names)], rows),
+            markdown_table([*features, *map(str.capitalize, names)], rows),
             "Naive Bayes and a decision tree of depth 2 are each fitted to these patients. "
             "Which can predict **the commoner class in every one of the eight rows**?",
         ),
@@ -56,7 +56,7 @@ def which_fits(rng: np.random.Generator) -> Choice:
         shuffle=False,
         solution=paragraphs(
             f"**{_PATTERNS[key][0]}.** {_about_bayes(ill, features, names[0])} {_about_tree(ill, features)}",
-            markdown_table(["Row", "Commoner class", "Naive Bayes", "Tree"], calls),
+            markdown_table(["Row, from the top", "Commoner class", "Naive Bayes", "Tree"], calls),
         ),
     )
 

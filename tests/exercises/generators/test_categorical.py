@@ -9,7 +9,7 @@ from tests.exercises.generators.harness import checks, table
 @checks(categorical.which_fits)
 def test_which_fits(shown):
     rows = np.array(table(shown.prompt)[1:])
-    features, counts = rows[:, 1:4] == "yes", rows[:, 4:].astype(int)
+    features, counts = rows[:, :3] == "yes", rows[:, 3:].astype(int)
     patients = features.repeat(2, axis=0), [0, 1] * 8, counts.ravel()
     bayes, tree = (
         (model.fit(*patients).predict(features) == counts.argmax(axis=1)).all()

@@ -3,7 +3,7 @@ title: Too good to be true
 topic: Generalization
 prompt: |
   An emergency department wants to predict, **as a patient with an infection arrives**, whether they will
-  develop sepsis. The starter scores about 99% in cross-validation. On the ward it is useless. Find out why, and
+  develop sepsis. The starter scores nearly 100% in cross-validation. On the ward it is useless. Find out why, and
   build a model that works there. The patients are simulated.
 
   Your training rows were copied from the records of finished stays. The hidden rows have the same columns,
