@@ -19,7 +19,7 @@ class Fingerprints:
 
     def __init__(self, dataset: DataSet) -> None:
         table = dataset.table
-        self.cells = {name: hash_cells(table[name]) for name in table if name != dataset.split.column}
+        self.cells = {str(name): hash_cells(table[name]) for name in table if name != dataset.split.column}
         self.is_train = dataset.parts == TRAIN
         # Columns that could be ids, which another table may have given afresh.
         self.counters = {name for name in table if table[name].dtype.kind != "f" and table[name].is_unique}

@@ -37,7 +37,8 @@ def generate(rng: np.random.Generator) -> Lab:
         """The positive share of the vote, with a row for each k. One search serves them all."""
         return (ill[nearest(points)].cumsum(axis=1)[:, np.subtract(KS, 1)] / KS).T
 
-    xs, ys = np.meshgrid(*np.linspace(*patients.corners, GRID).T)
+    low, high = patients.corners
+    xs, ys = np.meshgrid(*np.linspace(low, high, GRID).T)
     outlines = [
         [patients.outline(ring) for ring in _rings(xs, ys, share.reshape(xs.shape))]
         for share in shares(np.column_stack([xs.ravel(), ys.ravel()]))
