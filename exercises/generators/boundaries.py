@@ -57,7 +57,7 @@ def probability(rng: np.random.Generator) -> Parts:
     values = np.array([*(rng.integers(m.low, m.high + 1) for m in measured), rng.integers(1, 8)])
     weights = np.array([*rng.integers(1, 7, 2), -5 * rng.integers(2, 9)]) / 100
     intercept = round(rng.uniform(-2.5, 2.5) - float(weights @ values), 1)
-    z = round(intercept + weights @ values, 2)
+    z = round(intercept + float(weights @ values), 2)
     chance = expit(z)
     return Parts(
         prompt=paragraphs(
@@ -75,7 +75,7 @@ def probability(rng: np.random.Generator) -> Parts:
                     Mistake(_NO_INTERCEPT, z - intercept, "Add the intercept to the weighted sum."),
                     Mistake(
                         "lost minus sign",
-                        intercept + abs(weights) @ values,
+                        intercept + float(abs(weights) @ values),
                         "A negative weight lowers the score.",
                     ),
                 ],

@@ -19,7 +19,8 @@ def test_classify_point(shown, **_):
     rows = np.array(shown.figures[0].table.rows)
     points, classes, new = rows[:, :2].astype(float), rows[:, 2], [numbers(shown.prompt)]
     one, many = (
-        KNeighborsClassifier(int(numbers(part.prompt)[0])).fit(points, classes) for part in shown.parts[::2]
+        KNeighborsClassifier(int(numbers(part.prompt)[0]), algorithm="kd_tree").fit(points, classes)
+        for part in shown.parts[::2]
     )
     counted = re.search(r"are (\w+)\?", shown.parts[1].prompt)[1]
     votes = classes[many.kneighbors(new, return_distance=False)[0]]
@@ -38,4 +39,4 @@ def test_scaled_neighbour(shown):
 def test_regression(shown, **_):
     rows = np.array(table(shown.prompt)[1:], float)
     k, age, *_ = numbers(shown.prompt.splitlines()[-1])
-    return KNeighborsRegressor(int(k)).fit(rows[:, :1], rows[:, 1]).predict([[age]])[0]
+    return KNeighborsRegressor(int(k), algorithm="kd_tree").fit(rows[:, :1], rows[:, 1]).predict([[age]])[0]
