@@ -27,7 +27,7 @@ def support_and_confidence(
         prompt=paragraphs(
             f"These symptoms were recorded at {visits} visits to a clinic.",
             markdown_table(["Visit", "Symptoms"], rows),
-            f"Measure the rule **{{{', '.join(sorted(left))}}} → {{{right}}}**. Give shares from 0 to 1.",
+            f"Measure the rule **{{{', '.join(sorted(left))}}} → {{{right}}}**.",
         ),
         parts=list(_measures(baskets, set(left), right)),
     )
@@ -47,7 +47,7 @@ def _measures(baskets: Sequence[Set[str]], left: Set[str], right: str) -> list[N
                 Mistake("left side alone", with_left / total, "A rule's support needs both of its sides."),
                 Mistake("count for share", with_all, "That is a count. Divide by the number of visits."),
             ],
-            prompt="What is its **support**?",
+            prompt="What is its **support**, from 0 to 1?",
             solution=f"Of the {total} visits, {with_all} have {before} together with {right}: "
             f"${with_all} / {total} = {fixed(support)}$",
         ),
@@ -66,7 +66,7 @@ def _measures(baskets: Sequence[Set[str]], left: Set[str], right: str) -> list[N
                 ),
             ],
             name="confidence",
-            prompt="What is its **confidence**?",
+            prompt="What is its **confidence**, from 0 to 1?",
             solution=f"Of the {with_left} visits with {before}, {with_all} also have {right}: "
             f"${with_all} / {with_left} = {fixed(confidence)}$",
         ),

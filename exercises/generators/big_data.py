@@ -27,11 +27,11 @@ def map_and_reduce(rng: np.random.Generator, *, machines: Annotated[int, Field(g
     )
     return Blanks(
         prompt=paragraphs(
-            f"Records of a clinic and a wait in minutes are spread over {machines} machines.",
+            f"Each record holds a clinic and a wait in minutes. They are spread over {machines} machines.",
             markdown_table(
                 ["Machine", "Records"],
                 [
-                    (index, ", ".join(f"({name}, {wait})" for name, wait in held))
+                    (index, ", ".join(f"({name},&nbsp;{wait})" for name, wait in held))
                     for index, held in enumerate(records, 1)
                 ],
             ),
@@ -41,9 +41,9 @@ def map_and_reduce(rng: np.random.Generator, *, machines: Annotated[int, Field(g
         text=f"For the key *{clinic}*, reduce gives a total of [[total]] minutes and a count of [[count]]. "
         "The mean wait is [[mean]] minutes.",
         blanks={
-            "total": Number(answer=total, name="total"),
-            "count": Number(answer=count, name="count"),
-            "mean": number(total / count, [means], decimals=1, follows="total / count", prompt="The mean."),
+            "total": Number(answer=total, decimals=0, name="total"),
+            "count": Number(answer=count, decimals=0, name="count"),
+            "mean": number(total / count, [means], decimals=1, follows="total / count", prompt=""),
         },
         solution=paragraphs(
             f"The values with the key *{clinic}* come together from every machine: "

@@ -109,7 +109,7 @@ def rank_by_gain(rng: np.random.Generator) -> Ordering:
     require(splits[0][0][0] < max(yes[0] for yes, _ in splits))
     names = sample(rng, YES_OR_NO, 3)
     rows = [
-        [name, *(f"{ill} {positive}, {well} {negative}" for ill, well in children)]
+        [name, *(f"{ill}&nbsp;{positive}, {well}&nbsp;{negative}" for ill, well in children)]
         for name, children in zip(names, splits, strict=True)
     ]
     hint = "Work out the entropy on both sides of each feature, and weight each side by its size."
@@ -161,7 +161,7 @@ def forward_selection(rng: np.random.Generator) -> Choices:
     require(scores[chosen] < max(scores.values()) and {*chosen} != {*ranked[: len(chosen)]})
     return Choices(
         prompt=paragraphs(
-            "This is a model's cross-validated accuracy with every subset of four features.",
+            "This is a model's cross-validated accuracy with each subset of its four features.",
             markdown_table(
                 ["Features", "Accuracy"],
                 [(", ".join(subset), f"{score}%") for subset, score in scores.items()],

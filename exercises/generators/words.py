@@ -19,11 +19,17 @@ from grader.generating import (
 from grader.questions import Grid, GridResponse, Number
 
 # Each word, with a longer one that holds it.
-_SYMPTOMS = {"pain": "painful", "cough": "coughing", "fever": "feverish", "itch": "itchy", "ache": "aches"}
+_SYMPTOMS = {
+    "pain": "painful",
+    "cough": "coughing",
+    "fever": "feverish",
+    "itch": "itchy",
+    "cramp": "cramping",
+}
 _SENTENCES = (
     "{} again today.",
     "{} at night.",
-    "{} since Monday.",
+    "{} since last week.",
     "The {} is worse.",
     "The {} is easing.",
     "No {} this morning.",

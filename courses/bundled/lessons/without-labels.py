@@ -20,12 +20,12 @@ def clustered(points, centres):
 
 
 def steps(points):
-    start = np.array([[1.0, 5.0], [3.0, 9.0], [4.0, 6.5]])
+    start = np.array([[8.0, 8.0], [2.0, 1.0], [1.0, 4.0]])
     draws = {"The start": clustered(points, start)}
     for title, limit in [("After one step", 1), ("After two steps", 2), ("The end", 100)]:
         centres = KMeans(3, init=start, max_iter=limit).fit(points).cluster_centers_
         draws[title] = clustered(points, centres)
-    alt = "Three centres start near one corner, and move step by step to the middles of three groups."
+    alt = "Three centres start in poor places, and move step by step to the middles of three groups."
     return plots.panels(draws, axes=AXES, alt=alt)
 
 

@@ -10,5 +10,5 @@ from tests.exercises.generators.harness import checks
 def test_map_and_reduce(shown, machines=3):
     assert f"{machines} machines" in shown.prompt
     clinic = re.search(r"key \*(\w+)\*", shown.text)[1]
-    waits = np.array(re.findall(rf"\({clinic}, (\d+)\)", shown.prompt), int)
+    waits = np.array(re.findall(rf"\({clinic},&nbsp;(\d+)\)", shown.prompt), int)
     return {"total": waits.sum(), "count": len(waits), "mean": waits.mean()}
