@@ -41,6 +41,9 @@ class Member(models.Model):
     dropped = models.BooleanField(default=False)
     # Came for an open competition, and counts as dropped from the rest unless they are enrolled later.
     guest = models.BooleanField(default=False)
+    # What the roster called them, as text, for an LMS to know them by: whichever it had of canvas_id, sis_user_id,
+    # sis_login_id, student_id, username, email, first_name, last_name and sortable_name.
+    identity = models.JSONField(default=dict, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_member_a_user")]
