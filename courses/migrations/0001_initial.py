@@ -480,6 +480,7 @@ class Migration(migrations.Migration):
                 ("extra_time", models.PositiveSmallIntegerField(default=0)),
                 ("dropped", models.BooleanField(default=False)),
                 ("guest", models.BooleanField(default=False)),
+                ("identity", models.JSONField(blank=True, default=dict)),
                 (
                     "course",
                     models.ForeignKey(
