@@ -16,6 +16,8 @@ class Criterion(Schema):
     at_most: float | None = None
     """The same, where lower is better."""
     points: float = Field(1, ge=0)
+    baseline: float | None = None
+    """The value at which points start, such as the starter's. By default, the best constant prediction's."""
 
     @property
     def threshold(self) -> float:
@@ -58,6 +60,8 @@ class Criterion(Schema):
                 f"{low:g} or more" if high == math.inf else f"{high:g} or less" if low == -math.inf else span
             )
             raise ValueError(f"`{key}` for {self.metric} must be {span}, got {self.threshold:g}")
+        if self.baseline is not None and self.is_met(self.baseline):
+            raise ValueError(f"`baseline` must fall short of `{key}`, got {self.baseline:g}")
         if self.metric == GAP and not self.threshold:
             raise ValueError(f"`at_most` for {GAP} must be above 0, got 0")
         return self

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import wraps
 from itertools import combinations
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -113,7 +113,7 @@ def sample(rng: np.random.Generator, items: Sequence[T], count: int) -> list[T]:
 
 def fixed(value: float, decimals: int = 3) -> str:
     """Rounded as people round: 0.625 becomes 0.63, where Python's formatting gives 0.62."""
-    rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=400))
     return f"{rounded + 0:f}"
 
 

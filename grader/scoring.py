@@ -129,6 +129,8 @@ def _mark(
         """The value, the baseline and the share earned."""
         is_gap = criterion.metric == GAP
         baseline = 2 * criterion.threshold if is_gap else METRICS[criterion.metric].baseline(outcomes)
+        if criterion.baseline is not None:
+            baseline = criterion.baseline
         if estimate := estimates.get(criterion.metric):
             return estimate.value, baseline, criterion.share(estimate.value, baseline)
         return None, baseline, 0.0

@@ -6,8 +6,10 @@ from grader.sandbox import Sandbox, Stopped
 from grader.sandbox.job import request
 from grader.schema import Limits
 
+SNIPPET_LIMITS = Limits(cpu_seconds=10)
 
-def run_snippet(sandbox: Sandbox, program: Program, limits: Limits) -> Result:
+
+def run_snippet(sandbox: Sandbox, program: Program, limits: Limits = SNIPPET_LIMITS) -> Result:
     with sandbox.job(limits, datasets=True) as job:
         try:
             job.ask(request("loading.run", program))

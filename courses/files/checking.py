@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from courses.files.building import BuiltCourse, build
 from courses.files.checks import data, lessons, questions, solutions
 from courses.files.checks.cautions import Caution
-from courses.files.salvaging import Reading, read_what_can_be
+from courses.files.reading import Reading, read_what_can_be
 from courses.files.steps import Progress, Step, run_steps, silent, warm_up
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder

@@ -53,13 +53,7 @@ class LessonSource:
         return Fault(self.path, line, message)
 
 
-def read_lesson(folder: Folder, slug: str) -> LessonSource:
-    lesson, faults = parse_lesson(folder, slug)
-    faults.raise_any()
-    return lesson
-
-
-def parse_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
+def read_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
     """The blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()
     for node in SyntaxTreeNode(_PARSER.parse(folder.text(lesson.path))).children:

@@ -10,8 +10,7 @@ from django.db.models import Model, QuerySet
 from courses.competitions.publishing import follow_publication
 from courses.files.building import BuiltCourse, build
 from courses.files.checking import Published, Report, review
-from courses.files.reading import CourseSource, read_course
-from courses.files.salvaging import read_what_can_be
+from courses.files.reading import CourseSource, read_course, read_what_can_be
 from courses.files.schema import in_zone
 from courses.files.steps import Progress, silent, warm_up
 from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision

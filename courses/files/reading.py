@@ -8,7 +8,7 @@ from courses.competitions.faults import competition_faults
 from courses.files.lessons import LessonSource, read_lesson
 from courses.files.schema import CourseSpec, Exam, Pool, Rules, in_zone
 from exercises.documents import Document, Location, suggestion
-from exercises.faults import Fault, Faults
+from exercises.faults import Fault, Faults, Faulty
 from exercises.folders import Folder
 from exercises.reading import Source, read_exercise
 
@@ -50,27 +50,50 @@ class CourseSource:
         }
 
 
+@dataclass(frozen=True)
+class Reading:
+    """As much of a course as could be read, and the faults in the rest."""
+
+    course: CourseSource
+    faults: Faults
+
+
 def read_course(folder: Folder) -> CourseSource:
+    reading = read_what_can_be(folder)
+    reading.faults.raise_any()
+    return reading.course
+
+
+def read_what_can_be(folder: Folder) -> Reading:
     faults = Faults()
-    document = Document("course.yaml", folder.text("course.yaml"))
+    try:
+        document = Document("course.yaml", folder.text("course.yaml"))
+        spec = document.validate(CourseSpec)
+    except Faulty as error:
+        faults.extend(error.faults)
+        # With no list to go by, every lesson file counts.
+        document = Document("course.yaml", "{}")
+        lessons = [name.removesuffix(".md") for name in folder.under("lessons/") if name.endswith(".md")]
+        spec = CourseSpec.model_construct(slug="", title="", lessons=lessons)
+    course = CourseSource(folder, document, spec, [], {})
     slugs = [path.partition("/")[0] for path in folder.under("exercises/") if path.endswith("/exercise.yaml")]
-    exercises = {}
     for slug in slugs:
         with faults.gathering():
-            exercises[slug] = read_exercise(folder, f"exercises/{slug}")
-    with faults.gathering():
-        course = CourseSource(folder, document, document.validate(CourseSpec), [], exercises)
-        for index, slug in enumerate(course.spec.lessons):
-            if f"lessons/{slug}.md" not in folder:
-                faults.append(document.fault(["lessons", index], f"There is no file lessons/{slug}.md."))
-                continue
-            with faults.gathering():
-                course.lessons.append(read_lesson(folder, slug))
-        faults.extend(_unknown_exercises(course, slugs))
-    faults.raise_any()
-    faults.extend(competition_faults(course))
-    Faults([*faults, *_repeats(course), *_assignment_faults(course), *_placement_faults(course)]).raise_any()
-    return course
+            course.exercises[slug] = read_exercise(folder, f"exercises/{slug}")
+    for slug in dict.fromkeys(spec.lessons):
+        if f"lessons/{slug}.md" not in folder:
+            at = ["lessons", spec.lessons.index(slug)]
+            faults.append(document.fault(at, f"There is no file lessons/{slug}.md."))
+            continue
+        with faults.gathering():
+            lesson, unread = read_lesson(folder, slug)
+            course.lessons.append(lesson)
+            faults.extend(unread)
+    faults.extend([*_unknown_exercises(course, slugs), *_repeats(course)])
+    # These look into every exercise that the course names.
+    if not faults:
+        faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])
+    return Reading(course, faults)
 
 
 def _offers(course: CourseSource) -> Iterator[tuple[str, str, int]]:

@@ -28,7 +28,13 @@ def shown(metric: str, value: float | None, *, classes: bool = True) -> str:
 def goal(criterion: Criterion, *, classes: bool) -> dict[str, Any]:
     metric = METRICS[criterion.metric]
     bar = shown(criterion.metric, criterion.threshold, classes=classes)
-    return {"label": metric.label, "bar": _bound(bar, metric.higher_is_better), "points": criterion.points}
+    start = "" if criterion.baseline is None else shown(criterion.metric, criterion.baseline, classes=classes)
+    return {
+        "label": metric.label,
+        "bar": _bound(bar, metric.higher_is_better),
+        "start": start,
+        "points": criterion.points,
+    }
 
 
 def metric_rows(

@@ -133,3 +133,14 @@ def test_predictions_are_stored_exactly():
     np.testing.assert_equal(
         {part: vars(each) for part, each in opened.items()}, {p: vars(stored[p]) for p in stored}
     )
+
+
+def test_an_author_can_have_points_start_later():
+    criteria = [Criterion(metric="accuracy", at_least=0.9, baseline=0.8, points=4)]
+    assert [earned(scored(criteria, test=erring(missed, 5))) for missed in (15, 10, 5)] == [
+        [0],
+        [pytest.approx(2)],
+        [4],
+    ]
+    with pytest.raises(ValueError, match="must fall short"):
+        Criterion(metric="accuracy", at_least=0.9, baseline=0.95)

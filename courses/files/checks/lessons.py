@@ -8,14 +8,11 @@ from courses.files.reading import CourseSource
 from exercises.faults import Fault
 from grader.programs import script
 from grader.sandbox import Sandbox
-from grader.schema import Limits
 from grader.snippets import run_snippet
-
-SNIPPET_LIMITS = Limits(cpu_seconds=10)
 
 
 def snippet(lesson: LessonSource, block: Block, sandbox: Sandbox) -> Iterator[Fault]:
-    result = run_snippet(sandbox, script("snippet.py", block["code"]), SNIPPET_LIMITS)
+    result = run_snippet(sandbox, script("snippet.py", block["code"]))
     if result.verdict != "graded":
         within = min(Fault.traced("", result.message).line, block["code"].count("\n"))
         yield lesson.fault(block["line"] + within, f"This snippet fails. {result.message}")

@@ -12,6 +12,7 @@ from exercises.arithmetic import evaluate, written
 from exercises.kinds.questions.base import Known, QuestionKind, declare
 from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, reading
 from exercises.kinds.questions.sheet import Sheet, render
+from grader.generating import fixed
 from grader.questions import Number, NumberResponse, Response
 from grader.results import Mark, Unreadable
 
@@ -38,7 +39,7 @@ def places(decimals: int) -> str:
 
 
 def rounded(value: float, decimals: int | None) -> str:
-    return written(value) if decimals is None else f"{round(value, decimals) + 0.0:.{decimals}f}"
+    return written(value) if decimals is None else fixed(value, decimals)
 
 
 def read_number(text: str, label: str = "", *, whole: bool = False, unit: str = "") -> Reading:

@@ -13,9 +13,7 @@ import pytest
 
 from courses.files.building import FIXED_SECRET
 from courses.files.checking import check_course
-from courses.files.checks import lessons
 from courses.files.publishing import check_and_publish
-from exercises import submissions
 from exercises.faults import Fault
 from exercises.folders import on_disk
 from tests.courses.example import FILES, GINI, TREE, edited, example
@@ -129,10 +127,6 @@ def test_a_broken_course_yaml_hides_no_other_fault(check):
     report = check({"course.yaml": "slug: [", "lessons/one.md": "# One\n\n```python run\nprint(\n```\n"})
     holds(report.errors, ("course.yaml", 1, "Not valid YAML"), ("lessons/one.md", 4, "SyntaxError"))
     assert (report.lessons, report.warnings) == (1, [])
-
-
-def test_snippets_get_the_limits_that_students_get():
-    assert lessons.SNIPPET_LIMITS == submissions.SNIPPET_LIMITS
 
 
 def test_generators_that_fail_on_some_seeds_only(check):

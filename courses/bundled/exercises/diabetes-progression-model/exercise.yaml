@@ -24,5 +24,5 @@ data:
   credit: Simulated people with diabetes. No real patient is among them.
 split: {train: 0.4, test: 0.3, holdout: 0.3}
 criteria:
-  - {metric: r2, at_least: 0.68, points: 5}
-  - {metric: mae, at_most: 19.5, points: 5}
+  - {metric: r2, at_least: 0.68, baseline: 0.4, points: 5}
+  - {metric: mae, at_most: 19.5, baseline: 25.5, points: 5}

@@ -25,5 +25,5 @@ data:
   credit: Simulated older patients. No row describes a real person.
 split: {train: 0.34, test: 0.33, holdout: 0.33}
 criteria:
-  - {metric: accuracy, at_least: 0.8, points: 5}
+  - {metric: accuracy, at_least: 0.8, baseline: 0.72, points: 5}
   - {metric: generalization_gap, at_most: 0.06, points: 5}

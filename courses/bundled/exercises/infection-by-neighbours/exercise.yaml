@@ -25,6 +25,6 @@ data:
   credit: Simulated patients, for teaching only.
 split: {train: 0.5, test: 0.25, holdout: 0.25}
 criteria:
-  - {metric: accuracy, at_least: 0.875, points: 4}
-  - {metric: sensitivity, at_least: 0.81, points: 3}
+  - {metric: accuracy, at_least: 0.875, baseline: 0.67, points: 4}
+  - {metric: sensitivity, at_least: 0.81, baseline: 0.5, points: 3}
   - {metric: generalization_gap, at_most: 0.05, points: 3}

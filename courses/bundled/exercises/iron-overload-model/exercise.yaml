@@ -23,5 +23,5 @@ data:
   credit: Simulated patients of a liver clinic. No row describes a real person.
 split: {train: 0.34, test: 0.33, holdout: 0.33}
 criteria:
-  - {metric: sensitivity, at_least: 0.68, points: 7}
+  - {metric: sensitivity, at_least: 0.68, baseline: 0.35, points: 7}
   - {metric: specificity, at_least: 0.75, points: 3}

@@ -25,4 +25,4 @@ data:
   credit: Simulated surgical patients. No row describes a real person.
 split: {train: 0.24, test: 0.38, holdout: 0.38}
 criteria:
-  - {metric: accuracy, at_least: 0.85, points: 10}
+  - {metric: accuracy, at_least: 0.85, baseline: 0.78, points: 10}

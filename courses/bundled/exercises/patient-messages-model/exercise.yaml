@@ -20,4 +20,4 @@ data:
 split: {train: 0.5, test: 0.25, holdout: 0.25}
 criteria:
   - {metric: accuracy, at_least: 0.84, points: 5}
-  - {metric: sensitivity, at_least: 0.80, points: 5}
+  - {metric: sensitivity, at_least: 0.80, baseline: 0.3, points: 5}

@@ -27,5 +27,5 @@ data:
   credit: Simulated hospital stays. No real patient is in them.
 split: {train: 0.4, test: 0.3, holdout: 0.3}
 criteria:
-  - {metric: auc, at_least: 0.85, points: 8}
+  - {metric: auc, at_least: 0.85, baseline: 0.65, points: 8}
   - {metric: generalization_gap, at_most: 0.06, points: 2}

@@ -2,7 +2,7 @@ kind: model
 title: Ten-year heart disease
 topic: Competition
 prompt: |
-  Ten thousand simulated adults had a health check and were followed for ten years. Rank them by their risk of
+  Fourteen thousand simulated adults had a health check and were followed for ten years. Rank them by their risk of
   developing heart disease in that time. The leaderboard goes by **AUC**, with `yes` as the positive class.
 
   | Column | Holds |
@@ -32,11 +32,12 @@ prompt: |
   - **Predictions.** Train wherever you like, and upload a file in the form of the sample, with a class and a
     probability for each row to predict.
 
-  Either way the predicted classes must beat chance too, so do not call everyone `no`. The board uses 3,000 hidden
-  rows and the final ranking 3,000 others. With that many, luck moves an AUC by about 0.01, so trust your
+  Either way the predicted classes must beat chance too, so do not call everyone `no`. The board uses 4,200 hidden
+  rows and the final ranking 4,200 others. With that many, luck moves an AUC by about 0.01, so trust your
   cross-validation more than a small step up the board.
 data:
   generator: follow_up_cohorts.heart_disease
+  parameters: {rows: 14000}
   target: heart_disease
   positive: "yes"
   credit: Simulated health checks. No real person is in them, and their risks are not medical guidance.

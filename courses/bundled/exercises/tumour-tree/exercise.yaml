@@ -26,6 +26,6 @@ data:
   credit: Simulated tumours, for teaching only.
 split: {train: 0.5, test: 0.25, holdout: 0.25}
 criteria:
-  - {metric: accuracy, at_least: 0.87, points: 4}
-  - {metric: sensitivity, at_least: 0.78, points: 3}
+  - {metric: accuracy, at_least: 0.87, baseline: 0.8, points: 4}
+  - {metric: sensitivity, at_least: 0.78, baseline: 0.65, points: 3}
   - {metric: generalization_gap, at_most: 0.05, points: 3}

@@ -1,0 +1,316 @@
+slug: ml-for-health
+title: Machine learning for health
+description: >-
+  A first course in machine learning, centred on classification, for anyone who knows a little Python. The examples
+  come from health; they teach methods and are not medical advice.
+lessons:
+  - what-learning-is
+  - looking-at-data
+  - probability
+  - workflow
+  - nearest-neighbours
+  - naive-bayes
+  - linear-boundaries
+  - decision-trees
+  - forests
+  - confusion-matrix
+  - thresholds
+  - generalization
+  - preparing-data
+  - regression
+  - without-labels
+  - text-and-scale
+grading:
+  categories:
+    warm-up: {weight: 0}
+    homework: {weight: 50, drop_lowest: 1}
+    midterm: {weight: 15}
+    final: {weight: 25}
+    competition: {weight: 10}
+  letters: {A: 90, B: 80, C: 70, D: 60, F: 0}
+# Nothing has a date, so the course can be taken at any pace. Copying it for a term lays the dates out.
+assignments:
+  - slug: first-model
+    title: Your first model
+    description: A warm-up on real tumour data. It does not count towards your total, so try anything.
+    category: warm-up
+    exercises: [malignant-or-benign]
+  - slug: foundations
+    title: Foundations
+    description: "Lessons 1 to 4: framing a problem, summarising data, probability and the workflow."
+    category: homework
+    attempts: 5
+    exercises:
+      - name-the-task
+      - features-and-target
+      - features-known-in-time
+      - centre-of-a-column
+      - spread-of-a-column
+      - mean-with-coded-gaps
+      - median-on-a-histogram
+      - what-a-box-plot-shows
+      - an-unusual-glucose
+      - summarise-a-frame
+      - marginal-from-a-table
+      - joint-from-a-table
+      - conditional-from-a-table
+      - binomial-patients
+      - when-binomial-fits
+      - share-of-a-normal
+      - standard-error-of-a-mean
+      - what-larger-samples-do
+      - probability-by-counting
+      - look-up-a-patient
+      - rows-for-a-look-up
+      - perfect-on-training-rows
+      - causes-of-anaemia
+  - slug: three-classifiers
+    title: Three classifiers
+    description: "Lessons 5 to 7: nearest neighbours, naive Bayes and linear boundaries."
+    category: homework
+    attempts: 5
+    exercises:
+      - two-distances
+      - knn-on-a-plot
+      - nearest-after-scaling
+      - knn-regression
+      - knn-extremes-of-k
+      - knn-what-moves-neighbours
+      - knn-order-of-steps
+      - write-knn
+      - infection-by-neighbours
+      - rigged-table
+      - bayes-posterior
+      - add-one-smoothing
+      - bayes-what-smoothing-does
+      - write-naive-bayes
+      - logistic-probability
+      - band-of-doubt
+      - widest-margin
+      - logistic-shape-of-boundary
+      - svm-pick-the-remedy
+      - prostate-screening
+  - slug: trees-and-forests
+    title: Trees and forests
+    description: "Lessons 8 and 9: growing a tree, forests, and choosing a model."
+    category: homework
+    attempts: 5
+    exercises:
+      - follow-a-tree
+      - follow-a-categorical-tree
+      - node-gini
+      - node-entropy
+      - node-error
+      - split-gini
+      - split-entropy
+      - split-error
+      - information-gain
+      - gini-gain
+      - best-split-gini
+      - best-split-entropy
+      - place-a-split-gini
+      - place-a-split-entropy
+      - tree-growing-order
+      - tree-true-or-not
+      - write-gini
+      - write-entropy
+      - write-best-split
+      - tumour-tree
+      - forest-vote
+      - forest-of-three
+      - forest-of-copies
+      - which-model-drew-it
+      - which-model-fits-plot
+      - which-model-fits-table
+      - kidney-injury-model
+  - slug: midterm
+    kind: exam
+    title: Midterm
+    description: Lessons 1 to 9. Have paper and a calculator at hand.
+    category: midterm
+    minutes: 60
+    exercises:
+      - draw: 1
+        pool:
+          - exam-name-the-task
+          - exam-features-and-target
+          - exam-what-supervision-needs
+      - draw: 1
+        pool:
+          - exam-centre-of-a-column
+          - exam-spread-of-a-column
+          - exam-mean-far-from-median
+      - draw: 1
+        pool:
+          - exam-conditional-from-a-table
+          - exam-standard-error-of-a-mean
+          - exam-spot-independence
+      - draw: 1
+        pool:
+          - exam-look-up-a-patient
+          - exam-rows-for-a-look-up
+          - exam-best-of-many-tries
+      - draw: 2
+        pool:
+          - exam-knn-on-a-plot
+          - exam-knn-regression
+          - exam-knn-tied-vote
+      - draw: 1
+        pool:
+          - exam-bayes-posterior
+          - exam-add-one-smoothing
+          - exam-bayes-rare-class
+      - draw: 1
+        pool:
+          - exam-logistic-probability
+          - exam-widest-margin
+          - exam-svm-penalty
+      - draw: 2
+        pool:
+          - exam-follow-a-tree
+          - exam-node-entropy
+          - exam-split-gini
+          - exam-information-gain
+          - exam-tree-too-deep
+      - draw: 2
+        pool:
+          - exam-forest-vote
+          - exam-which-model-fits-plot
+          - exam-which-model-fits-table
+          - exam-forest-trade-offs
+  - slug: judging-a-model
+    title: Judging a model
+    description: "Lessons 10 to 12: the confusion matrix, thresholds and generalization."
+    category: homework
+    attempts: 5
+    exercises:
+      - matrix-from-list
+      - matrix-from-plot
+      - matrix-from-leaves
+      - rates-from-matrix
+      - rates-from-printed-matrix
+      - matrix-new-population
+      - matrix-and-rates-function
+      - iron-overload-model
+      - roc-point
+      - auc-by-pairs
+      - auc-halved-scores
+      - roc-compare-curves
+      - threshold-for-sensitivity
+      - auc-function
+      - pick-the-depth
+      - diagnose-the-fit
+      - stratified-counts
+      - fold-sizes
+      - fold-means
+      - stratified-folds-function
+      - falls-tree-model
+      - sepsis-on-arrival-model
+  - slug: beyond-the-basics
+    title: Beyond the basics
+    description: "Lessons 13 to 16: preparing data, regression, learning without labels, and text."
+    category: homework
+    attempts: 5
+    exercises:
+      - fill-a-test-row
+      - rank-by-correlation
+      - rank-by-gain
+      - forward-selection
+      - what-ranking-misses
+      - prepare-each-column
+      - fill-gaps-function
+      - readmission-model
+      - mae-and-rmse
+      - r-squared-by-hand
+      - read-a-residual-plot
+      - diabetes-progression-model
+      - one-k-means-step
+      - measure-a-rule
+      - flag-by-mad
+      - find-the-isolated-patient
+      - tool-without-labels
+      - k-means-function
+      - rule-strength-function
+      - find-outliers-function
+      - count-the-words
+      - weigh-a-word
+      - mean-by-map-and-reduce
+      - what-idf-rewards
+      - patient-messages-model
+  - slug: heart-cup
+    kind: competition
+    title: The heart disease challenge
+    category: competition
+    submissions_per_day: 10
+    exercises: [ten-year-heart-disease]
+  - slug: final
+    kind: exam
+    title: Final exam
+    description: The whole course, with most weight on lessons 10 to 16. Have paper and a calculator at hand.
+    category: final
+    minutes: 120
+    exercises:
+      - draw: 2
+        pool:
+          - exam-centre-of-a-column
+          - exam-spread-of-a-column
+          - exam-conditional-from-a-table
+          - exam-standard-error-of-a-mean
+          - exam-look-up-a-patient
+          - exam-rows-for-a-look-up
+      - draw: 2
+        pool:
+          - exam-knn-on-a-plot
+          - exam-knn-regression
+          - exam-bayes-posterior
+          - exam-add-one-smoothing
+          - exam-logistic-probability
+          - exam-widest-margin
+      - draw: 2
+        pool:
+          - exam-follow-a-tree
+          - exam-node-entropy
+          - exam-split-gini
+          - exam-information-gain
+          - exam-forest-vote
+          - exam-which-model-fits-plot
+          - exam-which-model-fits-table
+      - draw: 2
+        pool:
+          - exam-matrix-from-plot
+          - exam-matrix-from-leaves
+          - exam-rates-from-matrix
+          - exam-matrix-weighting
+      - draw: 2
+        pool:
+          - exam-roc-point
+          - exam-threshold-for-sensitivity
+          - exam-auc-by-pairs
+          - exam-threshold-for-purpose
+      - draw: 2
+        pool:
+          - exam-pick-the-depth
+          - exam-fold-sizes
+          - exam-fold-means
+          - exam-repeat-visits
+      - draw: 2
+        pool:
+          - exam-fill-a-test-row
+          - exam-forward-selection
+          - exam-noisy-copies
+      - draw: 2
+        pool:
+          - exam-mae-and-rmse
+          - exam-r-squared-by-hand
+          - exam-days-into-hours
+      - draw: 2
+        pool:
+          - exam-one-k-means-step
+          - exam-measure-a-rule
+          - exam-flag-by-mad
+          - exam-clusters-in-raw-units
+      - draw: 2
+        pool:
+          - exam-count-the-words
+          - exam-weigh-a-word
+          - exam-summaries-that-combine

@@ -1,0 +1,30 @@
+import json
+from collections import Counter
+
+from courses.files.bundled import BUNDLED
+from courses.files.reading import read_course
+from exercises.folders import on_disk
+from tests.sites import Site
+
+
+def test_the_bundled_course_passes_its_own_check_with_no_warning(tmp_path):
+    """Which runs every snippet, generator, solution, starter and wrong solution in the sandbox."""
+    report = json.loads(Site(tmp_path).run("check", "--json", check=False).stdout)
+    assert (report["errors"], report["warnings"], report["lessons"]) == ([], [], 16)
+    kinds = Counter(exercise["kind"] for exercise in report["exercises"])
+    assert kinds["function"] >= 12
+    assert kinds["model"] >= 10
+
+
+def test_it_is_complete_and_self_paced():
+    course = read_course(on_disk(BUNDLED))
+    definitions = [source.definition for source in course.exercises.values()]
+    assert len({each.spec.generator for each in definitions if each.generated}) >= 40
+    assert sum(not (each.generated or each.kind.queued) for each in definitions) >= 60
+    for each in definitions:
+        if each.kind.queued:
+            assert {"starter.py", "solution.py"} < each.files.keys(), each.slug
+    for lesson in course.lessons:
+        assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug
+    assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 5
+    assert not any(rules.opens or rules.due for rules in course.spec.assignments)
