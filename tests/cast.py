@@ -108,8 +108,11 @@ def graded(drain):
 @pytest.fixture
 def course(db):
     from courses.models import Course
+    from courses.outline import outline_of
 
-    return Course.objects.get(slug="example")
+    # Cached now, or a test that republishes could file its outline under the edition that all return to.
+    outline_of(course := Course.objects.get(slug="example"))
+    return course
 
 
 @pytest.fixture
