@@ -39,7 +39,7 @@ class Member(models.Model):
     extra_time = models.PositiveSmallIntegerField(default=0)
     # A dropped student loses access and keeps their work.
     dropped = models.BooleanField(default=False)
-    # Came for an open competition, and counts as dropped from the rest unless they are enrolled later.
+    # Came for an open competition, and counts as dropped from the rest until enrolling clears both.
     guest = models.BooleanField(default=False)
     # What the roster called them, as text, for an LMS to know them by: whichever it had of canvas_id, sis_user_id,
     # sis_login_id, student_id, username, email, first_name, last_name and sortable_name.

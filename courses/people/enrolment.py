@@ -19,6 +19,7 @@ def join(user: User, typed: str) -> Course:
     if not (course := Course.objects.filter(join_code=re.sub(r"[^A-Z0-9]", "", typed.upper())).first()):
         cache.set(counter, tries + 1, CODE_WINDOW_SECONDS)
         raise Refused("No course has that code. Check it with your instructor.", 404)
+    course.members.filter(user=user, guest=True).update(guest=False, dropped=False)
     if Member.objects.get_or_create(course=course, user=user)[0].dropped:
         raise Refused("You were dropped from this course. Ask your instructor to add you again.")
     return course

@@ -52,7 +52,7 @@ def _enrol_one(course: Course, row: dict[str, str], changes: Changes) -> None:
         member = course.members.filter(user=user).first() or Member(course=course, user=user)
         before = (member.role, member.section, member.dropped)
         member.role, member.section = row["role"].lower() or member.role, row["section"] or member.section
-        member.dropped = False
+        member.dropped = member.guest = False
         member.clean_fields()
     except ValidationError as error:
         raise Unreadable(f"“{username or row['name']}”: {' '.join(error.messages)}") from None

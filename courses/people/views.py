@@ -23,6 +23,7 @@ def join(request: Request) -> HttpResponse:
 def people(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
     members = standing.course.members.select_related("user").order_by("role", "user__name", "user__username")
+    members = members.exclude(guest=True)
     return render(
         request, "people/list.html", {"standing": standing, "members": members, "roles": Member.Role.choices}
     )
