@@ -146,7 +146,10 @@ with transaction.atomic():
 def boards(teams, each):
     with new_site() as site:
         for slug, size in {"small": 50, "large": teams}.items():
-            site.run("load", write_course(Path(site.folder, slug), cup.files(slug=slug)))
+            site.run(
+                "load",
+                write_course(Path(site.folder, slug), cup.files(cup.ROWS, cup.WITHIN_REACH, slug=slug)),
+            )
             site.script(FILL.format(slug=slug, teams=size, each=each))
         token = site.run("token", "entrant-0").stdout.strip()
         with site.serving():
@@ -169,7 +172,7 @@ def large_file(rows):
     labels = table[table.part != "train"][["id", "ill"]].to_csv(index=False).encode()
     content = cup.answers(0.8, rows=table).sample(frac=1, random_state=0).to_csv(index=False).encode()
     with new_site() as site:
-        site.run("load", write_course(Path(site.folder, "course"), cup.files(table)))
+        site.run("load", write_course(Path(site.folder, "course"), cup.files(table, cup.WITHIN_REACH)))
         [token] = site.enrol("cup-course", "entrant")
         with site.serving("--workers", 1):
             wait_until_idle(site)

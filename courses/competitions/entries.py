@@ -1,10 +1,10 @@
 """A team's entries: adding one, picking the finals, and listing them as the team may see them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from courses.assignments.standing import Standing
 from courses.competitions.phases import is_revealed
@@ -67,6 +67,7 @@ class Listed:
     """An entry with only the scores that may be seen."""
 
     attempt: Attempt
+    filename: str
     team: int
     picked: bool
     final: bool
@@ -75,10 +76,11 @@ class Listed:
     private: Estimate | None
 
 
-def listed(entries: Iterable[TeamEntry], revealed: bool) -> list[Listed]:
+def listed(entries: QuerySet[TeamEntry], revealed: bool) -> list[Listed]:
     return [
         Listed(
             entry.attempt,
+            entry.filename,
             entry.team_id,
             entry.picked,
             entry.final,
@@ -86,7 +88,7 @@ def listed(entries: Iterable[TeamEntry], revealed: bool) -> list[Listed]:
             public=Estimate(*entry.public) if entry.public and entry.shows_public(revealed) else None,
             private=Estimate(*entry.private) if entry.private and entry.shows_private(revealed) else None,
         )
-        for entry in entries
+        for entry in entries.annotate(filename=F("attempt__submission__filename"))
     ]
 
 

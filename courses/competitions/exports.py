@@ -12,6 +12,7 @@ from courses.competitions.phases import is_revealed
 from courses.competitions.summaries import Board, ranked
 from courses.models import Item
 from courses.models.competitions import Contest, TeamEntry
+from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
 from exercises.submissions import stored_dataset
 
@@ -34,8 +35,6 @@ def tables(standing: Standing, item: Item) -> dict[str, Table]:
 
 def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     """The tables, and every file that was sent. On disk, as those can add up to more than memory."""
-    from courses.spreadsheets import csv_text
-
     file = tempfile.TemporaryFile()  # noqa: SIM115 - The response closes it.
     sent = Submission.objects.filter(attempt__team_entry__team__contest=item.pk).order_by("pk")
     suffixes = item.exercise.definition.spec.suffixes

@@ -18,6 +18,7 @@ from courses.competitions.judging import rescore, score_alike
 from courses.competitions.teams import disqualify
 from courses.competitions.views import heading, number_in
 from courses.models.competitions import Contest, TeamEntry
+from courses.spreadsheets import csv_response
 from courses.web import Request
 from exercises.submissions import Refused
 
@@ -88,6 +89,4 @@ def export(request: Request, course: str, assignment: str, name: str) -> HttpRes
         return FileResponse(exports.archive(item, tables), as_attachment=True, filename=filename)
     if name not in tables:
         raise Http404
-    from courses.spreadsheets import csv_response
-
     return csv_response(filename, tables[name])

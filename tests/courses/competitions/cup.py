@@ -7,6 +7,8 @@ from exercises.folders import Folder, digest
 
 CUP, BOARD = "cup/screen", "/api/courses/cup-course/assignments/cup/leaderboard"
 DUE, AFTER = "2099-03-01", "2099-03-02 00:01"
+# A goal that the solution meets, as `foldwise load` insists.
+WITHIN_REACH = "accuracy, at_least: 0.65"
 LOGISTIC = """from sklearn.linear_model import LogisticRegression
 def train(X, y):
     return LogisticRegression().fit(X, y)
@@ -40,7 +42,7 @@ def files(rows=ROWS, criterion="accuracy, at_least: 0.9", data="positive: 1", sl
         "exercises/screen/exercise.yaml": "kind: model\ntitle: Screening\nprompt: Predict `ill`.\n"
         f"accepts: [code, predictions]\ndata: {{file: rows.csv, id: id, target: ill, {data}}}\n"
         f"split: {{column: part}}\ncriteria:\n  - {{metric: {criterion}, points: 10}}\n",
-        "exercises/screen/starter.py": LOGISTIC,
+        "exercises/screen/starter.py": "def train(X, y): ...",
         "exercises/screen/solution.py": LOGISTIC,
         "rows.csv": rows.to_csv(index=False),
     }
@@ -51,11 +53,16 @@ def folder(texts):
     return Folder({path: digest(content) for path, content in contents.items()}, contents.__getitem__)
 
 
+def mended(part, count=None):
+    """The rows with the first few labels of one part, or all of them, turned over."""
+    return ROWS.assign(ill=ROWS.ill ^ ROWS.index.isin(ROWS.index[ROWS.part == part][:count]).astype(int))
+
+
 def answers(test, holdout=None, rows=ROWS, start=0):
     """Predictions that are right on these shares of each part. The wrong ones run on from `start`."""
     parts = []
     for part, share in {"test": test, "holdout": test if holdout is None else holdout}.items():
         chosen = rows[rows.part == part]
         wrong = (np.arange(len(chosen)) - start) % len(chosen) < round(len(chosen) * (1 - share))
-        parts.append(chosen[["id"]].assign(ill=chosen.ill ^ wrong))
+        parts.append(chosen[["id"]].assign(ill=chosen.ill ^ wrong.astype(int)))
     return pd.concat(parts)

@@ -12,7 +12,7 @@ from courses.assignments.closing import grant_extension
 from courses.models import Attempt, Work
 from courses.models.competitions import Team
 from exercises.models import Job, Submission
-from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers
+from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
 
 VOLATILE = r'(nonce=|name="_nonce" value=|csrfmiddlewaretoken" value=|server-time" content=)"[^"]*"'
 
@@ -68,7 +68,7 @@ def test_nothing_that_anyone_sees_depends_on_a_withheld_score(entrants, cup, dra
     Submission.objects.filter(pk=results[1]["id"]).update(
         content=answers(0.55).to_csv(index=False).encode(), outcome=""
     )
-    host.act("rescore")
+    host.client.get(host.act("rescore").url)
     Job.objects.filter(task="baselines").delete()
     drain()
     assert Submission.objects.get(pk=results[1]["id"]).result.metrics["test"]["accuracy"] == 0.55
@@ -80,12 +80,12 @@ def test_nothing_that_anyone_sees_depends_on_a_withheld_score(entrants, cup, dra
 
 
 def test_changing_every_holdout_label_changes_no_byte_before_the_close(entrants, cup, drain, graded, at):
-    rules = {"public": "true", "baselines": "{Starter: starter.py}"}
+    rules = {"public": "true", "baselines": "{Logistic: solution.py}"}
     student, rival, host = entrants(2, **rules)
     rival.enter(0.75, 0.6)
     results = [student.enter(0.6, 0.9), graded(student, CUP, LOGISTIC), student.enter(0.6, 0.7)]
     before = everything_seen(student, host, *results)
-    cup(rows=ROWS.assign(ill=ROWS.ill ^ (ROWS.part == "holdout")), **rules)
+    cup(rows=mended("holdout"), **rules)
     drain()
     assert everything_seen(student, host, *results) == before
     assert student.api.get(BOARD, {"board": "private"}).status_code == 403
@@ -156,13 +156,13 @@ def test_auc_is_compared_by_resampling(entrants, drain):
 
 
 def test_baselines_stand_beside_the_entries(entrants, drain, graded):
-    student, _ = entrants(1, baselines="{Starter: starter.py}")
+    student, _ = entrants(1, baselines="{Logistic: solution.py}")
     score = graded(student, CUP, LOGISTIC)["metrics"]["test"]["accuracy"]
     board, labels = student.board(), ROWS.groupby("part").ill
     constant = (labels.get_group("test") == labels.get_group("train").mode()[0]).mean()
     assert {each["name"]: each["score"] for each in board["baselines"]} == {
         "Best constant": constant,
-        "Starter": score,
+        "Logistic": score,
     }
     assert len(board["entries"]) == 1
     assert "Best constant" in student.page("cup")

@@ -7,17 +7,13 @@ import pandas as pd
 import pytest
 from django.test import Client
 
+from courses.files.publishing import publish
 from courses.files.reading import read_course
 from exercises.faults import Faulty
 from tests.cast import Person
-from tests.courses.competitions.cup import AFTER, CUP, LOGISTIC, ROWS, answers, files, folder
+from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, files, folder, mended
 
 PUBLIC = "/competitions/cup-course/cup/"
-
-
-def mended(part, count):
-    """The rows with the first few labels of one part turned over."""
-    return ROWS.assign(ill=ROWS.ill ^ ROWS.index.isin(ROWS.index[ROWS.part == part][:count]))
 
 
 def exported(person, name):
@@ -79,6 +75,18 @@ def test_after_the_close_marks_change_only_when_the_host_rescores(entrants, cup,
     assert (student.scores(), student.points().earned) == ([0.9], 10)
 
 
+def test_homework_that_becomes_a_competition_keeps_its_submissions(sandbox, drain, graded):
+    texts = files()
+    homework = texts | {"course.yaml": texts["course.yaml"].replace("competition", "homework")}
+    student = Person("student", publish(folder(homework), sandbox))
+    for share in (0.7, 0.8, 0.6):
+        graded(student, CUP, answers(share).to_csv(index=False), "entry.csv")
+    publish(folder(texts), sandbox)
+    drain()
+    [entry] = student.api.get(BOARD).json()["entries"]
+    assert (entry["score"], entry["submissions"], entry["mine"]) == (0.8, 3, True)
+
+
 def test_disqualifying_takes_a_reason_and_can_be_undone(entrants):
     student, rival, host = entrants(2)
     student.enter(0.9), rival.enter(0.7)
@@ -94,7 +102,9 @@ def test_disqualifying_takes_a_reason_and_can_be_undone(entrants):
 
 
 def test_copies_and_looked_up_answers_are_flagged_and_cost_nothing(entrants, graded, drain):
-    source, copier, alone, honest, also_honest, looker, host = entrants(6, baselines="{Starter: starter.py}")
+    source, copier, alone, honest, also_honest, looker, host = entrants(
+        6, baselines="{Logistic: solution.py}"
+    )
     known = dict(zip(ROWS.a + ROWS.b * 1000, ROWS.ill, strict=True))
     lookup = f"""KNOWN = {known}
 class Table:

@@ -10,15 +10,15 @@ from playwright.sync_api import expect
 from benchmarks.measuring import write_course
 from foldwise.cli import main
 from tests.browsing import serious_findings
-from tests.courses.competitions.cup import CUP, LOGISTIC, answers, files
+from tests.courses.competitions.cup import CUP, LOGISTIC, WITHIN_REACH, answers, files
 
 PAGE = "/courses/cup-course/assignments/cup/"
 
 
 @pytest.fixture(scope="module")
 def tokens(site, tmp_path_factory):
-    rules = {"due": None, "attempts": 3, "public": "true", "baselines": "{Starter: starter.py}"}
-    site.run("load", write_course(tmp_path_factory.mktemp("cup"), files(**rules)))
+    rules = {"due": None, "attempts": 3, "public": "true", "baselines": "{Logistic: solution.py}"}
+    site.run("load", write_course(tmp_path_factory.mktemp("cup"), files(criterion=WITHIN_REACH, **rules)))
     site.enrol("cup-course", "cup-host", role="instructor")
     names = ("first", "mate", "hasty", "typist")
     return dict(zip(names, site.enrol("cup-course", *(f"cup-{name}" for name in names)), strict=True))
@@ -91,7 +91,7 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     page.reload()
     expect(page.get_by_role("heading", name="Private board", exact=True)).to_be_visible()
     expect(page.locator("tr.mine td")).to_contain_text(["1", "up 1", "90.00%"])
-    expect(page.get_by_role("row", name="Starter")).to_be_visible()
+    expect(page.get_by_role("row", name="Logistic")).to_be_visible()
     expect(page.locator(".movers, .scatter")).to_have_count(2)
     expect(page.get_by_text("10 / 10")).to_be_visible()
     assert serious_findings(page) == []
