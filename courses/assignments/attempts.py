@@ -36,11 +36,12 @@ def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", pract
         attempt = Attempt.objects.create(
             submission=submission, work=work, received_at=standing.now, counts=counts, key=key
         )
+        if counts and not team:
+            work.used, work.pending = work.used + 1, work.pending + 1
+        work.active_at = standing.now
+        work.save(update_fields=["used", "pending", "active_at"])
         if team:
             add_entry(team, attempt)
-        elif counts:
-            work.used, work.pending = work.used + 1, work.pending + 1
-            work.save(update_fields=["used", "pending"])
     return attempt
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from courses.assignments.standing import Standing
+from courses.insight.digests import measures_in, mistakes_in
 from courses.models import Attempt, Member, Work
 from courses.outline import outline_of
 from exercises.models import Submission
@@ -29,6 +30,8 @@ def marks_of(result: Result) -> dict[str, Any]:
         "spent": result.spends_attempt,
         "provisional": share(provisional),
         "share": share(result.score),
+        "mistakes": mistakes_in(result),
+        "measures": measures_in(result),
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 from django.http import QueryDict
+from django.utils import timezone
 
 from courses.models import Exercise, Item, Member, Work
 from exercises import variants
@@ -92,7 +93,8 @@ def save_draft(work: Work, fields: Mapping[str, str], typed_at: Mapping[str, flo
     size = sum(len(name) + len(value) for name, (value, _) in work.draft.items())
     if len(work.draft) > MAX_DRAFT_FIELDS or size > MAX_DRAFT_CHARACTERS:
         raise Refused(f"A draft can hold at most {MAX_DRAFT_CHARACTERS:,} characters.", 413)
-    work.save(update_fields=["draft"])
+    work.active_at = timezone.now()
+    work.save(update_fields=["draft", "active_at"])
 
 
 def _storable(value: object) -> str:

@@ -1,6 +1,7 @@
 """What students have done. Marks are stored as shares of an exercise's points, from 0 to 1."""
 
 from django.db import models
+from django.utils import timezone
 
 from courses.models.content import Assignment, Exercise, Item, Lesson
 from courses.models.people import Member, User
@@ -37,11 +38,17 @@ class Work(models.Model):
     # For a model this comes from the holdout: only `Standing` may hand it out.
     share = models.FloatField(null=True)
 
+    # When the student began it, or last saved or sent anything.
+    active_at = models.DateTimeField(default=timezone.now)
     # Each field's name, with its value and when that was typed.
     draft = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "item"], name="one_work_an_item")]
+        indexes = [
+            models.Index(fields=["member", "active_at"], name="work_activity"),
+            models.Index(fields=["item"], condition=models.Q(late_days__gt=0), name="work_late"),
+        ]
 
 
 class Attempt(models.Model):
@@ -63,6 +70,9 @@ class Attempt(models.Model):
     spent = models.BooleanField(default=True)
     provisional = models.FloatField(null=True)
     share = models.FloatField(null=True)
+    # See `courses.insight.digests`. Like `share`, a model's measures tell of the holdout.
+    mistakes = models.TextField(blank=True)
+    measures = models.JSONField(default=dict)
 
 
 class Extension(models.Model):

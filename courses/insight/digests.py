@@ -1,0 +1,46 @@
+"""What an attempt keeps of its result, so that no page about the whole class has to read results."""
+
+import math
+
+from grader.results import CaseResult, Result
+
+_STOPPED = {
+    "invalid": "A file that could not be read",
+    "error": "Stopped with an error",
+    "timeout": "Ran out of time",
+    "out_of_memory": "Ran out of memory",
+}
+
+
+def mistakes_in(result: Result) -> str:
+    """Their names, one to a line. None of them comes from the holdout."""
+    if result.verdict == "graded":
+        names = [
+            *(mark.mistake for mark in result.marks),
+            *_failed_cases([case for case in result.cases if case.visible], "visible"),
+            *_failed_cases([case for case in result.cases if not case.visible], "hidden"),
+            *(f"Misses the goal for {goal.label}" for goal in result.criteria.get("test", []) if not goal.met),
+        ]
+    else:
+        names = [_STOPPED.get(result.verdict, "")]
+    return "\n".join(dict.fromkeys(" ".join(name.replace("\0", "").split()) for name in names if name))
+
+
+def measures_in(result: Result) -> dict[str, list[float]]:
+    """For each criterion of a model, its value on the test rows and on the holdout."""
+    holdout = {goal.metric: goal.value for goal in result.criteria.get("holdout", [])}
+    return {
+        goal.metric: [goal.value, other]
+        for goal in result.criteria.get("test", [])
+        if goal.value is not None
+        and (other := holdout.get(goal.metric)) is not None
+        and math.isfinite(goal.value + other)
+    }
+
+
+def _failed_cases(cases: list[CaseResult], kind: str) -> list[str]:
+    return [
+        f"Fails {kind} case {number}" + (case.hint and f": {case.hint}")
+        for number, case in enumerate(cases, 1)
+        if case.outcome != "passed"
+    ]
