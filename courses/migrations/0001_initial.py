@@ -66,6 +66,8 @@ class Migration(migrations.Migration):
                 ("spent", models.BooleanField(default=True)),
                 ("provisional", models.FloatField(null=True)),
                 ("share", models.FloatField(null=True)),
+                ("mistakes", models.TextField(blank=True)),
+                ("measures", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -156,6 +158,7 @@ class Migration(migrations.Migration):
                 ("late_days", models.SmallIntegerField(default=0)),
                 ("provisional", models.FloatField(null=True)),
                 ("share", models.FloatField(null=True)),
+                ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("draft", models.JSONField(default=dict)),
             ],
         ),
@@ -275,6 +278,23 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="courses.item",
+                    ),
+                ),
+                ("made_at", models.DateTimeField()),
+                ("programs", models.IntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -819,6 +839,41 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("share", models.FloatField()),
+                ("evidence", models.FloatField()),
+                ("holders", models.IntegerField()),
+                ("regions", models.JSONField()),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.attempt"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.attempt"
+                    ),
+                ),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="matches",
+                        to="courses.comparison",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="team",
             name="contest",
@@ -891,6 +946,14 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="courses.team"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="work",
+            index=models.Index(fields=["member", "active_at"], name="work_activity"),
+        ),
+        migrations.AddIndex(
+            model_name="work",
+            index=models.Index(condition=models.Q(("late_days__gt", 0)), fields=["item"], name="work_late"),
         ),
         migrations.AddConstraint(
             model_name="work",
