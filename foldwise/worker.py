@@ -1,9 +1,11 @@
 """Running a Celery worker whose threads are grading slots."""
 
 import gc
+import warnings
 from importlib import import_module
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from exercises.bench import new_sandbox
@@ -29,6 +31,8 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         signals.worker_shutting_down.connect(lambda **_: crew.stop(), weak=False)
         # Keeps Celery from replacing the site's logging.
         signals.setup_logging.connect(lambda **_: None, weak=False)
+        # Celery's warning is about tasks that run as root. Here they run in the sandbox, with no privilege.
+        warnings.simplefilter("ignore", SecurityWarning)
         gc.freeze()
         app.Worker(
             pool="threads",

@@ -62,3 +62,14 @@ def site(tmp_path_factory):
     site.run("load", EXAMPLE)
     with site.serving():
         yield site
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A PostgreSQL server of the tests' own."""
+    from tests import servers
+
+    if not servers.POSTGRESQL:
+        pytest.skip("PostgreSQL is not installed")
+    with servers.postgresql() as server:
+        yield server

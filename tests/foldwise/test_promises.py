@@ -65,8 +65,8 @@ def test_an_honest_model_is_graded_and_pages_have_their_files(target):
     connection = target.client().connection
     for path in ("/accounts/login/", "/static/vendor/codemirror.js"):
         connection.request("GET", path)
-        assert (response := connection.getresponse()).status == 200
-        response.read()
+        response = connection.getresponse()
+        assert (response.status, len(response.read()) > 500) == (200, True)
 
 
 def test_labels_solutions_the_database_other_processes_and_the_network_are_out_of_reach(target, tmp_path):

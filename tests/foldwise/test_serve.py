@@ -2,14 +2,14 @@
 
 import json
 import signal
-import subprocess
 
 import psutil
 import pytest
 from redis import Redis
 
+from tests import servers
 from tests.courses.example import EXAMPLE, GINI, SOLUTION
-from tests.sites import Site, eventually, free_port
+from tests.sites import Site, eventually
 
 FUNCTION, IRISES = "example/trees/gini-function", "example/own-pace/irises"
 
@@ -70,19 +70,17 @@ def test_work_sent_with_no_worker_is_graded_after_a_restart_and_signals_stop_eve
             eventually(lambda: not alive(family), 10)  # noqa: B023
 
 
-def test_a_submission_is_graded_through_redis_by_a_separate_worker(own_site, installed):
-    port = free_port()
-    arguments = ["--port", str(port), "--bind", "127.0.0.1", "--save", "", "--dir", own_site.folder]
-    site = Site(own_site.folder, broker_url=f"redis://127.0.0.1:{port}/0")
-    with subprocess.Popen([installed("redis-server"), *arguments], stdout=subprocess.DEVNULL) as server:
-        try:
-            with site.serving("--workers", 0):
-                api = site.client(*site.enrol("example", "remote"))
-                number = api.send(FUNCTION, GINI)[1]["id"]
-                broker = Redis(port=port)
-                assert broker.llen("foldwise") == 1
-                with site.running("worker", "--workers", 1):
-                    assert api.result(number)["score"] == 8
-                    assert broker.llen("foldwise") == 0
-        finally:
-            server.terminate()
+def test_a_submission_is_graded_through_redis_by_a_worker_that_shares_no_disk(tmp_path, postgres, installed):
+    installed("redis-server")
+    with servers.redis(tmp_path) as broker:
+        settings = {"broker_url": broker.url, "database_url": postgres.new_database()}
+        site, elsewhere = (Site(tmp_path, data=tmp_path / name, **settings) for name in ("web", "worker"))
+        site.run("load", EXAMPLE)
+        with site.serving("--workers", 0), Redis.from_url(broker.url) as redis:
+            api = site.client(*site.enrol("example", "remote"))
+            redis.flushall()
+            number = api.send(IRISES, SOLUTION)[1]["id"]
+            assert redis.llen("foldwise") == 1
+            with elsewhere.running("worker", "--workers", 1):
+                assert api.result(number)["provisional_score"] > 4
+                assert redis.llen("foldwise") == 0

@@ -1,6 +1,14 @@
 // CodeMirror in place of a textarea, which goes on holding the text for its form.
 import * as cm from "../vendor/codemirror.js";
 
+// Left to itself, the browser carries the old text's colour over as an inline style, which our policy blocks.
+function typeOverSelection(event, view) {
+  const wraps = /^[([{'"]$/.test(event.data);
+  if (event.inputType !== "insertText" || view.state.selection.main.empty || wraps) return false;
+  view.dispatch(view.state.replaceSelection(event.data ?? ""), { userEvent: "input.type" });
+  return true;
+}
+
 export function edit(area) {
   if (area.hidden) return;
   const run = () => (area.form.querySelector("[data-shortcut]")?.click(), true);
@@ -11,6 +19,7 @@ export function edit(area) {
       cm.basicSetup,
       cm.keymap.of([cm.indentWithTab]),
       cm.EditorView.lineWrapping,
+      cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       cm.python(),
       cm.indentUnit.of("    "),
       cm.syntaxHighlighting(cm.classHighlighter),

@@ -1,0 +1,121 @@
+"""Real PostgreSQL and Redis servers, which only this machine can reach.
+
+`python -m tests.servers COMMAND...` runs a command whose tests use PostgreSQL instead of SQLite.
+"""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psycopg
+
+from tests.sites import eventually, free_port
+
+_initdb = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")][0]
+POSTGRESQL = _initdb and Path(_initdb).resolve().parent
+
+
+class Server:
+    def __init__(self, command, host, port, **options):
+        self.command, self.host, self.port, self.options = list(map(str, command)), host, port, options
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **self.options
+        )
+        eventually(self.answers)
+
+    def answers(self):
+        assert self.process.poll() is None, f"{self.command[0]} has ended"
+        with socket.socket() as probe:
+            return probe.connect_ex((self.host, self.port)) == 0
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.wait()
+
+
+class PostgreSQL(Server):
+    url = ""
+
+    def answers(self):
+        with suppress(psycopg.OperationalError):
+            return super().answers() and not psycopg.connect(self.url).close()
+
+    def new_database(self):
+        name = f"site_{secrets.token_hex(4)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url.rpartition('/')[0]}/{name}"
+
+
+@contextmanager
+def postgresql(folder=None, host="127.0.0.1", durable=False):
+    """PostgreSQL refuses to run as root, so under root it is another user's, in a folder that they can reach."""
+    options = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory(
+        prefix="foldwise-postgresql-", dir=folder if not options else None
+    ) as home:
+        data, password = Path(home, "data"), Path(home, "password")
+        password.write_text(secrets.token_hex(8))
+        if options:
+            shutil.chown(home, "nobody")
+        initdb = [
+            POSTGRESQL / "initdb",
+            "-N",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "-U",
+            "foldwise",
+            "-A",
+            "password",
+        ]
+        subprocess.run([*initdb, "--pwfile", password, data], check=True, capture_output=True, **options)
+        with (data / "pg_hba.conf").open("a") as rules:
+            rules.write("host all all samenet password\n")
+        port = free_port()
+        command = [
+            POSTGRESQL / "postgres",
+            "-D",
+            data,
+            "-h",
+            host,
+            "-p",
+            port,
+            "-k",
+            "",
+            *([] if durable else ["-F"]),
+        ]
+        server = PostgreSQL(command, host, port, **options)
+        server.url = f"postgresql://foldwise:{password.read_text()}@{host}:{port}/postgres"
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop(signal.SIGQUIT)
+
+
+@contextmanager
+def redis(folder, host="127.0.0.1"):
+    port, password = free_port(), secrets.token_hex(8)
+    options = ["--port", port, "--bind", host, "--requirepass", password, "--save", "", "--dir", folder]
+    server = Server(["redis-server", *options], host, port)
+    server.url = f"redis://:{password}@{host}:{port}/0"
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+if __name__ == "__main__":
+    with postgresql() as database:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"FOLDWISE_TEST_DATABASE_URL": database.url}))
