@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
                 ),
                 ("secret", models.CharField(default=courses.models.content.new_secret, max_length=64)),
                 ("edition", models.UUIDField(default=uuid.uuid4)),
+                ("published", models.BooleanField(default=True)),
             ],
         ),
         migrations.CreateModel(
@@ -370,8 +371,8 @@ class Migration(migrations.Migration):
                 ),
                 ("loaded", models.BooleanField(default=False)),
                 ("message", models.CharField(max_length=200)),
-                ("changes", models.JSONField()),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("changes", models.JSONField(default=dict)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
                     models.ForeignKey(
@@ -385,39 +386,6 @@ class Migration(migrations.Migration):
                     "course",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="edits", to="courses.course"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Errand",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("task", models.CharField(max_length=30)),
-                ("manifest", models.JSONField()),
-                ("arguments", models.JSONField(default=dict)),
-                ("progress", models.TextField(blank=True)),
-                ("outcome", models.JSONField(null=True)),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "course",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="errands",
-                        to="courses.course",
                     ),
                 ),
             ],
@@ -554,6 +522,30 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="extensions",
+                        to="courses.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Errand",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(blank=True, max_length=64)),
+                ("order", models.TextField()),
+                ("ending", models.TextField(blank=True)),
+                ("progress", models.TextField(blank=True)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="errands",
                         to="courses.member",
                     ),
                 ),
