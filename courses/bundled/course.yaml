@@ -242,6 +242,10 @@ assignments:
     title: The heart disease challenge
     category: competition
     submissions_per_day: 10
+    baselines:
+      An unpruned tree: wrong/unpruned_tree.py
+      The starter: starter.py
+      A careful logistic model: solution.py
     exercises: [ten-year-heart-disease]
   - slug: final
     kind: exam
