@@ -13,6 +13,8 @@ def standing_in(user: User, course: str, assignment: str = "") -> Standing:
     """Naming the assignment that a page is about lets in the guests of an open competition."""
     member = get_object_or_404(Member.objects.filter(user=user).select_related("course"), course__slug=course)
     member.user = user
+    if not (member.course.published or member.is_staff):
+        raise Http404
     standing = Standing(member)
     if member.dropped:
         found = standing.outline.assignments.get(assignment)

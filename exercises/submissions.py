@@ -138,7 +138,7 @@ def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
     def commit() -> None:
         record(submission, result, **bench.provenance)
         for _, follow_up in replies:
-            if follow_up:
+            if callable(follow_up):
                 follow_up()
 
     return commit

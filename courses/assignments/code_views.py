@@ -42,7 +42,7 @@ def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
     definition = item.exercise.definition
     starter = definition.files.get("starter.py", "")
     entry = Entry({"source": draft_entry(work).fields.get("source", starter)})
-    context = _history(standing, item, work) | {
+    context: dict[str, Any] = _history(standing, item, work) | {
         "definition": definition,
         "task": definition.spec,
         "goals": [

@@ -56,7 +56,7 @@ def _named(contest: Contest) -> dict[str, str]:
 
 
 def _score(job: Job, sandbox: Sandbox) -> queue.Commit:
-    if not (contest := Contest.objects.filter(pk=job.subject).first()):
+    if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
         return lambda: None
     baselines = [
         {

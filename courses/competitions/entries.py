@@ -1,6 +1,6 @@
 """A team's entries: adding one, picking the finals, and listing them as the team may see them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ def add_entry(team: Team, attempt: Attempt) -> None:
     if team.disqualified:
         raise Refused(f"Your team has been disqualified: {team.disqualified}")
     lineage = [team.pk, *team.absorbed]
-    team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=attempt.submission.version_id)
+    team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=str(attempt.submission.version_id))
     settle_team(team.contest, team)
 
 
@@ -76,7 +76,8 @@ class Listed:
     private: Estimate | None
 
 
-def listed(entries: QuerySet[TeamEntry], revealed: bool) -> list[Listed]:
+def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
+    """Of entries that come from `with_filenames`."""
     return [
         Listed(
             entry.attempt,
@@ -88,12 +89,16 @@ def listed(entries: QuerySet[TeamEntry], revealed: bool) -> list[Listed]:
             public=Estimate(*entry.public) if entry.public and entry.shows_public(revealed) else None,
             private=Estimate(*entry.private) if entry.private and entry.shows_private(revealed) else None,
         )
-        for entry in entries.annotate(filename=F("attempt__submission__filename"))
+        for entry in entries
     ]
 
 
+def with_filenames(entries: QuerySet[TeamEntry]) -> QuerySet[TeamEntry]:
+    return entries.select_related("attempt").annotate(filename=F("attempt__submission__filename"))
+
+
 def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
-    entries = team.entries.all() if team else TeamEntry.objects.none()
+    entries = with_filenames(team.entries.all() if team else TeamEntry.objects.none())
     return entries.select_related("attempt__work__member__user").defer("attempt__work__draft").order_by("-pk")
 
 

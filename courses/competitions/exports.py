@@ -7,7 +7,7 @@ from typing import IO
 
 from courses.assignments.standing import Standing
 from courses.competitions.board import members_of
-from courses.competitions.entries import listed
+from courses.competitions.entries import listed, with_filenames
 from courses.competitions.phases import is_revealed
 from courses.competitions.summaries import Board, ranked
 from courses.models import Item
@@ -81,12 +81,23 @@ def _entries(contest: Contest, revealed: bool) -> Table:
     entries = TeamEntry.objects.filter(team__contest=contest).order_by("pk")
     senders = dict(entries.values_list("pk", "attempt__work__member__user__username"))
     scores = [f"{board}_{contest.metric_name}" for board in ("public", "private")]
-    yield ["entry", "team", "username", "received_at", "in_time", "verdict", "picked", "final", *scores]
-    for entry in listed(entries.filter(pk__lte=max(senders, default=0)).select_related("attempt"), revealed):
+    yield [
+        "entry",
+        "team",
+        "username",
+        "file",
+        "received_at",
+        "in_time",
+        "verdict",
+        "picked",
+        "final",
+        *scores,
+    ]
+    for entry in listed(with_filenames(entries.filter(pk__lte=max(senders, default=0))), revealed):
         attempt = entry.attempt
         yield [
-            *(attempt.pk, names.get(entry.team), senders.get(attempt.pk), attempt.received_at.isoformat()),
-            *(attempt.counts, attempt.verdict, entry.picked, entry.final),
+            *(attempt.pk, names.get(entry.team), senders.get(attempt.pk), entry.filename),
+            *(attempt.received_at.isoformat(), attempt.counts, attempt.verdict, entry.picked, entry.final),
             *(score and score.value for score in (entry.public, entry.private)),
         ]
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
     from grader.suspicions import alike  # It brings pandas.
 
-    if not (contest := Contest.objects.filter(pk=job.subject).first()):
+    if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
         return lambda: None
     bench = bench_for(sandbox, contest.version_id)
     ranking = TeamEntry.objects.filter(Q(final=True) | Q(pk=F("team__public_entry")), round=contest.round)
@@ -40,7 +40,7 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
         )
         pairs = alike(on_test_rows(bench, each) for each in packed)[: len(entries)]
         # Everyone was handed the baselines, so agreeing with one of them is no sign of copying.
-        left = ~pairs[:, len(entries) :].any(axis=1)
+        left = pairs[:, len(entries) :].sum(axis=1) == 0
         for first in range(len(entries)):
             group = np.flatnonzero(pairs[first, : len(entries)] & left)
             if left[first] and len({entries[index][1] for index in group}) > 1:
@@ -66,7 +66,7 @@ def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
     from grader.training import run_model
 
     submission = Submission.objects.filter(pk=job.subject, verdict="graded").first()
-    contest = Contest.objects.filter(teams__entries=job.subject).first()
+    contest = Contest.objects.filter(teams__entries=int(job.subject)).first()
     if not (submission and contest and score_alike(submission.version_id, contest.version_id)):
         return lambda: None
     bench = bench_for(sandbox, contest.version_id)
@@ -77,7 +77,7 @@ def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
         _, predictions = run_model(sandbox, program, problem, task.limits, scores=scores, hidden=True)
         return outcomes_of(problem, "test", predictions["test"]) if predictions else None
 
-    if not ignores_labels(bench.problem, on_test_rows(bench, submission.predictions), train):
+    if not ignores_labels(bench.problem, on_test_rows(bench, bytes(submission.predictions)), train):
         return lambda: None
     return lambda: contest.flags.create(kind=Flag.Kind.LOOKUP).entries.set([submission.pk])
 

@@ -48,11 +48,11 @@ def score_on(part: Part, result: Result, metric: str) -> list[float] | None:
 def on_test_rows(bench: Bench, packed: bytes) -> "Outcomes":
     from grader.scoring import outcomes_of, unpack_predictions  # They bring pandas.
 
-    return outcomes_of(bench.problem, "test", unpack_predictions(bytes(packed))["test"])
+    return outcomes_of(bench.problem, "test", unpack_predictions(packed)["test"])
 
 
 def stored_predictions(entry: int) -> bytes:
-    return Submission.objects.values_list("predictions", flat=True).get(pk=entry)
+    return bytes(Submission.objects.values_list("predictions", flat=True).get(pk=entry))
 
 
 def _entry(submission: Submission) -> TeamEntry | None:

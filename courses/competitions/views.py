@@ -106,7 +106,7 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         "fixed": teams.why_teams_are_fixed(standing, item),
         "address": request.build_absolute_uri(item.assignment.url),
         "page": page,
-        "entries": entries.listed(page.object_list, context["revealed"]),
+        "entries": entries.listed(page, context["revealed"]),
         "metric": ours and ours.contest.metric_name,
     }
     return render(request, "competitions/team.html", context)

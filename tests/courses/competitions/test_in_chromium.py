@@ -63,7 +63,9 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     expect(mate.get_by_text("cup-first, cup-mate")).to_be_visible()
 
     page.get_by_role("link", name="Task and data").click()
-    page.get_by_role("textbox", name="Your code").fill(LOGISTIC)
+    page.locator(".cm-content").press("Control+a")
+    page.keyboard.press("Delete")
+    page.keyboard.insert_text(LOGISTIC)
     page.get_by_role("button", name="Submit", exact=True).click()
     expect(page.locator("#outcome")).to_contain_text("Provisional")
     page.get_by_text("Upload a file instead").click()
