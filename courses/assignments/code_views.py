@@ -33,7 +33,7 @@ HISTORY = 25
 
 def posted_entry(request: Request) -> Entry:
     if upload := request.FILES.get("file"):
-        return Entry(filename=upload.name or "", content=upload.read())  # type: ignore[union-attr]
+        return Entry(filename=upload.name or "", content=upload.read())
     return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
 
 
