@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=10)
 MAX_TRIES = 5
+SUSPECT_AFTER = 2
 WAKE_UP = "foldwise.work"
 
 # Sent about once a second by each worker, for work that falls due with time.
@@ -63,8 +64,9 @@ def claimable() -> QuerySet[Job]:
     return Job.objects.exclude(owner__in=busy).order_by("priority", "queued_at", "id")
 
 
-def claim() -> Job | None:
-    while job := claimable().first():
+def claim(*, suspects: bool = True) -> Job | None:
+    """With `suspects` false, no job that has already failed repeatedly."""
+    while job := (claimable() if suspects else claimable().filter(tries__lt=SUSPECT_AFTER)).first():
         job.lease, job.tries = uuid.uuid4(), job.tries + 1
         try:
             if Job.objects.filter(pk=job.pk, lease=None).update(
@@ -87,17 +89,27 @@ def perform(job: Job, sandbox: Sandbox) -> None:
             commit()
 
 
-def renew(leases: Iterable[uuid.UUID | None], by: timedelta = LEASE) -> None:
-    Job.objects.filter(lease__in=list(leases)).update(leased_until=Now() + by)
+def renew(jobs: Iterable[Job], by: timedelta = LEASE) -> None:
+    _held(jobs).update(leased_until=Now() + by)
 
 
-def hand_back(leases: Iterable[uuid.UUID | None]) -> None:
-    """A worker that is asked to stop returns its jobs, which have not failed."""
-    Job.objects.filter(lease__in=list(leases)).update(lease=None, leased_until=None, tries=F("tries") - 1)
+def hand_back(jobs: Iterable[Job]) -> None:
+    """Return jobs that their worker cannot finish through no fault of theirs."""
+    _held(jobs).update(lease=None, leased_until=None, tries=F("tries") - 1)
 
 
 def release_expired() -> None:
-    Job.objects.filter(lease__isnull=False, leased_until__lt=Now()).update(lease=None, leased_until=None)
+    expired = Job.objects.filter(lease__isnull=False, leased_until__lt=Now())
+    if expired.exists():
+        with transaction.atomic():
+            # A worker that was cut off mid-transaction may still hold its row.
+            free = list(expired.select_for_update(skip_locked=True).values_list("pk", flat=True))
+            Job.objects.filter(pk__in=free).update(lease=None, leased_until=None)
+
+
+def _held(jobs: Iterable[Job]) -> QuerySet[Job]:
+    jobs = list(jobs)
+    return Job.objects.filter(pk__in=[job.pk for job in jobs], lease__in=[job.lease for job in jobs])
 
 
 def live_workers() -> QuerySet[Worker]:

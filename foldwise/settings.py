@@ -77,7 +77,20 @@ if _database["ENGINE"].endswith("sqlite3"):
         # FULL: an acknowledged submission survives a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
-DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
+else:
+    # A machine that is cut off must neither wait for ever nor keep its locks.
+    _patience = {
+        "connect_timeout": 5,
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+    }
+    _database["OPTIONS"] = {
+        **_patience,
+        "options": "-c idle_in_transaction_session_timeout=15s",
+        **_database.get("OPTIONS", {}),
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every process counts against the same rate limits.
 CACHES = {

@@ -27,7 +27,7 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         def work() -> None:
             crew.work()
 
-        signals.worker_ready.connect(lambda **_: crew.start(), weak=False)
+        signals.worker_ready.connect(lambda sender, **_: crew.start(sender.pool.executor.submit), weak=False)
         signals.worker_shutting_down.connect(lambda **_: crew.stop(), weak=False)
         # Keeps Celery from replacing the site's logging.
         signals.setup_logging.connect(lambda **_: None, weak=False)

@@ -58,7 +58,7 @@ class PostgreSQL(Server):
 
 @contextmanager
 def postgresql(folder=None, host="127.0.0.1", durable=False):
-    """PostgreSQL refuses to run as root, so under root it is another user's, in a folder that they can reach."""
+    """PostgreSQL refuses to run as root, so there it is `nobody`'s, in a folder that they can reach."""
     options = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory(
         prefix="foldwise-postgresql-", dir=folder if not options else None

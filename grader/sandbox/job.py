@@ -192,9 +192,11 @@ class Job:
         self._checked = time.monotonic()
 
     def _died(self) -> NoReturn:
-        # It cannot signal itself, and we have not killed it, so the kernel did.
+        # It cannot signal itself, we have not killed it, and its own memory limit only refuses requests.
         if self._meter.read().exit_status == signal.SIGKILL:
-            self.stop("out_of_memory", self._out_of_memory())
+            raise SandboxError(
+                "The process was killed from outside, or because the machine is short of memory."
+            )
         where = f" in {self._place}" if self._listening and self._place else ""
         self.stop(
             "error", f"Python stopped abruptly{where}, as it does after os._exit() or a library's crash."

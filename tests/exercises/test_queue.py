@@ -48,7 +48,7 @@ def test_a_job_that_always_fails_ends_as_our_fault_and_costs_no_attempt(student,
 
 def test_a_job_that_is_handed_back_has_used_no_try(student):
     student.send("trees/tumours", SOLUTION)
-    queue.hand_back([queue.claim().lease])
+    queue.hand_back([queue.claim()])
     assert queue.claim().tries == 1
 
 
