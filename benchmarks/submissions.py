@@ -21,7 +21,7 @@ SLOTS = 2
 BURST = 300
 TOTAL = 2000
 COURSE = {
-    "course.yaml": "slug: speed\ntitle: Speed\nassignments: [{slug: work, title: Work, exercises: [tumours]}]",
+    "course.yaml": "slug: speed\ntitle: S\nassignments: [{slug: work, title: W, exercises: [tumours]}]",
     "exercises/tumours/exercise.yaml": """kind: model
 title: Tumours
 prompt: Train.

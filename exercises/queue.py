@@ -34,7 +34,7 @@ Commit = Callable[[], object]
 
 @dataclass(frozen=True)
 class Task:
-    """`run` does the slow part and writes nothing. What it returns is called in the job's last transaction."""
+    """`run` does the slow part and writes nothing. What it returns runs in the job's last transaction."""
 
     run: Callable[[Job, Sandbox], Commit]
     # Called instead, in that transaction, when the job has used all its tries.

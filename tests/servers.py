@@ -60,9 +60,7 @@ class PostgreSQL(Server):
 def postgresql(folder=None, host="127.0.0.1", durable=False):
     """PostgreSQL refuses to run as root, so there it is `nobody`'s, in a folder that they can reach."""
     options = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
-    with tempfile.TemporaryDirectory(
-        prefix="foldwise-postgresql-", dir=folder if not options else None
-    ) as home:
+    with tempfile.TemporaryDirectory(prefix="foldwise-postgresql-", dir=folder) as home:
         data, password = Path(home, "data"), Path(home, "password")
         password.write_text(secrets.token_hex(8))
         if options:
