@@ -33,13 +33,14 @@ FIXED_SECRET = "foldwise"
 History = Callable[[list[Source]], DataSet | None]
 
 
-def rows_for(secret: str, source: Source, previous: Callable[[], DataSet | None] = lambda: None) -> Rows:
-    def seed(purpose: bytes) -> int:
-        name = source.definition.spec.data.key.encode()
-        key = hashlib.sha256(secret.encode()).digest()
-        return int.from_bytes(hashlib.blake2b(name, key=key, person=purpose, digest_size=16).digest())
+def seed_for(secret: str, name: str, purpose: bytes) -> int:
+    key = hashlib.sha256(secret.encode()).digest()
+    return int.from_bytes(hashlib.blake2b(name.encode(), key=key, person=purpose, digest_size=16).digest())
 
-    return Rows(seed(b"split"), seed(b"simulation"), previous)
+
+def rows_for(secret: str, source: Source, previous: Callable[[], DataSet | None] = lambda: None) -> Rows:
+    name = source.definition.spec.data.key
+    return Rows(seed_for(secret, name, b"split"), seed_for(secret, name, b"simulation"), previous)
 
 
 @dataclass
@@ -83,11 +84,6 @@ def build(
     def prepare(source: Source) -> None:
         benches[source.definition.slug] = preparer.prepare(source)
 
-    def draw(lesson: LessonSource) -> None:
-        for block in lesson.of_type("lab"):
-            block["lab"] = work_out(block["name"], sandbox)
-        illustrate(lesson, _illustrations(lesson, preparer))
-
     def step(name: str, work: Callable[..., None], *arguments: object) -> Step[Faults]:
         def run() -> Faults:
             with (faults := Faults()).gathering():
@@ -100,7 +96,7 @@ def build(
         step(f"Splitting the rows of {group[0].definition.slug}", split, group, history(group))
         for group in built.sharing
     ]
-    steps += [step(f"Drawing {lesson.slug}", draw, lesson) for lesson in course.lessons]
+    steps += [step(f"Drawing {lesson.slug}", draw_lesson, lesson, preparer) for lesson in course.lessons]
     steps += [
         step(f"Preparing {slug}", prepare, source)
         for slug, source in course.exercises.items()
@@ -109,6 +105,12 @@ def build(
     built.faults.extend(chain.from_iterable(run_steps(steps, sandbox, progress)))
     built.benches = {slug: benches[slug] for slug in course.exercises if slug in benches}
     return built
+
+
+def draw_lesson(lesson: LessonSource, preparer: Preparer) -> None:
+    for block in lesson.of_type("lab"):
+        block["lab"] = work_out(block["name"], preparer.sandbox)
+    illustrate(lesson, _illustrations(lesson, preparer))
 
 
 def _sharing(course: CourseSource) -> list[list[Source]]:
