@@ -110,6 +110,7 @@ class Migration(migrations.Migration):
                         default=courses.models.content.new_join_code, max_length=20, unique=True
                     ),
                 ),
+                ("join_closed", models.BooleanField(default=False)),
                 ("secret", models.CharField(default=courses.models.content.new_secret, max_length=64)),
                 ("edition", models.UUIDField(default=uuid.uuid4)),
                 ("published", models.BooleanField(default=True)),
@@ -279,6 +280,20 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                ("handle", models.CharField(max_length=254, primary_key=True, serialize=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="aliases",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -552,6 +567,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Change",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("what", models.TextField()),
+                ("reason", models.TextField(blank=True)),
+                ("about_time", models.BooleanField(default=False)),
+                ("before", models.FloatField(null=True)),
+                ("after", models.FloatField(null=True)),
+                ("provisional", models.BooleanField(default=False)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="courses.assignment",
+                    ),
+                ),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="changes",
+                        to="courses.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Override",
             fields=[
                 (
@@ -612,6 +671,109 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="readings",
                         to="courses.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Regrade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("previewed", models.BooleanField(default=False)),
+                ("reworded", models.BooleanField(default=False)),
+                ("never_lower", models.BooleanField(default=False)),
+                ("reason", models.TextField(blank=True)),
+                ("applied_at", models.DateTimeField(null=True)),
+                (
+                    "applied_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="regrades",
+                        to="courses.item",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="exercises.version",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RegradedWork",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("ready", "Ready"),
+                            ("applied", "Applied"),
+                            ("refused", "Refused"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("refusal", models.TextField(blank=True)),
+                ("question", models.TextField(blank=True)),
+                (
+                    "regrade",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rows", to="courses.regrade"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OtherResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("provisional", models.FloatField(null=True)),
+                ("share", models.FloatField(null=True)),
+                ("outcome", models.TextField()),
+                ("predictions", models.BinaryField(default=b"")),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.attempt"
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="courses.regradedwork",
                     ),
                 ),
             ],
@@ -741,11 +903,42 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="regradedwork",
+            name="work",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.work"
+            ),
+        ),
+        migrations.AddField(
             model_name="attempt",
             name="work",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="attempts", to="courses.work"
             ),
+        ),
+        migrations.CreateModel(
+            name="SignInLink",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Sitting",
@@ -789,6 +982,66 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="tokens",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Wizard",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("filename", models.CharField(max_length=255)),
+                ("digest", models.CharField(max_length=64)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("columns", models.JSONField(default=list)),
+                ("first_rows", models.JSONField(default=list)),
+                ("profile", models.JSONField(null=True)),
+                ("data", models.JSONField(null=True)),
+                ("split", models.JSONField(null=True)),
+                ("study", models.JSONField(null=True)),
+                ("turn", models.IntegerField(default=0)),
+                ("doing", models.CharField(blank=True, max_length=100)),
+                ("percent", models.SmallIntegerField(default=0)),
+                ("fault", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.course"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WizardFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(choices=[("upload", "Upload"), ("sample", "Sample")], max_length=10),
+                ),
+                ("content", models.BinaryField()),
+                (
+                    "wizard",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="courses.wizard"
                     ),
                 ),
             ],
@@ -960,6 +1213,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="sitting",
             constraint=models.UniqueConstraint(fields=("member", "assignment"), name="one_sitting_an_exam"),
+        ),
+        migrations.AddConstraint(
+            model_name="wizardfile",
+            constraint=models.UniqueConstraint(fields=("wizard", "role"), name="wizard_file_once"),
         ),
         migrations.AddIndex(
             model_name="team",
