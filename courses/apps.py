@@ -8,5 +8,13 @@ class CoursesConfig(AppConfig):
 
     def ready(self) -> None:
         # They listen to the queue, in the worker too, which loads no views.
-        for module in ("assignments.settling", "exams.sittings", "stocking", "competitions.inspecting"):
+        for module in (
+            "assignments.settling",
+            "exams.sittings",
+            "stocking",
+            "authoring.errands",
+            "competitions.inspecting",
+            "insight.comparing",
+            "wizard.jobs",
+        ):
             import_module(f"courses.{module}")

@@ -14,7 +14,7 @@ from grader.problems import Problem
 from grader.results import PARTS, Part, Unreadable
 from grader.row_matching import hash_cells, hash_rows, keyed, pair_columns
 from grader.splits import TRAIN, UNPLACED
-from grader.targets import labels_of, task_of
+from grader.targets import labels_of, target_of, task_of
 
 PREVIEW_ROWS = 8
 
@@ -132,8 +132,9 @@ class DataSet:
     def _problem(self, data: DataSpec) -> Problem:
         roles = Roles.of(self.table, data, self.split)
         rows = self._rows(roles, data)
-        task = task_of(self.table[roles.target], data)
-        targets = as_students_read(self.table[roles.target], rows, is_target=True)
+        target = target_of(self.table[roles.target], data)
+        task = task_of(target, data)
+        targets = as_students_read(target, rows, is_target=True)
         labels = labels_of(targets, task, data)
         if self.split.column or self.split.time:
             self._check_holdout(roles)
@@ -219,7 +220,7 @@ def build_dataset(
     elif split.time and roles.split:
         parts = splits.by_time(before.parts, splits.units_of([twins]), table[roles.split], split.shares)
     else:
-        target = table[roles.target]
+        target = target_of(table[roles.target], data)
         strata = splits.strata_of(target, regression=task_of(target, data) == "regression")
         lots = keyed(twins, seed, "split")
         parts = splits.by_shares(before.parts, units, strata, lots, split.shares)
@@ -290,7 +291,7 @@ def describe(problem: Problem) -> dict[str, Any]:
         "labels": [str(label) for label in problem.labels],
         "rows": {part: len(problem.targets[part]) for part in PARTS},
         "columns": [
-            {"name": name, "type": _type_of(column), "missing": float(column.isna().mean())}
+            {"name": name, "type": type_of(column), "missing": float(column.isna().mean())}
             for name, column in features.items()
         ],
         "balance": [
@@ -308,7 +309,7 @@ def describe(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _type_of(column: pd.Series) -> str:
+def type_of(column: pd.Series) -> str:
     if column.dtype.kind in "iuf":
         return "number"
     return "date" if splits.is_dates(column) else "category" if splits.is_categories(column) else "text"

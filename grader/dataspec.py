@@ -36,6 +36,8 @@ class DataSpec(Schema):
     target: str
     positive: str | None = None
     """Of two classes, the one that sensitivity is about."""
+    positive_from: float | None = None
+    """Makes two classes of a numeric target: 1 for this value or more, and 0 for the rest."""
     task: Literal["binary", "multiclass", "regression"] | None = None
     """By default, inferred from the target."""
     drop: list[str] = []
@@ -85,8 +87,11 @@ class DataSpec(Schema):
                 raise ValueError(f"`data.{name}` goes with `data.{source}`, got `data.{sources[0]}`")
         if self.target == self.id or self.target in self.drop:
             raise ValueError(f"`data.target` cannot also be the id or a dropped column, got {self.target!r}")
-        if self.positive is not None and self.task not in (None, "binary"):
-            raise ValueError(f"`data.positive` is for a binary task, got the task {self.task}")
+        for name in ("positive", "positive_from"):
+            if getattr(self, name) is not None and self.task not in (None, "binary"):
+                raise ValueError(f"`data.{name}` is for a binary task, got the task {self.task}")
+        if self.positive is not None and self.positive_from is not None:
+            raise ValueError("`data` takes one of positive and positive_from, got both")
         return self
 
 

@@ -21,6 +21,14 @@ NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 csv.field_size_limit(SAMPLE_CHARACTERS)
 
 
+class NoHeader(Unreadable):
+    """It carries the first rows, for whoever is asked to name the columns."""
+
+    def __init__(self, message: str, rows: list[list[str]]) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+
 class Row(NamedTuple):
     cells: list[str]
     # Counted from 1, as an editor shows it.
@@ -163,9 +171,10 @@ def _header(rows: list[Row], expect: Collection[str]) -> int:
         if not (is_data or is_title or len(recurring) * 2 > header.filled):
             return index
     row = rows[first or 0]
-    raise Unreadable(
+    raise NoHeader(
         f"The table seems to have no header: line {row.line} holds values ({', '.join(row.cells[:3])[:60]}) "
-        "where the columns' names should be. Add a line of names or, for a data set, give `data.columns`."
+        "where the columns' names should be. Add a line of names or, for a data set, give `data.columns`.",
+        [each.cells for each in rows[first or 0 :][:5]],
     )
 
 

@@ -1,6 +1,6 @@
 """What kind of task a target makes, and whether its classes can be learnt and scored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -18,6 +18,27 @@ PLAIN_PAIRS = [
     *(("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("y", "n")),
     *(("positive", "negative"), ("malignant", "benign")),
 ]
+
+
+def target_of(column: pd.Series, data: DataSpec) -> pd.Series:
+    """What students predict: the column itself, or whether it reaches `data.positive_from`."""
+    if (cut := data.positive_from) is None:
+        return column
+    if column.dtype.kind not in "if":
+        values = _some(column.dropna().drop_duplicates())
+        raise Unreadable(f"`data.positive_from` needs numbers, but `{column.name}` holds {values}.")
+    if not column.min() < cut <= column.max():
+        raise Unreadable(
+            f"`data.positive_from` must leave rows on both sides, but `{column.name}` runs from "
+            f"{column.min():g} to {column.max():g}; got {cut:g}."
+        )
+    return (column >= cut).astype(float).where(column.notna())
+
+
+def plain_positive(labels: Iterable[Any]) -> str | None:
+    """The key of the positive class, if the classes' names settle it."""
+    keys = set(map(label_key, labels))
+    return next((pair[0] for pair in PLAIN_PAIRS if set(pair) == keys), None)
 
 
 def task_of(target: pd.Series, data: DataSpec) -> Task:
@@ -57,8 +78,7 @@ def labels_of(targets: Mapping[Part, pd.Series], task: Task, data: DataSpec) -> 
     if task == "multiclass":
         return tuple(labels)
     keys = [label_key(label) for label in labels]
-    plain = next((pair[0] for pair in PLAIN_PAIRS if set(pair) == set(keys)), None)
-    positive = plain if data.positive is None else label_key(data.positive)
+    positive = plain_positive(labels) if data.positive is None else label_key(data.positive)
     if positive not in keys:
         given = "nothing" if data.positive is None else repr(data.positive)
         raise Unreadable(f"`data.positive` must be {labels[0]!r} or {labels[1]!r}, got {given}.")

@@ -1,0 +1,129 @@
+"""The wizard's steps, from an upload to files in the course's draft."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+
+from courses.authoring import drafts
+from courses.authoring.rewriting import rewrite
+from courses.models import Member
+from courses.models.wizard import Wizard, WizardFile
+from courses.wizard import jobs
+from courses.wizard.placing import Surroundings
+from exercises.folders import digest
+from exercises.kinds.model import ModelTask
+from exercises.submissions import Refused
+from grader.criteria import Criterion
+from grader.dataspec import DataSpec, SplitSpec
+from grader.schema import Limits
+from grader.trials.findings import Study
+from grader.trials.thresholds import starter_for
+
+MOST_UNFINISHED = 10
+NEW_HOMEWORK, NEW_COMPETITION = "+homework", "+competition"
+
+
+class Decision(NamedTuple):
+    title: str
+    prompt: str
+    credit: str
+    criteria: list[Criterion]
+    solution: str
+    takes_predictions: bool
+    # The slug of some homework, or one of the two kinds of new assignment.
+    place: str
+    due: date | None
+
+
+@transaction.atomic
+def start(member: Member, filename: str, content: bytes) -> Wizard:
+    own = {"course": member.course, "author": member.user}
+    if Wizard.objects.filter(**own).count() >= MOST_UNFINISHED:
+        raise Refused(f"You have {MOST_UNFINISHED} unfinished exercises. Finish or discard one first.", 409)
+    wizard = Wizard.objects.create(**own, filename=filename.replace("\0", ""), digest=digest(content))
+    wizard.files.create(role=WizardFile.Role.UPLOAD, content=content)
+    (around := Surroundings(wizard)).check_sharing()
+    read(wizard, around.sharers[0].spec.data.columns or [] if around.sharers else [])
+    return wizard
+
+
+def read(wizard: Wizard, columns: list[str]) -> None:
+    _turn_to(jobs.READ, wizard, columns=columns, profile=None, data=None, split=None)
+
+
+def try_models(wizard: Wizard, data: DataSpec, split: SplitSpec) -> None:
+    specs = {"data": data, "split": split}
+    _turn_to(
+        jobs.PLAN, wizard, **{key: spec.model_dump(exclude_defaults=True) for key, spec in specs.items()}
+    )
+
+
+def drop_columns(wizard: Wizard, names: list[str]) -> None:
+    features = Study(**wizard.study).features
+    data = wizard.data | {"drop": [*wizard.data.get("drop", []), *(n for n in features if n in names)]}
+    try_models(wizard, DataSpec(**data), SplitSpec(**wizard.split))
+
+
+@transaction.atomic
+def _turn_to(task: str, wizard: Wizard, **changes: Any) -> None:
+    Wizard.objects.filter(pk=wizard.pk).update(
+        turn=F("turn") + 1, doing="Waiting for a worker", percent=0, fault="", study=None, **changes
+    )
+    wizard.refresh_from_db()
+    jobs.enqueue(task, wizard)
+
+
+@transaction.atomic
+def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
+    """Write the exercise into the draft, and return its slug."""
+    if not Wizard.objects.select_for_update().filter(pk=wizard.pk, turn=wizard.turn).first():
+        raise Refused("This exercise was saved or changed in another window.", 409)
+    around, study = Surroundings(wizard), Study(**wizard.study)
+    data = wizard.data | {"file": around.path} | ({"credit": decision.credit} if decision.credit else {})
+    body: dict[str, Any] = {"prompt": decision.prompt, "data": data}
+    if wizard.split:
+        body["split"] = wizard.split
+    if decision.takes_predictions:
+        body["accepts"] = ["code", "predictions"]
+    if study.limits != Limits():
+        body["limits"] = study.limits.model_dump()
+    body["criteria"] = [criterion.model_dump(exclude_none=True) for criterion in decision.criteria]
+    around.check_sharing(ModelTask(**body))
+
+    slug = drafts.free_slug(decision.title, around.exercises)
+    folder = f"exercises/{slug}"
+    files = {
+        f"{folder}/exercise.yaml": rewrite(
+            "kind: model\n", {"kind": "model", "title": decision.title, **body}
+        ),
+        f"{folder}/starter.py": study.programs[starter_for(study, decision.criteria)].encode(),
+        f"{folder}/solution.py": study.programs[decision.solution].encode(),
+        "course.yaml": rewrite(around.folder.text("course.yaml"), _with_exercise(around, slug, decision)),
+    }
+    if not around.copies:
+        files[around.path] = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
+    seen = {path: around.folder.manifest.get(path) for path in files}
+    drafts.save(member, files, f"Make {decision.title} from {wizard.filename}", seen)
+    wizard.delete()
+    return slug
+
+
+def _with_exercise(around: Surroundings, slug: str, decision: Decision) -> dict[str, Any]:
+    """The values of course.yaml, with the exercise in its place."""
+    entries = list(around.course.get("assignments") or [])
+    if decision.place in (NEW_HOMEWORK, NEW_COMPETITION):
+        taken = [entry.get("slug", "") for entry in entries if isinstance(entry, dict)]
+        entry: dict[str, Any] = {"slug": drafts.free_slug(decision.title, taken), "title": decision.title}
+        if decision.place == NEW_COMPETITION:
+            entry["kind"] = "competition"
+        if decision.due:
+            entry["due"] = decision.due
+        entries.append(entry | {"exercises": [slug]})
+    else:
+        homework = {str(entry["slug"]): entry for entry in around.assignments("homework")}
+        if not (chosen := homework.get(decision.place)):
+            raise Refused("That homework has just been removed. Choose another place.", 409)
+        entries[entries.index(chosen)] = chosen | {"exercises": [*(chosen.get("exercises") or []), slug]}
+    return around.course | {"assignments": entries}

@@ -1,0 +1,176 @@
+"""Runs the standard models in the sandbox, on splits that are no site's."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from grader.columns import Roles
+from grader.criteria import Criterion
+from grader.datasets import DataSet, build_dataset, type_of
+from grader.dataspec import DataSpec
+from grader.giveaways import giveaways
+from grader.metrics import GAP, METRICS
+from grader.problems import Problem
+from grader.programs import script
+from grader.resolution import resolution
+from grader.results import PARTS, Unreadable
+from grader.sandbox import Sandbox
+from grader.schema import Limits
+from grader.scoring import outcomes_of, score
+from grader.splits import HOLDOUT, TEST, TRAIN
+from grader.targets import target_of
+from grader.training import run_model
+from grader.trials.findings import Score, Study, Trial
+from grader.trials.standard_models import MODELS, Cap, program
+from grader.trials.thresholds import criterion_of
+
+MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 8000, 600, 250_000
+MOST_TRIALS, FEWEST_TRIALS, CELLS_IN_ALL_TRIALS = 20, 8, 1_200_000
+# What a column costs a model, in columns of numbers.
+WEIGHTS = {"number": 1, "date": 2, "category": 4, "text": 20}
+OFFERED = {
+    "binary": ["balanced_accuracy", "auc", "accuracy", "sensitivity", "specificity", "f1"],
+    "multiclass": ["balanced_accuracy", "accuracy", "auc", "f1"],
+    "regression": ["r2", "mae", "rmse"],
+}
+# These change with the classes' shares, so a sample with extra rare rows cannot measure them.
+BY_PREVALENCE = ("accuracy", "f1")
+
+
+def begin(
+    sandbox: Sandbox, dataset: DataSet, data: DataSpec, progress: Callable[[float], object]
+) -> tuple[Study, DataSet]:
+    """A study with no trials yet, and the rows to hold them on. `dataset` has the split that `check` makes."""
+    problem, is_fixed = dataset.problem(data), bool(dataset.split.time or dataset.split.column)
+    types = {str(name): type_of(column) for name, column in problem.features["train"].items()}
+    width = sum(WEIGHTS[kind] for kind in types.values())
+    most = int(np.clip(MOST_CELLS // width, FEWEST_ROWS, MOST_ROWS))
+    cap = Cap(most, most // (6 * len(problem.labels)) if problem.labels else 0)
+    rows, is_sampled, is_topped_up = _sample(dataset, data, cap, is_fixed)
+    sample = _taken(dataset, rows, dataset.parts[rows])
+
+    share = float(np.mean(sample.parts == TRAIN))
+    training = Cap(round(cap.rows * share), round(cap.of_a_class * share)) if is_sampled else None
+    programs = {
+        name: program(model, types, not problem.labels, training)
+        for name, model in MODELS.items()
+        # Too slow to predict a large table.
+        if not (is_sampled and name == "neighbours")
+    }
+    cells = len(dataset.table) * width
+    limits = Limits(
+        cpu_seconds=min(600, 30 + cells // 1_000_000 * 10),
+        memory_mb=min(16384, 1024 + cells // 5_000_000 * 256),
+    )
+    metrics = [name for name in OFFERED[problem.task] if not (is_topped_up and name in BY_PREVALENCE)]
+    metrics += [GAP] * (not is_sampled)
+    counts = pd.concat(problem.targets.values()).value_counts()
+    study = Study(
+        task=problem.task,
+        rows={part: len(problem.targets[part]) for part in PARTS},
+        balance={str(label): int(counts.loc[label]) for label in problem.labels},
+        features=list(types),
+        metrics=metrics,
+        programs=programs,
+        limits=limits,
+        sampled=len(rows) if is_sampled else None,
+        is_fixed=is_fixed,
+        id_fault=_id_fault(dataset, data),
+        rehearsal=measure(sandbox, problem, programs, metrics, limits, progress),
+        planned=min(MOST_TRIALS, max(FEWEST_TRIALS, CELLS_IN_ALL_TRIALS // (len(rows) * width))),
+    )
+    return study, sample
+
+
+def _sample(dataset: DataSet, data: DataSpec, cap: Cap, is_fixed: bool) -> tuple[np.ndarray, bool, bool]:
+    """The rows for the trials, whether the cap left any out, and whether rare classes got extra ones."""
+    target = target_of(dataset.table[Roles.of(dataset.table, data, dataset.split).target], data)
+    usable = target.notna().to_numpy() & ~(is_fixed & (dataset.parts == HOLDOUT))
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(usable))
+    keep = np.arange(len(rows)) < cap.rows
+    if cap.of_a_class:
+        classes = target.take(rows).reset_index(drop=True)
+        keep |= (classes.groupby(classes).cumcount() < cap.of_a_class).to_numpy()
+    return rows[keep], len(rows) > cap.rows, bool(keep.sum() > cap.rows)
+
+
+def _taken(dataset: DataSet, rows: np.ndarray, parts: np.ndarray) -> DataSet:
+    table = dataset.table.take(rows).reset_index(drop=True)
+    return DataSet(table, dataset.split, parts, np.arange(len(rows)), dataset.retired)
+
+
+def _id_fault(dataset: DataSet, data: DataSpec) -> str:
+    try:
+        dataset.hidden_rows(data)
+    except Unreadable as error:
+        return str(error)
+    return ""
+
+
+def with_another_trial(sandbox: Sandbox, study: Study, sample: DataSet, data: DataSpec) -> Study:
+    study = study.model_copy(deep=True)
+    try:
+        problem = _own_split(sample, data, study, len(study.trials))
+    except Unreadable as error:
+        study.trials.append(Trial(refusal=str(error)))
+        if sum(bool(trial.refusal) for trial in study.trials) * 2 > study.planned:
+            raise
+        return study
+    programs = {name: study.programs[name] for name in study.models}
+    trial = measure(sandbox, problem, programs, study.metrics, study.limits)
+    study.trials.append(trial)
+    if not trial.scores:
+        raise Unreadable(f"No model could be fitted. {next(iter(study.failures.values()))}")
+    if len(study.measured) == 1:
+        study.leaks = giveaways(problem)
+        study.margins = {metric: _margin(problem, study, metric) for metric in study.metrics if metric != GAP}
+    return study
+
+
+def _margin(problem: Problem, study: Study, metric: str) -> float:
+    """For a model half-way from the baseline to the best of ours, on a holdout of the real size."""
+    values = [value for model in study.models for value in study.values(model, metric)]
+    baseline = study.baseline(metric)
+    best = (max if METRICS[metric].higher_is_better else min)([baseline, *values])
+    margin = resolution(problem, criterion_of(metric, (baseline + best) / 2)).margin
+    return margin * (len(problem.targets["holdout"]) / study.rows["holdout"]) ** 0.5
+
+
+def _own_split(sample: DataSet, data: DataSpec, study: Study, number: int) -> Problem:
+    """A fresh split. Where the author has fixed it, test rows drawn with replacement act as the holdout."""
+    if not study.is_fixed:
+        return build_dataset(sample.table, data, sample.split, number).problem(data)
+    rng = np.random.default_rng(number)
+    train, test = (np.flatnonzero(sample.parts == part) for part in (TRAIN, TEST))
+    size = min(MOST_ROWS, round(len(test) * study.rows["holdout"] / study.rows["test"]))
+    rows = [rng.permutation(train), test, rng.choice(test, size)]
+    parts = np.repeat([TRAIN, TEST, HOLDOUT], [len(each) for each in rows])
+    return _taken(sample, np.concatenate(rows), parts).problem(data)
+
+
+def measure(
+    sandbox: Sandbox,
+    problem: Problem,
+    programs: Mapping[str, str],
+    metrics: list[str],
+    limits: Limits,
+    progress: Callable[[float], object] = lambda share: None,
+) -> Trial:
+    # Anything that beats chance meets this, so its points say whether a model does.
+    anything = [Criterion(metric="accuracy" if problem.labels else "r2", at_least=0)]
+    trial = Trial()
+    for index, (name, source) in enumerate(programs.items()):
+        progress(index / len(programs))
+        code = script(f"{name}.py", source)
+        result, predictions = run_model(sandbox, code, problem, limits, scores="ranking", hidden=True)
+        if not predictions:
+            trial.failures[name] = result.message
+            continue
+        result = score(problem, predictions, anything, result)
+        values = {metric: result.metrics["holdout"].get(metric) for metric in metrics}
+        trial.scores[name] = Score(values=values, beats_chance=bool(result.score))
+        if not trial.baselines:
+            outcomes = outcomes_of(problem, "holdout", predictions["holdout"])
+            trial.baselines = {metric: METRICS[metric].baseline(outcomes) for metric in metrics}
+    return trial
