@@ -19,7 +19,11 @@ def mistakes_in(result: Result) -> str:
             *(mark.mistake for mark in result.marks),
             *_failed_cases([case for case in result.cases if case.visible], "visible"),
             *_failed_cases([case for case in result.cases if not case.visible], "hidden"),
-            *(f"Misses the goal for {goal.label}" for goal in result.criteria.get("test", []) if not goal.met),
+            *(
+                f"Misses the goal for {goal.label}"
+                for goal in result.criteria.get("test", [])
+                if not goal.met
+            ),
         ]
     else:
         names = [_STOPPED.get(result.verdict, "")]

@@ -1,0 +1,148 @@
+"""Where each student is with an assignment at this moment."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Max, Min, Q, Sum
+
+from courses.assignments.deadlines import Allowances, effective_deadline
+from courses.assignments.standing import Standing
+from courses.competitions.phases import is_closed
+from courses.models import Assignment, Attempt, Sitting, Work
+from exercises import queue
+from exercises.models import Job
+
+LATELY = timedelta(minutes=10)
+SOON = timedelta(days=7)
+
+# In the order in which they are listed: first those who may need someone.
+STATES = {
+    "quiet": "Quiet",
+    "unstarted": "Not started",
+    "active": "At work",
+    "closed": "Out of time",
+    "done": "Handed in",
+    "excused": "Excused",
+}
+
+
+class Tally(NamedTuple):
+    """Of one student's works in an assignment."""
+
+    active_at: datetime | None = None
+    saved: int = 0
+    sent: int = 0
+    waiting: int = 0
+
+
+@dataclass(frozen=True)
+class Place:
+    standing: Standing
+    state: str
+    tally: Tally
+    sitting: Sitting | None
+    # Their own end, while they still have time.
+    ends_at: datetime | None
+
+    @property
+    def label(self) -> str:
+        return STATES[self.state]
+
+    @property
+    def has_begun(self) -> bool:
+        return self.tally.active_at is not None
+
+
+class Band(NamedTuple):
+    """A state's part of a bar that is 100 wide."""
+
+    state: str
+    label: str
+    students: int
+    start: float
+    width: float
+
+
+def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
+    if not standings:
+        return []
+    works = Work.objects.filter(item__in=standings[0].outline.items_of(assignment))
+    rows = works.values_list("member").annotate(
+        Max("active_at"),
+        saved=Count("pk", ~Q(draft={})),
+        sent=Count("pk", Q(used__gt=0)),
+        waiting=Sum("pending"),
+    )
+    tallies = {member: Tally(*tally) for member, *tally in rows}
+    sittings = (
+        {each.member_id: each for each in assignment.sittings.all()} if assignment.kind == "exam" else {}
+    )
+    return [
+        _place(each, assignment, tallies.get(each.member.pk, Tally()), sittings.get(each.member.pk))
+        for each in standings
+    ]
+
+
+def _place(standing: Standing, assignment: Assignment, tally: Tally, sitting: Sitting | None) -> Place:
+    ends_at = sitting.ends_at if sitting else standing.deadline(assignment).closes
+    override = standing.overrides.get(assignment.pk)
+    if sitting.handed_in_at if sitting else tally.sent >= assignment.size:
+        state, ends_at = "done", None
+    elif override and override.excused and not sitting:
+        state, ends_at = "excused", None
+    elif ends_at and ends_at <= standing.now:
+        state, ends_at = "closed", None
+    elif tally.active_at is None:
+        state = "unstarted"
+    else:
+        state = "active" if standing.now - tally.active_at < LATELY else "quiet"
+    return Place(standing, state, tally, sitting, ends_at)
+
+
+def bands(found: list[Place]) -> list[Band]:
+    counts, start, parts = Counter(place.state for place in found), 0.0, []
+    for state in ("done", "active", "quiet", "unstarted", "closed", "excused"):
+        if counts[state]:
+            parts.append(Band(state, STATES[state], counts[state], start, 100 * counts[state] / len(found)))
+            start += parts[-1].width
+    return parts
+
+
+def has_opened(assignment: Assignment, now: datetime) -> bool:
+    return assignment.opens is None or assignment.opens <= now
+
+
+def live_assignments(staff: Standing) -> list[Assignment]:
+    """Those being sat, due within the week, or past due and still taking someone's work."""
+    now, assignments = staff.now, list(staff.outline.assignments.values())
+    running = Sitting.objects.filter(assignment__in=assignments, handed_in_at=None, ends_at__gt=now)
+    sat = set(running.filter(member__role="student").values_list("assignment", flat=True).distinct())
+
+    def is_live(assignment: Assignment) -> bool:
+        if assignment.pk in sat:
+            return True
+        if not (has_opened(assignment, now) and assignment.due and assignment.due < now + SOON):
+            return False
+        if assignment.kind == "competition":
+            return not is_closed(assignment, now)
+        return not effective_deadline(
+            assignment, Allowances(late_days=staff.outline.spec.late_days)
+        ).has_closed(now)
+
+    return sorted(filter(is_live, assignments), key=lambda each: (each.pk not in sat, each.due or now))
+
+
+def grading_queue(staff: Standing, assignment: Assignment | None = None) -> dict[str, Any]:
+    """The queue is the whole site's, so of other courses it gives only numbers."""
+    jobs = Job.objects.filter(task="grade", priority=Job.Priority.LIVE).aggregate(
+        running=Count("lease"),
+        waiting=Count("pk", Q(lease=None)),
+        since=Min("queued_at", filter=Q(lease=None)),
+    )
+    slots = queue.live_workers().aggregate(slots=Sum("slots"))
+    code = (
+        [item for item in staff.outline.items_of(assignment) if item.exercise.is_code] if assignment else []
+    )
+    return jobs | slots | {"ours": Attempt.objects.filter(work__item__in=code, verdict="").count()}

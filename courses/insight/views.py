@@ -1,0 +1,112 @@
+"""Pages about the whole class."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from courses.access import assignment_for, staff_in
+from courses.competitions.phases import common_deadline
+from courses.insight import live, stalling
+from courses.insight.access import any_item_for
+from courses.insight.answers import commonest_answers
+from courses.insight.classroom import standings_of, students_of
+from courses.insight.difficulty import figures_of
+from courses.insight.holdouts import holdouts_of
+from courses.web import Request, from_script
+
+PAGE = 50
+MISTAKES = 10
+
+
+def page_of(request: Request, rows: Any, size: int = PAGE) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def overview(request: Request, course: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    standings = standings_of(staff, students_of(staff))
+    now_on = {assignment: live.places(assignment, standings) for assignment in live.live_assignments(staff)}
+    reasons = stalling.reasons(staff, standings, now_on)
+    stalled = [(each.member, reasons[each.member.pk]) for each in standings if each.member.pk in reasons]
+    stalled.sort(key=lambda row: (-len(row[1]), str(row[0].user).casefold()))
+    context = {
+        "standing": staff,
+        "students": len(standings),
+        "live": [(assignment, live.bands(places)) for assignment, places in now_on.items()],
+        "queue": live.grading_queue(staff),
+        "stalled": page_of(request, stalled, PAGE // 2),
+        "assignments": staff.outline.assignments.values(),
+    }
+    return render(request, "insight/overview.html", context)
+
+
+@never_cache
+def watch(request: Request, course: str, assignment: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    found = assignment_for(staff, assignment)
+    places = live.places(found, standings_of(staff, students_of(staff)))
+    state, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
+    listed = [
+        place
+        for place in places
+        if state in ("", place.state)
+        and name
+        in f"{(member := place.standing.member).user} {member.user.username} {member.section}".casefold()
+    ]
+    order = list(live.STATES)
+    listed.sort(key=lambda place: (order.index(place.state), str(place.standing.member.user).casefold()))
+    queue = live.grading_queue(staff, found)
+    context = {
+        "standing": staff,
+        "assignment": found,
+        "due": common_deadline(found).due if found.kind == "competition" else found.due,
+        "students": len(places),
+        "begun": sum(place.has_begun for place in places),
+        "done": sum(place.state == "done" for place in places),
+        "last_end": max((place.ends_at for place in places if place.sitting and place.ends_at), default=None),
+        "bands": live.bands(places),
+        "rows": page_of(request, listed),
+        "queue": queue,
+        "changing": queue["ours"] or any(place.ends_at or not found.due for place in places),
+    }
+    return render(request, "insight/now.html" if from_script(request) else "insight/watch.html", context)
+
+
+def questions(request: Request, course: str, assignment: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    if (found := assignment_for(staff, assignment)).kind == "competition":
+        return redirect(found.url)
+    figures = figures_of(staff.outline.items_of(found))
+    mistakes = [(each, mistake) for each in figures for mistake in each.mistakes]
+    context = {
+        "standing": staff,
+        "assignment": found,
+        "figures": figures,
+        "doubtful": [each for each in figures if each.reading.tone == "bad"],
+        "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:MISTAKES],
+    }
+    return render(request, "insight/questions.html", context)
+
+
+def exercise(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    item = any_item_for(staff, assignment, exercise)
+    # Its boards withhold scores that these figures would give away.
+    if item.assignment.kind == "competition":
+        return redirect(item.assignment.url)
+    figures = next(each for each in figures_of(staff.outline.items_of(item.assignment)) if each.item == item)
+    definition = item.exercise.definition
+    context = {
+        "standing": staff,
+        "assignment": item.assignment,
+        "item": item,
+        "figures": figures,
+        "mistakes": [(figures, mistake) for mistake in figures.mistakes[:PAGE]],
+        "answers": commonest_answers(figures),
+        "prompt": "" if definition.generated or item.exercise.is_code else definition.spec.prompt,
+        "holdouts": item.exercise.data_id and holdouts_of(staff, item),
+    }
+    return render(request, "insight/exercise.html", context)

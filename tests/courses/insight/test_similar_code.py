@@ -1,0 +1,43 @@
+import json
+import re
+from html import unescape
+
+from courses.models import Member, Work
+from tests.cast import Person
+from tests.courses.example import GINI
+from tests.courses.insight.reading import about, text
+from tests.grader.programs import disguised, program
+
+SIMILAR = f"{about('trees/gini-function')}similarity/"
+
+
+def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
+    course, student, classmate, assistant, graded, drain
+):
+    original = f"# <script>\n{program(1)}\n{GINI}"
+    notebook = {"cells": [{"cell_type": "code", "source": part} for part in (GINI, disguised(program(1)))]}
+    graded(student, "trees/gini-function", original)
+    graded(classmate, "trees/gini-function", json.dumps(notebook), "mine.ipynb")
+    graded(assistant, "trees/gini-function", original)
+    for seed in (2, 3):
+        graded(Person(f"other-{seed}", course), "trees/gini-function", program(seed) + GINI)
+    marks = list(Work.objects.values())
+    assert "4 submissions, one for each student, not compared yet" in assistant.page(SIMILAR)
+    assert "hx-get" in assistant.client.post(f"{SIMILAR}compare/", follow=True).content.decode()
+    drain()
+    [(link, names)] = re.findall(r'<a href="(\d+/\d+/)">(.*?)</a>', assistant.page(SIMILAR))
+    assert names == "Test student and Test classmate"
+    left, right = re.findall(
+        r'<pre class="listing".*?>(.*?)</pre>', assistant.page(SIMILAR + link), re.DOTALL
+    )
+    assert unescape(re.sub("<.*?>", "", left)) == original
+    marked = [" ".join(re.findall("<mark>(.*?)</mark>", side)) for side in (left, right)]
+    assert "def helper" in marked[0]
+    assert "def my_repleh" in marked[1]
+    assert "counts" not in marked[0]
+    assert list(Work.objects.values()) == marks
+
+    graded(student, "trees/gini-function", GINI)
+    assert "1 has come in since" in text(assistant.page(SIMILAR))
+    Member.objects.filter(pk=classmate.member.pk).update(dropped=True)
+    assert names not in assistant.page(SIMILAR)
