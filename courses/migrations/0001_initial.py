@@ -459,6 +459,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Machine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("host", models.CharField(max_length=255)),
+                ("folder", models.CharField(max_length=16)),
+                ("role", models.CharField(choices=[("web", "Web"), ("worker", "Worker")], max_length=10)),
+                ("release", models.CharField(max_length=50)),
+                ("key", models.CharField(max_length=16)),
+                ("embedded_broker", models.BooleanField()),
+                ("confined", models.BooleanField(default=True)),
+                ("refusal", models.TextField(blank=True)),
+                ("seen_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("host", "folder", "role"), name="one_machine_a_role")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Member",
             fields=[
                 (

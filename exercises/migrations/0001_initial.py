@@ -141,4 +141,10 @@ class Migration(migrations.Migration):
                 name="submission_free",
             ),
         ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(
+                condition=models.Q(("verdict", "platform_error")), fields=["finished_at"], name="our_faults"
+            ),
+        ),
     ]
