@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from courses.models import User
+from courses.operations import limits
 from exercises.submissions import MAX_UPLOAD_MB, Refused
 
 # Room for the rest of a form beside its file.
@@ -26,13 +27,18 @@ def from_script(request: HttpRequest) -> bool:
 
 
 def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
+    response: HttpResponse
     if from_script(request) or request.path.startswith("/api/"):
-        return JsonResponse({"message": str(error)}, status=error.status)
-    return render(request, "refused.html", {"reason": str(error)}, status=error.status)
+        response = JsonResponse({"message": str(error)}, status=error.status)
+    else:
+        response = render(request, "refused.html", {"reason": str(error)}, status=error.status)
+    if isinstance(error, limits.TooMuch):
+        response["Retry-After"] = error.retry_after
+    return response
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Pages are private unless they say otherwise. The API checks its own tokens."""
+    """Pages are private unless they say otherwise, and count against their account. The API sees to both."""
 
     def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
         if request.path.startswith("/api/"):
@@ -42,6 +48,11 @@ class SignInRequired(LoginRequiredMiddleware):
             return refusal(
                 request, Refused("You are signed out. Sign in again in another tab, then carry on.", 401)
             )
+        if request.user.is_authenticated:
+            try:
+                limits.admit(request, request.user)
+            except Refused as error:
+                return refusal(request, error)
         return response
 
 
@@ -56,7 +67,7 @@ class Refusals:
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         megabytes = getattr(view, "max_upload_mb", MAX_UPLOAD_MB)
-        if int(request.headers.get("Content-Length") or 0) > (megabytes << 20) + _FORM_BYTES:
+        if limits.sent_bytes(request) > (megabytes << 20) + _FORM_BYTES:
             return refusal(request, Refused(f"A file can be at most {megabytes} MB.", 413))
         return None
 

@@ -94,7 +94,10 @@ class Submission(models.Model):
     content = models.BinaryField(default=b"")
 
     class Meta:
-        indexes = [models.Index(fields=["received_at"], condition=~Q(mode="submit"), name="submission_free")]
+        indexes = [
+            models.Index(fields=["received_at"], condition=~Q(mode="submit"), name="submission_free"),
+            models.Index(fields=["finished_at"], condition=Q(verdict="platform_error"), name="our_faults"),
+        ]
 
     @property
     def entry(self) -> Entry:

@@ -7,7 +7,7 @@ import logging
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from celery import current_app
@@ -15,6 +15,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.dispatch import Signal
+from django.utils import timezone
 
 from exercises.models import Job, Worker
 from grader.sandbox import Sandbox
@@ -80,13 +81,24 @@ def claim(*, suspects: bool = True) -> Job | None:
 
 
 def perform(job: Job, sandbox: Sandbox) -> None:
-    task = TASKS[job.task]
+    task, started = TASKS[job.task], timezone.now()
     commit = task.run(job, sandbox) if job.tries <= MAX_TRIES else lambda: task.give_up(job)
     with transaction.atomic():
         # No row means that the lease ran out, and the job is another worker's to finish.
         if Job.objects.filter(pk=job.pk, lease=job.lease).delete()[0]:
             Job.objects.filter(owner=job.owner).update(queued_at=Now())
             commit()
+            transaction.on_commit(lambda: _log_finished(job, started))
+
+
+def _log_finished(job: Job, started: datetime) -> None:
+    facts = {"task": job.task, "subject": job.subject, "owner": job.owner, "tries": job.tries}
+    spans = {"waited_ms": started - job.queued_at, "ran_ms": timezone.now() - started}
+    extra = {"facts": facts | {name: round(span.total_seconds() * 1000) for name, span in spans.items()}}
+    if job.tries <= MAX_TRIES:
+        logger.info("Job finished", extra=extra)
+    else:
+        logger.error("Job given up", extra=extra)
 
 
 def renew(jobs: Iterable[Job], by: timedelta = LEASE) -> None:

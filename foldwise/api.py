@@ -10,6 +10,7 @@ from ninja.security import HttpBearer
 from courses.assignments import api as assignments
 from courses.competitions import api as competitions
 from courses.models import User
+from courses.operations import limits
 from courses.people.tokens import user_with
 from courses.web import refusal
 from exercises.submissions import Refused
@@ -17,7 +18,11 @@ from exercises.submissions import Refused
 
 class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return user_with(token)
+        if user := user_with(token):
+            limits.admit(request, user)
+        else:
+            limits.note_wrong_token(request)
+        return user
 
 
 api = NinjaAPI(title="Foldwise", version="1", auth=Bearer(), docs_url=None)

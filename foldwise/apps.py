@@ -10,6 +10,7 @@ class FoldwiseConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("foldwise.celery")
+        import_module("foldwise.checks")
         post_migrate.connect(_create_cache_table, sender=self.apps.get_app_config("courses"))
 
 

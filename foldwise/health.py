@@ -1,14 +1,17 @@
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError
+from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
 
-from exercises.queue import live_workers
+from courses.operations.vitals import vitals
 
 
 @login_not_required
+@never_cache
 def health(_request: HttpRequest) -> JsonResponse:
-    """200 when the site can take submissions."""
+    """200 when the site can take submissions, which it can with no worker: they wait."""
     try:
-        return JsonResponse({"status": "ok", "workers": live_workers().count()})
-    except DatabaseError:
-        return JsonResponse({"status": "no database"}, status=503)
+        found = vitals()
+    except (DatabaseError, InterfaceError):
+        found = {"status": "no database"}
+    return JsonResponse(found, status=200 if found["status"] == "ok" else 503)

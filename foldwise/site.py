@@ -1,6 +1,12 @@
 """Getting a process ready to use the site's settings and database."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+# Any number, so long as every machine of a site uses the same.
+_MIGRATION_LOCK = 0x466F6C64
 
 
 def start_django() -> None:
@@ -10,17 +16,50 @@ def start_django() -> None:
     django.setup()
 
 
+@contextmanager
+def migrating() -> Iterator[None]:
+    """Commands that start together, on one machine or on several, must not both migrate."""
+    from django.conf import settings
+    from django.db import connection
+    from filelock import FileLock
+
+    if connection.vendor == "sqlite":
+        if not connection.is_in_memory_db():  # type: ignore[attr-defined]
+            _make_private(Path(connection.settings_dict["NAME"]))
+        with FileLock(settings.DATA_DIR / "migrating.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
 def open_site() -> None:
     """Start Django, and create or migrate the database if it needs that."""
     start_django()
-    from django.conf import settings
     from django.core.management import call_command
-    from django.db import connection
+    from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
-    from filelock import FileLock
 
-    # Commands that start together must not both migrate.
-    with FileLock(settings.DATA_DIR / "migrating.lock"):
+    with migrating():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        loader = executor.loader
+        known = {
+            *loader.disk_migrations,
+            *(key for step in loader.replacements.values() for key in step.replaces),
+        }
+        if any(key[0] in ("courses", "exercises") for key in set(loader.applied_migrations) - known):
+            raise OperationalError(
+                "The database belongs to a newer release of Foldwise. Upgrade this machine."
+            )
+        if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+
+
+def _make_private(database: Path) -> None:
+    """SQLite would let in anyone who can enter the folder. Its journals take the file's mode."""
+    with suppress(FileExistsError):
+        database.touch(0o600, exist_ok=False)

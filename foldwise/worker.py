@@ -8,16 +8,19 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
+from courses.operations.machines import report, reporting
 from exercises.bench import new_sandbox
-from exercises.queue import WAKE_UP
+from exercises.queue import WAKE_UP, swept
 from exercises.worker import Crew
 from foldwise.celery import app
+from grader.sandbox import Sandbox, SandboxError
 
 
 def run_worker(slots: int, *, confined: bool = True) -> None:
     """Raises `SandboxError`, and takes no job, unless every wall of the sandbox holds."""
     with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
-        sandbox.start()
+        _prove(sandbox)
+        swept.connect(reporting(lambda: _prove(sandbox)), weak=False)
         # Now rather than during the first submission.
         for module in ("datasets", "prediction_files", "scoring", "training"):
             import_module(f"grader.{module}")
@@ -42,3 +45,13 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+
+def _prove(sandbox: Sandbox) -> None:
+    """Start the sandbox unless it is running, and tell the operator's page how that went."""
+    try:
+        sandbox.start()
+    except SandboxError as error:
+        report("worker", refusal=str(error))
+        raise
+    report("worker", confined=sandbox.confined)

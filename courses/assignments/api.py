@@ -14,7 +14,7 @@ from courses.assignments.work import open_work
 from courses.models import Attempt
 from exercises.folders import digest
 from exercises.kinds import Entry
-from exercises.submissions import Refused, progress
+from exercises.submissions import MAX_UPLOAD_MB, Refused, progress
 from grader.results import Result
 
 router = Router()
@@ -31,6 +31,7 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
             "slug": item.exercise.slug,
             "title": item.exercise.title,
             "accepts": getattr(item.exercise.definition.spec, "suffixes", ()),
+            "max_mb": MAX_UPLOAD_MB,
             "files": list(item.exercise.definition.downloads),
         }
         for item in standing.outline.items_of(found)

@@ -1,4 +1,4 @@
-from courses.models import authoring, competitions, gradebook, insight, wizard
+from courses.models import authoring, competitions, gradebook, insight, operations, wizard
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
 from courses.models.work import Attempt, Extension, Override, Reading, Sitting, Work
@@ -24,5 +24,6 @@ __all__ = [
     "competitions",
     "gradebook",
     "insight",
+    "operations",
     "wizard",
 ]

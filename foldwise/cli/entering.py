@@ -8,6 +8,12 @@ import click
 from foldwise.cli import options
 
 _page = click.argument("page", metavar="URL")
+_site = click.option(
+    "--site",
+    envvar="FOLDWISE_SITE",
+    show_envvar=True,
+    help="The site's address. With it, URL can be COURSE/ASSIGNMENT/EXERCISE.",
+)
 _token = click.option(
     "--token", envvar="FOLDWISE_TOKEN", show_envvar=True, required=True, help="From your account page."
 )
@@ -18,15 +24,16 @@ _token = click.option(
 @click.argument("file", type=options.FILE)
 @click.option("--practice", is_flag=True, help="After the deadline: have it scored, for no credit or rank.")
 @click.option("--wait/--no-wait", default=True, help="Whether to wait for the result.")
+@_site
 @_token
 @options.as_json
-def submit(page: str, file: Path, practice: bool, wait: bool, token: str, as_json: bool) -> None:
+def submit(
+    page: str, file: Path, practice: bool, wait: bool, site: str | None, token: str, as_json: bool
+) -> None:
     """Send code, a notebook or predictions to the exercise or competition whose page is at URL."""
-    from foldwise.cli.printing import print_result
     from foldwise.remote import Remote
-    from grader.results import Result
 
-    remote = Remote(page, token)
+    remote = Remote(page, token, site)
     submission = remote.submit(file.name, file.read_bytes(), practice=practice)
     click.echo(f"Received: {remote.site}/submissions/{submission['id']}/", err=True)
     if wait:
@@ -34,6 +41,10 @@ def submit(page: str, file: Path, practice: bool, wait: bool, token: str, as_jso
     if as_json:
         click.echo(json.dumps(submission))
     elif submission["state"] == "done":
+        # Only now, so that the upload does not wait for them.
+        from foldwise.cli.printing import print_result
+        from grader.results import Result
+
         print_result(file.name, Result.model_validate(submission))
 
 
@@ -41,12 +52,13 @@ def submit(page: str, file: Path, practice: bool, wait: bool, token: str, as_jso
 @_page
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder.")
 @click.option("--replace", is_flag=True, help="Overwrite files that differ from the site's.")
+@_site
 @_token
-def fetch(page: str, into: Path, replace: bool, token: str) -> None:
+def fetch(page: str, into: Path, replace: bool, site: str | None, token: str) -> None:
     """Download the data of the exercise or competition whose page is at URL."""
     from foldwise.remote import Remote
 
-    remote = Remote(page, token)
+    remote = Remote(page, token, site)
     if not (exercise := remote.exercise())["files"]:
         raise click.ClickException("This exercise has no data to download.")
     files = {into / Path(name).name: remote.download(exercise, name) for name in exercise["files"]}
@@ -62,16 +74,17 @@ def fetch(page: str, into: Path, replace: bool, token: str) -> None:
 @click.command()
 @_page
 @click.option("--page", "number", type=click.IntRange(1), default=1, help="Of 50 teams.")
+@_site
 @_token
 @options.as_json
-def board(page: str, number: int, token: str, as_json: bool) -> None:
+def board(page: str, number: int, site: str | None, token: str, as_json: bool) -> None:
     """Show the leaderboard of the competition whose page is at URL."""
     from rich.console import Console
     from rich.table import Table
 
     from foldwise.remote import Remote
 
-    remote = Remote(page, token)
+    remote = Remote(page, token, site)
     found = remote.get(f"{remote.assignment}/leaderboard?page={number}")
     if as_json:
         click.echo(json.dumps(found))
