@@ -75,6 +75,10 @@ class MatchingKind(QuestionKind[Matching]):
         }
 
     def flaws(self, question: Matching, known: Known) -> Iterator[str]:
-        yield from repeats("left side", [pair.left.strip() for pair in question.pairs])
+        distinct = dict.fromkeys((pair.left.strip(), pair.right) for pair in question.pairs)
+        yield from repeats("left side", [left for left, _ in distinct])
         if len(question.matches) < 2:
             yield "There is only one thing to match with."
+
+    def cautions(self, question: Matching) -> list[str]:
+        return list(repeats("pair", [f"{pair.left} → {pair.right}" for pair in question.pairs]))

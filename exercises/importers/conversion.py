@@ -1,0 +1,117 @@
+"""One question's text and images on their way to Markdown, with what its author should be told."""
+
+import base64
+import hashlib
+import html
+import re
+from collections.abc import Mapping
+from typing import Literal
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+from exercises.folders import MAX_TEXT_MB
+from exercises.importers.items import Unfit
+from exercises.importers.prose import TAGS, TEX, to_markdown
+
+# Moodle's "auto" is text in which tags work and line breaks count.
+Format = Literal["html", "auto", "plain", "markdown"]
+MAX_BYTES = MAX_TEXT_MB << 20
+TOO_LARGE = f"It passes the {MAX_TEXT_MB} MB that an exercise can hold. If it has images, shrink them."
+
+_SIGNATURES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8", "webp": rb"(?s)RIFF....WEBP"}
+_BASES = re.compile(r"(@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILEBASE\$)/|(\.\./)+")
+_MEDIA = re.compile(r"<(iframe|video|audio|object|embed|svg|math)\b", re.I)
+_STRAY_BRACKET = re.compile(
+    rf"""<(?!!--|/?(?:{"|".join(TAGS)})(?:\s+[\w-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*+\s*/?>)""", re.I
+)
+_CODE_OR_TEX = re.compile(rf"(?P<code>```.*?```|`[^`\n]*`)|{TEX.pattern}", re.S)
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+
+
+def _as_html(source: str, written_in: Format) -> str:
+    match written_in:
+        case "plain":
+            return html.escape(source, quote=False).replace("\n", "<br>")
+        case "auto":
+            source = _STRAY_BRACKET.sub("&lt;", source)
+            return source if "<pre" in source else re.sub(r"(?<!>)\n(?![ \t]*<)", "<br>", source)
+        case "markdown":
+            return _MARKDOWN.render(_CODE_OR_TEX.sub(_shielded, source))
+    return source
+
+
+def _shielded(found: re.Match[str]) -> str:
+    """TeX, escaped so that it comes through Markdown unchanged."""
+    return found["code"] or re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", found[0])
+
+
+class Conversion:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        self.notes: list[str] = []
+        # Files to go beside exercise.yaml.
+        self.companions: dict[str, bytes] = {}
+        self._images: dict[str, bytes] = {}
+        self._image_bytes = 0
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def markdown(
+        self,
+        source: str,
+        written_in: Format,
+        *,
+        inline: bool = False,
+        attached: Mapping[str, bytes] | None = None,
+    ) -> str:
+        """`inline` is for an option or a side of a pair, which cannot hold paragraphs."""
+        if len(source) > MAX_BYTES:
+            raise Unfit(TOO_LARGE)
+        source = _as_html(source.strip(), written_in)
+        for tag in _MEDIA.findall(source):
+            # Canvas repeats each of its equations as MathML.
+            if tag != "math" or "equation_image" not in source:
+                self.note(f"Its <{tag.lower()}> element was left out.")
+        if re.search(r"""href=["']?(@@|\$|%24|/)""", source):
+            self.note("A link into the old course was left out, and its words kept.")
+        return to_markdown(source, lambda address: self._image(address, attached or self.files), inline)
+
+    def _image(self, address: str, files: Mapping[str, bytes]) -> str | None:
+        """A short stand-in for the image's data address, as Markdown and YAML are slow on long text."""
+        if re.match(r"(https?:)?//", address):
+            self.note(
+                f"The image {address[:200]} is on another site, where pages may not load from: it is a link."
+            )
+            return None
+        if address.startswith("data:"):
+            name, content = "in its text", from_base64(unquote(address.partition(",")[2]))
+        else:
+            name = _BASES.sub("", unquote(address.partition("?")[0]))
+            content = files.get(name) or files.get(f"web_resources/{name}", b"")
+        kind = next((kind for kind, start in _SIGNATURES.items() if re.match(start, content)), None)
+        if not kind:
+            why = "is not PNG, JPEG, GIF or WebP" if content else "is not in the bank"
+            self.note(f"The image {name[:200]} {why}, so it was left out.")
+            return None
+        self._image_bytes += len(content)
+        if self._image_bytes > MAX_BYTES:
+            raise Unfit(TOO_LARGE)
+        self._images[key := hashlib.sha256(content).hexdigest()] = content
+        return f"data:image/{kind};base64,{key}"
+
+    def with_images(self, text: str) -> str:
+        def data(found: re.Match[str]) -> str:
+            return base64.b64encode(self._images[found[0]]).decode() if found[0] in self._images else found[0]
+
+        return re.sub(r"(?<=;base64,)[0-9a-f]{64}", data, text)
+
+
+def from_base64(text: str) -> bytes:
+    """Nothing, if it is damaged: the image is then reported as missing."""
+    try:
+        return base64.b64decode(text + "==")
+    except ValueError:
+        return b""

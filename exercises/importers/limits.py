@@ -1,0 +1,6 @@
+"""How large a bank can be."""
+
+MAX_BANK_MB = 50
+MAX_EXPANDED_MB = 100
+MAX_QUESTIONS = 10_000
+MAX_TAGS = 3_000_000

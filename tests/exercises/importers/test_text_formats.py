@@ -1,0 +1,171 @@
+"""GIFT and Aiken."""
+
+from contextlib import suppress
+from fnmatch import fnmatchcase
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.results import Unreadable
+from tests.exercises.importers.banks import Question, only, questions, reason, run
+
+GIFT = """$CATEGORY: $course$/top/Default for ML/Trees/Yes//no splits
+::Gini:: The impurity of a pure node is {#=0:0.01#Yes =%50%0.5 ~#Count again ####All one class}.
+
+// A comment {with braces}
+Match them. {
+  =Recall -> TP / P
+
+  =Precision -> TP / predicted
+  = -> TN / N
+}
+
+Trees can overfit. {T#They can.#Indeed.}
+
+Why prune? {}
+"""
+AIKEN = """Week 3 quiz
+
+Which model is lazy?
+A. k-NN
+B) A tree, if x < 3 * y
+C. None of the above
+ANSWER: A
+A. Turing proposed
+which test?
+
+a) The t-test
+
+b) The imitation game
+
+Answer : b
+"""
+
+
+def test_gift_keeps_categories_feedback_distractors_and_essays():
+    number, matching, truth, essay = questions(GIFT)
+    assert (number.header.topic, number.spec.solution) == ("Trees / Yes/no splits", "All one class")
+    assert [(number.score(each), number.feedback(each)) for each in (0.01, 0.5, 3)] == [
+        (1, "Yes"),
+        (0.5, ""),
+        (0, "Count again"),
+    ]
+    assert matching.scores("TP / P; TP / predicted", "TP / P; TN / N") == [1, 0.5]
+    assert (truth.feedback("False"), truth.feedback("True")) == ("They can.", "Indeed.")
+    assert (essay.header.kind, essay.header.title) == ("essay", "Why prune?")
+
+
+def test_a_percent_sign_is_a_weight_only_where_moodle_takes_it_for_one():
+    assert only("R's operator? {=%in% =%50%in}").scores("%in%", "in") == [1, 0.5]
+    assert only("Modulo? {=% ~%% ~%d}").scores("%", "%%", "%d") == [1, 0, 0]
+    assert only("Match. {=%50% -> half =%25% -> quarter}").spec.pairs[0].left == "%50%"
+    question = only("Pick. {=%50%half ~none}")
+    assert (question.score("%50%half"), "~%…%" in question.notes) == (1, True)
+
+
+def test_marks_below_zero_are_noted_and_thirds_add_up():
+    question = only("Pick. {=right ~%-50%wrong}")
+    assert (question.score("wrong"), "below 0" in question.notes) == (0, True)
+    assert only("Tick. {~%33%a ~%33%b ~%33%c ~%-100%d}").scores("a;b;c", "a;b;d") == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("bad", "why"),
+    [
+        ("Only words.", "nothing to mark"),
+        ("One {=a}\nTwo {=b}", "empty line between"),
+        ("Open {=a", "one { and then one }"),
+        ("Q {#ten}", "“ten” is not a number"),
+        ("Q {#1,000}", "decimal or thousands"),
+        ("Q {=%50%a}", "full marks"),
+        ("Q {~%150%a ~b}", "150%"),
+        ("Q {~%50%a ~b}", "add up to 50%"),
+        ("Q {=a ~a}", "repeated"),
+        ("Q {\n~x = 5\n=x \\= 6\n}", "Write it as \\="),
+        ("Q {=a -> 1 =b}", "has no ->"),
+        ("Q {" + "~a" * 101 + "=b}", "the limit is 100"),
+    ],
+)
+def test_a_bad_gift_question_is_skipped_by_name_and_the_rest_import(bad, why):
+    result = run(f"Before {{T}}\n\n::Bad one::{bad}\n\nAfter {{F}}")
+    [skipped] = result.skipped
+    assert (len(result.imported), skipped.name, skipped.where) == (2, "Bad one", "line 3")
+    assert why in skipped.reason
+
+
+SHARES = st.sampled_from([0, 25, 50, 100])
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3), SHARES), min_size=1, max_size=5))
+def test_the_first_matching_number_wins(bands):
+    bands = [*bands, (20, 1, 100)]
+    result = run(
+        "Q {#" + " ".join(f"=%{share}%{at}:{by}#said {n}" for n, (at, by, share) in enumerate(bands)) + "}"
+    )
+    if result.skipped:
+        assert "own key" in result.skipped[0].reason
+        return
+    question = Question(result, result.imported[0])
+    for value in range(-1, 22):
+        assert question.score(value) == next(
+            (share / 100 for at, by, share in bands if abs(value - at) <= by), 0
+        )
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.text("ab*", min_size=1, max_size=3), SHARES), max_size=5))
+def test_the_first_matching_text_wins(patterns):
+    patterns = [("z", 100), *patterns]
+    question = only("Q {" + " ".join(f"=%{share}%{text}" for text, share in patterns) + "}")
+    for typed in ("z", "a", "b", "ab", "ba", "aab", "bab", "c"):
+        assert question.score(typed) == next(
+            (share / 100 for text, share in patterns if fnmatchcase(typed, text)), 0
+        )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_aiken_is_read_as_people_type_and_save_it(encoding):
+    result = run(AIKEN.replace("\n", "\r\n").encode(encoding), "misnamed.gift")
+    lazy, turing = (Question(result, each) for each in result.imported)
+    assert [each.name for each in result.skipped] == ["Week 3 quiz"]
+    assert (
+        lazy.scores("k-NN", "A tree, if x < 3 * y") == turing.scores("The imitation", "The t-test") == [1, 0]
+    )
+    assert (lazy.spec.shuffle, turing.spec.shuffle) == (False, True)
+    assert turing.spec.prompt == "A. Turing proposed  \nwhich test?"
+
+
+@pytest.mark.parametrize(
+    ("rest", "why"),
+    [
+        ("A. x\nB. y\nANSWER: C", "options end at B"),
+        ("A. x\nB. y\nANSWER: A, B", "one letter"),
+        ("A. x\nC. y\nANSWER: C", "lettered A, C"),
+        ("A. x\nB. y\n\nNext?\nA. x\nB. y\nANSWER: B", "no line such as ANSWER"),
+        ("A. x\nANSWER: A", "fewer than two"),
+    ],
+)
+def test_a_bad_aiken_question_is_skipped(rest, why):
+    assert why in reason(f"Which?\n{rest}")
+
+
+PIECES = st.sampled_from(
+    [*"{}=~#%:\\\n\0<>$*[&é", "::", "->", "..", "\n\n", "-1e99", "%50%", "[html]", "ANSWER:", "A. "]
+)
+
+
+@settings(max_examples=80)
+@given(
+    st.sampled_from([GIFT, AIKEN]),
+    st.lists(st.tuples(st.integers(0, 330), st.integers(0, 4), PIECES), max_size=8),
+)
+def test_a_mangled_bank_gives_sound_exercises_and_reasons_or_a_clear_error(text, changes):
+    for at, length, piece in changes:
+        text = text[:at] + piece + text[at + length :]
+    with suppress(Unreadable):
+        result = run(text)
+        assert all(Question(result, each).header.title for each in result.imported)
+        assert all(each.name and each.reason for each in result.skipped)
+        assert result.imported or result.skipped
