@@ -155,8 +155,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("frozen", models.BigIntegerField(null=True)),
                 ("used", models.IntegerField(default=0)),
                 ("pending", models.IntegerField(default=0)),
+                ("unmarked", models.BooleanField(default=False)),
                 ("late_days", models.SmallIntegerField(default=0)),
                 ("provisional", models.FloatField(null=True)),
                 ("share", models.FloatField(null=True)),
@@ -536,7 +538,19 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("due", models.DateTimeField()),
+                ("due", models.DateTimeField(null=True)),
+                ("minutes", models.IntegerField(null=True)),
+                (
+                    "resit",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("new", "They may sit again, with a new paper"),
+                            ("same", "They may go on with the same paper and answers"),
+                        ],
+                        max_length=4,
+                    ),
+                ),
                 ("reason", models.TextField(blank=True)),
                 ("after_opening", models.BooleanField()),
                 ("granted_at", models.DateTimeField(auto_now_add=True)),
