@@ -4,8 +4,9 @@ from django.conf import settings
 from django.utils.crypto import get_random_string
 
 from courses.files.bundled import BUNDLED
-from courses.files.publishing import publish, published_from
+from courses.files.publishing import publish, published_from, slug_of
 from courses.models import Course, Member, User
+from courses.people.administration import let_create_courses
 from exercises.bench import new_sandbox
 from exercises.folders import on_disk
 
@@ -15,6 +16,9 @@ ACCOUNTS = {"demo-student": Member.Role.STUDENT, "demo-instructor": Member.Role.
 def publish_bundled(confined: bool) -> Course:
     folder = on_disk(BUNDLED)
     if course := published_from(folder):
+        return course
+    # Publishing again would undo what was written in the browser.
+    if course := Course.objects.filter(slug=slug_of(folder), edits__loaded=False).first():
         return course
     with new_sandbox([settings.DATA_DIR], confined=confined) as sandbox:
         return publish(folder, sandbox)
@@ -29,4 +33,5 @@ def demo_accounts(course: Course) -> dict[str, str]:
         user.set_password(passwords[username])
         user.save(update_fields=["password"])
         Member.objects.update_or_create(course=course, user=user, defaults={"role": role, "dropped": False})
+        let_create_courses(user, role == Member.Role.INSTRUCTOR)
     return passwords

@@ -14,7 +14,7 @@ class Outline:
     """Shared between requests: read it, never change it."""
 
     def __init__(self, course: Course) -> None:
-        self.folder = stored(course.revisions.values_list("manifest", flat=True).latest("pk"))
+        self.folder = stored(course.revisions.values_list("manifest", flat=True).last() or {})
         self.lessons = {row.slug: row for row in course.lessons.filter(retired=False).order_by("position")}
         self.exercises = {row.slug: row for row in course.exercises.filter(retired=False).order_by("pk")}
         self.assignments = {
@@ -39,7 +39,21 @@ class Outline:
     @cached_property
     def spec(self) -> CourseSpec:
         """course.yaml, as it was published."""
+        if not self.folder.manifest:
+            return CourseSpec(slug="draft", title="Draft")
         return Document("course.yaml", self.folder.text("course.yaml")).validate(CourseSpec)
+
+    @cached_property
+    def categories(self) -> dict[str, list[int]]:
+        """The ids of each category's assignments. A course that names no categories has one, called ""."""
+        found = defaultdict(list)
+        for row in self.assignments.values():
+            found[(row.rules.category or row.kind) if self.spec.grading.categories else ""].append(row.pk)
+        return dict(found)
+
+    @cached_property
+    def homework_models(self) -> list[Item]:
+        return [i for i in self.items.values() if i.exercise.data_id and i.assignment.kind == "homework"]
 
     def items_of(self, assignment: Assignment) -> list[Item]:
         return self._by_assignment.get(assignment.pk, [])

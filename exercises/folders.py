@@ -53,9 +53,12 @@ def on_disk(root: Path) -> Folder:
     return Folder(manifest, lambda path: (root / path).read_bytes())
 
 
+def is_tooling(name: str) -> bool:
+    return name.startswith(".") or name in ("__pycache__", "__MACOSX", "node_modules")
+
+
 def _belongs(path: Path) -> bool:
-    tooling = path.name.startswith(".") or path.name in ("__pycache__", "__MACOSX", "node_modules")
-    return not tooling and not (path / "pyvenv.cfg").exists()
+    return not is_tooling(path.name) and not (path / "pyvenv.cfg").exists()
 
 
 def _refusal(path: Path, root: Path, count: int) -> str:

@@ -1,6 +1,6 @@
 """A course's draft: the files that its staff edit, and the one way to change them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
@@ -8,22 +8,37 @@ from django.utils.text import slugify
 
 from courses.access import staff_in
 from courses.assignments.standing import Standing
+from courses.authoring.contents import (
+    Changes,
+    Manifest,
+    applied,
+    changes_between,
+    document,
+    heading,
+    overlaid,
+    spec_of,
+)
+from courses.authoring.guarding import INSTRUCTORS_ONLY, Guard, guarded_by
+from courses.authoring.paths import COURSE, TEXT_SUFFIXES, require_portable, unit_of
 from courses.authoring.rewriting import rewrite
 from courses.models import Course, Member, User
 from courses.models.authoring import Draft, Edit
-from exercises.documents import Document
-from exercises.folders import Folder
+from exercises.faults import Faulty
+from exercises.folders import MAX_FILE_MB, MAX_FILES, MAX_TEXT_MB, Folder
 from exercises.models import Blob, stored
 from exercises.submissions import Refused
+from grader.decoding import decode
+from grader.results import Unreadable
 
-Manifest = Mapping[str, str]
+# The blob that each file had when its editor opened it. None stands for no file.
+Seen = Mapping[str, str | None]
 
 
 class Conflict(Refused):
     """Someone else has changed these files since the editor opened them."""
 
     def __init__(self, paths: list[str]) -> None:
-        super().__init__(f"Someone else has changed {', '.join(paths)} since you opened this page.", 409)
+        super().__init__(f"Someone else has changed {', '.join(paths[:5])} since you opened this page.", 409)
         self.paths = paths
 
 
@@ -36,32 +51,118 @@ def draft_folder(course: Course) -> Folder:
     return stored(draft_of(course).manifest)
 
 
+def guard_for(member: Member, draft: Draft) -> Guard:
+    return Guard(member.is_instructor, frozenset(draft.guarded))
+
+
 def draft_of(course: Course) -> Draft:
-    draft, _ = Draft.objects.get_or_create(course=course)
-    if (latest := course.revisions.last()) and latest.pk != draft.base_id:
-        draft.manifest, draft.base = latest.manifest, latest
-        draft.save()
-    return draft
+    """The draft, once it has taken in what was loaded from files since it was last opened."""
+    while True:
+        draft, _ = Draft.objects.select_related("base").get_or_create(course=course)
+        if not (loaded := course.revisions.filter(pk__gt=draft.base_id or 0).order_by("pk").first()):
+            return draft
+        changes = changes_between(draft.published, loaded.manifest)
+        # Before the lock is taken, as it reads every changed exercise.
+        guarded = guarded_by(changes, loaded.manifest)
+        with transaction.atomic():
+            if current := Draft.objects.select_for_update().filter(pk=draft.pk, base=draft.base).first():
+                current.base = loaded
+                edit = Edit(loaded=True, message="Load from files", made_at=loaded.made_at)
+                record(current, applied(current.manifest, changes), guarded, edit)
+
+
+def locked_draft(course: Course) -> Draft:
+    """Call this in a transaction. Until it ends nobody else edits or publishes the course."""
+    Course.objects.select_for_update().values("pk").get(pk=course.pk)
+    return draft_of(course)
+
+
+def record(draft: Draft, after: Manifest, guarded: Iterable[str], edit: Edit) -> Edit:
+    edit.course_id, edit.changes = draft.course_id, changes_between(draft.manifest, after)
+    edit.message = " ".join(edit.message.replace("\0", "").split())[:200]
+    edit.save()
+    draft.manifest, draft.guarded = after, sorted({*draft.guarded, *guarded})
+    draft.save()
+    return edit
 
 
 def save(
-    member: Member,
-    changes: Mapping[str, bytes | None],
-    message: str,
-    seen: Mapping[str, str | None] | None = None,
+    member: Member, changes: Mapping[str, bytes | None], message: str, seen: Seen | None = None
 ) -> Edit | None:
-    """Write files, or with None remove them. `seen` is the digest of each when the editor opened it."""
+    """Write files, or with None remove them: all or none. Returns None if that changed nothing."""
     with transaction.atomic():
-        draft = draft_of(member.course)
+        keys = {path: None if content is None else keep(path, content) for path, content in changes.items()}
+        return change(member, keys, message, seen)
+
+
+def keep(path: str, content: bytes) -> str:
+    limit = MAX_TEXT_MB if path.endswith(TEXT_SUFFIXES) else MAX_FILE_MB
+    if len(content) > limit << 20:
+        raise Refused(f"{path} can be at most {limit} MB.", 413)
+    try:
+        if path.endswith(TEXT_SUFFIXES):
+            decode(content)
+    except Unreadable as error:
+        raise Refused(f"{path}: {error}", 400) from None
+    return Blob.keep(content)
+
+
+def keep_all(files: Mapping[str, bytes]) -> dict[str, str]:
+    # In one transaction, or each file would wait for the disk.
+    with transaction.atomic():
+        return {path: keep(path, content) for path, content in files.items()}
+
+
+def change(
+    member: Member, keys: Mapping[str, str | None], message: str, seen: Seen | None = None
+) -> Edit | None:
+    """`save`, for content that is already stored. The keys must never come from a request."""
+    with transaction.atomic():
+        draft = locked_draft(member.course)
+        guard = guard_for(member, draft)
+        if not all(map(guard.may_write, keys)):
+            raise Refused(INSTRUCTORS_ONLY)
         if stale := [path for path, key in (seen or {}).items() if draft.manifest.get(path) != key]:
             raise Conflict(stale)
-        after = {path: None if content is None else Blob.keep(content) for path, content in changes.items()}
-        steps = {path: [draft.manifest.get(path), key] for path, key in after.items()}
-        draft.manifest = {path: key for path, key in (draft.manifest | after).items() if key}
-        draft.save()
-        return Edit.objects.create(
-            course=member.course, author=member.user, message=message[:200], changes=steps
-        )
+        after = overlaid(draft.manifest, keys)
+        if not (changes := changes_between(draft.manifest, after)):
+            return None
+        require_sound(member.course.slug, changes, after)
+        if objection := guard.objection(changes, after):
+            raise Refused(objection)
+        return record(draft, after, guarded_by(changes, after), Edit(author=member.user, message=message))
+
+
+def require_sound(slug: str, changes: Changes, after: Manifest) -> None:
+    """The little that even a half-done draft must be, for its editors to open it."""
+    if len(after) > MAX_FILES:
+        raise Refused(f"A course can hold at most {MAX_FILES:,} files.", 413)
+    require_portable([path for path, (before, _) in changes.items() if before is None], after)
+    if COURSE not in after:
+        raise Refused(f"A course needs its {COURSE}.", 400)
+    try:
+        if spec_of(after).slug != slug:
+            raise Refused(f"`slug` is the course's address, and must stay `{slug}`.", 400)
+        for path in changes.keys() & after.keys():
+            if path == f"{unit_of(path)}exercise.yaml":
+                heading(path, after[path])
+    except Faulty as error:
+        raise Refused(str(error), 400) from None
+
+
+def amend(
+    member: Member,
+    edit: Callable[[dict[str, Any]], object],
+    message: str,
+    also: Mapping[str, bytes | None] | None = None,
+    seen: Seen | None = None,
+) -> None:
+    """Apply `edit` to the values of course.yaml as they are now, so that it undoes nobody else's work."""
+    with transaction.atomic():
+        manifest = locked_draft(member.course).manifest
+        values = document(manifest, COURSE).values
+        edit(values)
+        save(member, {COURSE: rewrite(stored(manifest).text(COURSE), values), **(also or {})}, message, seen)
 
 
 def add_to_assignment(
@@ -69,19 +170,23 @@ def add_to_assignment(
 ) -> str:
     """Add exercises to an assignment, or with no slug to new homework. Returns the assignment's slug."""
     with transaction.atomic():
-        folder = draft_folder(member.course)
-        text = folder.text("course.yaml")
-        values = Document("course.yaml", text).values
-        assignments: list[dict[str, Any]] = values.setdefault("assignments", [])
-        if assignment_slug is None:
-            assignment_slug = free_slug(new_title, [entry["slug"] for entry in assignments])
-            assignments.append({"slug": assignment_slug, "title": new_title, "exercises": []})
-        if not (entry := next((entry for entry in assignments if entry["slug"] == assignment_slug), None)):
+        known = {rules.slug: rules for rules in spec_of(locked_draft(member.course).manifest).assignments}
+        if assignment_slug and assignment_slug not in known:
             raise Refused(f"There is no assignment `{assignment_slug}`.", 400)
-        entry["exercises"] += [slug for slug in exercise_slugs if slug not in entry["exercises"]]
-        seen = {"course.yaml": folder.manifest["course.yaml"]}
-        save(member, {"course.yaml": rewrite(text, values)}, f"Add to {entry['title']}", seen)
-    return assignment_slug
+        slug = assignment_slug or free_slug(new_title, known)
+        present = {each for pool in known[slug].pools for each in pool.pool} if slug in known else set()
+        added = [each for each in exercise_slugs if each not in present]
+
+        def add(values: dict[str, Any]) -> None:
+            entries = values.setdefault("assignments", [])
+            if slug in known:
+                entry = entries[list(known).index(slug)]
+                entry["exercises"] = [*entry["exercises"], *added]
+            else:
+                entries.append({"slug": slug, "title": new_title, "exercises": added})
+
+        amend(member, add, f"Add to “{known[slug].title if slug in known else new_title}”")
+    return slug
 
 
 def free_slug(title: str, taken: Iterable[str]) -> str:

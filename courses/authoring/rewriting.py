@@ -1,12 +1,17 @@
 """Changing a YAML file so that its comments, order and layout survive."""
 
 import io
+import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+
+# Wide enough that no line is folded.
+_WIDTH = 1 << 30
 
 
 def rewrite(text: str, values: Mapping[str, Any]) -> bytes:
@@ -14,15 +19,30 @@ def rewrite(text: str, values: Mapping[str, Any]) -> bytes:
     before = YAML(typ="safe", pure=True).load(text)
     if _same(before, values):
         return text.encode()
-    yaml = YAML()
-    yaml.preserve_quotes = True
-    yaml.width = 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    written = _dump(yaml, _merged(yaml.load(text), before, values))
+    yaml = _writer(dashes_indented=not re.search(r"(?m)^- ", text))
+    changed = _dump(yaml, _merged(yaml.load(text), before, values))
     # A change to what an alias stands for would show wherever the alias is used.
-    if not _same(YAML(typ="safe", pure=True).load(written), values):
-        written = _dump(yaml, _fresh(values))
-    return written.encode()
+    if not _same(YAML(typ="safe", pure=True).load(changed), values):
+        changed = written(values)
+    return changed.encode()
+
+
+def written(values: Mapping[str, Any]) -> str:
+    return _dump(_writer(), _fresh(values))
+
+
+def one_line(value: Any) -> str:
+    """A value as it would be typed after a key."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = True, _WIDTH, False
+    return _dump(yaml, [value]).strip()[1:-1]
+
+
+def _writer(dashes_indented: bool = True) -> YAML:
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, _WIDTH
+    yaml.indent(mapping=2, sequence=4 if dashes_indented else 2, offset=2 if dashes_indented else 0)
+    return yaml
 
 
 def _dump(yaml: YAML, node: Any) -> str:
@@ -36,6 +56,8 @@ def _same(one: Any, other: Any) -> bool:
         return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(_same, one, other))
+    if isinstance(one, float) and isinstance(other, float) and math.isnan(one):
+        return math.isnan(other)
     return one == other and isinstance(one, bool) == isinstance(other, bool)
 
 
@@ -86,6 +108,7 @@ def _fresh(value: Any) -> Any:
         if len(str(value)) < 90 and not any(isinstance(entry, Mapping) for entry in value):
             entries.fa.set_flow_style()
         return entries
-    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
-        return LiteralScalarString(value)
+    if isinstance(value, str) and not value.isprintable():
+        is_block = value[0].strip() and value.replace("\n", "").isprintable() and not value.endswith("\n\n")
+        return LiteralScalarString(value) if is_block else DoubleQuotedScalarString(value)
     return value

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from courses.files.building import BuiltCourse, build
 from courses.files.checks import data, lessons, questions, solutions
 from courses.files.checks.cautions import Caution
-from courses.files.reading import Reading, read_what_can_be
+from courses.files.reading import CourseSource, Reading, read_what_can_be
 from courses.files.steps import Progress, Step, run_steps, silent, warm_up
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
@@ -62,6 +62,7 @@ def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Publi
         ),
     ]
     found = {*reading.faults, *built.faults, *chain.from_iterable(run_steps(steps, sandbox, progress))}
+    found.update(_data_as_images(course))
     # What could not be read may be just where a file is used.
     if not any(fault.file == "course.yaml" or fault.file.endswith(".md") for fault in reading.faults):
         found.update(lessons.unused(course))
@@ -74,6 +75,14 @@ def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Publi
         errors=sorted(fault for fault in found if not isinstance(fault, Caution)),
         warnings=sorted(fault for fault in found if isinstance(fault, Caution)),
     )
+
+
+def _data_as_images(course: CourseSource) -> Iterator[Fault]:
+    tasks = [source.definition.spec for source in course.exercises.values()]
+    tables = {task.data.file for task in tasks if isinstance(task, ModelTask)}
+    for lesson in course.lessons:
+        for path in tables.intersection(lesson.images):
+            yield lesson.fault(1, f"`{path}` holds hidden labels, so a lesson cannot show it.")
 
 
 def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:

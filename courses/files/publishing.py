@@ -2,6 +2,8 @@
 
 import uuid
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db import transaction
@@ -13,7 +15,9 @@ from courses.files.checking import Published, Report, review
 from courses.files.reading import CourseSource, read_course, read_what_can_be
 from courses.files.schema import in_zone
 from courses.files.steps import Progress, silent, warm_up
+from courses.gradebook.following import follow_changes
 from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
+from courses.outline import outline_of
 from courses.stocking import stock_up
 from exercises.documents import Document
 from exercises.faults import Fault, Faulty
@@ -21,9 +25,20 @@ from exercises.folders import Folder
 from exercises.models import Blob, Version
 from exercises.reading import Source
 from exercises.submissions import stored_dataset
+from grader.datasets import DataSet
 from grader.sandbox import Sandbox
 
 M = TypeVar("M", bound=Model)
+OVERTAKEN = "Someone else published this course meanwhile. Try again."
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A course that is ready to commit, unless its report has errors."""
+
+    course: Course
+    built: BuiltCourse
+    report: Report
 
 
 def publish(folder: Folder, sandbox: Sandbox, report: Progress = silent) -> Course:
@@ -31,28 +46,26 @@ def publish(folder: Folder, sandbox: Sandbox, report: Progress = silent) -> Cour
     warm_up(sandbox)
     course, built = _build(read_course(folder), sandbox, report)
     built.faults.raise_any()
-    return _commit(course, built)
+    return commit(course, built)
 
 
-def check_and_publish(
-    folder: Folder, sandbox: Sandbox, progress: Progress = silent
-) -> tuple[Course | None, Report]:
-    """Check what has changed since the last publication, and publish unless that finds an error."""
+def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Checked:
+    """Check what has changed since the last publication. This writes nothing."""
     warm_up(sandbox)
     reading = read_what_can_be(folder)
     course, built = _build(reading.course, sandbox, progress)
-    report = review(reading, built, progress, _published(course))
-    return None if report.errors else _commit(course, built), report
+    return Checked(course, built, review(reading, built, progress, _published(course)))
+
+
+def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
+    """The split that students already have of the rows behind these exercises."""
+    data = _data_behind(course, group)
+    return stored_dataset(data.blob_id) if data else None
 
 
 def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:
     course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
-
-    def history(group: list[Source]) -> Any:
-        data = _data_behind(course, group)
-        return stored_dataset(data.blob_id) if data else None
-
-    return course, build(source, sandbox, course.secret, history, progress)
+    return course, build(source, sandbox, course.secret, partial(split_so_far, course), progress)
 
 
 def _published(course: Course) -> Published:
@@ -65,7 +78,7 @@ def _published(course: Course) -> Published:
     )
 
 
-def _commit(course: Course, built: BuiltCourse) -> Course:
+def commit(course: Course, built: BuiltCourse) -> Course:
     with transaction.atomic():
         # The splits were made from those of one edition, and would be wrong on top of another.
         if (
@@ -74,17 +87,22 @@ def _commit(course: Course, built: BuiltCourse) -> Course:
             .exclude(edition=course.edition)
             .exists()
         ):
-            raise Faulty(Fault("course.yaml", 1, "Someone else published this course meanwhile. Try again."))
+            raise Faulty(Fault("course.yaml", 1, OVERTAKEN))
+        was = outline_of(course) if course.pk else None
         _store(course, built)
         follow_publication(course)
+        follow_changes(course, was)
     stock_up(course)
     return course
 
 
+def slug_of(folder: Folder) -> str:
+    return str(Document("course.yaml", folder.text("course.yaml")).values.get("slug"))
+
+
 def published_from(folder: Folder) -> Course | None:
     """The folder's course, if these very files are what it was last published from."""
-    slug = Document("course.yaml", folder.text("course.yaml")).values.get("slug")
-    revision = Revision.objects.filter(course__slug=str(slug)).last()
+    revision = Revision.objects.filter(course__slug=slug_of(folder)).last()
     return revision.course if revision and revision.manifest == folder.manifest else None
 
 
@@ -100,11 +118,17 @@ def _data_behind(course: Course, group: list[Source]) -> CourseData | None:
 def _store(course: Course, built: BuiltCourse) -> None:
     source, spec = built.source, built.source.spec
     course.title, course.description, course.timezone = spec.title, spec.description, spec.timezone.key
-    course.edition = uuid.uuid4()
-    course.save(update_fields=["title", "description", "timezone", "edition"] if course.pk else None)
+    course.edition, course.published = uuid.uuid4(), True
+    course.save(
+        update_fields=["title", "description", "timezone", "edition", "published"] if course.pk else None
+    )
     for content in built.blobs.values():
         Blob.keep(content)
-    manifest = {path: Blob.keep(source.folder.read(path)) for path in source.folder.manifest}
+    manifest = dict(source.folder.manifest)
+    kept = set(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", flat=True))
+    for path, key in manifest.items():
+        if key not in kept and Blob.keep(source.folder.read(path)) != key:
+            raise Faulty(Fault(path, 1, "This file changed while it was being checked. Try again."))
     Revision.objects.create(course=course, manifest=manifest)
 
     _sync(

@@ -62,7 +62,10 @@ def search(request: Request, course: str) -> HttpResponse:
 
 
 # An SVG that is opened on its own must not run scripts as the site.
-@csp_replace({"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sandbox": True})
+IMAGE_POLICY = {"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sandbox": True}
+
+
+@csp_replace(IMAGE_POLICY)
 @cache_control(private=True, max_age=600)
 def image(request: Request, course: str, path: str) -> HttpResponse:
     for lesson in standing_in(request.user, course).outline.lessons.values():

@@ -30,10 +30,13 @@ class Course(models.Model):
     description = models.TextField(blank=True)
     timezone = models.CharField(max_length=64)
     join_code = models.CharField(max_length=20, unique=True, default=new_join_code)
+    join_closed = models.BooleanField(default=False)
     # Splits and simulated data are drawn from it. In the database, so that a backup holds it.
     secret = models.CharField(max_length=64, default=new_secret)
     # Changes with every publication, which is how processes know that their outline is stale.
     edition = models.UUIDField(default=uuid.uuid4)
+    # False while a course that was made in the browser is only a draft, which students cannot find.
+    published = models.BooleanField(default=True)
 
     def get_absolute_url(self) -> str:
         return reverse("course", args=[self.slug])

@@ -1,6 +1,5 @@
 """Commands that change what is on a site."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,75 +14,61 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.FOLDER)
+@click.option("--dry-run", is_flag=True, help="Check it and say what would change, but publish nothing.")
+@click.option(
+    "--overwrite", is_flag=True, help="Replace edits made in the browser that the folder never had."
+)
 @options.no_sandbox
-def load(folder: Path, confined: bool) -> None:
+def load(folder: Path, dry_run: bool, overwrite: bool, confined: bool) -> None:
     """Check a course folder and publish it, or its changes."""
     open_site()
     from django.conf import settings
+    from django.db import transaction
 
-    from courses.files.publishing import check_and_publish, published_from
+    from courses.authoring.exchanging import plan_load, receipt_in
+    from courses.files.publishing import check_for_site, commit, published_from, slug_of
     from exercises.bench import new_sandbox
     from exercises.folders import on_disk
     from foldwise.cli.findings import fault_lines, progress_line
 
-    files = on_disk(folder)
+    files, receipt = on_disk(folder), receipt_in(folder)
     if course := published_from(files):
         click.echo(f"“{course.title}” is up to date.")
         return
+    slug = slug_of(files)
+    plan = plan_load(slug, files.manifest, receipt)
+    click.echo("\n".join(plan.lines()))
+    if plan.overwritten:
+        click.echo(
+            "\n  ".join(["Edits in the browser that this would overwrite:", *plan.overwritten]), err=True
+        )
+        if not overwrite:
+            raise click.ClickException(
+                f"Nothing was published. Bring them in with `foldwise export {slug} {folder}`, "
+                "or replace them with --overwrite."
+            )
     with (
         new_sandbox([settings.DATA_DIR, folder], options.cores(), confined) as sandbox,
         progress_line() as progress,
     ):
-        course, report = check_and_publish(files, sandbox, progress)
-    for line in fault_lines(report):
+        checked = check_for_site(files, sandbox, progress)
+    for line in fault_lines(checked.report):
         click.echo(line, err=True)
-    if not course:
+    if checked.report.errors:
         raise click.ClickException("Nothing was published.")
+    if dry_run:
+        click.echo("It passes its checks. This was a dry run, so nothing was published.")
+        return
+    with transaction.atomic():
+        if plan_load(slug, files.manifest, receipt) != plan:
+            raise click.ClickException("The course was changed meanwhile. Nothing was published.")
+        course = commit(checked.course, checked.built)
     click.echo(
         "Checked what has changed. `foldwise check` checks it all, and tries thresholds on other seeds."
     )
     click.echo(
         f"Published “{course.title}” as `{course.slug}`. Students join with the code {course.join_code}."
     )
-
-
-@click.command()
-@click.argument("course")
-@click.argument("file", type=options.FILE)
-@options.as_json
-def roster(course: str, file: Path, as_json: bool) -> None:
-    """Enrol the people in a sheet."""
-    open_site()
-    from django.conf import settings
-
-    from courses.people.roster import enrol
-    from courses.people.tokens import sign_in_path
-
-    changes = enrol(course_named(course), file.read_bytes(), file.name)
-    site = settings.SITE_URL or "http://127.0.0.1:8000"
-    links = {user.username: site + sign_in_path(user) for user in changes.created}
-    counts = {"added": changes.added, "updated": changes.updated, "unchanged": changes.unchanged}
-    if as_json:
-        click.echo(json.dumps(counts | {"sign_in_links": links}))
-        return
-    click.echo(", ".join(f"{len(names)} {what}" for what, names in counts.items()) + ".")
-    if links:
-        click.echo("Give each new person their link, with which they choose a password:")
-    for username, link in links.items():
-        click.echo(f"{username}\t{link}")
-
-
-@click.command()
-@click.argument("username")
-def token(username: str) -> None:
-    """Print a new API token for an account."""
-    open_site()
-    from courses.models import User
-    from courses.people.tokens import new_token
-
-    if not (user := User.objects.filter(username__iexact=username).first()):
-        raise click.ClickException(f"There is no account named {username}.")
-    click.echo(new_token(user))
 
 
 def course_named(slug: str) -> "Course":

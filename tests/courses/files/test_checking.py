@@ -13,7 +13,7 @@ import pytest
 
 from courses.files.building import FIXED_SECRET
 from courses.files.checking import check_course
-from courses.files.publishing import check_and_publish
+from courses.files.publishing import check_for_site, commit
 from exercises.faults import Fault
 from exercises.folders import on_disk
 from tests.courses.example import FILES, GINI, TREE, edited, example
@@ -294,6 +294,11 @@ def test_load_refuses_errors_and_publishes_nothing(tmp_path, site):
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("error: lessons/one.md, line 4: This snippet fails")
     assert "warning: lessons/stray.py, line 1: " in done.stderr and "Nothing was published" in done.stderr
+
+
+def check_and_publish(files, sandbox, progress=lambda _: None):
+    checked = check_for_site(files, sandbox, progress)
+    return None if checked.report.errors else commit(checked.course, checked.built), checked.report
 
 
 def test_load_checks_only_what_changed(course, sandbox):

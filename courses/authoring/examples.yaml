@@ -1,0 +1,118 @@
+# The files that a new exercise of each kind starts with. Each passes `foldwise check` as it stands.
+choice:
+  exercise.yaml: |
+    prompt: Which rows give an honest measure of a model?
+    options:
+      - text: Rows that it never saw
+        correct: true
+      - text: Its training rows
+choices:
+  exercise.yaml: |
+    prompt: Which of these are classifiers?
+    options:
+      - text: A decision tree
+        correct: true
+      - text: Naive Bayes
+        correct: true
+      - text: k-means
+number:
+  exercise.yaml: |
+    prompt: A model is right about 45 of 60 patients. What is its accuracy?
+    answer: 0.75
+text:
+  exercise.yaml: |
+    prompt: What is another name for sensitivity?
+    answers: [recall]
+blanks:
+  exercise.yaml: |
+    text: |
+      Five-fold cross-validation on 200 rows fits each model on [[rows]] rows.
+    blanks:
+      rows:
+        kind: number
+        answer: 160
+matching:
+  exercise.yaml: |
+    prompt: Match each task to what it predicts.
+    pairs:
+      - left: Classification
+        right: A class
+      - left: Regression
+        right: A number
+ordering:
+  exercise.yaml: |
+    prompt: Put these steps in order.
+    items: [Set the test rows aside, Fit the model, Score it]
+grid:
+  exercise.yaml: |
+    prompt: Of 10 ill people a test finds 8. Of 20 well people it calls 3 ill. Fill in the matrix.
+    row_axis: Actual
+    column_axis: Predicted
+    rows: [ill, well]
+    columns: [ill, well]
+    cells: [[8, 2], [3, 17]]
+click:
+  exercise.yaml: |
+    prompt: Click the point that is furthest from the others.
+    plot:
+      alt: Three points, with both axes running from 0 to 10.
+      table: {header: [x, y], rows: [[2, 2], [3, 3], [8, 7]]}
+      svg: |
+        <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200">
+          <circle cx="80" cy="160" r="4"/><circle cx="120" cy="140" r="4"/><circle cx="320" cy="60" r="4"/>
+        </svg>
+    axes: {x: [0, 10], y: [0, 10]}
+    targets:
+      - {x: [7, 9], y: [6, 8]}
+parts:
+  exercise.yaml: |
+    prompt: A test finds 8 of 10 ill people.
+    parts:
+      - kind: number
+        prompt: How many does it miss?
+        answer: 2
+      - kind: number
+        prompt: What is its sensitivity?
+        answer: 0.8
+essay:
+  exercise.yaml: |
+    prompt: Why must the test rows play no part in choosing a model?
+function:
+  exercise.yaml: |
+    prompt: Write `accuracy(actual, predicted)`, the share of places at which two lists agree.
+    function: accuracy
+    cases:
+      - args: [[1, 0, 1, 1], [1, 0, 0, 1]]
+        visible: true
+      - args: [[0, 0], [1, 1]]
+        hint: nothing right
+  solution.py: |
+    def accuracy(actual, predicted):
+        return sum(a == p for a, p in zip(actual, predicted)) / len(actual)
+  starter.py: |
+    def accuracy(actual, predicted):
+        ...
+model:
+  exercise.yaml: |
+    prompt: Write `train(X, y)`, which returns a fitted model.
+    data:
+      sklearn: breast_cancer
+      positive: malignant
+    criteria:
+      - metric: accuracy
+        at_least: 0.88
+        points: 10
+  solution.py: |
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+
+    def train(X, y):
+        return make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y)
+  starter.py: |
+    from sklearn.dummy import DummyClassifier
+
+
+    def train(X, y):
+        return DummyClassifier().fit(X, y)

@@ -1,0 +1,318 @@
+"""A form for any JSON Schema, so that a new kind or key needs no editor code.
+
+The form is drawn from values and read back against the same values. A field that was not touched keeps its
+value exactly, and a key that the schema does not know is shown, not dropped.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from textwrap import indent
+from typing import Any
+
+from courses.authoring.rewriting import one_line
+from courses.authoring.schemas import JsonSchema
+from exercises.documents import Document
+from exercises.faults import Faulty
+
+# What follows only makes the common cases pleasant: a key that is in none of it still gets a field.
+FIRST = ("title", "description", "prompt", "generator", "parameters", "opens", "due")
+COMMON = {
+    *FIRST,
+    *("points", "solution", "correct", "decimals", "unit", "responses", "distractors"),
+    *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
+    *("attempts", "late", "late_days", "draw", "access_code", "team_size"),
+    *("timezone", "grading", "practice", "drop_lowest", "categories", "letters"),
+}
+HIDDEN = ("kind", "slug", "shown")
+LONG = ("prompt", "solution", "description", "svg")
+LABELS = {
+    "args": "Arguments",
+    "kwargs": "Keyword arguments",
+    "late": "Late penalties",
+    "responses": "Foreseen answers",
+    "solution": "Worked solution",
+    "timezone": "Time zone",
+    "sklearn": "Data set of scikit-learn's",
+    "cpu_seconds": "Processor seconds",
+    "memory_mb": "Memory in MB",
+}
+ENTRIES = {
+    "criteria": "criterion",
+    "categories": "category",
+    "late": "step",
+    "practice": "question",
+    "pool": "question",
+    "accepts": "form",
+}
+_MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
+
+
+@dataclass
+class Field:
+    name: str
+    label: str
+    # "group", "list" and "named" hold others; "absent" is a group that can be added.
+    widget: str
+    help: str = ""
+    text: str = ""
+    placeholder: str = ""
+    choices: Sequence[str] = ()
+    # The id of a list of suggestions.
+    suggest: str = ""
+    children: list["Field"] = field(default_factory=list)
+    # Children that wait behind "More".
+    more: list["Field"] = field(default_factory=list)
+    # What can be added to it.
+    adds: Sequence[str] = ()
+    # Its name among the entries of a "named" field.
+    key: str | None = None
+    removable: bool = False
+    movable: bool = False
+
+    @property
+    def size(self) -> int:
+        return 2 + sum(child.size for child in (*self.children, *self.more))
+
+
+class Form:
+    def __init__(self, schema: JsonSchema, suggestions: Mapping[str, str] | None = None) -> None:
+        """`suggestions` gives, for a key, the id of a datalist on the page."""
+        self.schema, self.suggestions = schema, suggestions or {}
+
+    def draw(self, values: dict[str, Any]) -> Field:
+        return self._draw(self.schema, values, "f", "", "")
+
+    def read(self, values: dict[str, Any], posted: Mapping[str, str]) -> dict[str, Any]:
+        """The values as the form left them, after any `action`, such as "remove f.options.2"."""
+        return self._read(self.schema, values, "f", "", posted) or {}
+
+    def _branches(self, schema: JsonSchema) -> list[JsonSchema]:
+        outer = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "oneOf")}
+        if "$ref" in schema:
+            return self._branches(self.schema["$defs"][schema["$ref"].rpartition("/")[2]] | outer)
+        if options := schema.get("anyOf") or schema.get("oneOf"):
+            return [each | outer for option in options for each in self._branches(option)]
+        return [] if schema.get("type") == "null" else [schema]
+
+    def _shape(self, schema: JsonSchema, value: Any, key: str) -> tuple[str, JsonSchema]:
+        """The widget for a value, and the branch of the schema that it follows."""
+        branches = self._branches(schema)
+        if len(branches) > 1:
+            if isinstance(value, dict):
+                branches = [b for b in branches if "properties" in b and _kind(b) in ("", value.get("kind"))]
+            else:
+                branches = [branch for branch in branches if "properties" not in branch]
+        if len(branches) != 1:
+            words = [word for branch in branches for word in branch.get("enum", [])]
+            return ("text" if words else "yaml"), schema | {"words": words}
+        [shape] = branches
+        if shape.get("type") == "object" and isinstance(value, dict | None):
+            if "properties" in shape:
+                return "group", shape
+            return ("named" if self._is_plain(shape.get("additionalProperties")) else "yaml"), shape
+        if shape.get("type") == "array" and isinstance(value, list | None):
+            return ("list" if self._is_plain(shape.get("items")) else "yaml"), shape
+        return _leaf_widget(shape, value, key), shape
+
+    def _is_plain(self, schema: Any) -> bool:
+        """Whether entries of this schema each make a row: not lists of lists, nor anything at all."""
+        return isinstance(schema, dict) and all(
+            b.get("type") not in (None, "array") for b in self._branches(schema)
+        )
+
+    def _draw(self, schema: JsonSchema, value: Any, name: str, key: str, label: str) -> Field:
+        widget, shape = self._shape(schema, value, key)
+        drawn = Field(name, label, widget, help=shape.get("description", ""))
+        if widget == "group":
+            if value is None and shape.get("required"):
+                drawn.widget = "absent"
+                return drawn
+            for each, inner in _properties(shape, value or {}):
+                given = (value or {}).get(each)
+                child = self._draw(inner, given, f"{name}.{each}", each, _label(each))
+                is_required = each in shape.get("required", ())
+                child.removable = child.widget == "group" and given is not None and _is_optional(inner)
+                is_common = is_required or each in COMMON or given is not None
+                (drawn.children if is_common else drawn.more).append(child)
+            if not drawn.children or key == "parameters":
+                drawn.children, drawn.more = drawn.children + drawn.more, []
+        elif widget in ("list", "named"):
+            inner, noun = _inner(shape), ENTRIES.get(key) or _label(key).lower().removesuffix("s")
+            for place, (entry_key, entry) in enumerate(_entries(shape, value)):
+                what = f"{noun.capitalize()} {place + 1}"
+                if isinstance(entry, dict) and len(self._branches(inner)) > 1:
+                    what += f": {entry.get('kind', 'pool')}"
+                child = self._draw(inner, entry, f"{name}.{place}", key, what)
+                child.help, child.key, child.removable, child.movable = "", entry_key, True, widget == "list"
+                drawn.children.append(child)
+            drawn.adds = [
+                _noun(branch, noun, several=len(self._branches(inner)) > 1)
+                for branch in self._branches(inner)
+            ]
+        else:
+            drawn.text, drawn.placeholder = (
+                _text(widget, shape, value),
+                _text(widget, shape, shape.get("default")),
+            )
+            drawn.choices = [str(choice) for choice in shape.get("enum") or shape.get("words", [])]
+            drawn.suggest = self.suggestions.get(key, "")
+        return drawn
+
+    def _read(self, schema: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]) -> Any:
+        """None stands for no value."""
+        widget, shape = self._shape(schema, value, key)
+        verb, _, target = posted.get("action", "").partition(" ")
+        if widget == "group":
+            if target == name:
+                return None if verb == "remove" else _blank(shape)
+            if value is None and shape.get("required"):
+                return None
+            values = dict(value or {})
+            for each, inner in _properties(shape, values):
+                if (read := self._read(inner, values.get(each), f"{name}.{each}", each, posted)) is not None:
+                    values[each] = read
+                elif values.get(each) is not None:
+                    del values[each]
+            return values if values or value is not None else None
+        if widget in ("list", "named"):
+            return self._read_entries(shape, value, name, key, posted)
+        text = posted.get(name, "").replace("\r\n", "\n").replace("\0", "")
+        if name not in posted or text == _text(widget, shape, value):
+            return value
+        return _parsed(widget, shape, text) if text.strip() else None
+
+    def _read_entries(
+        self, shape: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]
+    ) -> Any:
+        inner, before = _inner(shape), _entries(shape, value)
+        verb, _, target = posted.get("action", "").partition(" ")
+        # The buttons of an entry are this field's to answer.
+        moved = target.removeprefix(f"{name}.")
+        within = {**{each: posted[each] for each in posted}, "action": ""} if moved.isdecimal() else posted
+        entries = []
+        for place, (entry_key, entry) in enumerate(before):
+            read = self._read(inner, entry, f"{name}.{place}", key, within)
+            typed = posted.get(f"{name}.{place}#key", entry_key or "").strip()
+            entries.append((None if entry_key is None else typed, "" if read is None else read))
+        if moved.isdecimal() and (place := int(moved)) < len(entries):
+            entry = entries.pop(place)
+            if verb in ("up", "down"):
+                entries.insert(max(0, place + (1 if verb == "down" else -1)), entry)
+        for number, branch in enumerate(self._branches(inner)):
+            if (verb, target) == (f"add{number}", name):
+                entries.append((None if shape["type"] == "array" else "", _blank(branch)))
+        if not verb:
+            unfilled = ["", *(_blank(branch) for branch in self._branches(inner) if branch.get("required"))]
+            entries = [
+                (entry_key, entry) for entry_key, entry in entries if entry_key or entry not in unfilled
+            ]
+        if entries == before:
+            return value
+        if shape["type"] == "array":
+            return [entry for _, entry in entries] or None
+        named: dict[str, Any] = {}
+        for entry_key, entry in entries:
+            # Two entries under one name would lose one of them.
+            while entry_key in named:
+                entry_key = f"{entry_key} (again)"
+            named[entry_key or ""] = entry
+        return named or None
+
+
+def _kind(shape: JsonSchema) -> str:
+    return shape.get("properties", {}).get("kind", {}).get("const", "")
+
+
+def _noun(branch: JsonSchema, noun: str, several: bool) -> str:
+    return (
+        f"{_kind(branch)} {noun}"
+        if _kind(branch)
+        else branch["title"].lower()
+        if several and "properties" in branch
+        else noun
+    )
+
+
+def _label(key: str) -> str:
+    return LABELS.get(key) or key.replace("_", " ").capitalize()
+
+
+def _is_optional(schema: JsonSchema) -> bool:
+    return {"type": "null"} in schema.get("anyOf", [])
+
+
+def _blank(shape: JsonSchema) -> Any:
+    return ({"kind": _kind(shape)} if _kind(shape) else {}) if "properties" in shape else ""
+
+
+def _inner(shape: JsonSchema) -> JsonSchema:
+    return shape.get("items") or shape["additionalProperties"]
+
+
+def _entries(shape: JsonSchema, value: Any) -> list[tuple[str | None, Any]]:
+    value = shape.get("default", []) if value is None else value
+    if isinstance(value, dict):
+        return [(str(key), entry) for key, entry in value.items()]
+    return [(None, entry) for entry in value]
+
+
+def _properties(shape: JsonSchema, values: dict[Any, Any]) -> Iterator[tuple[str, JsonSchema]]:
+    known, required = shape["properties"], shape.get("required", ())
+    order = [*(key for key in FIRST if key in known), *required, *(key for key in known if key != "solution")]
+    unknown = [key for key in values if isinstance(key, str)]
+    for key in dict.fromkeys([*order, *known, *unknown]):
+        if key not in HIDDEN:
+            yield key, known.get(key, {"description": "This is not a known key. Empty it to remove it."})
+
+
+def _leaf_widget(shape: JsonSchema, value: Any, key: str) -> str:
+    if isinstance(value, dict | list):
+        return "yaml"
+    if "enum" in shape:
+        return "select" if value in ("", None, *shape["enum"]) else "text"
+    if shape.get("format") == "date-time":
+        # The browser's picker can hold neither a bare date nor a zone.
+        return "time" if value is None or _MINUTE.fullmatch(str(value)) else "text"
+    match shape.get("type"):
+        case "boolean" if isinstance(value, bool | None):
+            return "box"
+        case "number" | "integer":
+            return "number"
+        case "string":
+            return (
+                "area" if key in LONG or re.search("[\r\n]", str(value)) or len(str(value)) > 90 else "text"
+            )
+    return "yaml"
+
+
+def _text(widget: str, shape: JsonSchema, value: Any) -> str:
+    if widget == "box":
+        return "on" if (shape.get("default") if value is None else value) else "off"
+    if value is None:
+        return ""
+    if widget == "time" and (found := _MINUTE.fullmatch(str(value))):
+        return f"{found[1]}T{found[2]}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ")
+    return one_line(value) if widget == "yaml" else str(value)
+
+
+def _parsed(widget: str, shape: JsonSchema, text: str) -> Any:
+    """What cannot be read stays as it was typed, for the schema to say what is wrong with it."""
+    if widget == "box":
+        return text == "on"
+    if widget == "time":
+        return text.replace("T", " ")
+    if widget == "select":
+        return next((choice for choice in shape["enum"] if str(choice) == text), text)
+    if widget in ("number", "yaml"):
+        try:
+            value = Document("", "value:\n" + indent(text, "  ")).values["value"]
+        except Faulty:
+            return text
+        is_number = type(value) is int or (type(value) is float and math.isfinite(value))
+        return value if widget == "yaml" or is_number else text
+    return text.strip() + "\n" if "\n" in text.strip() else text.strip()

@@ -1,0 +1,86 @@
+"""Adding, ordering and removing a draft's lessons, assignments and exercises."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from courses.authoring import scaffolds
+from courses.authoring.contents import spec_of
+from courses.authoring.drafts import amend, draft_of, free_slug, save
+from courses.authoring.paths import exercise_path, lesson_path
+from courses.models import Member
+from exercises.submissions import Refused
+
+
+def add_lesson(member: Member, title: str) -> str:
+    names = (
+        path.split("/")[1].partition(".")[0]
+        for path in draft_of(member.course).manifest
+        if path.startswith("lessons/")
+    )
+    path = lesson_path(slug := free_slug(title, names))
+    files = {path: scaffolds.new_lesson(title).encode()}
+    amend(
+        member,
+        lambda values: values.setdefault("lessons", []).append(slug),
+        f"Add the lesson “{title}”",
+        files,
+        {path: None},
+    )
+    return slug
+
+
+def add_exercise(member: Member, title: str, files: Mapping[str, str]) -> str:
+    draft = draft_of(member.course)
+    # Never the slug of one that was removed, whose students' work would come back with it.
+    paths = (*draft.manifest, *draft.guarded)
+    taken = [path.split("/")[1] for path in paths if path.startswith("exercises/")]
+    slug = free_slug(title, [*taken, *member.course.exercises.values_list("slug", flat=True)])
+    changes = {f"exercises/{slug}/{name}": text.encode() for name, text in files.items()}
+    save(member, changes, f"Add the exercise “{title}”", {exercise_path(slug): None})
+    return slug
+
+
+def move(member: Member, key: str, slug: str, by: int) -> None:
+    """Move an entry of `lessons` or `assignments`."""
+
+    def edit(values: dict[str, Any]) -> None:
+        entries = values.get(key, [])
+        for place in [place for place, entry in enumerate(entries) if slug_in(entry) == slug][:1]:
+            entries.insert(max(0, place + by), entries.pop(place))
+
+    amend(member, edit, f"Move {slug} {'down' if by > 0 else 'up'}")
+
+
+def list_lesson(member: Member, slug: str, listed: bool) -> None:
+    def edit(values: dict[str, Any]) -> None:
+        values["lessons"] = _without(values, "lessons", slug) + [slug] * listed
+
+    amend(member, edit, f"{'Show' if listed else 'Hide'} the lesson {slug}")
+
+
+def remove(member: Member, key: str, slug: str) -> None:
+    """Remove one of the `lessons`, `assignments` or `exercises`. The history keeps it."""
+    manifest = draft_of(member.course).manifest
+    paths = []
+    if key == "lessons":
+        paths = [path for path in (lesson_path(slug), f"lessons/{slug}.py") if path in manifest]
+    elif key == "exercises":
+        for rules in spec_of(manifest).assignments:
+            if any(slug in pool.pool for pool in rules.pools):
+                raise Refused(f"This exercise is in “{rules.title}”. Take it out of there first.", 409)
+        paths = [path for path in manifest if path.startswith(f"exercises/{slug}/")]
+    listing = "practice" if key == "exercises" else key
+
+    def edit(values: dict[str, Any]) -> None:
+        if listing in values:
+            values[listing] = _without(values, listing, slug)
+
+    amend(member, edit, f"Remove the {key.removesuffix('s')} {slug}", dict.fromkeys(paths))
+
+
+def slug_in(entry: Any) -> str:
+    return str(entry["slug"] if isinstance(entry, dict) else entry)
+
+
+def _without(values: dict[str, Any], key: str, slug: str) -> list[Any]:
+    return [entry for entry in values.get(key, []) if slug_in(entry) != slug]

@@ -1,0 +1,53 @@
+"""Where things are in a course's folder, and what a file there may be called."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import PurePosixPath
+
+from exercises.folders import is_tooling
+from exercises.submissions import Refused
+
+COURSE = "course.yaml"
+SLUG = "[A-Za-z0-9][A-Za-z0-9_-]*"
+EXERCISE = re.compile(rf"exercises/({SLUG})/exercise\.yaml")
+LESSON = re.compile(rf"lessons/({SLUG})\.md")
+TEXT_SUFFIXES = (".yaml", ".md", ".py")
+MAX_LENGTH = 200
+
+
+def exercise_path(slug: str) -> str:
+    return f"exercises/{slug}/exercise.yaml"
+
+
+def lesson_path(slug: str) -> str:
+    return f"lessons/{slug}.md"
+
+
+def slugs(pattern: re.Pattern[str], paths: Iterable[str]) -> list[str]:
+    return sorted(found[1] for path in paths if (found := pattern.fullmatch(path)))
+
+
+def unit_of(path: str) -> str:
+    """What is published as one: an exercise's folder with its slash, or a file."""
+    return found[0] if (found := re.match(r"exercises/[^/]+/", path)) else path
+
+
+def require_portable(added: Iterable[str], paths: Collection[str]) -> None:
+    """Refuse a name that would not come back the same from an exported folder. `paths` holds `added` too."""
+    spellings: dict[str, set[str]] = {}
+    for path in paths:
+        for name in (path, *_folders(path)):
+            spellings.setdefault(name.rstrip("/").casefold(), set()).add(name)
+    for path in added:
+        parts = path.split("/")
+        if any(not part or is_tooling(part) or part != part.strip() for part in parts):
+            raise Refused(f"“{path}” is not a path inside the course, such as datasets/wine.csv.", 400)
+        if len(path.encode()) > MAX_LENGTH or not path.isprintable() or re.search(r'[\\:*?"<>|]', path):
+            raise Refused(f'A path has at most {MAX_LENGTH} characters, and none of \\ : * ? " < > |.', 400)
+        for name in (path, *_folders(path)):
+            if others := spellings[name.rstrip("/").casefold()] - {name}:
+                raise Refused(f"“{name}” is too like “{min(others)}” for one folder to hold both.", 400)
+
+
+def _folders(path: str) -> list[str]:
+    return [f"{parent}/" for parent in PurePosixPath(path).parents[:-1]]

@@ -1,0 +1,43 @@
+"""The files that a new course, lesson or exercise starts with."""
+
+from functools import cache
+from pathlib import Path
+
+from courses.authoring.rewriting import written
+from exercises.documents import Document
+
+
+@cache
+def _examples() -> dict[str, dict[str, str]]:
+    file = Path(__file__).with_name("examples.yaml")
+    return Document(file.name, file.read_text(encoding="utf-8")).values
+
+
+def new_exercise(kind: str, title: str) -> dict[str, str]:
+    """By their names in the exercise's folder."""
+    files = _examples().get(kind, {})
+    return files | {"exercise.yaml": written({"kind": kind, "title": title}) + files.get("exercise.yaml", "")}
+
+
+def new_lesson(title: str) -> str:
+    return f"# {' '.join(title.split())}\n\n"
+
+
+def new_course(slug: str, title: str) -> dict[str, str]:
+    """A lesson with a question in it, and homework with a function."""
+    homework = {"slug": "week-1", "title": "Week 1", "exercises": ["write-accuracy"]}
+    course = {
+        "slug": slug,
+        "title": title,
+        "timezone": "UTC",
+        "lessons": ["welcome"],
+        "assignments": [homework],
+    }
+    lesson = "A lesson is Markdown, with maths such as $p(1 - p)$.\n\n::: exercise honest-rows\n:::\n"
+    files = {"course.yaml": written(course), "lessons/welcome.md": new_lesson("Welcome") + lesson}
+    for name, kind, heading in (
+        ("honest-rows", "choice", "Honest rows"),
+        ("write-accuracy", "function", "Write accuracy"),
+    ):
+        files |= {f"exercises/{name}/{file}": text for file, text in new_exercise(kind, heading).items()}
+    return files

@@ -1,0 +1,133 @@
+"""The draft at a glance, and the buttons that add to it and arrange it."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from courses.authoring import outlining, scaffolds
+from courses.authoring.contents import heading
+from courses.authoring.paths import COURSE, EXERCISE, LESSON, exercise_path, lesson_path, slugs
+from courses.authoring.views.frame import Editor
+from courses.models import Course
+from courses.web import Request
+from exercises.kinds import KINDS
+from exercises.models import stored
+from exercises.submissions import Refused
+
+KIND_NAMES = {
+    "choice": "Choose one option",
+    "choices": "Tick several options",
+    "number": "A number",
+    "text": "A word or phrase",
+    "blanks": "Fill in the blanks",
+    "matching": "Match pairs",
+    "ordering": "Put in order",
+    "grid": "A table of numbers",
+    "click": "Click on a plot",
+    "parts": "Several parts",
+    "essay": "An essay, marked by hand",
+    "function": "Code: write a function",
+    "model": "Code: train a model",
+}
+
+
+def overview(request: Request, course: str) -> HttpResponse:
+    editor = Editor(request, course)
+    spec, manifest = editor.spec, editor.folder.manifest
+    places = defaultdict(list)
+    for rules in spec.assignments:
+        for slug in (slug for pool in rules.pools for slug in pool.pool):
+            places[slug].append(rules.title)
+    for slug in spec.practice:
+        places[slug].append("Practice")
+    lessons, written = [], slugs(LESSON, manifest)
+    for slug in dict.fromkeys([*spec.lessons, *written]):
+        path = lesson_path(slug)
+        title, exercises = _glance(path, manifest[path]) if path in manifest else ("", [])
+        for name in exercises:
+            places[name].append(title)
+        changed = bool({path, f"lessons/{slug}.py"} & editor.changed)
+        lessons.append(
+            {"slug": slug, "title": title or slug, "listed": slug in spec.lessons, "changed": changed}
+        )
+    published = editor.standing.outline.assignments
+    context = {
+        "lessons": lessons,
+        # The draft's zone may not be the published one.
+        "clock": Course(timezone=spec.timezone.key),
+        "assignments": [
+            (
+                rules,
+                COURSE in editor.changed
+                and (rules.slug not in published or published[rules.slug].rules != rules),
+            )
+            for rules in spec.assignments
+        ],
+        "exercises": [row | {"places": places[row["slug"]]} for row in exercise_rows(editor)],
+        "kinds": {
+            kind: KIND_NAMES.get(kind, kind)
+            for kind in dict.fromkeys([*KIND_NAMES, *KINDS])
+            if kind != "model" or editor.member.is_instructor
+        },
+    }
+    return editor.page("overview", context)
+
+
+def exercise_rows(editor: Editor) -> list[dict[str, Any]]:
+    rows = []
+    for slug in slugs(EXERCISE, editor.folder.manifest):
+        changed, path = f"exercises/{slug}/" in editor.changed, exercise_path(slug)
+        if not changed and (live := editor.standing.outline.exercises.get(slug)):
+            title, kind = live.title, live.kind
+        else:
+            title, kind = (
+                heading(path, editor.folder.manifest[path]).get(key, "") for key in ("title", "kind")
+            )
+        rows.append({"slug": slug, "title": str(title or slug), "kind": kind, "changed": changed})
+    return rows
+
+
+@lru_cache(maxsize=1024)
+def _glance(path: str, key: str) -> tuple[str, list[str]]:
+    """A lesson's title and exercises, near enough for a list and far sooner than by parsing it."""
+    text = stored({path: key}).text(path)
+    return "".join(re.findall(r"(?m)^# +(.+)", text)[:1]), re.findall(r"(?m)^::: *exercise +(\S+)", text)
+
+
+@require_POST
+def add(request: Request, course: str) -> HttpResponse:
+    editor = Editor(request, course)
+    title, kind = (
+        " ".join(request.POST.get("title", "").replace("\0", "").split()),
+        request.POST.get("kind", ""),
+    )
+    if not 0 < len(title) <= 200:
+        raise Refused("Give it a title of up to 200 characters.", 400)
+    if kind == "lesson":
+        return redirect("edit-lesson", course, outlining.add_lesson(editor.member, title))
+    if kind not in KINDS:
+        raise Refused(f"A kind is one of {', '.join(KINDS)}.", 400)
+    files = scaffolds.new_exercise(kind, title)
+    return redirect("edit-exercise", course, outlining.add_exercise(editor.member, title, files))
+
+
+@require_POST
+def arrange(request: Request, course: str) -> HttpResponse:
+    editor = Editor(request, course)
+    match request.POST.get("action", "").split():
+        case ["up" | "down" as way, "lessons" | "assignments" as key, slug]:
+            outlining.move(editor.member, key, slug, 1 if way == "down" else -1)
+        case ["show" | "hide" as verb, "lessons", slug]:
+            outlining.list_lesson(editor.member, slug, verb == "show")
+        case ["remove", "lessons" | "assignments" | "exercises" as key, slug]:
+            outlining.remove(editor.member, key, slug)
+            messages.success(request, f"Removed {slug} from the draft. The history can bring it back.")
+        case _:
+            raise Http404
+    return redirect("edit", course)

@@ -1,0 +1,48 @@
+"""Browsing the library of generators, and making an exercise of one."""
+
+from itertools import groupby
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+
+from courses.authoring.forms import Form
+from courses.authoring.library import kind_of, parameters_schema
+from courses.authoring.outlining import add_exercise
+from courses.authoring.rewriting import written
+from courses.authoring.views.frame import Editor
+from courses.authoring.views.previews import question_card
+from courses.web import Request
+from exercises.catalogue import Generator, catalogue
+from exercises.definitions import Definition, Header
+from exercises.submissions import Refused
+
+
+def library(request: Request, course: str) -> HttpResponse:
+    modules = groupby(catalogue().values(), lambda generator: generator.name.partition(".")[0])
+    groups = [(name.replace("_", " "), [(each, kind_of(each)) for each in found]) for name, found in modules]
+    return Editor(request, course).page("library", {"groups": groups})
+
+
+def generator(request: Request, course: str, name: str) -> HttpResponse:
+    editor, (found, form) = Editor(request, course), _chosen(name)
+    parameters = form.read({}, request.GET)
+    if request.method == "POST":
+        if not 0 < len(title := " ".join(request.POST.get("title", "").replace("\0", "").split())) <= 200:
+            raise Refused("Give it a title of up to 200 characters.", 400)
+        values = {"kind": kind_of(found), "title": title, "generator": name}
+        text = written(values | ({"parameters": parameters} if parameters else {}))
+        return redirect("edit-exercise", course, add_exercise(editor.member, title, {"exercise.yaml": text}))
+    return editor.page("generator", {"generator": found, "form": form.draw(parameters)})
+
+
+def card(request: Request, course: str, name: str) -> HttpResponse:
+    editor, (found, form) = Editor(request, course), _chosen(name)
+    body = {"generator": name, "parameters": form.read({}, request.GET)}
+    definition = Definition(slug="generated", header=Header(kind=kind_of(found), title=name), body=body)
+    return question_card(editor, definition, request.path)
+
+
+def _chosen(name: str) -> tuple[Generator, Form]:
+    if not (schema := parameters_schema(name)) or not kind_of(catalogue()[name]):
+        raise Http404
+    return catalogue()[name], Form(schema)

@@ -1,0 +1,119 @@
+// The course editor. Its forms also work without this script, by reloading the page.
+import { csrfToken, toast } from "./page.js";
+
+const desk = () => document.querySelector("[data-desk]");
+const source = document.getElementById("source");
+let saving = false;
+
+// Adding, moving or removing a row redraws the form in place, with whatever was unfolded still so.
+async function redraw(form, button) {
+  const unfolded = [...form.querySelectorAll("details[open]")].map(({ id }) => id);
+  const had = new Set([...form.elements].map(({ name }) => name));
+  await window.htmx.ajax("post", location.pathname, {
+    source: form,
+    target: form,
+    select: "#desk",
+    swap: "outerHTML",
+    values: { action: button.value },
+  });
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+  const added = [...desk().elements].find((field) => field.name && !had.has(field.name) && field.checkVisibility());
+  (added ?? document.getElementById(button.id))?.focus();
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  if (form !== desk()) return;
+  if (submitter?.name === "action") {
+    event.preventDefault();
+    redraw(form, submitter);
+  } else {
+    saving = true;
+    // Signing in again in another tab changes the token.
+    form.elements.csrfmiddlewaretoken.value = csrfToken();
+  }
+});
+
+addEventListener("pageshow", () => (saving = false));
+addEventListener("beforeunload", (event) => {
+  if (!saving && desk()?.hasAttribute("data-unsaved")) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !desk()) return;
+  event.preventDefault();
+  desk().querySelector("[data-shortcut]")?.click();
+});
+
+document.addEventListener("input", ({ target }) => {
+  target.closest("[data-desk]")?.setAttribute("data-unsaved", "");
+  if (!target.dataset.filter) return;
+  const words = target.value.toLowerCase().split(/\s+/);
+  for (const row of document.querySelectorAll(target.dataset.filter)) {
+    row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+  }
+});
+
+function insert(block) {
+  source.focus();
+  source.setRangeText(`\n\n${block}\n\n`, source.selectionEnd, source.selectionEnd, "end");
+  source.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+async function upload(file) {
+  const body = new FormData();
+  body.set("file", file);
+  const headers = { "HX-Request": "true", "X-CSRFToken": csrfToken() };
+  try {
+    const response = await fetch(document.getElementById("image").dataset.upload, { method: "POST", body, headers });
+    const reply = await response.json();
+    if (response.ok) insert(reply.markdown);
+    else toast(reply.message);
+  } catch {
+    toast("The image was not uploaded. Check your connection and try again.");
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.insert) insert(target.dataset.insert);
+  if (target.dataset.pick) document.querySelector(target.dataset.pick).click();
+});
+
+document.addEventListener("change", ({ target }) => {
+  target.closest("[data-submit-on-change]")?.requestSubmit();
+  if (target.matches("select[data-insert]") && target.value) insert(target.value);
+  else if (target.dataset.upload) [...target.files].forEach(upload);
+  else return;
+  target.value = "";
+});
+
+const preview = document.getElementById("as-typed");
+if (preview) {
+  for (const [name, carrier] of [["paste", "clipboardData"], ["drop", "dataTransfer"]]) {
+    source.addEventListener(name, (event) => {
+      if (!event[carrier].files.length) return;
+      event.preventDefault();
+      [...event[carrier].files].forEach(upload);
+    });
+  }
+  // The preview keeps to the block that is being typed in.
+  const follow = () => {
+    if (document.activeElement !== source) return;
+    const line = source.value.slice(0, source.selectionStart).split("\n").length;
+    const block = [...preview.querySelectorAll("[data-line]")].findLast(({ dataset }) => dataset.line <= line);
+    preview.scrollTop = block ? block.offsetTop - preview.clientHeight / 3 : 0;
+  };
+  preview.addEventListener("htmx:afterSwap", follow);
+  source.addEventListener("click", follow);
+}
+
+// A fault's link names its line.
+const line = Number(location.hash.match(/^#line-(\d+)$/)?.[1]);
+if (line && source) {
+  const lines = source.value.split("\n");
+  const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+  source.setSelectionRange(start, start + (lines[line - 1] ?? "").length);
+  source.focus();
+  source.scrollTop = (source.scrollHeight * (line - 5)) / lines.length;
+}
