@@ -83,7 +83,7 @@ class Conversion:
         """A short stand-in for the image's data address, as Markdown and YAML are slow on long text."""
         if re.match(r"(https?:)?//", address):
             self.note(
-                f"The image {address[:200]} is on another site, where pages may not load from: it is a link."
+                f"The image {address[:200]} is on another site, so pages cannot load it. It is now a link."
             )
             return None
         if address.startswith("data:"):

@@ -55,7 +55,7 @@ def share_of(percentage: Decimal) -> float:
 
 def figure(value: Decimal | float) -> int | float:
     """As a person would write it: 4, not 4.0."""
-    return int(value) if abs(value) < 1e15 and value == int(value) else float(value)
+    return int(value) if abs(float(value)) < 1e15 and value == int(value) else float(value)
 
 
 def given(**values: object) -> Body:
