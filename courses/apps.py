@@ -11,6 +11,8 @@ class CoursesConfig(AppConfig):
         for module in (
             "assignments.settling",
             "exams.sittings",
+            "gradebook.regrading",
+            "gradebook.rerunning",
             "stocking",
             "authoring.errands",
             "competitions.inspecting",

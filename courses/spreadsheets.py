@@ -16,11 +16,11 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str) and (
-        value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r"))
-    ):
-        return "'" + value
-    return value
+    # A hyphen alone is no formula, and is how Moodle spells "no grade".
+    if not isinstance(value, str) or value == "-":
+        return value
+    is_risky = value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r"))
+    return "'" + value if is_risky else value
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -105,9 +105,14 @@ def _fill_in(submission: Submission, result: Result, **provenance: str) -> None:
     submission.finished_at = timezone.now()
 
 
-def record(submission: Submission, result: Result, **provenance: str) -> None:
+def replace_result(submission: Submission, result: Result, **provenance: str) -> None:
+    """Store a result with the version and variant that gave it, and leave what follows to the caller."""
     _fill_in(submission, result, **provenance)
-    submission.save(update_fields=["outcome", "verdict", "predictions", "finished_at"])
+    submission.save(update_fields=["version", "variant", "outcome", "verdict", "predictions", "finished_at"])
+
+
+def record(submission: Submission, result: Result, **provenance: str) -> None:
+    replace_result(submission, result, **provenance)
     if submission.mode == Submission.Mode.SUBMIT:
         graded.send(Submission, submission=submission)
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from courses.assignments.deadlines import start_of_day
-from courses.assignments.settling import marks_of, price_if_late, settle
+from courses.assignments.settling import marks_of, price_if_late, require_days_to_spend, settle
 from courses.assignments.standing import Standing
 from courses.assignments.work import locked, save_entry
 from courses.competitions.entries import add_entry
@@ -111,6 +111,7 @@ def _repeated(work: Work, key: str) -> Attempt | None:
 
 
 def _require_quota(standing: Standing, item: Item, work: Work) -> None:
+    require_days_to_spend(standing, item.assignment)
     if standing.attempts_left(item, work) == 0:
         waiting = " One that is still being graded comes back if it cannot be read." if work.pending else ""
         raise Refused(f"You have no attempts left.{waiting}", 429)

@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from courses.files.schema import Exam, Homework, LateStep
 from courses.models import Assignment
 
 
-@dataclass(frozen=True)
-class Allowances:
+class Allowances(NamedTuple):
     """What one student has been given, beyond what the assignment gives everyone."""
 
     extended_to: datetime | None = None
     # What is left of their budget, not counting what they have spent on this assignment.
     late_days: int = 0
-    # For exams, in percent.
+    # For exams: in percent, and minutes in place of the exam's own.
     extra_time: int = 0
+    minutes: int | None = None
+
+
+NOTHING_GIVEN = Allowances()
 
 
 @dataclass(frozen=True)
@@ -68,18 +72,17 @@ class Deadline:
         return (self.due.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else self.due
 
 
-def effective_deadline(assignment: Assignment, given: Allowances = Allowances()) -> Deadline:
+def effective_deadline(assignment: Assignment, given: Allowances = NOTHING_GIVEN) -> Deadline:
     """The one source of a student's deadline, for pages, marks and the holdout's lock alike."""
     rules, due = assignment.rules, assignment.due
-    if extended := bool(given.extended_to and (due is None or given.extended_to > due)):
+    if extended := bool(due and given.extended_to and given.extended_to > due):
         due = given.extended_to
     zone, opens = assignment.course.zone, assignment.opens
     if isinstance(rules, Exam):
         # The window grows too, or extra time would be no use in an exam that everyone sits at once.
-        extra = rules.minutes * given.extra_time / 100
-        return Deadline(
-            zone, opens, due and due + timedelta(minutes=extra), extended, minutes=rules.minutes + extra
-        )
+        minutes = (given.minutes or rules.minutes) * (100 + given.extra_time) / 100
+        extra = timedelta(minutes=max(0, minutes - rules.minutes))
+        return Deadline(zone, opens, due and due + extra, extended, minutes=minutes)
     if isinstance(rules, Homework):
         late_days = given.late_days if rules.late_days is None else min(given.late_days, rules.late_days)
         return Deadline(zone, opens, due, extended, late_days, tuple(rules.late))

@@ -1,21 +1,27 @@
 """Where one student stands in a course at one moment: what is open, what is locked, what is earned."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from django.db.models import Max
-from django.utils import timezone
-
-from courses.assignments.deadlines import Allowances, Deadline, effective_deadline
-from courses.competitions.phases import common_deadline, is_closed, is_revealed
+from courses.assignments.deadlines import NOTHING_GIVEN, Allowances, Deadline, effective_deadline
+from courses.assignments.term import Part, Term, part_of
+from courses.competitions.phases import common_deadline
 from courses.files.schema import in_zone
-from courses.models import Assignment, Item, Member, Override, Sitting, Work
-from courses.outline import outline_of
+from courses.models import Assignment, Extension, Item, Member, Override, Sitting, Work
+
+# Far above the error of adding up points, and far below any real difference.
+_SLACK = 1e-7
 
 
-@dataclass(frozen=True)
+def rounded(value: float) -> float:
+    """To two decimals, with a half going up, as it does on paper."""
+    return (value * 100 + 0.5 + _SLACK) // 1 / 100
+
+
+@dataclass(slots=True)
 class Points:
     """What a student may know of their marks on an item or an assignment."""
 
@@ -23,15 +29,26 @@ class Points:
     earned: float | None = None
     # A locked holdout will replace some of it.
     provisional: bool = False
+    # How much of `out_of` counts so far: what has a mark, and what can no longer get one.
+    counted: float = 0
+    # Some of it is still to be graded, or marked by hand.
+    waiting: bool = False
+    # It closed with nothing handed in.
+    missing: bool = False
+    # An exam whose mark is not released.
+    held: bool = False
     override: Override | None = None
+
+    @property
+    def is_partial(self) -> bool:
+        return 0 < self.counted < self.out_of
 
 
 class Standing:
-    def __init__(self, member: Member, now: datetime | None = None) -> None:
+    def __init__(self, member: Member, now: datetime | None = None, *, term: Term | None = None) -> None:
         self.member = member
-        self.course = member.course
-        self.outline = outline_of(self.course)
-        self.now = now or timezone.now()
+        self.term = term = term or Term(member.course, now)
+        self.course, self.outline, self.now = term.course, term.outline, term.now
 
     @cached_property
     def works(self) -> dict[int | None, Work]:
@@ -42,8 +59,8 @@ class Standing:
         return {sitting.assignment_id: sitting for sitting in self.member.sittings.all()}
 
     @cached_property
-    def extensions(self) -> dict[int, datetime]:
-        return dict(self.member.extensions.order_by("pk").values_list("assignment", "due"))
+    def extensions(self) -> dict[int, Extension]:
+        return {extension.assignment_id: extension for extension in self.member.extensions.order_by("pk")}
 
     @cached_property
     def overrides(self) -> dict[int, Override]:
@@ -61,21 +78,26 @@ class Standing:
     def deadline(self, assignment: Assignment) -> Deadline:
         if assignment.kind == "competition":
             return common_deadline(assignment)
-        spent = self.late_days_spent
-        left = max(0, self.outline.spec.late_days - spent.total() + spent[assignment.pk])
-        given = Allowances(self.extensions.get(assignment.pk), left, self.member.extra_time)
-        return effective_deadline(assignment, given)
+        return effective_deadline(assignment, self._allowances(assignment))
+
+    def _allowances(self, assignment: Assignment) -> Allowances:
+        left = self.outline.spec.late_days
+        if spent := self.late_days_spent:
+            left = max(0, left - sum(spent.values()) + spent.get(assignment.id, 0))
+        if extension := self.extensions.get(assignment.id):
+            return Allowances(extension.due, left, self.member.extra_time, extension.minutes)
+        return Allowances(None, left, self.member.extra_time)
 
     def can_see(self, assignment: Assignment) -> bool:
         return self.member.is_staff or assignment.opens is None or self.now >= assignment.opens
 
     def has_closed(self, assignment: Assignment) -> bool:
         if assignment.kind == "competition":
-            return is_closed(assignment, self.now)
+            return self.term.has_closed(assignment, NOTHING_GIVEN)
         # Allowances only move a deadline later, so before the due time there are none to look up.
-        if assignment.due and self.now < assignment.due:
+        if assignment.due is None or self.now < assignment.due:
             return False
-        return self.deadline(assignment).has_closed(self.now)
+        return self.term.has_closed(assignment, self._allowances(assignment))
 
     def may_earn(self, item: Item, work: Work | None) -> bool:
         """Whether credit is still possible, now or later, if an attempt is left."""
@@ -87,12 +109,14 @@ class Standing:
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:
         if item.assignment.kind == "competition":
-            return is_revealed(item, self.now)
+            return self.term.is_revealed(item)
         # While a submission waits the final one can still change, and only one holdout is ever shown.
         if work.pending or self.may_earn(item, work):
             return False
-        others = (other for other in self.outline.sharing_rows(item) if other.pk != item.pk)
-        return not any(self.may_earn(other, self.works.get(other.pk)) for other in others)
+        for other in self.outline.sharing_rows(item):
+            if other.id != item.id and self.may_earn(other, self.works.get(other.id)):
+                return False
+        return True
 
     def holdout_waits_for(self, item: Item) -> list[Item]:
         """The items on the same rows that stop the student from opening the holdout themselves."""
@@ -108,14 +132,9 @@ class Standing:
         return list(filter(holds, self.outline.sharing_rows(item)))
 
     def has_closed_for_all(self, assignment: Assignment) -> bool:
-        if not self.has_closed(assignment):
-            return False
-        latest = assignment.extensions.aggregate(due=Max("due"))["due"]
-        extra_time = (
-            self.course.members.aggregate(most=Max("extra_time"))["most"] if assignment.kind == "exam" else 0
-        )
-        most = Allowances(latest, self.outline.spec.late_days, extra_time)
-        return effective_deadline(assignment, most).has_closed(self.now)
+        if assignment.kind == "competition":
+            return self.has_closed(assignment)
+        return self.term.has_closed_for_all(assignment)
 
     def keys_are_released(self, assignment: Assignment) -> bool:
         """Whether a student who has finished may see the keys."""
@@ -129,29 +148,74 @@ class Standing:
                 return choice == "when_done"
 
     def exam_marks_are_released(self, exam: Assignment) -> bool:
-        """Marks tell which answers were right, so they wait for the keys or until everyone has sat."""
-        sitting = self.sittings.get(exam.pk)
+        """Marks tell which answers were right, so they wait for the keys or until everyone has sat.
+
+        Once out they stay out, or one student's later sitting would empty the whole class's gradebook.
+        """
+        sitting = self.sittings.get(exam.id)
         if not (sitting and sitting.handed_in_at):
             return False
         undated_without_keys = exam.due is None and exam.rules.show_answers == "never"
-        return undated_without_keys or self.keys_are_released(exam) or self.has_closed_for_all(exam)
+        return self.term.has_ever_closed_for_all(exam) or undated_without_keys or self.keys_are_released(exam)
+
+    def is_held(self, assignment: Assignment) -> bool:
+        """Whether it is an exam that they have begun, and whose mark they may not see yet."""
+        return assignment.id in self.sittings and not self.exam_marks_are_released(assignment)
 
     def points(self, item: Item) -> Points:
-        out_of, work = item.exercise.points, self.works.get(item.pk)
-        if not work or work.provisional is None:
-            return Points(out_of)
-        if item.exercise.data_id and not self.holdout_is_open(item, work):
-            return Points(out_of, work.provisional * out_of, provisional=True)
-        return Points(out_of, (work.share or 0) * out_of)
+        return self._add_up([part_of(item)], item.exercise.points)[0]
 
     def total(self, assignment: Assignment) -> Points:
-        override = self.overrides.get(assignment.pk)
-        if override and (override.excused or override.points is not None):
-            return Points(assignment.points, override.points, override=override)
-        if assignment.kind == "exam" and not self.exam_marks_are_released(assignment):
-            return Points(assignment.points)
-        parts = [self.points(item) for item in self.outline.items_of(assignment)]
-        earned = [part.earned for part in parts if part.earned is not None]
-        return Points(
-            assignment.points, sum(earned) if earned else None, any(part.provisional for part in parts)
-        )
+        """The mark that the student sees, and that goes into totals and exports."""
+        points = self.marked(assignment)
+        if assignment.kind == "exam" and self.is_held(assignment):
+            return points if points.override and points.override.excused else Points(points.out_of, held=True)
+        return points
+
+    def marked(self, assignment: Assignment) -> Points:
+        """The mark that staff see: as `total`, but an exam's too before it is released."""
+        key, out_of = assignment.id, assignment.points
+        if (override := self.overrides.get(key)) and override.excused:
+            return Points(out_of, override=override)
+        if override and override.points is not None:
+            return Points(out_of, rounded(override.points), counted=out_of, override=override)
+        parts, scale = self.term.parts[key], 1.0
+        if assignment.kind == "exam" and (sitting := self.sittings.get(key)):
+            # A question added to the exam or taken from it since must not cost them anything.
+            paper = sum(worth for item, worth, _ in parts if item in self.works)
+            if not (sitting.handed_in_at and paper):
+                return Points(out_of)
+            scale = out_of / paper
+        points, waiting = self._add_up(parts, out_of, scale)
+        if points.counted + waiting < out_of - _SLACK and self._has_lapsed(assignment):
+            points.missing = not (waiting or any(self.works[i].used for i, _, _ in parts if i in self.works))
+            points.counted, points.earned = out_of - waiting, points.earned or 0
+        elif points.counted > out_of - _SLACK:
+            points.counted = out_of
+        if points.earned:
+            points.earned = rounded(points.earned)
+        return points
+
+    def _add_up(self, parts: Iterable[Part], out_of: float, scale: float = 1) -> tuple[Points, float]:
+        """With them, the points that still wait for a mark."""
+        works, earned, counted, waiting, provisional, unfinished = self.works, None, 0.0, 0.0, False, False
+        for key, worth, with_holdout in parts:
+            if (work := works.get(key)) is None:
+                continue
+            if work.pending or work.unmarked:
+                unfinished = True
+                waiting += worth if work.provisional is None else 0
+            if (share := work.provisional) is None:
+                continue
+            if with_holdout and not self.holdout_is_open(with_holdout, work):
+                provisional = True
+            else:
+                share = work.share or 0
+            earned = (earned or 0) + share * worth * scale
+            counted += worth
+        return Points(out_of, earned, provisional, counted * scale, unfinished), waiting * scale
+
+    def _has_lapsed(self, assignment: Assignment) -> bool:
+        if assignment.due is None and self.term.has_ended and self.can_see(assignment):
+            return True
+        return self.has_closed(assignment)

@@ -15,7 +15,9 @@ from courses.assignments.attempts import record_answer
 from courses.assignments.standing import Standing
 from courses.assignments.work import draft_entry
 from courses.files.schema import Exam
-from courses.models import Assignment, Item, Member, Sitting, Work
+from courses.gradebook.cohort import only
+from courses.gradebook.record import on_record
+from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
 from exercises import variants
 from exercises.kinds.questions import QUESTION_KINDS
 from exercises.queue import swept
@@ -29,30 +31,70 @@ CODE_WINDOW_SECONDS = 120
 
 def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
     member = standing.member
-    if sitting := standing.sittings.get(exam.pk):
+    if (sitting := standing.sittings.get(exam.pk)) and not may_sit_again(standing, exam):
         return sitting
     if standing.has_closed(exam):
         raise Refused("This exam has closed.")
     _require_code(member, exam, access_code)
-    items = _draw(standing, exam)
     with transaction.atomic():
         Member.objects.select_for_update().values("pk").get(pk=member.pk)
-        if sitting := Sitting.objects.filter(member=member, assignment=exam).first():
-            return sitting
-        taken = variants.take_each([item.exercise.version_id for item in items])
-        if taken:
-            # The order of the rows is the order of the questions.
-            Work.objects.bulk_create(
-                Work(member=member, exercise=item.exercise, item=item, variant=variant)
-                for item, variant in zip(items, taken, strict=True)
-            )
-            ends_at = _ends_at(standing, exam, standing.now)
-            return Sitting.objects.create(
-                member=member, assignment=exam, started_at=standing.now, ends_at=ends_at
-            )
+        # Another request has begun it meanwhile.
+        if (found := member.sittings.filter(assignment=exam).first()) and not (
+            sitting and found.handed_in_at
+        ):
+            return found
+        if sitting and standing.extensions[exam.pk].resit == Extension.Resit.SAME:
+            paper = [
+                Work(
+                    member=member, exercise=old.exercise, item=old.item, variant=old.variant, draft=old.draft
+                )
+                for old in works_of(sitting)
+            ]
+        else:
+            paper = _new_paper(standing, exam)
+        if paper:
+            return _begin_again(standing, exam, sitting, paper) if sitting else _begin(standing, exam, paper)
     raise Refused(
         "Your questions are still being prepared. The clock has not started: try again in a moment.", 409
     )
+
+
+def may_sit_again(standing: Standing, exam: Assignment) -> bool:
+    if not ((sitting := standing.sittings.get(exam.pk)) and sitting.handed_in_at):
+        return False
+    leave = standing.extensions.get(exam.pk)
+    return bool(
+        leave and leave.resit and leave.granted_at > sitting.started_at and not standing.has_closed(exam)
+    )
+
+
+def _new_paper(standing: Standing, exam: Assignment) -> list[Work]:
+    """Empty while its variants are being made."""
+    items = _draw(standing, exam)
+    taken = variants.take_each([item.exercise.version_id for item in items])
+    return [
+        Work(member=standing.member, exercise=item.exercise, item=item, variant=variant)
+        for item, variant in zip(items, taken, strict=bool(taken))
+    ]
+
+
+def _begin(standing: Standing, exam: Assignment, paper: list[Work]) -> Sitting:
+    # The order of the rows is the order of the questions.
+    Work.objects.bulk_create(paper)
+    ends_at = _ends_at(standing, exam, standing.now)
+    return Sitting.objects.create(
+        member=standing.member, assignment=exam, started_at=standing.now, ends_at=ends_at
+    )
+
+
+def _begin_again(standing: Standing, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
+    """The earlier answers and their results are kept, as work that belongs to no assignment."""
+    what = "Began the exam again, in place of the earlier sitting"
+    with on_record(standing.course, only(standing.member), exam, what, about_time=True):
+        Attempt.objects.filter(work__in=works_of(earlier)).update(counts=False)
+        works_of(earlier).update(item=None, final=None, provisional=None, share=None, unmarked=False)
+        earlier.delete()
+        return _begin(standing, exam, paper)
 
 
 def is_running(sitting: Sitting, now: datetime) -> bool:
@@ -87,11 +129,11 @@ def hand_in(standing: Standing, sitting: Sitting) -> None:
             record_answer(standing, work, entry, result, counts=True)
 
 
-def retime(standing: Standing, exam: Assignment) -> None:
-    """Move the end of a running sitting after its student's deadline has changed."""
-    if (sitting := standing.sittings.get(exam.pk)) and not sitting.handed_in_at:
-        sitting.ends_at = _ends_at(standing, exam, sitting.started_at)
-        sitting.save(update_fields=["ends_at"])
+def retime(standing: Standing, sitting: Sitting) -> None:
+    """Move the end of a running sitting after its student's deadline or minutes have changed."""
+    if sitting.assignment.kind == "exam":
+        sitting.ends_at = _ends_at(standing, sitting.assignment, sitting.started_at)
+        Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(ends_at=sitting.ends_at)
 
 
 def _ends_at(standing: Standing, exam: Assignment, started_at: datetime) -> datetime:

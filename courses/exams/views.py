@@ -19,7 +19,7 @@ from exercises.submissions import Refused
 
 
 def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpResponse:
-    sitting = standing.sittings.get(exam.pk)
+    sitting = None if sittings.may_sit_again(standing, exam) else standing.sittings.get(exam.pk)
     if sitting and sittings.is_running(sitting, standing.now):
         context = {"standing": standing, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
         response = render(request, "exams/sitting.html", context)

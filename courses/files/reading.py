@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from courses.competitions.faults import competition_faults
 from courses.files.lessons import LessonSource, read_lesson
 from courses.files.schema import CourseSpec, Exam, Pool, Rules, in_zone
+from courses.gradebook.faults import category_faults
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, Faulty
 from exercises.folders import Folder
@@ -89,7 +90,7 @@ def read_what_can_be(folder: Folder) -> Reading:
             lesson, unread = read_lesson(folder, slug)
             course.lessons.append(lesson)
             faults.extend(unread)
-    faults.extend([*_unknown_exercises(course, slugs), *_repeats(course)])
+    faults.extend([*_unknown_exercises(course, slugs), *_repeats(course), *category_faults(document, spec)])
     # These look into every exercise that the course names.
     if not faults:
         faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])

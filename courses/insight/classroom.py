@@ -28,7 +28,7 @@ def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:
 
 def standings_of(staff: Standing, members: Iterable[Member], items: Iterable[Item] = ()) -> list[Standing]:
     """In a fixed number of queries. Each knows all its deadlines, but of its work only that on `items`."""
-    standings = {member.pk: Standing(member, staff.now) for member in members}
+    standings = {member.pk: Standing(member, term=staff.term) for member in members}
     for standing in standings.values():
         standing.works, standing.extensions, standing.overrides = {}, {}, {}
 
@@ -37,7 +37,7 @@ def standings_of(staff: Standing, members: Iterable[Member], items: Iterable[Ite
 
     assignments = list(staff.outline.assignments.values())
     for standing, extension in theirs(Extension.objects.filter(assignment__in=assignments).order_by("pk")):
-        standing.extensions[extension.assignment_id] = extension.due
+        standing.extensions[extension.assignment_id] = extension
     for standing, override in theirs(Override.objects.filter(assignment__in=assignments).order_by("pk")):
         standing.overrides[override.assignment_id] = override
     works = Work.objects.defer("draft")

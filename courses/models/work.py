@@ -28,10 +28,14 @@ class Work(models.Model):
     # When the student gave up further credit, by seeing the key or opening the holdout.
     closed_at = models.DateTimeField(null=True)
     pick = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
+    # The final whose holdout was open at a regrade, which must not move it.
+    frozen = models.BigIntegerField(null=True)
 
     # Derived from the attempts that count, by `settle` alone, so that no page has to read them.
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
+    # The latest answer waits to be marked by hand.
+    unmarked = models.BooleanField(default=False)
     final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
     late_days = models.SmallIntegerField(default=0)
     provisional = models.FloatField(null=True)
@@ -76,13 +80,20 @@ class Attempt(models.Model):
 
 
 class Extension(models.Model):
-    """A later due date for one student. The newest one holds, and the others are its history."""
+    """More time for one student. The newest one holds, and an empty one withdraws the others."""
+
+    class Resit(models.TextChoices):
+        NEW = "new", "They may sit again, with a new paper"
+        SAME = "same", "They may go on with the same paper and answers"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="extensions")
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
-    due = models.DateTimeField()
+    due = models.DateTimeField(null=True)
+    # For an exam: in place of its own minutes, and leave to sit it once more.
+    minutes = models.IntegerField(null=True)
+    resit = models.CharField(max_length=4, choices=Resit, blank=True)
     reason = models.TextField(blank=True)
-    # The student had already seen a holdout score or a key of this assignment.
+    # The student had already seen a holdout score, a key or an exam mark of this assignment.
     after_opening = models.BooleanField()
     granted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     granted_at = models.DateTimeField(auto_now_add=True)

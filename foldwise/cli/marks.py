@@ -1,1 +1,30 @@
 """Commands about marks."""
+
+import click
+
+from foldwise.cli.teaching import course_named
+from foldwise.site import open_site
+
+
+@click.command()
+@click.argument("course")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["csv", "canvas", "moodle", "blackboard"], case_sensitive=False),
+    default="csv",
+    show_default=True,
+    help="A plain table, or the form that an LMS imports.",
+)
+@click.option("--dropped", is_flag=True, help="Include dropped students.")
+def grades(course: str, form: str, dropped: bool) -> None:
+    """Write a course's gradebook to standard output."""
+    open_site()
+    from courses.assignments.term import Term
+    from courses.gradebook.exports import export
+    from courses.spreadsheets import csv_text
+
+    found = export(Term(course_named(course)), form, dropped=dropped)
+    click.echo(csv_text(found.rows()).encode(), nl=False)
+    for caution in found.cautions():
+        click.echo(caution, err=True)

@@ -1,0 +1,85 @@
+"""Many students' standings from five queries. The rules stay in `Standing`; this only feeds it."""
+
+import re
+from collections import defaultdict, namedtuple
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from courses.assignments.standing import Standing
+from courses.assignments.term import Term
+from courses.models import Course, Extension, Member, Override, Sitting, Work
+
+# What marks depend on. A model instance costs twenty times as much to make as one of these.
+WorkRow = namedtuple(
+    "WorkRow", "member_id item_id closed_at used pending unmarked final_id late_days provisional share"
+)
+_as_work_row: Any = partial(tuple.__new__, WorkRow)
+
+
+def students_of(course: Course, *, dropped: bool = False) -> QuerySet[Member]:
+    """Never staff, nor the guests of a competition."""
+    students = Member.objects.filter(course=course, role=Member.Role.STUDENT, guest=False)
+    return students if dropped else students.filter(dropped=False)
+
+
+def sections_of(listed: str) -> set[str]:
+    """A section as the roster gave it and, as an LMS lists several in one cell, each of its parts."""
+    return {listed, *re.split(", (?:and )?| and ", listed)} - {""}
+
+
+def sections_in(course: Course) -> list[str]:
+    listed = students_of(course).values_list("section", flat=True).distinct()
+    return sorted({name for each in listed for name in sections_of(each)})
+
+
+def only(member: Member) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member.pk)
+
+
+def with_users(members: QuerySet[Member]) -> list[Member]:
+    return list(members.select_related("user").defer("user__last_login", "user__date_joined"))
+
+
+def standings(term: Term, members: QuerySet[Member]) -> Iterator[Standing]:
+    return standings_of(term, with_users(members))
+
+
+def standings_of(term: Term, members: list[Member]) -> Iterator[Standing]:
+    """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up."""
+    if not (keys := [member.pk for member in members]):
+        return
+    overrides = _newest(Override.objects.filter(member__in=keys), "points", "excused")
+    sittings = _newest(Sitting.objects.filter(member__in=keys), "handed_in_at")
+    extensions = _newest(Extension.objects.filter(member__in=keys), "due", "minutes")
+    groups = groupby(_work_rows(keys), itemgetter(0))
+    key, rows = next(groups, (None, ()))
+    for member in sorted(members, key=attrgetter("pk")):
+        while key is not None and key < member.pk:
+            key, rows = next(groups, (None, ()))
+        member.course = term.course
+        standing = Standing(member, term=term)
+        standing.works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
+        standing.overrides, standing.sittings = overrides[member.pk], sittings[member.pk]
+        standing.extensions = extensions[member.pk]
+        yield standing
+
+
+def _newest(rows: QuerySet[Any], *fields: str) -> dict[int, dict[int, Any]]:
+    found: dict[int, dict[int, Any]] = defaultdict(dict)
+    for row in rows.order_by("pk").values_list("member_id", "assignment_id", *fields, named=True):
+        found[row.member_id][row.assignment_id] = row
+    return found
+
+
+def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
+    works = Work.objects.filter(member__in=keys, item__isnull=False).order_by("member_id")
+    # Straight from the cursor, as Django's pass over every row would double the time.
+    with connection.cursor() as cursor:
+        cursor.execute(*works.values_list(*WorkRow._fields).query.sql_with_params())
+        return cursor.fetchall()

@@ -1,0 +1,76 @@
+"""Marks that staff give: to an essay, or in place of a whole assignment's."""
+
+from django.core.cache import cache
+from django.db.models import Max, QuerySet
+
+from courses.assignments.settling import marks_of, settle
+from courses.gradebook.cohort import only
+from courses.gradebook.record import on_record
+from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
+from exercises.kinds.questions.readings import ANSWER
+from exercises.submissions import Refused, replace_result
+from exercises.templatetags.markup import points as shown
+from grader.results import Mark, Result
+
+CLAIM_SECONDS = 600
+
+
+def set_override(
+    member: Member, assignment: Assignment, by: User, reason: str, points: float | None, excused: bool = False
+) -> None:
+    """With no points and no excuse, the mark that was earned counts again."""
+    points = None if excused else points
+    what = "Excused" if excused else "Override lifted" if points is None else f"Mark set to {shown(points)}"
+    with on_record(member.course, only(member), assignment, what, by, reason):
+        Override.objects.create(
+            member=member, assignment=assignment, points=points, excused=excused, reason=reason, set_by=by
+        )
+
+
+def essays(item: Item) -> QuerySet[Attempt]:
+    """Each student's latest answer."""
+    counted = Attempt.objects.filter(work__item=item, work__member__dropped=False, counts=True)
+    latest = counted.values("work").annotate(latest=Max("pk")).values("latest")
+    return Attempt.objects.filter(pk__in=latest).order_by("pk")
+
+
+def next_essay(item: Item, marker: User, after: int = 0) -> int | None:
+    """The next unmarked one that no other marker has open or, failing that, any."""
+    waiting = sorted(essays(item).filter(share=None).values_list("pk", flat=True), key=lambda pk: pk <= after)
+    for pk in waiting:
+        if cache.get_or_set(f"marking:{pk}", marker.pk, CLAIM_SECONDS) == marker.pk:
+            return pk
+    return next(iter(waiting), None)
+
+
+def comment_on(attempt: Attempt) -> str:
+    result = attempt.submission.result
+    return result.marks[0].feedback if result and result.marks else ""
+
+
+def mark_essay(item: Item, attempt: Attempt, by: User, points: float, comment: str, seen: str) -> None:
+    """`seen` is the `marked_at` that the marker's page showed, so that nobody's mark is replaced unseen."""
+    member, out_of = attempt.work.member, item.exercise.points
+    what = f"“{item.exercise.title}” was marked by hand: {shown(points)} of {shown(out_of)}"
+    with on_record(member.course, only(member), item.assignment, what, by, comment):
+        work = Work.objects.select_for_update().get(pk=attempt.work_id)
+        attempt.refresh_from_db()
+        submission = attempt.submission
+        if marked_at(attempt) != seen:
+            given = shown((attempt.share or 0) * out_of)
+            raise Refused(f"Someone has just given this {given}. Save again to replace their mark.", 409)
+        assert submission.variant is not None
+        result = Result(
+            verdict="graded",
+            score=points,
+            max_score=out_of,
+            spends_attempt=True,
+            marks=[Mark(field=ANSWER, share=points / out_of if out_of else 1, feedback=comment)],
+        )
+        replace_result(submission, result, seed=str(submission.variant.seed))
+        Attempt.objects.filter(pk=attempt.pk).update(**marks_of(result))
+        settle(work)
+
+
+def marked_at(attempt: Attempt) -> str:
+    return str(attempt.submission.finished_at)

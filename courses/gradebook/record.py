@@ -1,0 +1,76 @@
+"""The record of what was done to marks. Whatever can move a mark is done inside `on_record`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courses.assignments.standing import Standing
+from courses.assignments.term import Term
+from courses.gradebook.cohort import standings
+from courses.models import Assignment, Course, Member, User
+from courses.models.gradebook import Change
+from courses.outline import Outline
+
+
+@contextmanager
+def on_record(
+    course: Course,
+    members: QuerySet[Member],
+    assignment: Assignment | None,
+    what: str,
+    by: User | None = None,
+    reason: str = "",
+    *,
+    about_time: bool = False,
+    was: Outline | None = None,
+) -> Iterator[list[Standing]]:
+    """A transaction that gives the members' standings as they were, and ends by writing down what moved.
+
+    `assignment` gets an entry whether its mark moved or not. `was` is the course before a publication.
+    """
+    with transaction.atomic():
+        list(members.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk"))
+        term = Term(course, outline=was)
+        before = {each.member.pk: each for each in standings(term, members)}
+        yield list(before.values())
+        changes = []
+        for new in standings(Term(course, term.now), members):
+            if not (old := before.get(new.member.pk)):
+                continue
+            for slug, each in new.outline.assignments.items():
+                former = old.outline.assignments.get(slug)
+                earlier, later = former and old.marked(former).earned, new.marked(each)
+                named = assignment is not None and each.id == assignment.id
+                if named or earlier != later.earned:
+                    changes.append(
+                        Change(
+                            member=new.member,
+                            assignment=each,
+                            what=what if named or not assignment else f"{assignment.title}: {what}",
+                            reason=reason,
+                            about_time=about_time,
+                            before=earlier,
+                            after=later.earned,
+                            provisional=later.provisional,
+                            made_by=by,
+                        )
+                    )
+        Change.objects.bulk_create(changes)
+
+
+def listed(changes: QuerySet[Change]) -> QuerySet[Change]:
+    return changes.select_related("assignment", "made_by").order_by("-pk")
+
+
+def as_its_student_sees(standing: Standing, changes: QuerySet[Change]) -> list[Change]:
+    """Nothing of an exam's mark shows until that is released."""
+    shown = []
+    for change in changes:
+        if change.assignment and standing.is_held(change.assignment):
+            if not change.about_time:
+                continue
+            change.before = change.after = None
+        shown.append(change)
+    return shown

@@ -1,0 +1,133 @@
+"""How one student's total was reached. They and the staff see the same pages."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from courses.access import assignment_for, staff_in, standing_in
+from courses.assignments.standing import Standing
+from courses.gradebook.access import student_for
+from courses.gradebook.exports import remarks
+from courses.gradebook.forms import OverrideForm
+from courses.gradebook.marking import set_override
+from courses.gradebook.record import as_its_student_sees, listed
+from courses.gradebook.time_views import can_be_extended
+from courses.gradebook.totals import Report, Subtotal, report
+from courses.models import Assignment, Attempt
+from courses.times import when
+from courses.web import Request
+from exercises.templatetags.markup import points
+
+RECENT = 10
+
+
+def marks(request: Request, course: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    return render(request, "gradebook/marks.html", _marks(standing, standing))
+
+
+def student(request: Request, course: str, member: int) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    return render(request, "gradebook/marks.html", _marks(standing, student_for(standing, member)))
+
+
+def own_mark(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    return render(
+        request, "gradebook/mark.html", _mark(standing, standing, assignment_for(standing, assignment))
+    )
+
+
+def mark(request: Request, course: str, member: int, assignment: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    of, found = student_for(standing, member), assignment_for(standing, assignment)
+    form = OverrideForm(found.points, request.POST or None) if standing.member.is_instructor else None
+    if request.method == "POST" and not form:
+        raise Http404
+    if form and form.is_valid():
+        set_override(of.member, found, request.user, **form.cleaned_data)
+        messages.success(request, "The change is made, and on record.")
+        return redirect("gradebook-mark", course, member, assignment)
+    return render(request, "gradebook/mark.html", _mark(standing, of, found) | {"form": form})
+
+
+def _marks(viewer: Standing, of: Standing) -> dict[str, Any]:
+    found, budget, as_staff = report(of), of.outline.spec.late_days, viewer is not of
+    changes = listed(of.member.changes.all())
+    return {
+        "standing": viewer,
+        "of": of,
+        "as_staff": as_staff,
+        "report": found,
+        "subtotals": [(each, _rows(viewer, of, found, each)) for each in found.subtotals if each.assignments],
+        "grading": of.outline.spec.grading,
+        "budget": budget,
+        "days_left": max(0, budget - of.late_days_spent.total()),
+        "changes": changes if as_staff else as_its_student_sees(of, changes[:RECENT]),
+    }
+
+
+def _rows(viewer: Standing, of: Standing, found: Report, subtotal: Subtotal) -> SafeString:
+    def row(assignment: Assignment) -> tuple[str, ...]:
+        mark, deadline = found.marks[assignment.id], of.deadline(assignment)
+        said = remarks(mark, assignment.id in subtotal.dropped)
+        if not (mark.counted or said):
+            said.append("does not count yet")
+        if days := of.late_days_spent.get(assignment.id):
+            said.append(f"{days} late day{'s' * (days > 1)}")
+        title = assignment.title
+        if viewer.can_see(assignment):
+            title = format_html('<a href="{}/">{}</a>', assignment.slug, title)
+        due = (
+            f"Due {when(deadline.due, of.course)}{' (extended)' * deadline.extended}" if deadline.due else ""
+        )
+        shown = f"{points(mark.earned)} / {points(mark.out_of)}"
+        return (
+            title,
+            due,
+            ", ".join(said).capitalize(),
+            "dropped" * (assignment.id in subtotal.dropped),
+            shown,
+        )
+
+    keys = set(subtotal.assignments)
+    return format_html_join(
+        "",
+        '<tr><th scope="row">{}<small>{}</small></th>'
+        '<td class="muted small">{}</td><td class="right {}">{}</td></tr>',
+        (row(each) for each in of.outline.assignments.values() if each.id in keys),
+    )
+
+
+def _mark(viewer: Standing, of: Standing, assignment: Assignment) -> dict[str, Any]:
+    as_staff, is_exam = viewer is not of, assignment.kind == "exam"
+    shown = of.marked(assignment) if as_staff else of.total(assignment)
+    items = [item for item in of.outline.items_of(assignment) if not is_exam or item.id in of.works]
+    # Each question's mark tells whether its answer was right.
+    if is_exam and not as_staff and (shown.held or not of.keys_are_released(assignment)):
+        items = []
+    works = {item: of.works.get(item.id) for item in items}
+    finals = Attempt.objects.in_bulk([work.final_id for work in works.values() if work and work.final_id])
+    changes = listed(of.member.changes.filter(assignment=assignment))
+    paper = sum(item.exercise.points for item in items)
+    return {
+        "standing": viewer,
+        "of": of,
+        "as_staff": as_staff,
+        "assignment": assignment,
+        "mark": shown,
+        "held": of.is_held(assignment),
+        "remarks": ", ".join(remarks(shown, assignment.id in report(of).dropped)),
+        "deadline": of.deadline(assignment),
+        "sitting": of.sittings.get(assignment.id),
+        "scaled_from": paper if is_exam and abs(paper - assignment.points) > 1e-9 else 0,
+        "rows": [
+            (item, work, work and finals.get(work.final_id), of.points(item)) for item, work in works.items()
+        ],
+        "extendable": as_staff and can_be_extended(assignment),
+        "changes": changes if as_staff else as_its_student_sees(of, changes),
+    }

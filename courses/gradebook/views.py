@@ -1,0 +1,133 @@
+"""The whole class: the gradebook, its exports and its record."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString, mark_safe
+
+from courses.access import staff_in
+from courses.assignments.standing import Standing
+from courses.gradebook import exports
+from courses.gradebook.cohort import sections_in, sections_of, standings_of, students_of, with_users
+from courses.gradebook.record import listed
+from courses.gradebook.totals import Report, report
+from courses.models import Assignment, Member, Work
+from courses.models.gradebook import Change, Regrade
+from courses.spreadsheets import csv_response
+from courses.web import Request
+from exercises.templatetags.markup import points
+
+PAGE = 100
+FORMS = {"csv": "Plain CSV", "canvas": "Canvas", "moodle": "Moodle", "blackboard": "Blackboard"}
+
+
+def gradebook(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    outline, term = standing.outline, standing.term
+    members = sorted(_wanted(request, standing), key=exports.sort_name)
+    if key := _sort_key(standing, request.GET.get("sort", "")):
+        # Only sorting by a mark needs everyone's.
+        values = {each.member.pk: key(each) for each in standings_of(term, members)}
+        members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
+    page = Paginator(members, PAGE).get_page(request.GET.get("page"))
+    rows = {each.member.pk: _row(each) for each in standings_of(term, list(page))}
+    essays = [key for key, item in outline.items.items() if item.exercise.kind == "essay"]
+    context = {
+        "standing": standing,
+        "page": page,
+        "rows": mark_safe("".join(rows[member.pk] for member in page)),
+        "assignments": outline.assignments.values(),
+        "grading": outline.spec.grading,
+        "sections": sections_in(standing.course),
+        "unmarked": Work.objects.filter(item__in=essays, unmarked=True, member__dropped=False).count(),
+        "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
+        "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
+    }
+    return render(request, "gradebook/gradebook.html", context)
+
+
+def export_page(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    # Moodle's are everyone's, and one more.
+    cautions = list(exports.export(standing.term, "moodle").cautions())
+    return render(
+        request, "gradebook/export.html", {"standing": standing, "cautions": cautions, "forms": FORMS}
+    )
+
+
+def download(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    if (form := request.GET.get("format", "csv")) not in FORMS:
+        raise Http404
+    rows = exports.export(standing.term, form, dropped="dropped" in request.GET).rows()
+    name = f"{course}-{form}-{standing.now.astimezone(standing.course.zone):%F}.csv"
+    # An importer could read a byte-order mark as part of the first heading.
+    return csv_response(name, rows, "utf-8-sig" if form == "csv" else "utf-8")
+
+
+def record(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    changes = listed(Change.objects.filter(member__course=standing.course)).select_related("member__user")
+    page = Paginator(changes, PAGE).get_page(request.GET.get("page"))
+    return render(request, "gradebook/record.html", {"standing": standing, "page": page})
+
+
+def _wanted(request: Request, standing: Standing) -> list[Member]:
+    words, section = request.GET.get("q", "").casefold().split(), request.GET.get("section")
+    return [
+        member
+        for member in with_users(students_of(standing.course, dropped="dropped" in request.GET))
+        if (not section or section in sections_of(member.section))
+        and all(
+            word in f"{member.user} {member.user.username} {member.user.email}".casefold() for word in words
+        )
+    ]
+
+
+def _sort_key(standing: Standing, sort: str) -> Callable[[Standing], Any] | None:
+    if assignment := standing.outline.assignments.get(sort):
+        return lambda student: student.marked(assignment).earned
+    # No slug starts with an underscore.
+    return (lambda student: report(student).percent) if sort == "_total" else None
+
+
+def _row(student: Standing) -> SafeString:
+    """Written here, as a template takes a second over five thousand cells."""
+    member, found = student.member, report(student)
+    home, dropped = f"students/{member.pk}/", found.dropped
+    name = f'<a href="{home}">{escape(str(member.user))}</a>'
+    note = escape(
+        " · ".join(filter(None, [member.user.username, member.section, "dropped" * member.dropped]))
+    )
+    cells = [f'<th scope="row">{name}<small>{note}</small></th><td class="total">{_total(found)}</td>']
+    if student.outline.spec.grading.categories:
+        cells += [f'<td class="subtotal">{points(each.percent)}</td>' for each in found.subtotals]
+    for assignment in student.outline.assignments.values():
+        text, remarks = _cell(student, found, assignment, assignment.id in dropped)
+        title = f' title="{", ".join(remarks)}"' if remarks else ""
+        cells.append(f'<td><a href="{home}{assignment.slug}/"{title}>{text}</a></td>')
+    return mark_safe(f"<tr>{''.join(cells)}</tr>")
+
+
+def _total(found: Report) -> str:
+    if found.percent is None:
+        return "–"
+    return f"{'~' * found.provisional}{points(found.percent)}% {escape(found.letter)}"
+
+
+def _cell(student: Standing, found: Report, assignment: Assignment, dropped: bool) -> tuple[str, list[str]]:
+    mark = found.marks[assignment.id]
+    text = points(mark.earned)
+    if mark.held:
+        text = f"({points(student.marked(assignment).earned)})"
+    elif mark.override:
+        text = "EX" if mark.override.excused else f"{text}*"
+    elif mark.missing:
+        text = f'<span class="missing">{text}</span>'
+    else:
+        text = "~" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
+    return f"<s>{text}</s>" if dropped else text, exports.remarks(mark, dropped)

@@ -1,0 +1,140 @@
+import pytest
+
+from courses.models import Attempt, Member
+from tests.cast import Person
+from tests.courses.example import GINI, SOLUTION
+from tests.courses.gradebook.books import (
+    BOOK,
+    EXAM,
+    MARKS,
+    answer,
+    course_with,
+    option,
+    post,
+    right,
+    row_of,
+    said,
+    sit,
+)
+
+TREES, MIDTERM = f"{BOOK}time/trees/", f"{BOOK}time/midterm/"
+LATE = ("    attempts: 3\n", "    late: [{days: 1, penalty: 0.25}, {days: 3, penalty: 0.5}]\n")
+
+
+def minutes_of(person):
+    sitting = person.member.sittings.get()
+    return round((sitting.ends_at - sitting.started_at).total_seconds() / 60)
+
+
+def test_extensions_go_to_people_as_they_are_typed_and_to_sections(course, student, classmate, assistant):
+    third = Person("third", course)
+    Member.objects.filter(user__username__in=["student", "third"]).update(section="ML 01 and Lab A")
+    assert "called “nobody”" in post(assistant, TREES, students="student, nobody", day="2099-02-09")
+    assert "Give a later time" in post(assistant, TREES, students="student", day="2099-01-09")
+    assert "Check the year" in post(assistant, TREES, students="student", day="0099-02-09")
+    assert "to 2 students" in post(
+        assistant, TREES, students=" STUDENT,\r\ntest  classmate;", day="2099-02-09"
+    )
+    page = post(assistant, TREES, sections="Lab A", day="2099-02-03", hour="09:00", reason="Lab was shut")
+    assert "A later extension stands for 1 student" in page
+    assert "Due Mon 9 Feb 2099, 23:59 EST (extended)" in said(student, MARKS)
+    assert "Extended to Tue 3 Feb 2099, 09:00 EST Lab was shut" in said(third, MARKS)
+    post(assistant, f"{TREES}withdraw/{student.member.pk}/")
+    assert "Due Sun 1 Feb 2099, 23:59 EST" in said(student, "trees")
+
+
+def test_deadlines_are_days_on_the_courses_clock(student, instructor, publish, at):
+    publish(course_with("2099-02-01 23:59", "2026-10-31 20:00", more="late_days: 3"))
+    at("2026-10-31 20:00:40")
+    answer(student, "trees/gini-by-hand", answer="0.1")
+    assert "Late days left 3 of 3" in said(student, MARKS)
+    at("2026-11-01 19:30")
+    answer(student, "trees/gini-by-hand", answer="4/9")
+    assert "Late days left 2 of 3" in said(student, MARKS)
+    assert row_of(student, instructor)["Trees"] == "1.0"
+
+
+def test_prices_follow_a_publication_that_moves_the_due_date(student, instructor, publish, at):
+    publish(course_with(*LATE))
+    at("2099-02-03 10:00")
+    answer(student, "trees/gini-by-hand", answer="4/9")
+    for due, mark in (("02-01", "0.5"), ("02-02", "0.75"), ("02-03", "1.0"), ("01-01", "0.5")):
+        publish(course_with(*LATE, "2099-02-01", f"2099-{due}"))
+        assert row_of(student, instructor)["Trees"] == mark
+    assert "0.5 → 0.75" in said(student, MARKS)
+
+
+def test_late_days_cannot_be_spent_twice_while_the_first_file_waits(student, publish, at):
+    publish(course_with("due: 2099-03-01", "due: 2099-02-01", more="late_days: 1"))
+    at("2099-02-02 10:00")
+    assert student.send("trees/gini-function", GINI).status_code == 202
+    assert student.send("trees/tumours", SOLUTION).status_code == 202
+    assert student.press(f"/work/{student.work('later/node-gini').pk}/answer/", answer="0").status_code == 409
+
+
+def test_late_days_that_come_back_do_not_reopen_a_holdout_that_was_seen(
+    student, assistant, publish, graded, at
+):
+    publish(course_with("due: 2099-03-01", "due: 2099-01-20", more="late_days: 2"))
+    at("2099-01-22 10:00")
+    answer(student, "later/node-gini", answer="0")
+    number = graded(student, "trees/tumours", SOLUTION)["id"]
+    at("2099-02-02 10:00")
+    assert student.result(number)["score"]
+    post(assistant, f"{BOOK}time/later/", students="student", day="2099-01-25")
+    assert "Late days left 2 of 2" in said(student, MARKS)
+    assert "provisional" not in said(student, MARKS)
+    assert not Attempt.objects.get(pk=graded(student, "trees/tumours", SOLUTION)["id"]).counts
+
+
+def test_a_later_due_date_keeps_a_seen_holdout_open_and_locks_new_work(student, publish, graded, at):
+    at("2099-01-22 10:00")
+    first = graded(student, "trees/tumours", SOLUTION)["id"]
+    at("2099-02-02 10:00")
+    publish(course_with("2099-02-01", "2099-02-09"))
+    assert graded(student, "trees/tumours", SOLUTION)["score"] is None
+    assert student.result(first)["score"]
+
+
+def test_a_running_exam_follows_extra_time_minutes_and_an_extension(student, assistant, publish, at):
+    at("2099-03-01 10:00")
+    sit(student, hand_in=False)
+    post(assistant, f"{BOOK}time/", students="student", percent=50)
+    assert minutes_of(student) == 45
+    publish(course_with("minutes: 30", "minutes: 40"))
+    assert minutes_of(student) == 60
+    post(assistant, MIDTERM, students="student", minutes=50)
+    assert minutes_of(student) == 75
+    assert "Extra time in exams set to 50%" in said(student, MARKS)
+
+
+def test_a_missed_exam_can_be_sat_later_without_hiding_the_others_marks(student, classmate, assistant, at):
+    at("2099-03-01 10:00")
+    sit(classmate, count=right)
+    at("2099-04-02 10:00")
+    assert float(row_of(student, assistant)["Midterm"]) == 0
+    assert "still to come" in post(assistant, MIDTERM, students="student", minutes=30)
+    post(assistant, MIDTERM, students="student", day="2099-04-09")
+    assert (row_of(student, assistant)["Midterm"], row_of(classmate, assistant)["Midterm"]) == ("", "1.0")
+    assert "Add the two groups" not in said(classmate, EXAM)
+    sit(student, count=right, first=option("Splitting the rows"))
+    assert row_of(student, assistant)["Midterm"] == "2.0"
+    post(assistant, f"{MIDTERM}withdraw/{student.member.pk}/")
+    assert "Add the two groups" in said(classmate, EXAM)
+
+
+@pytest.mark.parametrize(("paper", "mark"), [("new", "1.0"), ("same", "2.0")])
+def test_an_instructor_lets_a_student_sit_again_once(student, instructor, assistant, at, paper, mark):
+    at("2099-03-01 10:00")
+    sit(student, count=right)
+    at("2099-04-02 10:00")
+    post(assistant, MIDTERM, students="student", day="2099-04-09", resit=paper)
+    assert "sit this exam again" not in said(student, EXAM)
+    post(instructor, MIDTERM, students="student", day="2099-04-09", minutes=10, resit=paper)
+    assert "sit this exam again" in said(student, EXAM)
+    assert row_of(student, instructor)["Midterm"] == "1.0"
+    sit(student, first=option("Splitting the rows"))
+    assert (row_of(student, instructor)["Midterm"], minutes_of(student)) == (mark, 10)
+    assert "Handed in" in post(student, f"{EXAM}start/", access_code="oak")
+    assert Attempt.objects.filter(work__member=student.member).count() == 6
+    assert "in place of the earlier sitting" in said(student, MARKS)
