@@ -2,8 +2,11 @@
 
 import hashlib
 import os
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from exercises.faults import Fault, Faulty
@@ -30,7 +33,16 @@ class Folder:
         return path in self.manifest
 
     def under(self, prefix: str) -> list[str]:
-        return sorted(path.removeprefix(prefix) for path in self.manifest if path.startswith(prefix))
+        following = (
+            self._paths[index] for index in range(bisect_left(self._paths, prefix), len(self._paths))
+        )
+        return [
+            path.removeprefix(prefix) for path in takewhile(lambda path: path.startswith(prefix), following)
+        ]
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return sorted(self.manifest)
 
     def text(self, path: str) -> str:
         if path not in self:
