@@ -31,17 +31,20 @@ def student(site, session, start_at):
     return graded, [*before, reading("/courses/speed/")]
 
 
-def run():
+def rush(name, folder):
+    """What each student who met no error measured."""
     rng = random.Random(0)
+    with stack(name, folder, STUDENTS) as site, site.serving(), ThreadPoolExecutor(200) as pool:
+        keys = sessions(site, *site.usernames)
+        starts = sorted(time.monotonic() + rng.uniform(0, WINDOW_SECONDS) for _ in keys)
+        visits = [pool.submit(student, site, key, start) for key, start in zip(keys, starts, strict=True)]
+        return [visit.result() for visit in visits if not visit.exception()]
+
+
+def run():
     for name in STACKS:
         with tempfile.TemporaryDirectory(prefix="foldwise-load-") as folder:
-            with stack(name, folder, STUDENTS) as site, site.serving(), ThreadPoolExecutor(200) as pool:
-                keys = sessions(site, *site.usernames)
-                starts = sorted(time.monotonic() + rng.uniform(0, WINDOW_SECONDS) for _ in keys)
-                visits = [
-                    pool.submit(student, site, key, start) for key, start in zip(keys, starts, strict=True)
-                ]
-                done = [visit.result() for visit in visits if not visit.exception()]
+            done = rush(name, folder)
         yield Row(
             f"{name}: students of {STUDENTS:,} who met an error", STUDENTS - len(done), "students", at_most=0
         )

@@ -13,7 +13,6 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
-from foldwise.supervisor import bind, gunicorn_arguments
 from tests.sites import Site
 
 
@@ -128,6 +127,8 @@ class Pages:
 @cache
 def bare_view():
     """The seconds that a request takes to a Django view that does nothing, under the same gunicorn."""
+    from foldwise.supervisor import bind, gunicorn_arguments  # It needs Django started.
+
     with bind("127.0.0.1", 0) as listener:
         listener.listen()
         command = [sys.executable, "-m", "gunicorn", "benchmarks.bare", *gunicorn_arguments(listener)]
