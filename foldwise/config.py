@@ -5,10 +5,26 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import AnyHttpUrl, Field, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AnyHttpUrl,
+    AnyUrl,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    UrlConstraints,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 class Config(BaseSettings):
@@ -21,6 +37,36 @@ class Config(BaseSettings):
     url: AnyHttpUrl | None = None
     secret_key: str | None = Field(None, min_length=50)
     debug: bool = False
+    # Whose X-Forwarded-For and X-Forwarded-Proto to believe.
+    proxies: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)] = Field("127.0.0.1 ::1")
+    daily_upload_mb: int = Field(1000, ge=100)
+
+    mail_url: (
+        Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None
+    ) = None
+    mail_from: str = ""
+
+    oidc_issuer: AnyHttpUrl | None = None
+    oidc_client_id: str = ""
+    oidc_client_secret: str = ""
+    oidc_name: str = "your campus account"
+    # None is trusted unless it is named, as some providers let people edit their `preferred_username`.
+    oidc_username_claim: str = ""
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _encrypted(cls, issuer: AnyHttpUrl | None) -> AnyHttpUrl | None:
+        if issuer and issuer.scheme != "https" and issuer.host not in LOOPBACK:
+            raise ValueError("it must start with https://")
+        return issuer
+
+    @field_validator("mail_from", "oidc_client_id", "oidc_client_secret")
+    @classmethod
+    def _given_together(cls, value: str, info: ValidationInfo) -> str:
+        main = "mail_url" if info.field_name == "mail_from" else "oidc_issuer"
+        if info.data.get(main) and not value:
+            raise ValueError(f"it is needed with FOLDWISE_{main.upper()}")
+        return value
 
     @field_validator("data")
     @classmethod
@@ -28,6 +74,21 @@ class Config(BaseSettings):
         folder = folder.expanduser().resolve()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
+
+    def campus_apps(self) -> list[dict[str, object]]:
+        """The campus's provider, if there is one, as allauth describes it."""
+        app: dict[str, object] = {
+            "provider_id": "campus",
+            "name": self.oidc_name,
+            "client_id": self.oidc_client_id,
+            "secret": self.oidc_client_secret,
+            "settings": {
+                "server_url": str(self.oidc_issuer).rstrip("/"),
+                "oauth_pkce_enabled": True,
+                "username_claim": self.oidc_username_claim,
+            },
+        }
+        return [app] if self.oidc_issuer else []
 
     def signing_key(self) -> str:
         """The key that signs sessions: given, or made on first use and kept in the data folder."""

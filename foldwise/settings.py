@@ -2,11 +2,12 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from csp.constants import NONCE, NONE, SELF
 
-from foldwise.config import Config
+from foldwise.config import LOOPBACK, Config
 
 _config = Config()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -15,11 +16,22 @@ SECRET_KEY = _config.signing_key()
 DEBUG = _config.debug
 
 SITE_URL = str(_config.url or "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = list(LOOPBACK)
 if _config.url:
     ALLOWED_HOSTS.append(str(_config.url.host))
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _config.url.scheme == "https"
+    ACCOUNT_DEFAULT_HTTP_PROTOCOL = _config.url.scheme
+if _config.url and _config.url.scheme == "https":
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # A load balancer asks each machine directly.
+    SECURE_REDIRECT_EXEMPT = [r"^health$"]
+# HSTS preloading is for the owner of a whole domain to ask for, and takes months to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+PROXIES = _config.proxies
+DAILY_UPLOAD_MB = _config.daily_upload_mb
 
 INSTALLED_APPS = [
     "foldwise",
@@ -32,9 +44,12 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
 ]
 
 MIDDLEWARE = [
+    "foldwise.proxy.Forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -61,6 +76,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "courses.people.context.ways_in",
             ],
         },
     }
@@ -111,12 +127,15 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-# Sign-in links from a roster are handed out before term starts.
-PASSWORD_RESET_TIMEOUT = 21 * 24 * 3600
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+ACCOUNT_ADAPTER = "courses.people.adapter.Accounts"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "courses.people.signup.SignupForm"
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+# An account has one address. It can reset the password, so changing it takes the password again.
+ACCOUNT_CHANGE_EMAIL = ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_PRESERVE_USERNAME_CASING = False
@@ -126,8 +145,26 @@ ACCOUNT_RATE_LIMITS = {
     "login": "2000/m/ip",
     "login_failed": "600/m/ip,10/5m/key",
     "signup": "1000/10m/ip",
+    "reset_password": "200/m/ip,5/10m/key",
     "reset_password_from_key": "2000/m/ip",
+    "export": "5/10m/user",
 }
+# The preview of a roster can have a choice for each of its 5,000 people, and two for each that it leaves out.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 16_000
+
+SENDS_MAIL = _config.mail_url is not None
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
+if _mail := _config.mail_url:
+    EMAIL_USE_SSL = _mail.scheme == "smtps"
+    EMAIL_USE_TLS = not EMAIL_USE_SSL and _mail.host not in LOOPBACK
+    EMAIL_HOST = str(_mail.host).strip("[]")
+    EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = _config.mail_from
+
+SOCIALACCOUNT_ADAPTER = "courses.people.campus.Campus"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": _config.campus_apps()}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -152,8 +189,14 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"lines": {"()": "foldwise.logs.Formatter", "debug": DEBUG}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "exercises.queue": {"level": "INFO"},
+        # These come with handlers of their own, which hide no secret.
+        "django": {"level": "WARNING"},
+        "gunicorn.error": {"propagate": True},
+    },
 }

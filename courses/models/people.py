@@ -25,6 +25,23 @@ class Token(models.Model):
     made_at = models.DateTimeField(auto_now_add=True)
 
 
+class Alias(models.Model):
+    """A username or address that a roster or the campus gave an account. What people type is never one."""
+
+    handle = models.CharField(primary_key=True, max_length=254)
+    user = models.ForeignKey(User, models.CASCADE, related_name="aliases")
+
+
+class SignInLink(models.Model):
+    """Lets someone choose a password, once. Only its digest is kept."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    user = models.ForeignKey(User, models.CASCADE, related_name="links")
+    # Empty for the command line.
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+
 class Member(models.Model):
     class Role(models.TextChoices):
         STUDENT = "student"
@@ -41,8 +58,8 @@ class Member(models.Model):
     dropped = models.BooleanField(default=False)
     # Came for an open competition, and counts as dropped from the rest until enrolling clears both.
     guest = models.BooleanField(default=False)
-    # What the roster called them, as text, for an LMS to know them by: whichever it had of canvas_id, sis_user_id,
-    # sis_login_id, student_id, username, email, first_name, last_name and sortable_name.
+    # What rosters called them, as text, for an LMS to know them by: any of canvas_id, sis_user_id,
+    # sis_login_id, student_id, username, email, name, first_name, last_name and sortable_name.
     identity = models.JSONField(default=dict, blank=True)
 
     class Meta:

@@ -1,1 +1,1 @@
-"""Accounts, enrolment and API tokens."""
+"""Accounts, rosters, signing in, the site's administration, and one person's data."""

@@ -1,11 +1,14 @@
-"""Joining a course, and who has which role in it."""
+"""Joining a course, and who has which place in it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.cache import cache
 from django.db import transaction
 
 from courses.models import Course, Member, User
+from courses.models.content import new_join_code
 from exercises.submissions import Refused
 
 CODE_TRIES = 20
@@ -16,23 +19,78 @@ def join(user: User, typed: str) -> Course:
     counter = f"join-code:{user.pk}"
     if (tries := cache.get(counter, 0)) >= CODE_TRIES:
         raise Refused("Too many wrong codes. Try again in ten minutes.", 429)
-    if not (course := Course.objects.filter(join_code=re.sub(r"[^A-Z0-9]", "", typed.upper())).first()):
+    code = re.sub(r"[^A-Z0-9]", "", typed.upper())
+    if not (course := Course.objects.filter(join_code=code).first()):
         cache.set(counter, tries + 1, CODE_WINDOW_SECONDS)
         raise Refused("No course has that code. Check it with your instructor.", 404)
-    course.members.filter(user=user, guest=True).update(guest=False, dropped=False)
-    if Member.objects.get_or_create(course=course, user=user)[0].dropped:
-        raise Refused("You were dropped from this course. Ask your instructor to add you again.")
+    member = course.members.filter(user=user).first()
+    if member and not member.guest:
+        if member.dropped:
+            raise Refused("You were dropped from this course. Ask your instructor to add you again.")
+    elif not course.published:
+        raise Refused("This course has not opened yet. Try again when your instructor says that it has.")
+    elif course.join_closed:
+        raise Refused("This course no longer takes people by code. Ask your instructor to add you.")
+    else:
+        Member.objects.update_or_create(course=course, user=user, defaults={"dropped": False, "guest": False})
     return course
+
+
+def renew_code(course: Course) -> None:
+    course.join_code, course.join_closed = new_join_code(), False
+    course.save(update_fields=["join_code", "join_closed"])
+
+
+def close_code(course: Course) -> None:
+    course.join_closed = True
+    course.save(update_fields=["join_closed"])
+
+
+@contextmanager
+def changing_members(course: Course) -> Iterator[None]:
+    """One change at a time, and none that leaves the course without an instructor."""
+    instructors = course.members.filter(role=Member.Role.INSTRUCTOR, dropped=False)
+    with transaction.atomic():
+        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        had_one = instructors.exists()
+        yield
+        if had_one and not instructors.exists():
+            raise Refused(f"“{course.title}” needs an instructor. Make someone else one first.")
+
+
+def _change(member: Member, **values: object) -> None:
+    with changing_members(member.course):
+        Member.objects.filter(pk=member.pk).update(**values)
+    member.refresh_from_db()
 
 
 def set_role(member: Member, role: str) -> None:
     if role not in Member.Role.values:
         raise Refused(f"A role is one of {', '.join(Member.Role.values)}.", 400)
-    with transaction.atomic():
-        instructors = member.course.members.select_for_update().filter(
-            role=Member.Role.INSTRUCTOR, dropped=False
-        )
-        if role != Member.Role.INSTRUCTOR and list(instructors) == [member]:
-            raise Refused("A course needs an instructor. Make someone else one first.")
-        member.role = role
-        member.save(update_fields=["role"])
+    _change(member, role=role)
+
+
+def set_section(member: Member, section: str) -> None:
+    section = " ".join(section.split())
+    if len(section) > 200 or not section.isprintable():
+        raise Refused("A section's name is plain text of at most 200 characters.", 400)
+    _change(member, section=section)
+
+
+def unlist(member: Member) -> None:
+    """Undo a wrong match: the next import asks again who the row is."""
+    _change(member, identity={})
+
+
+def drop(member: Member) -> None:
+    """They lose access, and their work is kept."""
+    _change(member, dropped=True)
+
+
+def restore(member: Member) -> None:
+    _change(member, dropped=False)
+
+
+def make_instructor(course: Course, user: User) -> None:
+    place = {"role": Member.Role.INSTRUCTOR, "dropped": False, "guest": False}
+    Member.objects.update_or_create(course=course, user=user, defaults=place)

@@ -1,14 +1,31 @@
+"""A course's People pages. Assistants look; instructors change things."""
+
 from django.contrib import messages
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from courses.access import instructor_in, staff_in
-from courses.models import Member
-from courses.people import enrolment
-from courses.people.tokens import new_token
+from courses.models import Course, Member
+from courses.people import enrolment, links
+from courses.people.browsing import page_of, sections_in
+from courses.people.handing_out import hand_out_one, hand_out_waiting
 from courses.web import Request
 from exercises.submissions import Refused
+
+SEARCHED = ["user__name", "user__username", "user__email", "section"] + [
+    f"identity__{field}" for field in ("name", "email", "student_id", "sis_user_id")
+]
+# Each filter of the list: its label, and whom it shows.
+SHOWN = {
+    "": ("Everyone", Q(dropped=False)),
+    "students": ("Students", Q(dropped=False, role=Member.Role.STUDENT)),
+    "staff": ("Staff", Q(dropped=False) & ~Q(role=Member.Role.STUDENT)),
+    "waiting": ("Not signed in yet", Q(dropped=False, user__last_login=None)),
+    "unlisted": ("On no roster", Q(dropped=False, role=Member.Role.STUDENT, identity={})),
+    "dropped": ("Dropped", Q(dropped=True)),
+}
 
 
 @require_POST
@@ -20,26 +37,100 @@ def join(request: Request) -> HttpResponse:
         return redirect("home")
 
 
+def _enrolled(course: Course) -> QuerySet[Member]:
+    return course.members.filter(guest=False).select_related("user")
+
+
 def people(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    members = standing.course.members.select_related("user").order_by("role", "user__name", "user__username")
-    members = members.exclude(guest=True)
-    return render(
-        request, "people/list.html", {"standing": standing, "members": members, "roles": Member.Role.choices}
-    )
+    members = _enrolled(standing.course)
+    counts = members.aggregate(**{f"n_{name}": Count("pk", filter=who) for name, (_, who) in SHOWN.items()})
+    cells = set(members.values_list("section", flat=True).distinct())
+    if section := request.GET.get("section"):
+        members = members.filter(section__in=[cell for cell in cells if section in sections_in(cell)])
+    _, shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
+    context = {
+        "standing": standing,
+        "page": page_of(
+            request, members.filter(shown).order_by("role", "user__name", "user__username"), SEARCHED
+        ),
+        "filters": [(name, label, counts[f"n_{name}"]) for name, (label, _) in SHOWN.items()],
+        "sections": sorted({name for cell in cells for name in sections_in(cell)}),
+        "waiting": links.waiting_in(standing.course).count(),
+    }
+    return render(request, "people/list.html", context)
+
+
+@require_POST
+def join_code(request: Request, course: str) -> HttpResponse:
+    change = enrolment.close_code if "close" in request.POST else enrolment.renew_code
+    change(instructor_in(request.user, course).course)
+    return redirect("people", course)
+
+
+@require_POST
+def waiting_links(request: Request, course: str) -> HttpResponse:
+    return hand_out_waiting(request, instructor_in(request.user, course).course)
+
+
+def member(request: Request, course: str, member: int) -> HttpResponse:
+    standing = instructor_in(request.user, course)
+    found = get_object_or_404(_enrolled(standing.course), pk=member)
+    context = {
+        "standing": standing,
+        "member": found,
+        "listed_as": [(name.replace("_", " "), value) for name, value in found.identity.items()],
+        "roles": Member.Role.choices,
+        "within_reach": links.within_reach(request.user).filter(pk=found.user_id).exists(),
+        "beyond_reach": links.BEYOND_REACH,
+    }
+    return render(request, "people/member.html", context)
+
+
+def _member_for(request: Request, course: str, member: int) -> Member:
+    return get_object_or_404(_enrolled(instructor_in(request.user, course).course), pk=member)
+
+
+def _done(request: Request, member: Member, what: str) -> HttpResponse:
+    messages.success(request, f"{member.user} {what}.")
+    if member.user == request.user and (member.dropped or not member.is_staff):
+        return redirect("home")
+    return redirect("people", member.course.slug)
 
 
 @require_POST
 def set_role(request: Request, course: str, member: int) -> HttpResponse:
-    members = instructor_in(request.user, course).course.members
-    enrolment.set_role(get_object_or_404(members, pk=member), request.POST.get("role", ""))
-    return redirect("people", course)
+    enrolment.set_role(found := _member_for(request, course, member), request.POST.get("role", ""))
+    return _done(request, found, f"now has the role of {found.role}")
 
 
-def account(request: Request) -> HttpResponse:
-    token = None
-    if request.POST.get("tokens") == "new":
-        token = new_token(request.user)
-    elif request.POST.get("tokens") == "revoke":
-        request.user.tokens.all().delete()
-    return render(request, "people/account.html", {"token": token, "count": request.user.tokens.count()})
+@require_POST
+def set_section(request: Request, course: str, member: int) -> HttpResponse:
+    enrolment.set_section(found := _member_for(request, course, member), request.POST.get("section", ""))
+    return _done(request, found, f"is now in {found.section or 'no section'}")
+
+
+@require_POST
+def unlist(request: Request, course: str, member: int) -> HttpResponse:
+    enrolment.unlist(found := _member_for(request, course, member))
+    return _done(
+        request, found, "is no longer matched to a row. Check their role, and import the roster again"
+    )
+
+
+@require_POST
+def drop(request: Request, course: str, member: int) -> HttpResponse:
+    enrolment.drop(found := _member_for(request, course, member))
+    return _done(request, found, "has been dropped. Their work is kept, and you can restore them")
+
+
+@require_POST
+def restore(request: Request, course: str, member: int) -> HttpResponse:
+    enrolment.restore(found := _member_for(request, course, member))
+    return _done(request, found, "is back in the course")
+
+
+@require_POST
+def link(request: Request, course: str, member: int) -> HttpResponse:
+    found = _member_for(request, course, member)
+    return hand_out_one(request, found.user, found.course)

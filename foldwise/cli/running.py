@@ -20,7 +20,8 @@ def serve(port: int, host: str, workers: int | None) -> None:
 
     listener = _bound(host, port)
     slots = options.cores() if workers is None else workers
-    supervise(listener, slots, lambda: click.echo(f"Foldwise is running at {_address(listener)}"))
+    banner = "\n".join([f"Foldwise is running at {_address(listener)}", *_first_run(listener)])
+    supervise(listener, slots, lambda: click.echo(banner))
 
 
 @click.command()
@@ -42,6 +43,7 @@ def demo(port: int, confined: bool) -> None:
             "",
             "Sign in as:",
             *lines,
+            *_first_run(listener),
             "",
             "Ctrl-C stops it.",
         ]
@@ -64,6 +66,24 @@ def worker(workers: int | None, confined: bool) -> None:
     except SandboxError as error:
         click.echo(f"No code will be graded on this machine. {error}", err=True)
         sys.exit(NO_SANDBOX)
+
+
+def _first_run(listener: socket.socket) -> list[str]:
+    from django.conf import settings
+
+    from courses.people.administration import setup_path
+
+    if not (path := setup_path()):
+        return []
+    # A deployed site's output is a log, which more people read than may administer it.
+    if settings.SITE_URL and not sys.stdout.isatty():
+        return ["The site has no administrator. Make one with `foldwise admin USERNAME`."]
+    site = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+    return [
+        "",
+        "The site has no administrator. Become one with this link, which works once:",
+        f"  {site}{path}",
+    ]
 
 
 def _bound(host: str, port: int) -> socket.socket:

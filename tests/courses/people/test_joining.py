@@ -1,9 +1,8 @@
-import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
-from courses.people.roster import enrol
-from courses.people.tokens import sign_in_path
-from grader.results import Unreadable
+from tests.courses.people.doors import PEOPLE
 
 
 def test_a_newcomer_signs_up_and_joins_with_a_code_typed_any_way(course):
@@ -36,19 +35,61 @@ def test_a_token_is_shown_once_and_can_be_revoked(student):
     assert api.get("/api/submissions/0").status_code == 401
 
 
-def test_a_roster_is_safe_to_repeat_and_its_links_work_once(course):
-    sheet = b"Username;Name;Section\n000123;Test One;A\nTwo;Test Two;B\n"
-    first = enrol(course, sheet, "class.csv")
-    assert first.added == ["000123", "two"]
-    again = enrol(course, sheet.replace(b";B", b";C"), "class.csv")
-    assert (again.added, again.updated, again.unchanged) == ([], ["two"], ["000123"])
-    link, client = sign_in_path(first.created[0]), Client()
-    client.post(client.get(link).url, {"password1": "plum-tree-71", "password2": "plum-tree-71"})
-    assert client.get("/courses/example/").status_code == 200
-    assert Client().get(link, follow=True).context["token_fail"]
+def test_a_renewed_or_closed_code_lets_nobody_in(course, instructor, outsider, student):
+    def joins(person, code):
+        return person.client.post("/join/", {"code": code}).url == "/courses/example/"
+
+    old = course.join_code
+    instructor.client.post(f"{PEOPLE}code/")
+    instructor.client.post(f"{PEOPLE}code/", {"close": ""})
+    course.refresh_from_db()
+    assert [joins(outsider, old), joins(outsider, course.join_code)] == [False, False]
+    assert joins(student, course.join_code)
+    instructor.client.post(f"{PEOPLE}code/")
+    course.refresh_from_db()
+    assert joins(outsider, course.join_code)
 
 
-def test_one_bad_row_enrols_nobody(course):
-    with pytest.raises(Unreadable, match="two"):
-        enrol(course, b"username,role\none,student\ntwo,dean\n", "class.csv")
-    assert not course.members.exists()
+def test_dropping_shuts_the_course_and_keeps_the_work(course, instructor, student):
+    work = student.work("trees/gini-by-hand")
+    instructor.client.post(f"{PEOPLE}{student.member.pk}/drop/")
+    student.client.post("/join/", {"code": course.join_code})
+    assert student.client.get("/courses/example/").status_code == 404
+    assert [each.user for each in instructor.client.get(f"{PEOPLE}?show=dropped").context["page"]] == [
+        student.user
+    ]
+    instructor.client.post(f"{PEOPLE}{student.member.pk}/restore/")
+    assert student.work("trees/gini-by-hand") == work
+    assert instructor.client.post(f"{PEOPLE}{instructor.member.pk}/drop/").status_code == 403
+
+
+def test_assistants_only_look_and_other_courses_see_nothing(assistant, student, colleague):
+    one = f"{student.member.pk}/"
+    assert f"/insight/students/{one}" in assistant.page(PEOPLE)
+    changes = ["code/", "links/", "add/", "import/", "import/confirm/"]
+    changes += [one + action for action in ("", "role/", "section/", "unlist/", "drop/", "restore/", "link/")]
+    for person in (assistant, student, colleague):
+        assert {person.client.post(PEOPLE + path).status_code for path in changes} == {404}
+    assert colleague.client.post(f"/courses/other/people/{one}link/").status_code == 404
+
+
+def test_the_list_is_searched_and_filtered_by_section(instructor, bring_in):
+    bring_in(
+        'username,name,student id,groups\na,Élan Test,0071,"Lab A, Lab B"\nb,Other Test,0082,Lab B\nc,C,,Lab'
+    )
+
+    def found(**query):
+        return [each.user.username for each in instructor.client.get(PEOPLE, query).context["page"]]
+
+    assert found(q="test, élan") == found(q="0071") == found(section="Lab A") == ["a"]
+    assert (sorted(found(section="Lab B")), found(section="Lab"), found(q="%")) == (["a", "b"], ["c"], [])
+
+
+def test_a_thousand_members_cost_the_list_no_more_queries_or_rows(instructor, bring_in):
+    def cost(size):
+        bring_in("username\n" + "\n".join(f"u{number}" for number in range(size)))
+        with CaptureQueriesContext(connection) as queries:
+            rows = instructor.page(PEOPLE).count("<li>")
+        return len(queries), rows
+
+    assert cost(60) == cost(1000)

@@ -1,0 +1,60 @@
+"""Making accounts for people whom a roster or the campus vouches for, and shutting an account's doors."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from django.contrib.auth.hashers import make_password
+
+from courses.models import User
+from courses.models.people import Alias
+
+
+@dataclass(frozen=True)
+class Newcomer:
+    # The username that they would like.
+    wanted: str
+    name: str
+    email: str
+    handles: Collection[str]
+
+
+def free_usernames(wanted: Sequence[str]) -> list[str]:
+    """Each as asked for, less what a username cannot hold, and with a number if it is taken."""
+    stems = [re.sub(r"[^\w.@+-]", "", each.lower())[:140] or "person" for each in wanted]
+    taken = set(User.objects.filter(username__in=stems).values_list("username", flat=True))
+    asked, usernames = set(stems), []
+    for stem in stems:
+        if (username := stem) in taken:
+            numbered = (f"{stem}-{number}" for number in count(2))
+            unasked = (each for each in numbered if each not in taken and each not in asked)
+            username = next(each for each in unasked if not User.objects.filter(username=each).exists())
+        taken.add(username)
+        usernames.append(username)
+    return usernames
+
+
+def create_accounts(newcomers: Sequence[Newcomer]) -> list[User]:
+    """They have no password until they use a sign-in link."""
+    usernames = free_usernames([newcomer.wanted for newcomer in newcomers])
+    users = User.objects.bulk_create(
+        User(username=username, name=new.name[:200], email=new.email.lower(), password=make_password(None))
+        for username, new in zip(usernames, newcomers, strict=True)
+    )
+    vouch({user: newcomer.handles for user, newcomer in zip(users, newcomers, strict=True)})
+    return users
+
+
+def vouch(handles: dict[User, Collection[str]]) -> None:
+    """A handle stays with the first account that it was given to."""
+    aliases = (Alias(handle=handle, user=user) for user, given in handles.items() for handle in given)
+    Alias.objects.bulk_create(aliases, ignore_conflicts=True)
+
+
+def end_access(user: User, new_password: str | None = None) -> None:
+    """End every session, API token and sign-in link of the account, and its old password."""
+    user.set_password(new_password)
+    user.save(update_fields=["password"])
+    user.tokens.all().delete()
+    user.links.all().delete()

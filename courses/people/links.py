@@ -1,0 +1,87 @@
+"""One-time links with which someone chooses a password, so that a site needs no mail."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from courses.models import Course, Member, User
+from courses.models.people import SignInLink
+from courses.people.accounts import end_access
+from exercises.folders import digest
+from exercises.submissions import Refused
+
+# Links are handed out before term starts.
+LIFETIME = timedelta(days=21)
+BEYOND_REACH = (
+    "Only the site's administrator can make a link for an instructor, or for someone who has a place in "
+    "another course, signs in through the campus or may create courses."
+)
+
+
+def within_reach(maker: User | None) -> QuerySet[User]:
+    """Whoever holds a link can become its account, so an instructor's must open nothing but their course."""
+    users = User.objects.filter(is_active=True)
+    if maker is None or maker.is_superuser:
+        return users
+    taught = maker.memberships.filter(role=Member.Role.INSTRUCTOR, dropped=False).values("course")
+    theirs = Member.objects.filter(course__in=taught).exclude(guest=True).exclude(role=Member.Role.INSTRUCTOR)
+    return (
+        users.filter(pk__in=theirs.values("user"), is_superuser=False)
+        .filter(user_permissions=None, groups=None, socialaccount__isnull=True)
+        .alias(places=Count("memberships"))
+        .filter(places=1)
+    )
+
+
+def waiting_in(course: Course) -> QuerySet[Member]:
+    """Those who have no way in yet."""
+    return course.members.filter(dropped=False, user__last_login=None, user__password__startswith="!")
+
+
+def make_links(users: Iterable[User], maker: User | None) -> dict[User, str]:
+    """The path of a new link for each person within the maker's reach. Their earlier links still work."""
+    users = list(users)
+    allowed = set(within_reach(maker).filter(pk__in=[user.pk for user in users]).values_list("pk", flat=True))
+    # It may be typed from paper: no characters that look alike.
+    codes = {
+        user: get_random_string(16, "abcdefghjkmnpqrstuvwxyz23456789") for user in users if user.pk in allowed
+    }
+    SignInLink.objects.filter(made_at__lt=timezone.now() - LIFETIME).delete()
+    SignInLink.objects.bulk_create(
+        SignInLink(digest=digest(code.encode()), user=user, made_by=maker) for user, code in codes.items()
+    )
+    stem = reverse("sign-in-link", args=["-"]).removesuffix("-/")
+    return {user: f"{stem}{'-'.join(re.findall('....', code))}/" for user, code in codes.items()}
+
+
+@transaction.atomic
+def replace_link(user: User, maker: User | None) -> str:
+    """A new link that ends the earlier ones. The old password works until the link is used."""
+    user.links.all().delete()
+    if not (path := make_links([user], maker).get(user)):
+        raise Refused(BEYOND_REACH)
+    return path
+
+
+def link_with(code: str) -> SignInLink | None:
+    """Reach is checked again, because the account may have joined another course since."""
+    link = (
+        SignInLink.objects.select_related("user", "made_by")
+        .filter(Q(user__last_login=None) | Q(user__last_login__lt=F("made_at")))
+        .filter(pk=digest(code.lower().replace("-", "").encode()), made_at__gt=timezone.now() - LIFETIME)
+        .first()
+    )
+    return link if link and within_reach(link.made_by).filter(pk=link.user_id).exists() else None
+
+
+@transaction.atomic
+def use_link(link: SignInLink, password: str) -> None:
+    if not link.delete()[0]:
+        raise Refused("This link has just been used.", 410)
+    end_access(link.user, password)

@@ -1,0 +1,7 @@
+// Printing slips, and ticking a whole list of boxes at once.
+document.querySelector("[data-print]")?.addEventListener("click", () => print());
+for (const all of document.querySelectorAll("[data-ticks]")) {
+  all.addEventListener("change", () => {
+    for (const box of all.form.querySelectorAll(`[name=${all.dataset.ticks}]`)) box.checked = all.checked;
+  });
+}
