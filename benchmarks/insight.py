@@ -33,6 +33,11 @@ for url in {urls!r}:
     counts.append(len(queries))
 print(json.dumps(counts))
 """
+SENT = """
+from courses.models import Work
+works = Work.objects.filter(item__assignment__slug="work-1", exercise__slug="gini-function")
+print([int(name.removeprefix("sim-")) for name in works.values_list("member__user__username", flat=True)])
+"""
 PAGES = {
     "The insight overview": "",
     "The live view of a running exam": "assignments/sitting/",
@@ -48,22 +53,22 @@ def course(assignments):
     def due(hours):
         return f"{datetime.now(UTC) + timedelta(hours=hours):%Y-%m-%d %H:%M}"
 
-    questions = [f"question-{number}" for number in range(EXAM_QUESTIONS)]
-    exam = {"kind": "exam", "minutes": 600, "exercises": questions}
+    questions = [f"question-{number}" for number in range(2 * EXAM_QUESTIONS)]
+    exam = {"kind": "exam", "minutes": 600}
     listed = [
-        {"slug": "sitting", "title": "A running exam", "due": due(12), **exam},
-        {"slug": "sat", "title": "A past exam", "due": due(-100), **exam},
+        {"slug": "sitting", "title": "A running exam", "due": due(12), "exercises": questions[1::2], **exam},
+        {"slug": "sat", "title": "A past exam", "due": due(-100), "exercises": questions[::2], **exam},
         *(
             {
                 "slug": f"work-{number}",
                 "title": f"Homework {number}",
                 "due": due(12 - 120 * number),
-                "exercises": ["gini-by-hand", "gini-function", *["tumours"] * (number == 1)],
+                "exercises": ["gini-by-hand", "which-measure", "gini-function", *["tumours"] * (number == 1)],
             }
             for number in range(assignments - 2)
         ),
     ]
-    used = ("exercises/gini-by-hand/", "exercises/gini-function/", "exercises/tumours/")
+    used = ("exercises/gini-", "exercises/which-measure/", "exercises/tumours/")
     return {
         "course.yaml": json.dumps(
             {"slug": "example", "title": "Simulated", "late_days": 2, "assignments": listed}
@@ -105,8 +110,13 @@ def run(students=1000, assignments=50):
                 eventually(lambda: "compared on" in pages.part(similar), 300, 0.1)
 
             yield Row(f"Comparing {students:,} students' code", seconds(compare), at_most=10)
-            listed = re.findall(r"student (\d+) and Test student (\d+)", pages.get(similar))
-            innocent = sum(int(first) % 40 != 0 or int(second) != int(first) + 1 for first, second in listed)
+            found = re.findall(r"student (\d+) and Test student (\d+)", pages.get(similar))
+            listed = {(int(first), int(second)) for first, second in found}
+            sent = set(json.loads(site.script(SENT)))
+            planted = {
+                (number, number + 1) for number in range(0, students, 40) if {number, number + 1} <= sent
+            }
             yield Row(
-                f"Pairs listed that are no planted copy, of {len(listed)}", innocent, "pairs", at_most=0
+                f"Disguised copies missed, of {len(planted)}", len(planted - listed), "pairs", at_most=0
             )
+            yield Row("Pairs listed that are no copy", len(listed - planted), "pairs", at_most=0)

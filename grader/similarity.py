@@ -4,10 +4,10 @@ A program's fingerprints are its runs of tokens. An index from each fingerprint 
 names a few candidates for each program, so the work grows with the class and not with its pairs.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median_low
 
 from grader.tokens import Token, tokens_of
 
@@ -18,8 +18,12 @@ CANDIDATES = 3
 # A pair is listed if half of one program is in the other, or if a long stretch is, whatever surrounds it.
 LEAST_SHARE, LEAST_EVIDENCE = 0.5, 12
 AMPLE_EVIDENCE = 100
+# In tokens. Unrelated programs have shorter stretches in common, and marking those would mislead.
+LEAST_MARKED = 2 * RUN
 
 Span = tuple[int, int]
+_BETWEEN = re.compile(r"[ \t(),]*")
+_CLOSING = re.compile(r"[()]+")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Likeness:
     share: float
     # The fingerprints in common, each divided among the other programs that hold it.
     evidence: float
-    # How many programs, these two included, hold a typical one of those.
+    # How many programs, these two included, hold most of those.
     holders: int
 
 
@@ -64,15 +68,19 @@ class Programs:
     def regions(self, pair: Likeness, source: str) -> list[Span]:
         """The characters of one of the pair's sources that match the other."""
         shared, tokens = set(self._shared(pair.first, pair.second)), tokens_of(source)
-        stretches: list[list[int]] = []
-        for start, run in self._own_runs(tokens):
-            if run not in shared:
-                continue
-            if stretches and start <= stretches[-1][1]:
-                stretches[-1][1] = start + RUN
-            else:
-                stretches.append([start, start + RUN])
-        return [(tokens[start].start, tokens[end - 1].end) for start, end in stretches]
+        stretches: list[range] = []
+        for start in (start for start, run in self._own_runs(tokens) if run in shared):
+            joined = stretches and start <= stretches[-1].stop
+            stretches.append(range(stretches.pop().start if joined else start, start + RUN))
+        spans: list[Span] = []
+        for place in (place for stretch in stretches if len(stretch) >= LEAST_MARKED for place in stretch):
+            _, start, end = tokens[place]
+            # What lies between two tokens is marked too, unless it may hold a comment.
+            if spans and _BETWEEN.fullmatch(source, spans[-1][1], start):
+                start = spans.pop()[0]
+            closing = _CLOSING.match(source, end)
+            spans.append((start, closing.end() if closing else end))
+        return spans
 
     def _own_runs(self, tokens: list[Token]) -> Iterator[tuple[int, int]]:
         """Each run that touches no given code, with the place of its first token."""
@@ -86,25 +94,32 @@ class Programs:
         return ((start, run) for start, run in enumerate(runs) if start not in touching)
 
     def _candidates(self, program: int, authors: Sequence[Hashable]) -> list[int]:
-        votes: Counter[int] = Counter()
-        left = LOOK_UPS
-        for run in sorted(filter(self.index.__contains__, self.runs[program]), key=self.holders.__getitem__):
-            if left <= 0:
-                break
-            votes.update(self.index[run])
-            left -= self.holders[run]
-        return [other for other, _ in votes.most_common() if authors[other] != authors[program]][:CANDIDATES]
+        found = self._look_up(self.runs[program]).most_common()
+        return [other for other, _ in found if authors[other] != authors[program]][:CANDIDATES]
 
-    def _shared(self, first: int, second: int) -> Collection[int]:
+    def _look_up(self, runs: Iterable[int]) -> Counter[int]:
+        """How many of the rarest of these runs each program holds."""
+        found: Counter[int] = Counter()
+        left = LOOK_UPS
+        for run in sorted(filter(self.index.__contains__, runs), key=self.holders.__getitem__):
+            found.update(self.index[run])
+            if (left := left - self.holders[run]) <= 0:
+                break
+        return found
+
+    def _shared(self, first: int, second: int) -> list[int]:
         return list(filter(set(self.runs[second]).__contains__, self.runs[first]))
 
     def _likeness(self, first: int, second: int) -> Likeness | None:
-        holders = [self.holders[run] for run in self._shared(first, second)]
-        share = len(holders) / min(len(self.runs[first]), len(self.runs[second]))
-        evidence = sum(1 / (count - 1) for count in holders)
+        shared = self._shared(first, second)
+        share = len(shared) / min(len(self.runs[first]), len(self.runs[second]))
+        evidence = sum(1 / (self.holders[run] - 1) for run in shared)
         if evidence < (LEAST_EVIDENCE if share >= LEAST_SHARE else AMPLE_EVIDENCE):
             return None
-        return Likeness(first, second, share, evidence, median_low(holders))
+        held = self._look_up(shared)
+        return Likeness(
+            first, second, share, evidence, sum(2 * count > held[first] for count in held.values())
+        )
 
 
 def _runs(tokens: list[Token]) -> list[int]:

@@ -21,7 +21,7 @@ _PIECE = re.compile(
     | (?P<text>[rRbBuUfF]{0,2}(?:"(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?))
     | (?P<name>[^\W\d]\w*)
     | (?P<number>\.?\d(?:[eE][-+]|[\w.])*)
-    | (?P<sign>[-+*/%<>=!:]=|\*\*|//|->|[^\s\\;])""",
+    | (?P<sign>[-+*/%<>=!:]=|\*\*|//|->|\.\.\.|[^\s\\;])""",
     re.VERBOSE | re.DOTALL,
 )
 _BUILT_IN = frozenset(dir(builtins))

@@ -24,7 +24,8 @@ def code_item_for(staff: Standing, assignment: str, exercise: str) -> Item:
 
 def student_for(staff: Standing, member: int) -> Standing:
     """Any member's own standing, a dropped one's too: their work is kept."""
-    return Standing(get_object_or_404(staff.course.members.select_related("user"), pk=member), staff.now)
+    found = get_object_or_404(staff.course.members.select_related("user"), pk=member)
+    return Standing(found, term=staff.term)
 
 
 def student_work_for(student: Standing, pk: int) -> Work:

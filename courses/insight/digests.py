@@ -19,11 +19,7 @@ def mistakes_in(result: Result) -> str:
             *(mark.mistake for mark in result.marks),
             *_failed_cases([case for case in result.cases if case.visible], "visible"),
             *_failed_cases([case for case in result.cases if not case.visible], "hidden"),
-            *(
-                f"Misses the goal for {goal.label}"
-                for goal in result.criteria.get("test", [])
-                if not goal.met
-            ),
+            *(f"{goal.label} misses its goal" for goal in result.criteria.get("test", []) if not goal.met),
         ]
     else:
         names = [_STOPPED.get(result.verdict, "")]

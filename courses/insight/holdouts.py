@@ -64,7 +64,7 @@ def holdouts_of(staff: Standing, item: Item) -> Holdouts:
     measured = [(opened[pk], measures) for pk, measures in finals.order_by("pk") if pk in opened]
     pictures = []
     for name in dict.fromkeys(criterion.metric for criterion in item.exercise.definition.spec.criteria):
-        scores = [(member, *measures[name]) for member, measures in measured if name in measures]
+        scores = [(member, pair[0], pair[1]) for member, measures in measured if (pair := measures.get(name))]
         if scores and name != GAP:
             pictures.append(_picture(name, scores))
     return Holdouts(pictures, len(finished) - len(opened))

@@ -68,7 +68,8 @@ class Band(NamedTuple):
 def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
     if not standings:
         return []
-    works = Work.objects.filter(item__in=standings[0].outline.items_of(assignment))
+    members = [each.member.pk for each in standings]
+    works = Work.objects.filter(member__in=members, item__in=standings[0].outline.items_of(assignment))
     rows = works.values_list("member").annotate(
         Max("active_at"),
         saved=Count("pk", ~Q(draft={})),
@@ -77,7 +78,9 @@ def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
     )
     tallies = {member: Tally(*tally) for member, *tally in rows}
     sittings = (
-        {each.member_id: each for each in assignment.sittings.all()} if assignment.kind == "exam" else {}
+        {each.member_id: each for each in assignment.sittings.filter(member__in=members)}
+        if assignment.kind == "exam"
+        else {}
     )
     return [
         _place(each, assignment, tallies.get(each.member.pk, Tally()), sittings.get(each.member.pk))

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from courses.access import staff_in
@@ -18,6 +19,7 @@ from exercises import queue
 MOST_LINES = 2000
 
 
+@never_cache
 def matches(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     item = code_item_for(staff, assignment, exercise)

@@ -81,19 +81,17 @@ def _is_spared(standing: Standing, assignment: Assignment) -> bool:
 
 
 def _stuck(staff: Standing, standings: dict[int, Standing]) -> Signs:
-    homework = [item for item in staff.outline.items.values() if item.assignment.kind == "homework"]
     # By the provisional mark, which tells nothing of a holdout, and before any late penalty.
     works = Work.objects.filter(
-        member__course=staff.course,
+        member__in=list(standings),
         active_at__gte=staff.now - SILENCE,
         used__gte=STUCK_TRIES,
         closed_at=None,
         final__provisional__lt=STUCK_BELOW,
     )
-    items = {item.pk: item for item in homework}
+    items = {pk: item for pk, item in staff.outline.items.items() if item.assignment.kind == "homework"}
     for member, pk, tries in works.order_by("pk").values_list("member", "item", "used"):
-        item, standing = items.get(pk), standings.get(member)
-        if item and standing and not standing.has_closed(item.assignment):
+        if (item := items.get(pk)) and not standings[member].has_closed(item.assignment):
             yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
 
 

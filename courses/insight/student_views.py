@@ -1,7 +1,6 @@
 """One student's work, as they saw it. Looking begins, changes and hands in nothing."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -88,16 +87,11 @@ def _summary(theirs: Standing, assignment: Assignment) -> dict[str, Any]:
         for item in theirs.outline.items_of(assignment)
         if (work := theirs.works.get(item.pk))
     ]
-    # Staff need not wait for an exam's marks to be released.
-    earned = [points.earned for *_, points in rows if points.earned is not None]
-    total = theirs.total(assignment)
-    if assignment.kind == "exam" and earned and not total.override:
-        total = replace(total, earned=sum(earned))
     return {
         "assignment": assignment,
         "deadline": theirs.deadline(assignment),
         "sitting": theirs.sittings.get(assignment.pk),
-        "points": total,
+        "points": theirs.marked(assignment),
         "rows": rows,
     }
 

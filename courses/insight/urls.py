@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from courses.insight import similarity_views, student_views, views
 
@@ -9,7 +9,7 @@ on_exercise = [
     path("similarity/<int:first>/<int:second>/", similarity_views.pair, name="insight-pair"),
 ]
 
-in_insight = [
+in_insight: list[URLPattern | URLResolver] = [
     path("", views.overview, name="insight"),
     path("assignments/<slug:assignment>/", views.watch, name="insight-watch"),
     path("assignments/<slug:assignment>/exercises/", views.questions, name="insight-questions"),

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from courses.access import assignment_for, staff_in
+from courses.assignments.deadlines import closing_time
 from courses.competitions.phases import common_deadline
 from courses.insight import live, stalling
 from courses.insight.access import any_item_for
@@ -59,10 +60,12 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
     order = list(live.STATES)
     listed.sort(key=lambda place: (order.index(place.state), str(place.standing.member.user).casefold()))
     queue = live.grading_queue(staff, found)
+    due = common_deadline(found).due if found.kind == "competition" else found.due
     context = {
         "standing": staff,
         "assignment": found,
-        "due": common_deadline(found).due if found.kind == "competition" else found.due,
+        "due": due,
+        "closes": closing_time(due),
         "students": len(places),
         "begun": sum(place.has_begun for place in places),
         "done": sum(place.state == "done" for place in places),
@@ -70,7 +73,7 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
         "bands": live.bands(places),
         "rows": page_of(request, listed),
         "queue": queue,
-        "changing": queue["ours"] or any(place.ends_at or not found.due for place in places),
+        "changing": queue["ours"] or not due or any(place.ends_at for place in places),
     }
     return render(request, "insight/now.html" if from_script(request) else "insight/watch.html", context)
 

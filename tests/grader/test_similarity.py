@@ -1,6 +1,7 @@
 import ast
 import io
 import tokenize
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -81,12 +82,17 @@ def test_short_solutions_and_teammates_are_not_listed():
 
 def test_a_copied_stretch_is_found_and_marked_inside_other_work():
     copied = program(99)
-    sources = [program(1, 30) + copied, disguised(copied) + program(2, 30), *map(program, range(3, 9))]
+    unrelated = " a ".join(Random(0).choices("|&^@%", k=400))
+    sources = [program(1, 30) + copied, disguised(copied) + unrelated, *map(program, range(3, 9))]
     programs = Programs(sources)
     [pair] = programs.alike(range(8))
-    start, end = max(programs.regions(pair, sources[0]), key=lambda span: span[1] - span[0])
+    ours, theirs = ([each[start:end] for start, end in programs.regions(pair, each)] for each in sources[:2])
+    lines = [line.strip() for line in copied.splitlines()[2:]]
     assert pair.share < 0.5
-    assert sources[0][start:end].rstrip(")") == copied[copied.index("def") :].rstrip(")\n")
+    assert ours[-len(lines) :] == lines
+    assert len(ours) < len(lines) + 5
+    assert not set("".join(theirs)) & set("|&^@%")
+    assert "my own work" not in "".join(theirs)
 
 
 def test_comparisons_grow_with_the_class_and_not_with_its_pairs(monkeypatch):

@@ -2,8 +2,10 @@ import json
 import re
 from html import unescape
 
+from courses.files.publishing import publish
 from courses.models import Member, Work
 from tests.cast import Person
+from tests.courses.competitions import cup
 from tests.courses.example import GINI
 from tests.courses.insight.reading import about, text
 from tests.grader.programs import disguised, program
@@ -41,3 +43,18 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
     assert "1 has come in since" in text(assistant.page(SIMILAR))
     Member.objects.filter(pk=classmate.member.pk).update(dropped=True)
     assert names not in assistant.page(SIMILAR)
+
+
+def test_a_competition_s_pages_show_its_entrants_and_none_of_its_scores(db, sandbox, graded, drain):
+    course = publish(cup.folder(cup.files(criterion=cup.WITHIN_REACH)), sandbox)
+    host, *entrants = Person("host", course, "assistant"), Person("one", course), Person("two", course)
+    for entrant in entrants:
+        graded(entrant, cup.CUP, cup.LOGISTIC + program(1))
+    home = "/courses/cup-course/insight/"
+    assert "Handed in 2" in text(host.page(f"{home}assignments/cup/"))
+    assert host.client.get(f"{home}assignments/cup/exercises/screen/").url == host.url("cup")
+    work = entrants[0].work(cup.CUP)
+    assert "/ 10" not in host.page(f"{home}students/{work.member_id}/work/{work.pk}/")
+    host.client.post(f"{home}assignments/cup/exercises/screen/similarity/compare/")
+    drain()
+    assert "Test one and Test two" in host.page(f"{home}assignments/cup/exercises/screen/similarity/")

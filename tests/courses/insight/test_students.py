@@ -23,7 +23,8 @@ def test_staff_see_the_variant_each_answer_with_its_marks_and_what_is_only_saved
 
 
 def test_staff_see_a_lesson_s_practice(student, assistant):
-    work = re.search(r"/work/(\d+)/answer/", student.page("/courses/example/lessons/mixing/"))[1]
+    student.page("/courses/example/lessons/mixing/")
+    work = student.member.works.get(item=None, exercise__slug="which-measure").pk
     student.press(f"/work/{work}/answer/", answer="1")
     assert "first try" in assistant.page(of(student))
     assert "Sent " in assistant.page(f"{of(student)}work/{work}/")
