@@ -10,6 +10,7 @@ from contextlib import ExitStack
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import CASCADE, Model, Q, QuerySet
@@ -109,7 +110,7 @@ def _disband(contest: Contest, team: Team) -> None:
 
 def _end_sessions(user: User) -> None:
     """A session records the username or address that was signed in with."""
-    decode = Session.get_session_store_class()().decode
+    decode = SessionStore().decode
     sessions = Session.objects.values_list("pk", "session_data").iterator()
     theirs = [key for key, data in sessions if decode(data).get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=theirs).delete()

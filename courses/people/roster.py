@@ -85,7 +85,9 @@ def _enrol(course: Course, matcher: Matcher, decisions: Decisions) -> Changes:
     meant, new = _decide(matcher, decisions, changes)
     users = create_accounts([Newcomer(r.key, r.name, r.identity.get("email", ""), r.handles) for r in new])
     changes.created = set(users)
-    fresh, edited, names = [], [], {}
+    fresh: list[Member] = []
+    edited: list[Member] = []
+    names = {}
     for user, row in (meant | dict(zip(users, new, strict=True))).items():
         member = matcher.members.get(user) or Member(course=course, user=user, dropped=True, guest=True)
         if (

@@ -24,7 +24,7 @@ def upload(request: Request, course: str) -> HttpResponse:
         try:
             if not (file := request.FILES.get("file")):
                 raise Unreadable("Choose a file that is not empty.")
-            return _preview(request, standing, read_roster(file.read(), file.name or ""), whole=True)  # type: ignore[union-attr]
+            return _preview(request, standing, read_roster(file.read(), file.name or ""), whole=True)
         except (Unreadable, Refused) as error:
             problem = str(error)
     context = {"standing": standing, "problem": problem, "max_people": f"{MAX_PEOPLE:,}", "max_mb": MAX_MB}

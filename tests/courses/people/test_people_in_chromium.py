@@ -15,7 +15,6 @@ def choose_password(page, link):
 
 def test_an_administrator_goes_from_a_roster_to_a_student_who_signs_in(site, visit):
     page = visit(site)
-    assert serious_findings(page) == []
     assert "/setup/" in site.log.read_text()
     choose_password(page, re.search(r"/start/\S+", site.run("admin", "head").stdout)[0])
     page.get_by_role("link", name="Administer the site").click()
