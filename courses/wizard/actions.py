@@ -80,6 +80,8 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
     """Write the exercise into the draft, and return its slug."""
     if not Wizard.objects.select_for_update().filter(pk=wizard.pk, turn=wizard.turn).first():
         raise Refused("This exercise was saved or changed in another window.", 409)
+    # So that the names chosen below stay free.
+    drafts.locked_draft(member.course)
     around, study = Surroundings(wizard), Study(**wizard.study)
     data = wizard.data | {"file": around.path} | ({"credit": decision.credit} if decision.credit else {})
     body: dict[str, Any] = {"prompt": decision.prompt, "data": data}
@@ -100,30 +102,29 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
         ),
         f"{folder}/starter.py": study.programs[starter_for(study, decision.criteria)].encode(),
         f"{folder}/solution.py": study.programs[decision.solution].encode(),
-        "course.yaml": rewrite(around.folder.text("course.yaml"), _with_exercise(around, slug, decision)),
     }
     if not around.copies:
         files[around.path] = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
-    seen = {path: around.folder.manifest.get(path) for path in files}
-    drafts.save(member, files, f"Make {decision.title} from {wizard.filename}", seen)
+    drafts.save(member, files, f"Make “{decision.title}” from {wizard.filename}")
+    _place(member, slug, decision)
     wizard.delete()
     return slug
 
 
-def _with_exercise(around: Surroundings, slug: str, decision: Decision) -> dict[str, Any]:
-    """The values of course.yaml, with the exercise in its place."""
-    entries = list(around.course.get("assignments") or [])
-    if decision.place in (NEW_HOMEWORK, NEW_COMPETITION):
-        taken = [entry.get("slug", "") for entry in entries if isinstance(entry, dict)]
-        entry: dict[str, Any] = {"slug": drafts.free_slug(decision.title, taken), "title": decision.title}
-        if decision.place == NEW_COMPETITION:
-            entry["kind"] = "competition"
-        if decision.due:
-            entry["due"] = decision.due
-        entries.append(entry | {"exercises": [slug]})
-    else:
-        homework = {str(entry["slug"]): entry for entry in around.assignments("homework")}
-        if not (chosen := homework.get(decision.place)):
-            raise Refused("That homework has just been removed. Choose another place.", 409)
-        entries[entries.index(chosen)] = chosen | {"exercises": [*(chosen.get("exercises") or []), slug]}
-    return around.course | {"assignments": entries}
+def _place(member: Member, slug: str, decision: Decision) -> None:
+    if decision.place not in (NEW_HOMEWORK, NEW_COMPETITION):
+        drafts.add_to_assignment(member, [slug], decision.place)
+        return
+
+    def add(course: dict[str, Any]) -> None:
+        entries = course.setdefault("assignments", [])
+        entry = {
+            "slug": drafts.free_slug(decision.title, (each["slug"] for each in entries)),
+            "kind": "competition" if decision.place == NEW_COMPETITION else None,
+            "title": decision.title,
+            "due": decision.due,
+            "exercises": [slug],
+        }
+        entries.append({key: value for key, value in entry.items() if value})
+
+    drafts.amend(member, add, f"Add “{decision.title}”")

@@ -29,7 +29,7 @@ def on_the_data(study: Study) -> Iterator[str]:
             f"with fewer than {FEWEST_OF_A_CLASS} rows there. Enlarge it, or merge classes."
         )
     if refusals := [trial.refusal for trial in study.trials if trial.refusal]:
-        yield f"{len(refusals)} of the splits could not be used, and this site's may be one such. {refusals[0]}"
+        yield f"{len(refusals)} splits could not be used, and this site's may be one such. {refusals[0]}"
     for model, why in study.failures.items():
         yield f"{MODELS[model].label} is left out, because it failed. {why}"
 
@@ -44,8 +44,9 @@ def on_the_goals(study: Study, solution: str, criteria: list[Criterion]) -> Iter
             yield f"{goal} asks for nothing: a constant guess gets {baseline:.3g}."
         elif margin > abs(criterion.threshold - baseline):
             yield (
-                f"{goal} is too near the baseline of {baseline:.3g} for a holdout of {study.rows['holdout']:,} "
-                f"rows, where luck alone moves it by about {margin:.2g}. Enlarge the holdout or add rows."
+                f"{goal} is too near the baseline of {baseline:.3g} for a holdout of "
+                f"{study.rows['holdout']:,} rows, where luck alone moves it by about {margin:.2g}. Enlarge "
+                "the holdout or add rows."
             )
     if (count := passes(study, solution, criteria)) < RELIABLY * len(study.measured):
         yield (

@@ -1,5 +1,6 @@
 """What the instructor decides once the models have been tried."""
 
+import re
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -85,15 +86,14 @@ class ExerciseForm(forms.Form):
 
     def __init__(self, around: Surroundings, goals: GoalsForm, given: Any = None) -> None:
         wizard = around.wizard
-        stem = " ".join(PurePosixPath(wizard.filename).stem.replace("_", " ").replace("-", " ").split())
+        stem = re.sub(r"[\s._-]+", " ", PurePosixPath(wizard.filename).stem).strip()
         initial = {"title": (stem[:1].upper() + stem[1:])[:200], "prompt": _prompt(wizard.data, goals.study)}
         super().__init__(given, initial=initial, label_suffix="")
         self.goals = goals
         places = {NEW_HOMEWORK: "New homework with this title"}
         if not around.sharers:
             places[NEW_COMPETITION] = "A new competition with this title"
-        for entry in around.assignments("homework"):
-            places[str(entry["slug"])] = str(entry.get("title", entry["slug"]))
+        places |= {rules.slug: rules.title for rules in around.assignments("homework")}
         self.fields["place"].choices = places  # type: ignore[attr-defined]
 
     def clean_accepts(self) -> str:

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import QuerySet
 
 from courses.models.wizard import Wizard, WizardFile
+from courses.wizard.placing import Surroundings
 from exercises import queue
 from exercises.models import Job
+from exercises.submissions import stored_dataset
 from grader.dataspec import DataSpec, SplitSpec
 from grader.results import Unreadable
 from grader.sandbox import Sandbox
@@ -19,6 +21,8 @@ from grader.trials.findings import Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from grader.datasets import DataSet
 
 READ, PLAN, TRY = "wizard-read", "wizard-plan", "wizard-try"
 # How much of the bar goes to the steps before the first split.
@@ -78,10 +82,29 @@ def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
     dataset = build_dataset(
         table, data, SplitSpec(**wizard.split), seed_for(FIXED_SECRET, data.key, b"split")
     )
+    _check_overlaps(wizard, dataset)
     study, sample = begin(
         sandbox, dataset, data, lambda share: _report(wizard, "Running each model once", 6 + 9 * share)
     )
     return _carry_on(study, sample.pack())
+
+
+def _check_overlaps(wizard: Wizard, dataset: "DataSet") -> None:
+    """Publishing refuses rows that one exercise hides and another hands out, so say so before any work."""
+    from grader.overlaps import Fingerprints
+
+    around, ours = Surroundings(wizard), Fingerprints(dataset)
+    apart = around.exercises - {definition.slug for definition in around.sharers}
+    published = wizard.course.exercises.filter(retired=False, data__isnull=False)
+    for key, title in {
+        each.definition.dataset: each.title for each in published if each.slug in apart
+    }.items():
+        theirs = Fingerprints(stored_dataset(key))
+        if ours.given_away_by(theirs) or theirs.given_away_by(ours):
+            raise Unreadable(
+                f"“{title}” has some of the same rows, so each exercise would hand out labels that the other "
+                "hides. Upload the very file that it uses, to share its split, or remove it from the course."
+            )
 
 
 def _try(wizard: Wizard, sandbox: Sandbox) -> Outcome:

@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Any
 
 from django.utils.text import slugify
 
+from courses.authoring.contents import spec_of
 from courses.authoring.drafts import draft_folder, free_slug
+from courses.files.schema import Rules
 from courses.models.wizard import Wizard
 from exercises.definitions import Definition
-from exercises.documents import Document
 from exercises.faults import Faulty
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
@@ -57,25 +57,13 @@ class Surroundings:
                         found.append(definition)
         return found
 
-    @cached_property
-    def course(self) -> dict[str, Any]:
-        try:
-            return Document("course.yaml", self.folder.text("course.yaml")).values
-        except Faulty as error:
-            raise Refused(f"Mend course.yaml in the editor first. {error}", 409) from None
-
-    def assignments(self, kind: str) -> list[dict[str, Any]]:
-        entries = self.course.get("assignments") or []
-        return [
-            entry
-            for entry in entries
-            if isinstance(entry, dict) and "slug" in entry and entry.get("kind", "homework") == kind
-        ]
+    def assignments(self, kind: str) -> list[Rules]:
+        return [rules for rules in spec_of(self.folder.manifest).assignments if rules.kind == kind]
 
     def check_sharing(self, task: ModelTask | None = None) -> None:
         """Refuse what would make one exercise's hidden rows another's training rows."""
         for other in self.sharers:
-            if any(other.slug in (entry.get("exercises") or ()) for entry in self.assignments("competition")):
+            if any(other.slug in rules.exercises for rules in self.assignments("competition")):
                 raise Refused(
                     f"The competition on “{other.header.title}” uses this table, and shares it with nothing.",
                     409,

@@ -16,7 +16,7 @@ TARGET_NAMES = ("target", "label", "class", "outcome", "diagnosis", "y")
 USES = {"classes": "Classes", "quantity": "A quantity", "cut": "At least some value, against the rest"}
 WAYS = {
     "stratified": "At random, keeping the target's balance",
-    "group": "By group: rows with the same value stay together",
+    "group": "By group: equal values stay together",
     "time": "By time: the earliest rows train",
     "column": "By a column that says train, test or holdout",
 }

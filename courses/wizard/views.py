@@ -134,7 +134,7 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
             messages.success(
                 request, f"“{form.decision.title}” is in the draft. Students see it once published."
             )
-            return redirect("edit", course)
+            return redirect("edit-publish", course)
     return _page(request, "goals", standing, wizard, form=form, **context)
 
 

@@ -41,7 +41,7 @@ BY_PREVALENCE = ("accuracy", "f1")
 def begin(
     sandbox: Sandbox, dataset: DataSet, data: DataSpec, progress: Callable[[float], object]
 ) -> tuple[Study, DataSet]:
-    """A study with no trials yet, and the rows to hold them on. `dataset` has the split that `check` makes."""
+    """A study with no trials yet, and the rows to hold them on. `dataset` is split as `check` does."""
     problem, is_fixed = dataset.problem(data), bool(dataset.split.time or dataset.split.column)
     types = {str(name): type_of(column) for name, column in problem.features["train"].items()}
     width = sum(WEIGHTS[kind] for kind in types.values())

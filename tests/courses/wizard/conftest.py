@@ -1,0 +1,10 @@
+import pytest
+
+from tests.courses.wizard.walking import Walk
+
+
+@pytest.fixture
+def upload(instructor, drain, monkeypatch):
+    """Upload a table and let the worker read it. Three splits keep the tests quick."""
+    monkeypatch.setattr("grader.trials.measuring.MOST_TRIALS", 3)
+    return lambda table, name="visits.csv": Walk(instructor, drain, table, name)

@@ -1,0 +1,174 @@
+import io
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from courses.authoring.drafts import draft_folder
+from courses.files.checking import check_course
+from courses.files.reading import read_course
+from courses.models.wizard import WizardFile
+from exercises import queue
+from tests.cast import Person
+from tests.courses.example import FILES, example
+from tests.courses.wizard.walking import START, visits
+
+CUT = {"target": "grade", "use": "cut", "cut": 3}
+
+
+@pytest.fixture
+def errors(course, sandbox, monkeypatch):
+    """What `foldwise check` holds against one exercise of the draft. Other seeds only ever warn."""
+    monkeypatch.setattr("courses.files.checks.solutions.OTHER_SEEDS", 0)
+
+    def errors(slug):
+        draft = draft_folder(course)
+        files = dict.fromkeys(FILES) | {
+            path: draft.read(path)
+            for path in draft.manifest
+            if path.startswith((f"exercises/{slug}/", "datasets/"))
+        }
+        files["course.yaml"] = f"slug: c\ntitle: C\nassignments: [{{slug: a, title: A, exercises: [{slug}]}}]"
+        report = check_course(example(files), sandbox, "foldwise")
+        assert [each.slug for each in report.exercises] == [slug]
+        return report.errors
+
+    return errors
+
+
+def test_a_messy_table_becomes_an_exercise_that_passes_check(upload, course, errors):
+    table = visits().assign(
+        ward=["north", "south", None] * 100,
+        seen=pd.date_range("2024-01-01", periods=300).strftime("%d %B %Y"),
+        smoker=[True, False] * 150,
+        patient_id=range(500, 800),
+    )
+    table['the "nurse\'s" note'] = [f"came in on day {day} with a cough" for day in range(300)]
+    table.loc[::17, "age"] = np.nan
+    table.loc[:1, "grade"] = np.nan
+    walk = upload(table)
+    read = {column.name: (column.type, column.gaps) for column in walk.response.context["profile"].columns}
+    assert (read["age"], read["ward"], read["seen"]) == (("number", 18), ("category", 100), ("date", 0))
+
+    assert "7 models on 3 splits" in walk.choose(**CUT).text
+    walk.save(place="trees", accepts="both")
+    source = read_course(draft_folder(course))
+    data = source.exercises["visits"].definition.spec.data
+    assert (data.positive_from, data.id, data.unlabelled) == (3, "patient_id", "skip")
+    assert ("trees", "visits") in [(rules.slug, slug) for rules, slug, _ in source.uses()]
+    assert not errors("visits")
+    assert not WizardFile.objects.exists()
+
+
+def test_a_table_is_shared_only_with_its_split_and_never_with_a_competition(upload, course):
+    upload(visits()).choose(target="grade", use="quantity", test=30).save()
+    second = upload(visits(), "copy.csv").choose(**CUT, test=10)
+    assert "Select a valid choice" in second.save(place="+competition").text
+    second.save()
+    first, copy = (read_course(draft_folder(course)).exercises[s].definition.spec for s in ("visits", "copy"))
+    assert copy.data.file == first.data.file
+    assert copy.split == first.split and copy.split.test == 0.3
+
+
+def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, course, errors, monkeypatch):
+    monkeypatch.setattr("grader.trials.measuring.MOST_ROWS", 600)
+    table = visits(5000).assign(grade=lambda rows: (rows["dose"] + rows["age"] > 2.8).astype(int))
+    walk = upload(table).choose(target="grade")
+    study = walk.response.context["study"]
+    assert 600 < study.sampled <= 650 and sum(study.rows.values()) == 5000
+    assert "accuracy" not in study.metrics
+    walk.save(place="+competition", due="2030-05-01")
+    rules = read_course(draft_folder(course)).spec.assignments[-1]
+    assert (rules.kind, rules.due.isoformat()) == ("competition", "2030-05-01T23:59:00")
+    assert not errors("visits")
+    again = SimpleUploadedFile("again.csv", table.to_csv(index=False).encode())
+    assert instructor.client.post(START, {"file": again}).status_code == 409
+
+
+def test_moving_a_threshold_shows_who_passes_and_cannot_outrun_the_solution(upload, course):
+    walk = upload(visits()).choose(**CUT)
+
+    def passes(**fields):
+        reply = walk.client.post(f"{walk.home}goals/", walk.goals() | fields, headers={"HX-Request": "true"})
+        return {model["label"]: (model["passes"], model["roles"]) for model in reply.context["models"]}
+
+    assert passes()["Linear model"] == (3, ["Solution"])
+    easy = passes(balanced_accuracy=0.51, auc=0.51)
+    assert (easy["Shallow tree"], easy["Constant guess"]) == ((3, []), (0, ["Starter"]))
+    assert passes(auc=1)["Linear model"][0] == 0
+    assert "would miss full marks" in walk.save(auc=1, title="Kept").text
+    assert 'value="Kept"' in walk.text
+    assert "Correct the marked numbers" in walk.save(auc="high").text
+    assert "changed in another window" in walk.save(turn=0).text
+    assert "exercises/kept/exercise.yaml" not in draft_folder(course)
+
+
+def test_a_leak_is_named_and_without_it_nothing_beats_the_baseline(upload):
+    table = visits(120).assign(outcome=np.random.default_rng(5).choice(["ill", "well"], 120))
+    walk = upload(table.assign(treated=table["outcome"].map({"ill": "yes", "well": "no"}), row=range(120)))
+    walk.choose(target="outcome", id="", holdout=7)
+    assert "<code>treated</code> gives the target away" in walk.text
+    assert "<code>row</code> looks like an id" in walk.text
+    assert "The holdout is too small" in walk.text
+    walk.choose(target="outcome", id="", holdout=40).post("drop", column=["treated", "row"])
+    assert "No model beats the baseline" in walk.text
+
+
+def test_nothing_shown_depends_on_a_fixed_holdout(upload):
+    """The holdout's labels are shuffled among its rows, which must not move a single dot."""
+    table = visits().assign(part=["train"] * 160 + ["test"] * 70 + ["holdout"] * 70)
+    shuffled = table.copy()
+    shuffled.loc[270:, "grade"] = np.roll(table.loc[270:, "grade"], 1)
+    pages = [upload(each).choose(**CUT, way="column", by="part").text for each in (table, shuffled)]
+    first, second = (re.findall(r'<circle cx="([^"]+)"', page) for page in pages)
+    assert first and first == second
+
+
+def test_a_file_with_no_header_asks_for_names(upload):
+    walk = upload(visits().to_csv(index=False, header=False).encode())
+    assert "It has 3 columns" in walk.text
+    assert "names 2 columns, but the table has 3" in walk.post("columns", names="a, b").text
+    assert "Two columns are named" in walk.post("columns", names="a, b, a").text
+    assert "300 rows and 3 columns" in walk.post("columns", names="dose\r\nage\r\ngrade").text
+
+
+def test_a_workbook_is_read_and_its_text_stays_text(upload):
+    table = visits(20).rename(columns={"age": "<b>age</b>"})
+    pd.concat([table, table.head(3)]).to_excel(content := io.BytesIO(), index=False)
+    walk = upload(content.getvalue(), "Visits.xlsx")
+    assert "23 rows and 3 columns. 3 rows repeat another" in walk.text
+    assert b"<b>age" not in walk.response.content
+
+
+def test_what_cannot_be_read_or_split_names_the_cause(upload, monkeypatch):
+    assert "is a PDF" in upload(b"%PDF-1.7", "visits.pdf").text
+    walk = upload(visits())
+    assert "runs from 0 to 4; got 9" in walk.choose(**CUT | {"cut": 9}).text
+    assert "Choose the column to split by" in walk.choose(**CUT, way="time").text
+    assert "is the target" in walk.choose(**CUT, drop=["grade"]).text
+    monkeypatch.setattr("grader.tables.MAX_BYTES", 100_000)
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("rows.csv", "0" * 200_000)
+    assert "expands to more than the limit" in upload(content.getvalue(), "rows.zip").text
+
+
+def test_the_worker_shows_progress_and_forgets_a_task_that_was_changed(upload, sandbox):
+    walk = upload(visits())
+    walk.drain = lambda: queue.perform(queue.claim(), sandbox)
+    assert "Fitting 7 models on split 1 of 3" in walk.choose(**CUT).text
+    job = queue.claim()
+    walk.drain = lambda: queue.perform(job, sandbox)
+    assert "Waiting for a worker" in walk.choose(target="grade", use="quantity").text
+
+
+def test_only_its_own_instructor_reaches_a_wizard(upload, course, assistant, student, outsider):
+    walk, colleague = upload(visits()), Person("colleague", course, "instructor")
+    steps = [walk.home + step for step in ("", "columns/", "task/", "goals/", "drop/", "discard/")]
+    for person in (assistant, student, outsider, colleague):
+        for url in steps + [START] * (person is not colleague):
+            assert person.client.post(url).status_code == 404
+    walk.post("discard")
+    assert not WizardFile.objects.exists()
