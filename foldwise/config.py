@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
+import dj_database_url
 from platformdirs import user_data_path
 from pydantic import (
     AnyHttpUrl,
@@ -28,7 +29,9 @@ def _words(text: str) -> list[str]:
 
 
 class Config(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="FOLDWISE_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_prefix="FOLDWISE_", env_ignore_empty=True, hide_input_in_errors=True
+    )
 
     data: Path = user_data_path("foldwise")
     database_url: str = ""
@@ -67,6 +70,14 @@ class Config(BaseSettings):
         if info.data.get(main) and not value:
             raise ValueError(f"it is needed with FOLDWISE_{main.upper()}")
         return value
+
+    @field_validator("database_url")
+    @classmethod
+    def _readable(cls, url: str) -> str:
+        with suppress(ValueError):
+            if not url or dj_database_url.parse(url)["ENGINE"].endswith((".postgresql", ".sqlite3")):
+                return url
+        raise ValueError("write postgresql://USER:PASSWORD@HOST/NAME, with punctuation percent-encoded")
 
     @field_validator("data")
     @classmethod

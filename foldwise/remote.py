@@ -44,7 +44,7 @@ class Remote:
         if not (found := _PAGE.match(_page_of(page.strip(), site))):
             example = "https://SITE/courses/COURSE/assignments/ASSIGNMENT/"
             raise click.ClickException(
-                f"Give the address of the assignment's page, such as {example}, or COURSE/ASSIGNMENT/EXERCISE."
+                f"Give COURSE/ASSIGNMENT/EXERCISE, or the address of the assignment's page: {example}"
             )
         if not re.fullmatch(r"[!-~]+", token.strip()):
             raise click.ClickException("That is not a token. Make one on your account page.")

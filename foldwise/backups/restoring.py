@@ -5,7 +5,6 @@ from typing import Any
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Field, Model
@@ -13,7 +12,7 @@ from django.db.models import Field, Model
 from exercises import queue
 from exercises.models import Job
 from foldwise.backups import archive
-from foldwise.backups.tables import PASSING, Schema, columns_of, continue_after
+from foldwise.backups.tables import PASSING, Schema, allow_pauses, columns_of, continue_after, migrate_on
 from foldwise.site import migrating
 from grader.results import Unreadable
 
@@ -26,13 +25,18 @@ def restore(path: Path, *, replace: bool = False) -> archive.Header:
     header = archive.read_header(path)
     if Schema(header.migrations).unknown:
         raise archive.newer(f"{path}, made by {header.release},")
+    # Read through once before anything is locked, as the checksum comes last.
+    held = {heading.table for heading, _ in archive.read_tables(path)}
     # Tables refer to each other in circles, so references are checked once all the rows are in.
     with migrating(), connection.constraint_checks_disabled(), transaction.atomic():
+        allow_pauses()
         _clear(replace)
         schema = Schema(header.migrations)
+        if missing := set(schema.tables) - held:
+            raise archive.damaged(path, f"it lacks the table {min(missing)}.")
         schema.create()
         _load(path, schema)
-        call_command("migrate", verbosity=0)
+        migrate_on()
         queue.hand_back(Job.objects.exclude(lease=None))
     return header
 
@@ -60,7 +64,6 @@ def _load(path: Path, schema: Schema) -> None:
         # Rows that a migration has made are in the backup too.
         for table in schema.tables:
             cursor.execute(f"DELETE FROM {_quoted(table)}")
-    missing = set(schema.tables)
     for heading, rows in archive.read_tables(path):
         model = schema.tables.get(heading.table)
         if not model or set(heading.columns) != set(columns_of(model)):
@@ -68,16 +71,10 @@ def _load(path: Path, schema: Schema) -> None:
         try:
             _insert(model, heading.columns, rows)
         except (DataError, IntegrityError, ValidationError, ValueError, TypeError) as error:
-            # The checksum comes last, and damage is the likelier cause.
-            for _ in archive.read_tables(path):
-                pass
             reason = str(error).partition("\n")[0]
             raise Unreadable(f"This database cannot hold a row of {heading.table}: {reason}") from None
         if heading.last_id:
             continue_after(model, heading.last_id)
-        missing.discard(heading.table)
-    if missing:
-        raise archive.damaged(path, f"it lacks the table {min(missing)}.")
     try:
         connection.check_constraints()
     except IntegrityError:
@@ -86,7 +83,7 @@ def _load(path: Path, schema: Schema) -> None:
 
 def _insert(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None:
     """In plain SQL, because saving a model would stamp it with today's date."""
-    fields = [columns_of(model)[column] for column in columns]
+    fields = list(map(columns_of(model).__getitem__, columns))
     names, places = ", ".join(map(_quoted, columns)), ", ".join(["%s"] * len(columns))
     with connection.cursor() as cursor:
         cursor.executemany(

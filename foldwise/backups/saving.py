@@ -11,7 +11,7 @@ from django.db.models import BinaryField
 from django.utils import timezone
 
 from foldwise.backups import archive
-from foldwise.backups.tables import Schema, columns_of, last_id
+from foldwise.backups.tables import Schema, allow_pauses, columns_of, last_id
 from grader.results import Unreadable
 
 
@@ -50,6 +50,7 @@ def _snapshot() -> Iterator[None]:
     with connection.cursor() as cursor:
         cursor.execute(begin)
         try:
+            allow_pauses()
             yield
         finally:
             connection.connection.rollback()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import AutoField, Field, Max, Model
@@ -14,7 +15,7 @@ PASSING = {"django_session", "exercises_worker", "courses_machine"}
 
 class Schema:
     def __init__(self, migrations: Iterable[tuple[str, str]]) -> None:
-        self._executor = MigrationExecutor(connection)
+        self._executor = MigrationExecutor(connection, _as_if_committed)
         loader = self._executor.loader
         # Step by step, as a backup may stand between the steps of a squashed migration.
         loader.replace_migrations = False
@@ -37,6 +38,26 @@ class Schema:
         everything = self._executor.migration_plan(self._executor.loader.graph.leaf_nodes(), clean_start=True)
         plan = [(step, False) for step, _ in everything if (step.app_label, step.name) in self._steps]
         self._executor.migrate([], plan)
+
+
+def allow_pauses() -> None:
+    """The site has PostgreSQL end a transaction that falls silent, as this one does while a disk is slow."""
+    if connection.vendor == "postgresql":
+        _run("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+def migrate_on() -> None:
+    executor = MigrationExecutor(connection, _as_if_committed)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    # For what follows migrations: permissions, and the cache's table.
+    call_command("migrate", verbosity=0)
+
+
+def _as_if_committed(event: str, *_: Any) -> None:
+    """These migrations share a transaction, in which PostgreSQL alters no table with checks outstanding."""
+    if event == "apply_success" and connection.vendor == "postgresql":
+        # This also defers again the constraints that a migration has made immediate.
+        connection.check_constraints()
 
 
 def columns_of(model: type[Model]) -> dict[str, Field]:
