@@ -14,6 +14,7 @@ from courses.files.lessons import read_lesson
 from courses.models.authoring import Edit, Errand
 from exercises.definitions import Definition
 from exercises.faults import Fault, Faulty
+from exercises.folders import Folder
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
@@ -25,7 +26,10 @@ from grader.sandbox import Sandbox
 
 def publish(errand: Errand, sandbox: Sandbox) -> Finish:
     manifest = errand.arguments["manifest"]
-    checked = publishing.check_for_site(stored(manifest), sandbox, reporter(errand))
+    # Checks run in threads, each of which would otherwise open a connection of its own.
+    contents = dict(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", "content"))
+    folder = Folder(manifest, lambda path: bytes(contents[manifest[path]]))
+    checked = publishing.check_for_site(folder, sandbox, reporter(errand))
     warnings = {"warnings": [asdict(fault) for fault in checked.report.warnings]}
 
     def finish() -> Outcome:

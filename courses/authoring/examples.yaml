@@ -96,11 +96,13 @@ model:
   exercise.yaml: |
     prompt: Write `train(X, y)`, which returns a fitted model.
     data:
-      sklearn: breast_cancer
-      positive: malignant
+      generator: anaemia.causes
+      parameters: {patients: 2000}
+      target: cause
+      credit: Simulated data.
     criteria:
       - metric: accuracy
-        at_least: 0.88
+        at_least: 0.7
         points: 10
   solution.py: |
     from sklearn.linear_model import LogisticRegression

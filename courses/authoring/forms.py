@@ -7,8 +7,9 @@ value exactly, and a key that the schema does not know is shown, not dropped.
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from textwrap import indent
 from typing import Any
 
@@ -18,10 +19,10 @@ from exercises.documents import Document
 from exercises.faults import Faulty
 
 # What follows only makes the common cases pleasant: a key that is in none of it still gets a field.
-FIRST = ("title", "description", "prompt", "generator", "parameters", "opens", "due")
+FIRST = ("title", "description", "prompt", "text", "correct", "opens", "due")
 COMMON = {
     *FIRST,
-    *("points", "solution", "correct", "decimals", "unit", "responses", "distractors"),
+    *("points", "solution", "decimals", "unit", "responses", "distractors"),
     *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
     *("attempts", "late", "late_days", "draw", "access_code", "team_size"),
     *("timezone", "grading", "practice", "drop_lowest", "categories", "letters"),
@@ -253,7 +254,7 @@ def _inner(shape: JsonSchema) -> JsonSchema:
 
 
 def _entries(shape: JsonSchema, value: Any) -> list[tuple[str | None, Any]]:
-    value = shape.get("default", []) if value is None else value
+    value = (shape.get("default") or []) if value is None else value
     if isinstance(value, dict):
         return [(str(key), entry) for key, entry in value.items()]
     return [(None, entry) for entry in value]
@@ -273,6 +274,8 @@ def _leaf_widget(shape: JsonSchema, value: Any, key: str) -> str:
         return "yaml"
     if "enum" in shape:
         return "select" if value in ("", None, *shape["enum"]) else "text"
+    if shape.get("format") == "date" and (value is None or type(value) is date):
+        return "day"
     if shape.get("format") == "date-time":
         # The browser's picker can hold neither a bare date nor a zone.
         return "time" if value is None or _MINUTE.fullmatch(str(value)) else "text"
@@ -304,6 +307,9 @@ def _parsed(widget: str, shape: JsonSchema, text: str) -> Any:
     """What cannot be read stays as it was typed, for the schema to say what is wrong with it."""
     if widget == "box":
         return text == "on"
+    if widget == "day":
+        with suppress(ValueError):
+            return date.fromisoformat(text)
     if widget == "time":
         return text.replace("T", " ")
     if widget == "select":

@@ -18,13 +18,15 @@ def _dates(rules: Rules, spec: CourseSpec) -> dict[str, datetime]:
 
 def earliest(spec: CourseSpec) -> date | None:
     days = (moment.date() for rules in spec.assignments for moment in _dates(rules, spec).values())
-    return min(days, default=None)
+    return min(days, default=spec.grading.ends)
 
 
 def shift(values: dict[str, Any], spec: CourseSpec, starts: date, started: date | None) -> None:
     """By whole weeks, so that Fridays stay Fridays. With no old start, the first date falls in week one."""
     first = earliest(spec) or starts
     weeks = round((starts - started).days / 7) if started else math.ceil((starts - first).days / 7)
+    if spec.grading.ends:
+        values["grading"]["ends"] = spec.grading.ends + timedelta(weeks=weeks)
     for entry, rules in zip(values.get("assignments", []), spec.assignments, strict=True):
         for key, moment in _dates(rules, spec).items():
             entry[key] = (moment + timedelta(weeks=weeks)).isoformat(

@@ -215,6 +215,7 @@ def _exercise_schema(values: Values) -> JsonSchema:
     schema["properties"] |= header["properties"]
     if parameters := parameters_schema(values.get("generator")):
         schema["properties"]["parameters"] = parameters
+        schema["required"] += ["parameters"] * bool(parameters["properties"])
     return schema
 
 

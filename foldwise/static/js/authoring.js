@@ -24,6 +24,8 @@ async function redraw(form, button) {
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  // An upload, or a copy of a whole course, takes a moment.
+  if (form !== desk() && form.querySelector("[type=file]")) submitter?.classList.add("working");
   if (form !== desk()) return;
   if (submitter?.name === "action") {
     event.preventDefault();
@@ -35,7 +37,10 @@ document.addEventListener("submit", (event) => {
   }
 });
 
-addEventListener("pageshow", () => (saving = false));
+addEventListener("pageshow", () => {
+  saving = false;
+  document.querySelector("button.working")?.classList.remove("working");
+});
 addEventListener("beforeunload", (event) => {
   if (!saving && desk()?.hasAttribute("data-unsaved")) event.preventDefault();
 });
