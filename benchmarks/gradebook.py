@@ -54,7 +54,8 @@ def term_files():
             files[f"datasets/{number}.csv"] = "\n".join(["x,y", *rows])
             files[f"exercises/{slugs[-1]}/solution.py"] = TREE.format(depth=1)
             files[f"exercises/{slugs[-1]}/exercise.yaml"] = (
-                f"kind: model\ntitle: Model\nprompt: Fit.\ndata: {{file: datasets/{number}.csv, target: y}}\n"
+                f"kind: model\ntitle: Model\nprompt: Fit.\n"
+                f"data: {{file: datasets/{number}.csv, target: y, positive: a}}\n"
                 "criteria: [{metric: accuracy, at_least: 0.7, points: 5}]"
             )
         rules = "kind: exam, minutes: 30" if number % 10 == 9 else "late: [{days: 2, penalty: 0.2}]"

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from courses.access import standing_in
 from courses.assignments.deadlines import Deadline
 from courses.assignments.standing import Points, Standing
+from courses.gradebook.cohort import at_a_glance
 from courses.models import Assignment
 from courses.web import Request
 
@@ -49,7 +50,7 @@ def home(request: Request) -> HttpResponse:
 
 
 def course(request: Request, course: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
+    standing = at_a_glance(standing_in(request.user, course))
     read = set(standing.member.readings.values_list("lesson", flat=True))
     lessons = [(lesson, lesson.pk in read) for lesson in standing.outline.lessons.values()]
     summaries = [summarise(standing, assignment) for assignment in standing.outline.assignments.values()]

@@ -116,7 +116,8 @@ def reprice(member: Member) -> None:
     it, it is priced as if it had come then.
     """
     standing = Standing(member)
-    standing.late_days_spent = spent = Counter()
+    spent: Counter[int] = Counter()
+    standing.late_days_spent = spent
     attempts = may_have_a_price().filter(work__member=member).exclude(verdict="")
     changed = set()
     for attempt in attempts.select_related("work").defer("work__draft").order_by("received_at"):

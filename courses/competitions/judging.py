@@ -1,5 +1,6 @@
 """The worker's part: putting a graded entry to the Ladder, and replaying a team's entries on mended data."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ from django.dispatch import receiver
 
 from courses.assignments.settling import marks_of
 from courses.competitions.summaries import best_first, settle_team
+from courses.gradebook.record import team_on_record
 from courses.models import Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
 from exercises import queue
@@ -116,7 +118,8 @@ def _store(entry: TeamEntry, result: Result) -> None:
     marks = marks_of(result) | ({} if entry.released else {"provisional": None})
     Attempt.objects.filter(pk=entry.pk).update(**marks)
     team = Team.objects.get(entries=entry.pk)
-    settle_team(contest, team)
+    with team_on_record(team, "The competition was rescored") if team.rescoring else nullcontext():
+        settle_team(contest, team)
     if team.rescoring:
         _queue_replay(team)
 

@@ -12,6 +12,7 @@ from courses.assignments.work import open_work
 from courses.competitions.names import chosen_name, pseudonym
 from courses.competitions.summaries import FINALS, rerank, settle_team
 from courses.files.schema import Competition, in_zone
+from courses.gradebook.record import team_on_record
 from courses.models import Item, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry, new_invitation
 from courses.times import when
@@ -108,7 +109,8 @@ def disqualify(item: Item, pk: int, reason: str) -> None:
         if not (team := contest.teams.filter(pk=pk).first()):
             raise Refused("That team has since joined another.", 404)
         team.disqualified = reason
-        settle_team(contest, team)
+        with team_on_record(team, f"The team was {'disqualified' if reason else 'reinstated'}", reason):
+            settle_team(contest, team)
 
 
 def merge_deadline(item: Item) -> datetime | None:

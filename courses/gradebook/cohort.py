@@ -50,6 +50,11 @@ def standings(term: Term, members: QuerySet[Member]) -> Iterator[Standing]:
     return standings_of(term, with_users(members))
 
 
+def at_a_glance(standing: Standing) -> Standing:
+    """The same student's, for a page that only reads all their marks."""
+    return next(standings_of(standing.term, [standing.member]))
+
+
 def standings_of(term: Term, members: list[Member]) -> Iterator[Standing]:
     """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up."""
     if not (keys := [member.pk for member in members]):

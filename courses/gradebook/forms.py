@@ -25,7 +25,8 @@ def _reason(label: str = "Reason", *, required: bool = True) -> forms.CharField:
 
 class Form(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
 
 
 class PointsForm(Form):

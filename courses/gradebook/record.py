@@ -1,7 +1,7 @@
 """The record of what was done to marks. Whatever can move a mark is done inside `on_record`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +10,7 @@ from courses.assignments.standing import Standing
 from courses.assignments.term import Term
 from courses.gradebook.cohort import standings
 from courses.models import Assignment, Course, Member, User
+from courses.models.competitions import Team
 from courses.models.gradebook import Change
 from courses.outline import Outline
 
@@ -41,7 +42,7 @@ def on_record(
                 continue
             for slug, each in new.outline.assignments.items():
                 former = old.outline.assignments.get(slug)
-                earlier, later = former and old.marked(former).earned, new.marked(each)
+                earlier, later = old.marked(former).earned if former else None, new.marked(each)
                 named = assignment is not None and each.id == assignment.id
                 if named or earlier != later.earned:
                     changes.append(
@@ -58,6 +59,12 @@ def on_record(
                         )
                     )
         Change.objects.bulk_create(changes)
+
+
+def team_on_record(team: Team, what: str, reason: str = "") -> AbstractContextManager[list[Standing]]:
+    course = Course.objects.get(assignments__items=team.contest_id)
+    members = Member.objects.filter(pk__in=team.seats.values("work__member"))
+    return on_record(course, members, None, what, reason=reason)
 
 
 def listed(changes: QuerySet[Change]) -> QuerySet[Change]:

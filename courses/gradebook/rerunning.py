@@ -37,7 +37,7 @@ def _grade_again(job: Job, sandbox: Sandbox) -> queue.Commit:
     store = queue.TASKS["grade"].run(job, sandbox)
 
     def commit() -> None:
-        for attempt in Attempt.objects.filter(pk=job.subject, verdict="platform_error"):
+        for attempt in Attempt.objects.filter(pk=int(job.subject), verdict="platform_error"):
             work, by = attempt.work, User.objects.filter(pk=job.arguments["by"]).first()
             assert work.item is not None
             members = only(work.member) | Member.objects.filter(

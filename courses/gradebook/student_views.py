@@ -1,16 +1,17 @@
 """How one student's total was reached. They and the staff see the same pages."""
 
+from html import escape
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from courses.access import assignment_for, staff_in, standing_in
 from courses.assignments.standing import Standing
 from courses.gradebook.access import student_for
+from courses.gradebook.cohort import at_a_glance
 from courses.gradebook.exports import remarks
 from courses.gradebook.forms import OverrideForm
 from courses.gradebook.marking import set_override
@@ -26,7 +27,7 @@ RECENT = 10
 
 
 def marks(request: Request, course: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
+    standing = at_a_glance(standing_in(request.user, course))
     return render(request, "gradebook/marks.html", _marks(standing, standing))
 
 
@@ -72,35 +73,27 @@ def _marks(viewer: Standing, of: Standing) -> dict[str, Any]:
 
 
 def _rows(viewer: Standing, of: Standing, found: Report, subtotal: Subtotal) -> SafeString:
-    def row(assignment: Assignment) -> tuple[str, ...]:
+    """Written here, as a template's loop would cost more than the rest of the page."""
+
+    def row(assignment: Assignment) -> str:
         mark, deadline = found.marks[assignment.id], of.deadline(assignment)
-        said = remarks(mark, assignment.id in subtotal.dropped)
+        said = remarks(mark, dropped := assignment.id in subtotal.dropped)
         if not (mark.counted or said):
             said.append("does not count yet")
         if days := of.late_days_spent.get(assignment.id):
             said.append(f"{days} late day{'s' * (days > 1)}")
-        title = assignment.title
+        title = escape(assignment.title)
         if viewer.can_see(assignment):
-            title = format_html('<a href="{}/">{}</a>', assignment.slug, title)
-        due = (
-            f"Due {when(deadline.due, of.course)}{' (extended)' * deadline.extended}" if deadline.due else ""
-        )
-        shown = f"{points(mark.earned)} / {points(mark.out_of)}"
+            title = f'<a href="{assignment.slug}/">{title}</a>'
+        if deadline.due:
+            title += f"<small>Due {when(deadline.due, of.course)}{' (extended)' * deadline.extended}</small>"
         return (
-            title,
-            due,
-            ", ".join(said).capitalize(),
-            "dropped" * (assignment.id in subtotal.dropped),
-            shown,
+            f'<tr><th scope="row">{title}</th><td class="muted small">{", ".join(said).capitalize()}</td>'
+            f'<td class="right{" dropped" * dropped}">{points(mark.earned)} / {points(mark.out_of)}</td></tr>'
         )
 
     keys = set(subtotal.assignments)
-    return format_html_join(
-        "",
-        '<tr><th scope="row">{}<small>{}</small></th>'
-        '<td class="muted small">{}</td><td class="right {}">{}</td></tr>',
-        (row(each) for each in of.outline.assignments.values() if each.id in keys),
-    )
+    return mark_safe("".join(row(each) for each in of.outline.assignments.values() if each.id in keys))
 
 
 def _mark(viewer: Standing, of: Standing, assignment: Assignment) -> dict[str, Any]:

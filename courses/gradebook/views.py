@@ -116,7 +116,7 @@ def _row(student: Standing) -> SafeString:
 def _total(found: Report) -> str:
     if found.percent is None:
         return "–"
-    return f"{'~' * found.provisional}{points(found.percent)}% {escape(found.letter)}"
+    return f"{'≈' * found.provisional}{points(found.percent)}% {escape(found.letter)}"
 
 
 def _cell(student: Standing, found: Report, assignment: Assignment, dropped: bool) -> tuple[str, list[str]]:
@@ -129,5 +129,5 @@ def _cell(student: Standing, found: Report, assignment: Assignment, dropped: boo
     elif mark.missing:
         text = f'<span class="missing">{text}</span>'
     else:
-        text = "~" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
+        text = "≈" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
     return f"<s>{text}</s>" if dropped else text, exports.remarks(mark, dropped)

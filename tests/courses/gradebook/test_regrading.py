@@ -183,7 +183,7 @@ def test_a_models_regrade_shows_nothing_of_a_locked_holdout(
     before = graded(student, "trees/tumours", TREE.format(depth=1))
     publish(edited("exercises/tumours/exercise.yaml", "at_least: 0.9,", "at_least: 0.999,"))
     url = preview("tumours")
-    shown = re.search(r"Test student ~(\S+) ↓ ~(\S+) ~(\S+)", said(instructor, url))
+    shown = re.search(r"Test student ≈(\S+) ↓ ≈(\S+) ≈(\S+)", said(instructor, url))
     apply(url)
     after = student.result(before["id"])
     assert after["score"] is None

@@ -1,0 +1,28 @@
+from tests.courses.competitions.cup import CUP, mended
+from tests.courses.gradebook.books import said
+
+
+def marks(person):
+    return said(person, f"/courses/{person.course.slug}/marks/")
+
+
+def test_a_rescoring_and_a_disqualification_are_on_record(entrants, cup, drain):
+    student, host = entrants(1)
+    student.enter(0.8)
+    before = student.points().earned
+    cup(rows=mended("test", 40))
+    drain()
+    assert student.points().earned != before
+    assert "The competition was rescored" in marks(student)
+    host.act("disqualify", team=student.work(CUP).seat.team_id, reason="Two accounts")
+    assert "The team was disqualified Two accounts" in marks(student)
+
+
+def test_moving_a_due_date_that_has_just_passed_does_not_open_the_holdout(entrants, cup, at):
+    at("2099-01-01 10:00")
+    student, _ = entrants(1, due="2099-01-02")
+    student.enter(0.7, 0.9)
+    at("2099-01-04 10:00")
+    cup(due="2099-01-09")
+    assert "Total so far, provisional" in marks(student)
+    assert student.scores() == [0.7]
