@@ -96,7 +96,8 @@ def _log_finished(job: Job, started: datetime) -> None:
     spans = {"waited_ms": started - job.queued_at, "ran_ms": timezone.now() - started}
     extra = {"facts": facts | {name: round(span.total_seconds() * 1000) for name, span in spans.items()}}
     if job.tries <= MAX_TRIES:
-        logger.info("Job finished", extra=extra)
+        live = job.priority == Job.Priority.LIVE
+        logger.log(logging.INFO if live else logging.DEBUG, "Job finished", extra=extra)
     else:
         logger.error("Job given up", extra=extra)
 
