@@ -53,12 +53,12 @@ from exercises import queue
 from exercises.bench import new_sandbox
 from grader.dataspec import DataSpec, SplitSpec
 member = Member.objects.get(user__username="instructor")
-content = Path("course/datasets/rows.csv").read_bytes() + b"\\n"
+content = Path("course/datasets/rows.csv").read_bytes()
 """,
     "job": """with new_sandbox() as sandbox:
-    wizard = actions.start(member, "again.csv", content)
+    wizard = actions.start(member, "rows.csv", content)
     queue.perform(queue.claim(), sandbox)
-    actions.try_models(wizard, DataSpec(file="datasets/again.csv", target="outcome"), SplitSpec())
+    actions.try_models(wizard, DataSpec(file="datasets/rows.csv", target="outcome"), SplitSpec())
     while job := queue.claim():
         queue.perform(job, sandbox)
 wizard.refresh_from_db()

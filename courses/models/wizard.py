@@ -16,11 +16,11 @@ class Wizard(models.Model):
     columns = models.JSONField(default=list)
     first_rows = models.JSONField(default=list)
     # A `Profile`, once the file is read.
-    profile = models.JSONField(null=True)
+    profile = models.JSONField(default=dict)
     # The exercise's `data` and `split`, once they are chosen, and their `Study`.
-    data = models.JSONField(null=True)
-    split = models.JSONField(null=True)
-    study = models.JSONField(null=True)
+    data = models.JSONField(default=dict)
+    split = models.JSONField(default=dict)
+    study = models.JSONField(default=dict)
     # Counts the changes of mind, so that a job that was begun before the last one writes nothing.
     turn = models.IntegerField(default=0)
     # What the worker is doing, or "" when it has finished.

@@ -50,7 +50,7 @@ def start(member: Member, filename: str, content: bytes) -> Wizard:
 
 
 def read(wizard: Wizard, columns: list[str]) -> None:
-    _turn_to(jobs.READ, wizard, columns=columns, profile=None, data=None, split=None)
+    _turn_to(jobs.READ, wizard, columns=columns, profile={}, data={}, split={})
 
 
 def try_models(wizard: Wizard, data: DataSpec, split: SplitSpec) -> None:
@@ -69,7 +69,7 @@ def drop_columns(wizard: Wizard, names: list[str]) -> None:
 @transaction.atomic
 def _turn_to(task: str, wizard: Wizard, **changes: Any) -> None:
     Wizard.objects.filter(pk=wizard.pk).update(
-        turn=F("turn") + 1, doing="Waiting for a worker", percent=0, fault="", study=None, **changes
+        turn=F("turn") + 1, doing="Waiting for a worker", percent=0, fault="", study={}, **changes
     )
     wizard.refresh_from_db()
     jobs.enqueue(task, wizard)

@@ -63,17 +63,17 @@ class TargetForm(forms.Form):
     def __init__(self, wizard: Wizard, given: Any = None) -> None:
         self.profile = Profile(**wizard.profile)
         usable = {column.name: column for column in self.profile.columns if column.task}
-        values = given or _chosen_before(wizard.data or {})
+        values = given or _chosen_before(wizard.data)
         usual = [name for name in usable if name.casefold() in TARGET_NAMES]
-        self.column = column = usable.get(values.get("target")) or usable[(usual or list(usable))[-1]]
+        self.column = column = usable.get(values.get("target", "")) or usable[(usual or list(usable))[-1]]
         if values.get("shown", column.name) != column.name:
             values = {}
         uses = uses_of(column)
-        self.use = values["use"] if values.get("use") in uses else uses[0]
+        self.used_as = values["use"] if values.get("use") in uses else uses[0]
         super().__init__(
             {
                 "target": column.name,
-                "use": self.use,
+                "use": self.used_as,
                 "positive": values.get("positive", column.positive),
                 "cut": values.get("cut", _middle(column)),
             }
@@ -86,7 +86,7 @@ class TargetForm(forms.Form):
             self.fields[name].choices = choices  # type: ignore[attr-defined]
         if column.task != "binary":
             del self.fields["positive"]
-        if self.use != "cut":
+        if self.used_as != "cut":
             del self.fields["cut"]
         if len(uses) == 1:
             del self.fields["use"]
@@ -94,7 +94,7 @@ class TargetForm(forms.Form):
     @property
     def balance(self) -> dict[str, int]:
         """Rows for each class, or for each value or band of a quantity."""
-        if self.use != "cut" or self.column.is_banded or not self.is_valid():
+        if self.used_as != "cut" or self.column.is_banded or not self.is_valid():
             return self.column.counts
         cut, counts = self.cleaned_data["cut"], self.column.counts
         above = sum(rows for value, rows in counts.items() if float(value) >= cut)
@@ -107,11 +107,11 @@ class TargetForm(forms.Form):
             "target": self.column.name,
             "unlabelled": "skip" if self.column.gaps else "refuse",
         }
-        if self.use == "cut":
+        if self.used_as == "cut":
             return keys | {"positive_from": self.cleaned_data["cut"]}
         if self.column.task == "binary":
             return keys | {"task": "binary", "positive": self.cleaned_data["positive"]}
-        return keys | {"task": "regression" if self.use == "quantity" else "multiclass"}
+        return keys | {"task": "regression" if self.used_as == "quantity" else "multiclass"}
 
 
 def _chosen_before(data: dict[str, Any]) -> dict[str, Any]:
@@ -145,7 +145,7 @@ class RowsForm(forms.Form):
         wizard, columns = around.wizard, target.profile.columns
         ids = [column.name for column in columns if column.is_id_like]
         data = wizard.data or {"id": next(iter(ids), ""), "drop": ids[1:]}
-        split = SplitSpec(**wizard.split or {})
+        split = SplitSpec(**wizard.split)
         way = next((way for way in WAYS if getattr(split, way, None)), "stratified")
         _, test, holdout = (f"{100 * share:g}" for share in split.shares)
         initial = {"way": way, "by": getattr(split, way, ""), "test": test, "holdout": holdout}

@@ -25,7 +25,7 @@ def profile(table: pd.DataFrame, progress: Callable[[float], object]) -> Profile
         progress(index / table.shape[1])
         columns.append(_column(cells))
     # Rows that differ only in their id are duplicates all the same.
-    compared = [column.name for column in columns if not column.is_id_like] or list(table)
+    compared = [column.name for column in columns if not column.is_id_like] or list(table.columns)
     return Profile(
         rows=len(table),
         duplicates=int(pd.util.hash_pandas_object(table[compared], index=False).duplicated().sum()),
@@ -82,7 +82,7 @@ def _is_id_like(cells: pd.Series, kind: str, distinct: int) -> bool:
     if kind == "date" or distinct < max(0.95 * len(filled), 10):
         return False
     if kind != "number":
-        return bool(filled.head(200).str.split().str.len().mean() <= 3)
+        return bool(filled.head(200).str.count(r"\S+").mean() <= 3)
     if (filled % 1 != 0).any():
         return False
     is_counter = filled.is_monotonic_increasing or float(filled.max()) - float(filled.min()) < 2 * distinct

@@ -12,6 +12,7 @@ from courses.files.checking import check_course
 from courses.files.reading import read_course
 from courses.models.wizard import WizardFile
 from exercises import queue
+from grader.datasets import sklearn_table
 from tests.cast import Person
 from tests.courses.example import FILES, example
 from tests.courses.wizard.walking import START, visits
@@ -53,7 +54,7 @@ def test_a_messy_table_becomes_an_exercise_that_passes_check(upload, course, err
     read = {column.name: (column.type, column.gaps) for column in walk.response.context["profile"].columns}
     assert (read["age"], read["ward"], read["seen"]) == (("number", 18), ("category", 100), ("date", 0))
 
-    assert "7 models on 3 splits" in walk.choose(**CUT).text
+    assert "7 models on 3 splits" in walk.choose(**CUT, way="time", by="seen").text
     walk.save(place="trees", accepts="both")
     source = read_course(draft_folder(course))
     data = source.exercises["visits"].definition.spec.data
@@ -64,13 +65,19 @@ def test_a_messy_table_becomes_an_exercise_that_passes_check(upload, course, err
 
 
 def test_a_table_is_shared_only_with_its_split_and_never_with_a_competition(upload, course):
-    upload(visits()).choose(target="grade", use="quantity", test=30).save()
-    second = upload(visits(), "copy.csv").choose(**CUT, test=10)
+    table = visits().assign(patient=np.arange(300) // 3)
+    upload(table).choose(target="grade", use="quantity", way="group", by="patient", test=30).save()
+    second = upload(table, "copy.csv").choose(**CUT, test=10)
     assert "Select a valid choice" in second.save(place="+competition").text
     second.save()
     first, copy = (read_course(draft_folder(course)).exercises[s].definition.spec for s in ("visits", "copy"))
     assert copy.data.file == first.data.file
-    assert copy.split == first.split and copy.split.test == 0.3
+    assert copy.split == first.split and (copy.split.test, copy.split.group) == (0.3, "patient")
+
+
+def test_rows_that_another_exercise_hides_are_refused(upload):
+    walk = upload(sklearn_table("iris")).choose(target="target")
+    assert "has some of the same rows" in walk.text
 
 
 def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, course, errors, monkeypatch):

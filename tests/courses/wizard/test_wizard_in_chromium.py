@@ -32,7 +32,7 @@ def test_from_a_table_of_wines_to_an_exercise_that_a_student_passes(site, visit,
     # Every run has a split of its own, so the goals are eased until luck cannot matter.
     page.get_by_role("group", name="Balanced accuracy").get_by_label("At least").fill("0.6")
     page.get_by_label("Threshold for AUC").fill("0.7")
-    expect(page.locator("#passes tr", has_text="Shallow tree")).not_to_contain_text("Starter")
+    expect(page.locator("#spread-auc tr", has_text="Nearest neighbours")).to_contain_text("20/20")
     expect(page.locator("#passes tr", has_text="Linear model")).to_contain_text("20/20")
     assert not serious_findings(page)
     page.get_by_label("Title").fill("Good wine")
