@@ -63,7 +63,8 @@ def _adapted(origin: Origin, names: dict[str, str], term: Term) -> bytes:
     if COURSE not in origin.manifest:
         return rewrite("", names)
     source = document(origin.manifest, COURSE)
-    spec, values = source.validate(CourseSpec), source.values | names
+    spec, values = source.validate(CourseSpec), source.values
+    values.update(names)
     # Copies, since YAML can give two assignments one mapping.
     if "assignments" in values:
         values["assignments"] = [dict(entry) for entry in values["assignments"]]

@@ -126,7 +126,8 @@ class Form:
 
     def _draw(self, schema: JsonSchema, value: Any, name: str, key: str, label: str) -> Field:
         widget, shape = self._shape(schema, value, key)
-        drawn = Field(name, label, widget, help=shape.get("description", ""))
+        # Help is shown as Markdown, and its dollar signs are not maths.
+        drawn = Field(name, label, widget, help=shape.get("description", "").replace("$", r"\$"))
         if widget == "group":
             if value is None and shape.get("required"):
                 drawn.widget = "absent"

@@ -34,7 +34,8 @@ def written(values: Mapping[str, Any]) -> str:
 def one_line(value: Any) -> str:
     """A value as it would be typed after a key."""
     yaml = YAML(typ="safe", pure=True)
-    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = True, _WIDTH, False
+    yaml.default_flow_style, yaml.width = True, _WIDTH
+    yaml.representer.sort_base_mapping_type_on_output = False
     return _dump(yaml, [value]).strip()[1:-1]
 
 

@@ -9,6 +9,7 @@ from courses.files.schema import CourseSpec
 from exercises.catalogue import catalogue
 from exercises.definitions import Generated, Header
 from exercises.kinds import KINDS
+from grader.schema import Schema
 
 JsonSchema = dict[str, Any]
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -19,7 +20,7 @@ def course_schema() -> JsonSchema:
 
 
 def exercise_schema() -> JsonSchema:
-    models = [Header, Generated, *(kind.schema for kind in KINDS.values())]
+    models: list[type[Schema]] = [Header, Generated, *(kind.schema for kind in KINDS.values())]
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     header = definitions["Header"]["properties"] | {"kind": {"enum": list(KINDS)}}
     definitions["Generated"]["properties"]["generator"]["examples"] = list(catalogue())

@@ -21,7 +21,7 @@ from courses.authoring.schemas import JsonSchema
 from courses.authoring.views.contents import exercise_rows
 from courses.authoring.views.frame import Editor
 from courses.files.lessons import IMAGE_SUFFIXES
-from courses.files.schema import Competition, CourseSpec, Exam, Homework
+from courses.files.schema import Competition, CourseSpec, Exam, Homework, Rules
 from courses.web import Request
 from exercises.catalogue import catalogue
 from exercises.definitions import Generated, Header
@@ -34,7 +34,7 @@ from exercises.submissions import Refused
 # Django takes 1,000 fields and 2.5 MB of them in a request. What is larger opens as a file.
 MAX_FIELDS = 900
 MAX_FORM_CHARACTERS = 400_000
-ASSIGNMENTS = {"homework": Homework, "exam": Exam, "competition": Competition}
+ASSIGNMENTS: dict[str, type[Rules]] = {"homework": Homework, "exam": Exam, "competition": Competition}
 _OUTLINE = ("slug", "lessons", "assignments")
 _SUGGESTIONS = {"exercises": "exercises", "pool": "exercises", "practice": "exercises"} | {
     key: key for key in ("timezone", "category", "generator", "file")

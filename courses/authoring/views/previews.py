@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from courses.authoring import errands
@@ -88,6 +89,7 @@ def _filled(editor: Editor, block: Block) -> dict[str, Any]:
 
 
 @csp_replace(lessons.IMAGE_POLICY)
+@cache_control(private=True, no_cache=True)
 def image(request: Request, course: str, path: str) -> HttpResponse:
     (editor := Editor(request, course)).require(path)
     if not _is_image(path):
@@ -155,7 +157,8 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
 
 def code(request: Request, course: str, slug: str, name: str = "") -> HttpResponse:
     """A coding exercise's page, one of its downloads, or a try at it."""
-    editor, context = Editor(request, course), {"back": f"/courses/{course}/edit/exercises/{slug}/"}
+    editor = Editor(request, course)
+    context: dict[str, Any] = {"back": f"{editor.home}exercises/{slug}/"}
     editor.require(path := exercise_path(slug))
     try:
         definition = read_exercise(editor.folder, f"exercises/{slug}").definition

@@ -62,7 +62,8 @@ class NewCourse(forms.Form):
     )
 
     def __init__(self, *arguments: Any, own: dict[str, Course], **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
         self.fields["origin"].choices = [  # type: ignore[attr-defined]
             ("bundled", "A copy of the course that comes with Foldwise"),
             *((key, f"A copy of “{course.title}”, without its people") for key, course in own.items()),
