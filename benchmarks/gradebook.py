@@ -5,6 +5,7 @@ import random
 import re
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import (
@@ -160,16 +161,17 @@ def term(students):
         many = json.loads(inside(site, f"fill(10, {students}); gradebook.print_query_counts()"))
         for what, count in many.items():
             yield Row(f"{what}, {students:,} students", count, "queries", few[what], "10 students", at_most=1)
-        keys = sessions(site, "teacher", "student-0")
+        teacher, student = sessions(site, "teacher", "student-0")
+
+        def cost(session, url, times):
+            # A connection of its own, as the server closes one that has been idle.
+            return typical(partial(Pages(site.port, session).get, url), times)
+
         with site.serving("--workers", 0):
-            teacher, student = (Pages(site.port, key) for key in keys)
             for what, url in PAGES.items():
-                yield Row(
-                    f"{what}, {students:,} students", typical(lambda url=url: teacher.get(url), 5), at_most=1
-                )
+                yield Row(f"{what}, {students:,} students", cost(teacher, url, 5), at_most=1)
             for what, url in STUDENTS_PAGES.items():
-                taken = typical(lambda url=url: student.get(url), 101)
-                yield against_bare_view(f"{what}, {ASSIGNMENTS} assignments", taken)
+                yield against_bare_view(f"{what}, {ASSIGNMENTS} assignments", cost(student, url, 101))
 
 
 def regrade(models):
