@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from courses.authoring import errands
@@ -88,8 +87,7 @@ def _filled(editor: Editor, block: Block) -> dict[str, Any]:
     return {"card": format_html(loader, editor.home, block["name"], block["name"])}
 
 
-@csp_replace(lessons.IMAGE_POLICY)
-@cache_control(private=True, no_cache=True)
+@csp_replace(lessons.IMAGE_POLICY)  # type: ignore[arg-type]
 def image(request: Request, course: str, path: str) -> HttpResponse:
     (editor := Editor(request, course)).require(path)
     if not _is_image(path):

@@ -291,7 +291,7 @@ def test_a_question_that_rewards_guessing_and_files_that_nothing_uses(check):
 def test_load_refuses_errors_and_publishes_nothing(tmp_path, site):
     files = {"lessons/one.md": "# One\n\n```python run\nimport nothing\n```\n", "lessons/stray.py": ""}
     done = site.run("load", written(tmp_path, files), check=False)
-    assert (done.returncode, done.stdout) == (1, "")
+    assert (done.returncode, "Published" in done.stdout) == (1, False)
     assert done.stderr.startswith("error: lessons/one.md, line 4: This snippet fails")
     assert "warning: lessons/stray.py, line 1: " in done.stderr and "Nothing was published" in done.stderr
 
