@@ -29,6 +29,8 @@ def bind(host: str, port: int) -> socket.socket:
     """Held here, so that a port in use is found at once and connections wait while gunicorn restarts."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    # Gunicorn sets this too, but too late for connections that are already waiting.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.bind((host, port))
     return listener
 
