@@ -65,7 +65,12 @@ class Refusals:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self.get_response(request)
 
-    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+    def process_view(
+        self, request: HttpRequest, view: Any, _: Any, parts: dict[str, Any]
+    ) -> HttpResponse | None:
+        # A database raises an error, rather than finding nothing, when asked for either.
+        if "\0" in request.path or any(isinstance(part, int) and part >= 2**63 for part in parts.values()):
+            return refusal(request, Refused("There is no such thing, or it is not open to you.", 404))
         megabytes = getattr(view, "max_upload_mb", MAX_UPLOAD_MB)
         if limits.sent_bytes(request) > (megabytes << 20) + _FORM_BYTES:
             return refusal(request, Refused(f"A file can be at most {megabytes} MB.", 413))
