@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from courses.authoring import history, releasing
 from courses.authoring.contents import Changes
 from courses.authoring.views.frame import Editor
+from courses.competitions.views import number_in
 from courses.web import Request
 from exercises import queue
 from exercises.faults import Fault
@@ -33,8 +34,8 @@ def edit(request: Request, course: str, number: int) -> HttpResponse:
     every = editor.member.course.edits
     found = get_object_or_404(every, pk=number)
     if request.method == "POST":
-        if (newest := request.POST.get("restore", "")).isdecimal():
-            made = history.restore(editor.member, found, int(newest))
+        if "restore" in request.POST:
+            made = history.restore(editor.member, found, number_in(request.POST["restore"]))
         else:
             made = history.undo(editor.member, found)
         messages.success(
