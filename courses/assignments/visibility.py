@@ -12,7 +12,10 @@ def visible_result(standing: Standing, attempt: Attempt) -> Result | None:
     if result is None or work.item_id is None:
         return result
     item = standing.outline.items[work.item_id]
-    if item.assignment.kind == "exam" and not standing.exam_marks_are_released(item.assignment):
+    # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
+    if item.assignment.kind == "exam" and not (
+        standing.exam_marks_are_released(item.assignment) and standing.keys_are_released(item.assignment)
+    ):
         return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
     if not item.exercise.data_id and "holdout" not in result.rows:
         return result
