@@ -1,0 +1,82 @@
+"""One request as one person, with whatever it wrote noted and then undone."""
+
+import io
+import re
+import traceback
+import zipfile
+from http.cookies import SimpleCookie
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection, transaction
+from django.test import Client
+
+WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)')
+# Counts of requests, and messages that wait for the next page.
+BOOKKEEPING = {"foldwise_cache", "django_session"}
+
+
+class Answer(NamedTuple):
+    asked: str
+    status: int
+    location: str
+    text: str
+    written: set
+    crash: str
+
+    @property
+    def turned_away(self):
+        return self.status in (401, 403, 404) or self.location.startswith("/accounts/login/?next=")
+
+    def __str__(self):
+        return f"{self.asked[:200]}: {self.status} {self.location[:60]} {sorted(self.written)} {self.crash}"
+
+
+class Asker:
+    def __init__(self, people):
+        self.client = Client(raise_request_exception=False)
+        self.sessions = {
+            name: {"sessionid": each.client.session.session_key} for name, each in people.items()
+        }
+        self.tokens = {name: each.api.defaults["HTTP_AUTHORIZATION"] for name, each in people.items()}
+
+    def __call__(self, who, method, url, form="", **headers):
+        # The API gets the token alone, and a page the session alone.
+        if url.startswith("/api/") and who in self.tokens:
+            headers["Authorization"] = self.tokens[who]
+        self.client.cookies = SimpleCookie({} if url.startswith("/api/") else self.sessions.get(who, {}))
+        written, crashes = set(), []
+
+        def note(execute, sql, parameters, many, context):
+            if write := WRITE.match(sql):
+                written.add(write[1])
+            if any(isinstance(each, str) and "\0" in each for each in parameters or ()):
+                crashes.append(f"PostgreSQL would refuse the NUL in {sql[:80]}")
+            return execute(sql, parameters, many, context)
+
+        with transaction.atomic():
+            with connection.execute_wrapper(note):
+                response = self._send(method, url, form, headers)
+                text = _text(response.getvalue())
+            transaction.set_rollback(True)
+        if response.exc_info:
+            crashes.append("".join(traceback.format_exception(*response.exc_info, limit=-2)))
+        location, asked = response.get("Location", ""), f"{who} {method} {url} {form}"
+        return Answer(asked, response.status_code, location, text, written - BOOKKEEPING, "".join(crashes))
+
+    def _send(self, method, url, form, headers):
+        if method == "GET":
+            return self.client.get(url, headers=headers)
+        if "file" in (fields := dict(parse_qsl(form))):
+            upload = SimpleUploadedFile("model.py", fields["file"].encode())
+            return self.client.post(url, fields | {"file": upload}, headers=headers)
+        kind = "application/json" if form.startswith("{") else "application/x-www-form-urlencoded"
+        return self.client.generic(method, url, form, kind, headers=headers)
+
+
+def _text(content):
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(map(archive.read, archive.namelist()))
+    return content.decode(errors="replace")

@@ -1,0 +1,307 @@
+"""Who may ask for what. Every route needs a row, and `{names}` are the things of `world.py`."""
+
+from typing import NamedTuple
+
+NOBODY = frozenset()
+STRANGER, OWNER, CLASSMATE = NOBODY | {"stranger"}, NOBODY | {"owner"}, NOBODY | {"classmate"}
+INSTRUCTOR, ADMINISTRATOR = NOBODY | {"instructor"}, NOBODY | {"administrator"}
+GUEST = NOBODY | {"guest"}
+STAFF = INSTRUCTOR | {"assistant"}
+CLASS = STAFF | OWNER | CLASSMATE
+# An open competition takes anyone with an account, so being dropped does not shut it.
+ENTRANTS = CLASS | GUEST | {"dropped"}
+SIGNED_IN = ENTRANTS | ADMINISTRATOR | {"dropped-assistant", "other-student", "other-instructor"}
+ANYONE = SIGNED_IN | STRANGER
+
+
+class Rule(NamedTuple):
+    """A method that is None is not offered. `form` is what a request needs in order to do something."""
+
+    path: str
+    get: frozenset | None = None
+    post: frozenset | None = None
+    form: str = ""
+    put: frozenset | None = None
+
+    @property
+    def methods(self):
+        offered = {"GET": self.get, "POST": self.post, "PUT": self.put}
+        return {method: who for method, who in offered.items() if who is not None}
+
+
+def under(prefix, *rules):
+    return [rule._replace(path=prefix + rule.path) for rule in rules]
+
+
+RULES = [
+    Rule("/", SIGNED_IN),
+    Rule("/health", ANYONE),
+    Rule("/join/", post=SIGNED_IN, form="code=WRONG"),
+    Rule("/account/", SIGNED_IN, SIGNED_IN, "tokens=new"),
+    Rule("/account/data/", post=SIGNED_IN),
+    Rule("/new-course/", ADMINISTRATOR, ADMINISTRATOR, "title=New&origin=empty"),
+    Rule("{sign_in_link}", ANYONE, ANYONE),
+    Rule("/start/a-wrong-code/", NOBODY, NOBODY),
+    # The key is right, but the site has its administrator by now.
+    Rule("{setup_link}", NOBODY, NOBODY, "username=second&name=Second&password=a-long-enough-password"),
+    # Anyone may ask, and is answered about their own work alone.
+    Rule("/drafts/", post=SIGNED_IN, form='{{"{code_work}": {{}}}}'),
+    Rule("/runs/{run}/", OWNER),
+    Rule("/competitions/{course}/cup/", ANYONE),
+    Rule("/competitions/{course}/cup/enter/", SIGNED_IN, SIGNED_IN),
+    Rule("/competitions/{course}/old-cup/", NOBODY),
+    Rule("/competitions/{course}/old-cup/enter/", NOBODY, NOBODY),
+    *under(
+        "/submissions/",
+        Rule("{submission}/", OWNER | STAFF),
+        Rule("{submission}/file", OWNER | STAFF),
+        Rule("{entry}/file", OWNER | STAFF),
+        Rule("{guest_entry}/", GUEST | STAFF),
+        Rule("{dropped_submission}/", STAFF),
+    ),
+    *under(
+        "/work/",
+        Rule("{round}/", OWNER),
+        Rule("{round}/again/", post=OWNER),
+        Rule("{round}/card/", OWNER),
+        Rule("{round}/answer/", post=OWNER, form="answer=1"),
+        Rule("{round}/reveal/", post=OWNER),
+        Rule("{code_work}/send/", post=OWNER, form="source=pass"),
+        Rule("{model_work}/pick/{model}/", post=OWNER),
+        Rule("{model_work}/pick/{other_submission}/", post=NOBODY),
+        Rule("{model_work}/open/", post=OWNER),
+        Rule("{dropped_work}/send/", post=NOBODY, form="source=pass"),
+        Rule("{exam_work}/card/", NOBODY),
+        Rule("{exam_work}/reveal/", post=NOBODY),
+    ),
+    *under(
+        "/courses/{course}/",
+        Rule("", CLASS),
+        Rule("lessons/first/", CLASS),
+        Rule("lessons/first/finish/", post=CLASS),
+        Rule("images/images/dot.svg", CLASS),
+        Rule("images/datasets/rows.csv", NOBODY),
+        Rule("snippets/", post=CLASS, form="source=pass"),
+        Rule("search/", CLASS),
+        Rule("practice/", CLASS),
+        Rule("practice/next/", post=CLASS, form="topic=Sums"),
+        Rule("marks/", CLASS),
+        Rule("marks/midterm/", CLASS),
+        Rule("marks/later/", STAFF),
+    ),
+    *under(
+        "/courses/{course}/assignments/",
+        Rule("homework/", CLASS),
+        Rule("homework/exercises/gini/", CLASS),
+        Rule("homework/exercises/irises/files/train.csv", CLASS),
+        Rule("later/", STAFF),
+        Rule("later/exercises/unopened/", STAFF),
+        Rule("midterm/", CLASS),
+        Rule("midterm/exercises/examined/", NOBODY),
+        Rule("midterm/start/", post=CLASS, form="access_code=wrong"),
+        # Only the owner has sat down to it.
+        Rule("midterm/clock/", OWNER),
+        Rule("midterm/hand-in/", post=CLASS),
+        Rule("quiz/", CLASS),
+        Rule("cup/", ENTRANTS),
+        Rule("cup/exercises/screen/", ENTRANTS),
+        Rule("cup/exercises/screen/files/predict.csv", ENTRANTS),
+        Rule("cup/team/", ENTRANTS, ENTRANTS, "action=rename&name=Renamed"),
+        Rule("cup/finals/", post=ENTRANTS, form="add={entry}"),
+        Rule("cup/host/", STAFF),
+        Rule("cup/host/act/", post=INSTRUCTOR, form="action=disqualify&team={team}&reason=Why"),
+        Rule("cup/host/export/everything.zip", STAFF),
+        Rule("cup/host/export/labels.csv", NOBODY),
+        Rule("old-cup/", CLASS),
+        Rule("old-cup/host/export/labels.csv", INSTRUCTOR),
+    ),
+    *under(
+        "/courses/{course}/people/",
+        Rule("", STAFF),
+        Rule("code/", post=INSTRUCTOR),
+        Rule("links/", post=INSTRUCTOR),
+        Rule("add/", INSTRUCTOR, INSTRUCTOR, "username=newcomer&role=student"),
+        Rule("import/", INSTRUCTOR, INSTRUCTOR),
+        Rule("import/confirm/", post=INSTRUCTOR),
+        Rule("{member}/", INSTRUCTOR),
+        Rule("{member}/role/", post=INSTRUCTOR, form="role=instructor"),
+        Rule("{member}/section/", post=INSTRUCTOR, form="section=B"),
+        Rule("{member}/unlist/", post=INSTRUCTOR),
+        Rule("{member}/drop/", post=INSTRUCTOR),
+        Rule("{dropped_member}/restore/", post=INSTRUCTOR),
+        Rule("{member}/link/", post=INSTRUCTOR),
+    ),
+    *under(
+        "/courses/{course}/gradebook/",
+        Rule("", STAFF),
+        Rule("export/", STAFF),
+        Rule("export.csv", STAFF),
+        Rule("record/", STAFF),
+        Rule("students/{member}/", STAFF),
+        Rule("students/{member}/homework/", STAFF, INSTRUCTOR, "points=1&reason=Why"),
+        Rule("time/", STAFF, STAFF, "students=owner&percent=25"),
+        Rule("time/midterm/", STAFF, STAFF, "students=owner&minutes=60"),
+        Rule("time/midterm/withdraw/{member}/", post=STAFF),
+        Rule("marking/", STAFF),
+        Rule("marking/items/{essay_item}/", STAFF),
+        Rule("marking/{essay}/", STAFF, STAFF, "points=1&seen=earlier"),
+        Rule("regrades/", STAFF),
+        Rule("regrades/preview/", post=INSTRUCTOR, form="item={code_item}"),
+        Rule("regrades/{regrade}/", INSTRUCTOR, INSTRUCTOR, "reason=Why"),
+        Rule("regrades/{regrade}/discard/", post=INSTRUCTOR),
+        Rule("regrades/rerun/{failure}/", post=STAFF),
+    ),
+    *under(
+        "/courses/{course}/insight/",
+        Rule("", STAFF),
+        Rule("assignments/midterm/", STAFF),
+        Rule("assignments/homework/exercises/", STAFF),
+        Rule("assignments/homework/exercises/irises/", STAFF),
+        Rule("assignments/homework/exercises/gini/similarity/", STAFF),
+        Rule("assignments/homework/exercises/gini/similarity/compare/", post=STAFF),
+        Rule("assignments/homework/exercises/gini/similarity/{submission}/{other_submission}/", STAFF),
+        Rule("students/{member}/", STAFF),
+        Rule("students/{member}/exams/midterm/", STAFF),
+        Rule("students/{member}/exams/quiz/", STAFF),
+        Rule("students/{member}/work/{code_work}/", STAFF),
+    ),
+    *under(
+        "/courses/{course}/edit/",
+        Rule("", STAFF),
+        Rule("import/", STAFF, STAFF),
+        Rule("add/", post=STAFF, form="kind=number&title=New"),
+        Rule("arrange/", post=STAFF, form="action=hide+lessons+first"),
+        Rule("settings/", STAFF, STAFF),
+        Rule("new/exam/", STAFF, STAFF),
+        Rule("assignments/midterm/", STAFF, STAFF),
+        Rule("exercises/gini/", STAFF, STAFF),
+        Rule("exercises/examined/card/", STAFF, STAFF, "_reveal=1"),
+        Rule("exercises/gini/try/", STAFF, STAFF, "source=pass"),
+        Rule("exercises/irises/try/", INSTRUCTOR, INSTRUCTOR, "source=pass"),
+        Rule("exercises/irises/try/files/train.csv", INSTRUCTOR, INSTRUCTOR),
+        Rule("tries/{try}/", INSTRUCTOR),
+        Rule("lessons/first/", STAFF, STAFF),
+        Rule("lessons/first/as-typed/", post=STAFF, form="text:lessons/first.md=%23+Typed"),
+        Rule("previews/first/", STAFF),
+        Rule("snippets/", post=STAFF, form="source=pass"),
+        Rule("images/images/dot.svg", STAFF),
+        Rule("images/datasets/rows.csv", NOBODY),
+        Rule("upload-image/", post=STAFF),
+        Rule("generators/", STAFF),
+        Rule("generators/trees.impurity/", STAFF, STAFF, "title=New"),
+        Rule("generators/trees.impurity/card/", STAFF, STAFF),
+        Rule("files/", STAFF),
+        Rule("files/exercises/gini/solution.py", STAFF, STAFF, "text:exercises/gini/solution.py=pass"),
+        Rule("files/datasets/rows.csv?download", INSTRUCTOR),
+        Rule("files/exercises/../datasets/rows.csv?download", NOBODY),
+        Rule("upload/", post=INSTRUCTOR),
+        Rule("zip/", INSTRUCTOR, INSTRUCTOR),
+        Rule("history/", STAFF),
+        Rule("history/{edit}/", STAFF, STAFF),
+        Rule("history/{data_edit}/?file=datasets/rows.csv", STAFF, INSTRUCTOR),
+        Rule("publish/", STAFF, STAFF),
+        Rule("publish/{publication}/", INSTRUCTOR),
+        Rule("wizard/", INSTRUCTOR, INSTRUCTOR),
+        Rule("wizard/{wizard}/", INSTRUCTOR),
+        Rule("wizard/{wizard}/columns/", INSTRUCTOR, INSTRUCTOR),
+        Rule("wizard/{wizard}/task/", INSTRUCTOR, INSTRUCTOR),
+        Rule("wizard/{wizard}/goals/", INSTRUCTOR, INSTRUCTOR),
+        Rule("wizard/{wizard}/drop/", post=INSTRUCTOR, form="column=age"),
+        Rule("wizard/{wizard}/discard/", post=INSTRUCTOR),
+    ),
+    *under(
+        "/site/",
+        Rule("", ADMINISTRATOR),
+        Rule("courses/{course}/links/", post=ADMINISTRATOR),
+        Rule("people/", post=ADMINISTRATOR, form="username=newcomer"),
+        Rule("people/{person}/", ADMINISTRATOR),
+        Rule("people/{person}/rights/", post=ADMINISTRATOR, form="administrator=on"),
+        Rule("people/{person}/teach/", post=ADMINISTRATOR, form="course={course}"),
+        Rule("people/{person}/link/", post=ADMINISTRATOR),
+        Rule("people/{person}/export/", post=ADMINISTRATOR),
+        Rule("people/{person}/erase/", post=ADMINISTRATOR, form="username=owner"),
+        Rule("operations/", ADMINISTRATOR),
+        Rule("operations/rerun/", post=ADMINISTRATOR),
+        Rule("operations/rerun/{failure}/", post=ADMINISTRATOR),
+        Rule("operations/generators/{generator}/", post=ADMINISTRATOR),
+    ),
+    *under(
+        "/api/",
+        Rule("", NOBODY),
+        Rule("docs", ANYONE),
+        Rule("openapi.json", ANYONE),
+        Rule("submissions/{submission}", OWNER | STAFF),
+        Rule("submissions/{exam_answer}", OWNER | STAFF),
+        Rule("submissions/{guest_entry}", GUEST | STAFF),
+        Rule("submissions/{dropped_submission}", STAFF),
+    ),
+    *under(
+        "/api/courses/{course}/assignments/",
+        Rule("homework", CLASS),
+        Rule("later", STAFF),
+        Rule("homework/exercises/irises/files/train.csv", CLASS),
+        Rule("homework/exercises/gini/submissions", post=CLASS, form="file=pass"),
+        Rule("cup/exercises/screen/submissions", post=ENTRANTS, form="file=pass"),
+        Rule("cup/leaderboard", ENTRANTS),
+        Rule("old-cup/leaderboard", CLASS),
+        Rule("cup/team", ENTRANTS),
+        Rule("cup/finals", put=ENTRANTS, form='{{"entries": []}}'),
+    ),
+    *under(
+        "/accounts/",
+        Rule("login/", ANYONE, ANYONE),
+        Rule("logout/", ANYONE, ANYONE),
+        Rule("signup/", ANYONE, ANYONE),
+        Rule("inactive/", ANYONE),
+        Rule("login/code/confirm/", ANYONE, ANYONE),
+        Rule("reauthenticate/", SIGNED_IN, SIGNED_IN),
+        Rule("reauthenticate/code/", SIGNED_IN, SIGNED_IN),
+        Rule("reauthenticate/code/confirm/", SIGNED_IN, SIGNED_IN),
+        Rule("email/", SIGNED_IN, SIGNED_IN),
+        Rule("confirm-email/", ANYONE),
+        Rule("confirm-email/a-wrong-key/", ANYONE, NOBODY),
+        Rule("password/change/", SIGNED_IN, SIGNED_IN),
+        Rule("password/set/", SIGNED_IN, SIGNED_IN),
+        Rule("password/reset/", ANYONE, ANYONE),
+        Rule("password/reset/done/", ANYONE),
+        Rule("password/reset/key/1-wrong/", ANYONE, ANYONE),
+        Rule("password/reset/key/done/", ANYONE),
+        Rule("3rdparty/", SIGNED_IN, SIGNED_IN),
+        Rule("3rdparty/signup/", ANYONE, ANYONE),
+        Rule("3rdparty/login/cancelled/", ANYONE),
+        # allauth answers everyone with a 401 here.
+        Rule("3rdparty/login/error/", NOBODY),
+        # allauth's old addresses, which only redirect.
+        Rule("social/connections/", SIGNED_IN),
+        Rule("social/signup/", SIGNED_IN),
+        Rule("social/login/cancelled/", SIGNED_IN),
+        Rule("social/login/error/", SIGNED_IN),
+        # This site has no campus provider. tests/courses/people/test_campus.py has one.
+        Rule("oidc/campus/login/", NOBODY, NOBODY),
+        Rule("oidc/another/login/", NOBODY, NOBODY),
+        Rule("oidc/campus/login/callback/", NOBODY),
+        Rule("oidc/campus/logout/", post=NOBODY),
+        Rule("oidc/campus/logout/callback/", ANYONE),
+        Rule("oidc/campus/logout/backchannel/", ANYONE, ANYONE),
+    ),
+]
+
+# Each is planted in one place by `world.py`. Exactly these people ever see it.
+SECRETS = {
+    "cell-of-a-hidden-row": INSTRUCTOR,
+    "cell-of-a-wizard-upload": INSTRUCTOR,
+    "text-of-a-solution": STAFF,
+    "70139127": STAFF,  # The argument of a hidden case.
+    "key-of-the-exam": STAFF,
+    # The quiz's mark is out, but its answers are never shown.
+    "feedback-on-the-quiz": STAFF,
+    "code-for-the-exam": STAFF,
+    "prompt-not-yet-open": STAFF,
+    "words-not-yet-published": STAFF,
+    "prompt-of-the-exam": STAFF | OWNER,
+    "words-of-a-lesson": CLASS,
+    # The administrator can export anyone's data for them.
+    "code-of-the-owner": STAFF | OWNER | ADMINISTRATOR,
+    "draft-of-the-owner": STAFF | OWNER | ADMINISTRATOR,
+    "name-of-the-owner": STAFF | OWNER | ADMINISTRATOR,
+}

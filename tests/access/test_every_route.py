@@ -1,0 +1,178 @@
+"""Every address of the site, asked for by every kind of person, against the table in `rules.py`."""
+
+import inspect
+import re
+from urllib.parse import parse_qsl, quote, urlencode
+
+import pytest
+from django.db import transaction
+from django.urls import get_resolver, resolve
+
+from tests.access.asking import Asker
+from tests.access.rules import ANYONE, RULES, SECRETS
+from tests.access.world import World
+
+pytestmark = pytest.mark.django_db
+
+# Opening a page begins the reader's own work on it, or asks the worker for a preview.
+BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_errand", "exercises_job"}
+# Past 64 bits, past what `int` reads, and what PostgreSQL cannot store.
+JUNK = ["9" * 30, "9" * 5000, "a\0'<²"]
+NUMBERED = re.compile(r"\{(?!course\})\w+\}")
+
+
+@pytest.fixture(scope="module")
+def world(django_db_setup, django_db_blocker, sandbox):
+    with django_db_blocker.unblock(), transaction.atomic():
+        world = World(sandbox)
+        world.ask = Asker(world.people)
+        yield world
+        transaction.set_rollback(True)
+
+
+@pytest.fixture(scope="module")
+def rules(world):
+    return [filled(rule, world.things) for rule in RULES]
+
+
+@pytest.fixture(scope="module")
+def walk(world, rules):
+    """Each rule, method and person, with the answer."""
+    return [
+        (rule, method, who, world.ask(who, method, rule.path, rule.form))
+        for rule in rules
+        for method in rule.methods
+        for who in sorted(ANYONE)
+    ]
+
+
+@pytest.fixture(scope="module")
+def shown(world, walk):
+    """Each person with each answer, and with the parts of pages that a page's script would fetch."""
+    return [(who, answer) for _, _, who, answer in walk] + [
+        (who, world.ask(who, method, rule.path, rule.form, **{"HX-Request": "true"}))
+        for rule, method, who, _ in walk
+        if who in ("owner", "assistant") and who in rule.methods[method]
+    ]
+
+
+def filled(rule, things):
+    return rule._replace(path=rule.path.format(**things), form=rule.form.format(**things))
+
+
+def routes(patterns, prefix=""):
+    for each in patterns:
+        route = prefix + str(each.pattern).removeprefix("^")
+        yield from routes(each.url_patterns, route) if hasattr(each, "url_patterns") else [route]
+
+
+def matched(rule):
+    return resolve(rule.path.partition("?")[0])
+
+
+def insider(rule):
+    """Someone who gets as far into this route as anyone does."""
+    allowed = frozenset.intersection(*rule.methods.values()) or ANYONE
+    return next(who for who in ("owner", "instructor", "administrator", *sorted(allowed)) if who in allowed)
+
+
+def with_query(path, query):
+    return f"{path}{'&' if '?' in path else '?'}{query}"
+
+
+def assert_none(answers):
+    if found := "\n".join(map(str, answers)):
+        pytest.fail(found, pytrace=False)
+
+
+def test_every_route_has_a_rule(rules):
+    declared = {matched(rule).route for rule in rules}
+    assert_none(sorted(set(routes(get_resolver().url_patterns)) - declared))
+
+
+def test_those_who_may_get_past_the_guard(walk):
+    assert_none(
+        answer
+        for rule, method, who, answer in walk
+        if who in rule.methods[method] and (answer.turned_away or answer.status == 405 or answer.crash)
+    )
+
+
+def test_everyone_else_is_turned_away_and_changes_nothing(walk):
+    assert_none(
+        answer
+        for rule, method, who, answer in walk
+        if who not in rule.methods[method] and (not answer.turned_away or answer.written or answer.crash)
+    )
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_is_seen_by_its_own_people_alone(shown, secret):
+    seen = [(who, answer) for who, answer in shown if secret in answer.text]
+    assert_none(answer for who, answer in seen if who not in SECRETS[secret])
+    assert {who for who, _ in seen} == SECRETS[secret]
+
+
+def test_only_a_declared_method_changes_anything(world, rules, walk):
+    answers = [answer for _, method, _, answer in walk if method == "GET"]
+    for rule in rules:
+        if rule.get is None or rule.form:
+            answers.append(answer := world.ask(insider(rule), "GET", with_query(rule.path, rule.form)))
+            assert rule.get is not None or answer.status == 405 or answer.turned_away, answer
+        if rule.post is None:
+            answers.append(world.ask(insider(rule), "POST", rule.path))
+    assert_none(answer for answer in answers if answer.written - BEGUN_BY_LOOKING or answer.crash)
+
+
+def test_one_course_s_things_are_not_found_under_another_s_address(world):
+    numbered = (
+        rule for rule in RULES if rule.path.startswith("/courses/") and NUMBERED.search(rule.path + rule.form)
+    )
+    answers = [
+        world.ask("other-instructor", method, rule.path, rule.form)
+        for rule in (filled(each, world.things | {"course": "theirs"}) for each in numbered)
+        for method in rule.methods
+    ]
+    assert len(answers) > 30
+    assert_none(answer for answer in answers if answer.status == 200 or answer.crash or answer.written)
+
+
+def test_a_junk_part_of_an_address_breaks_nothing(world, rules):
+    answers = []
+    for rule in {matched(rule).route: rule for rule in reversed(rules)}.values():
+        for value in matched(rule).kwargs.values():
+            for junk in (JUNK[0], "0") if isinstance(value, int) else (JUNK[2],):
+                part = re.compile(rf"(?<=/){re.escape(str(value))}(?=/|$)")
+                for place in part.finditer(rule.path):
+                    url = rule.path[: place.start()] + quote(junk) + rule.path[place.end() :]
+                    answers.append(world.ask(insider(rule), next(iter(rule.methods)), url, rule.form))
+    assert len(answers) > 200
+    assert_none(answer for answer in answers if answer.crash)
+
+
+def fields_of(rule, page):
+    """The names that the route's page offers, and those that its module reads from a request."""
+    source = inspect.getsource(inspect.getmodule(matched(rule).func))
+    read = re.findall(r'(?:GET|POST)(?:\.get\(|\.getlist\(|\[)"(\w+)"', source)
+    offered = re.findall(r'<(?:input|select|textarea)[^>]* name="([^"]+)"', page)
+    return {"q", "page", *read, *offered}
+
+
+def test_empty_and_junk_fields_break_nothing(world, walk):
+    answers = []
+    pages = {
+        rule: answer.text for rule, method, who, answer in walk if (method, who) == ("GET", insider(rule))
+    }
+    for rule in {rule: None for rule, *_ in walk if any(rule.methods.values())}:
+        who, sound = insider(rule), dict(parse_qsl(rule.form))
+        names = fields_of(rule, pages.get(rule, ""))
+        for method in rule.methods:
+            if method == "GET":
+                forms = [dict.fromkeys(names, junk) for junk in JUNK[1:]]
+                answers += [world.ask(who, method, with_query(rule.path, urlencode(each))) for each in forms]
+                continue
+            # One field at a time too, as the first bad one can hide the rest.
+            forms = [{}, *(dict.fromkeys(names, junk) | sound for junk in JUNK[1:])]
+            forms += [sound | {name: junk} for name in sound for junk in JUNK]
+            answers += [world.ask(who, method, rule.path, urlencode(each)) for each in forms]
+    assert_none(answer for answer in answers if answer.crash)
