@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from courses import home
 from courses.assignments import code_views, drafts, question_views
@@ -16,7 +16,7 @@ in_assignment = [
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
 ]
 
-in_course = [
+in_course: list[URLPattern | URLResolver] = [
     path("", home.course, name="course"),
     path("assignments/<slug:assignment>/", include(in_assignment)),
     path("lessons/<slug:lesson>/", lessons.lesson, name="lesson"),

@@ -25,7 +25,7 @@ class Blob(models.Model):
     @classmethod
     def keep(cls, content: bytes) -> str:
         if not cls.objects.filter(pk=(key := digest(content))).exists():
-            cls.objects.bulk_create([cls(key, content)], ignore_conflicts=True)
+            Blob.objects.bulk_create([Blob(key, content)], ignore_conflicts=True)
         return key
 
 
@@ -44,8 +44,8 @@ class Version(models.Model):
 
     @classmethod
     def keep(cls, definition: Definition) -> str:
-        version = cls(definition.digest, definition=definition.model_dump_json())
-        cls.objects.bulk_create([version], ignore_conflicts=True)
+        version = Version(definition.digest, definition=definition.model_dump_json())
+        Version.objects.bulk_create([version], ignore_conflicts=True)
         return version.pk
 
 

@@ -17,7 +17,6 @@ from exercises.models import Blob, Job, Submission, Variant, definition_of
 from grader.programs import read_program
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
-from grader.schema import Limits
 from grader.snippets import run_snippet
 
 if TYPE_CHECKING:
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 MAX_UPLOAD_MB = 50
 MAX_WAITING = 400
 KEEP_FREE_TRIES = timedelta(hours=6)
-SNIPPET_LIMITS = Limits(cpu_seconds=10)
 OUR_FAULT = (
     "We could not grade this because of a fault on our side. It cost you no attempt: please send it again."
 )
@@ -151,9 +149,7 @@ def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
 
 def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:
     try:
-        return run_snippet(
-            sandbox, read_program(submission.filename, submission.entry.content), SNIPPET_LIMITS
-        )
+        return run_snippet(sandbox, read_program(submission.filename, submission.entry.content))
     except Unreadable as error:
         return Result(verdict="invalid", message=str(error))
 

@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated
 
@@ -41,7 +42,10 @@ class Config(BaseSettings):
     secret_key: str | None = Field(None, min_length=50)
     debug: bool = False
     # Whose X-Forwarded-For and X-Forwarded-Proto to believe.
-    proxies: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)] = Field("127.0.0.1 ::1")
+    proxies: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)] = [
+        ip_network("127.0.0.1"),
+        ip_network("::1"),
+    ]
     daily_upload_mb: int = Field(1000, ge=100)
 
     mail_url: (

@@ -56,4 +56,4 @@ class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "pipe"
     # `Channel._get` does the waiting.
-    polling_interval = None
+    polling_interval: Any = None

@@ -12,7 +12,7 @@ from grader.dataspec import DataSpec, SplitSpec
 from grader.mending import Inheritance, Ledger, give_tokens, inherit
 from grader.problems import Problem
 from grader.results import PARTS, Part, Unreadable
-from grader.row_matching import hash_cells, hash_rows, keyed, pair_columns
+from grader.row_matching import hash_cells, hash_rows, keyed
 from grader.splits import TRAIN, UNPLACED
 from grader.targets import labels_of, target_of, task_of
 
@@ -95,27 +95,6 @@ class DataSet:
         if key not in self._hidden:
             self._hidden[key] = self._hidden_rows(data)
         return self._hidden[key]
-
-    def given_away_by(self, other: "DataSet") -> int:
-        """How many of our hidden rows are training rows of another data set, under any column names."""
-        ours, theirs = _hashes(self.table), _hashes(other.table)
-        pairs = pair_columns(ours, theirs)
-        if len(pairs) * 2 <= min(len(ours), len(theirs)):
-            return 0
-        theirs = {name: theirs[former] for name, former in pairs.items()}
-        # Ids and parts may have been given afresh, so first try without such columns.
-        counters = [
-            name for name in pairs if self.table[name].dtype.kind != "f" and self.table[name].is_unique
-        ]
-        names = [name for name in pairs if name not in (*counters, self.split.column)]
-        rows = hash_rows(ours, names)
-        # Where the columns in common cannot tell rows apart, equal rows are a coincidence.
-        if len(np.unique(rows)) * 2 < len(rows):
-            names = list(pairs)
-            rows = hash_rows(ours, names)
-        if len(np.unique(rows)) * 2 < len(rows):
-            return 0
-        return int(np.isin(rows[self.parts != TRAIN], hash_rows(theirs, names)[other.parts == TRAIN]).sum())
 
     def _rows(self, roles: Roles, data: DataSpec) -> dict[Part, np.ndarray]:
         """Each part's positions in the table, shuffled."""

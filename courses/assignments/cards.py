@@ -28,7 +28,7 @@ def question_card(
         draft_entry(work),
     )
     last = latest_attempt(work) if work.used else None
-    result = last and visible_result(standing, last)
+    result = visible_result(standing, last) if last else None
     solved = bool(last and last.share == 1)
     left = item and standing.attempts_left(item, work)
     active = not (solved or work.closed_at) and (not item or (standing.may_earn(item, work) and left != 0))

@@ -83,7 +83,7 @@ def read_what_can_be(folder: Folder) -> Reading:
             course.exercises[slug] = read_exercise(folder, f"exercises/{slug}")
     for slug in dict.fromkeys(spec.lessons):
         if f"lessons/{slug}.md" not in folder:
-            at = ["lessons", spec.lessons.index(slug)]
+            at: Location = ["lessons", spec.lessons.index(slug)]
             faults.append(document.fault(at, f"There is no file lessons/{slug}.md."))
             continue
         with faults.gathering():
@@ -135,7 +135,7 @@ def _repeats(course: CourseSource) -> Iterator[Fault]:
 def _assignment_faults(course: CourseSource) -> Iterator[Fault]:
     zone = course.spec.timezone
     for index, rules in enumerate(course.spec.assignments):
-        at = ["assignments", index]
+        at: Location = ["assignments", index]
         if rules.opens and rules.due and in_zone(rules.opens, zone) >= in_zone(rules.due, zone):
             yield course.document.fault([*at, "opens"], "`opens` must come before `due`.")
         for position, pool in enumerate(rules.exercises):

@@ -65,7 +65,7 @@ def search(request: Request, course: str) -> HttpResponse:
 IMAGE_POLICY = {"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sandbox": True}
 
 
-@csp_replace(IMAGE_POLICY)
+@csp_replace(IMAGE_POLICY)  # type: ignore[arg-type]
 @cache_control(private=True, max_age=600)
 def image(request: Request, course: str, path: str) -> HttpResponse:
     for lesson in standing_in(request.user, course).outline.lessons.values():

@@ -18,7 +18,7 @@ class Schema:
         self._executor = MigrationExecutor(connection, _as_if_committed)
         loader = self._executor.loader
         # Step by step, as a backup may stand between the steps of a squashed migration.
-        loader.replace_migrations = False
+        loader.replace_migrations = False  # type: ignore[attr-defined]
         loader.build_graph()
         self.unknown = (named := set(migrations)) - set(loader.graph.nodes)
         self._steps = {key for key in named - self.unknown if not loader.graph.nodes[key].replaces}
@@ -61,8 +61,8 @@ def _as_if_committed(event: str, *_: Any) -> None:
 
 
 def columns_of(model: type[Model]) -> dict[str, Field]:
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
-    return {field.column: field for field in fields if not field.generated}
+    fields = model._meta.local_concrete_fields
+    return {str(field.column): field for field in fields if not field.generated}
 
 
 def last_id(model: type[Model]) -> int | None:

@@ -193,12 +193,3 @@ def test_rows_to_predict_do_not_show_their_part():
 def test_unsafe_ids_are_not_published(ids, cause):
     with pytest.raises(Unreadable, match=cause):
         rows_to_predict(build(cohort().assign(id=ids)), spec())
-
-
-def test_a_copy_under_other_names_is_found_to_give_hidden_rows_away():
-    table = cohort()
-    ours = build(table)
-    copy = table.assign(id=np.arange(200)).rename(columns={"weight": "kg", "age": "years"})
-    theirs = build(copy, seed=1)
-    assert ours.given_away_by(theirs) == ((ours.parts != 0) & (theirs.parts == 0)).sum() > 0
-    assert ours.given_away_by(ours) == ours.given_away_by(build(cohort(seed=1))) == 0
