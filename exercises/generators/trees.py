@@ -40,6 +40,8 @@ def impurity(rng: np.random.Generator, *, measure: Measure = "gini", classes: Tw
     """The Gini impurity, entropy or classification error of one node."""
     names = pick(rng, CONDITIONS).classes if classes == 2 else GRADES[:classes]
     counts = rng.integers(1, 50, classes).tolist()
+    # A nearly even mix has the measure's peak for its answer, which needs no working.
+    require(max(counts) >= 1.25 * min(counts))
     answer = _impurity.node(counts, measure)
     mistakes = _impurity.measure_mistakes(measure, lambda other: _impurity.node(counts, other))
     if measure == "entropy":

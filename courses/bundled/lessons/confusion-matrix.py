@@ -37,7 +37,7 @@ def boundary_figure():
 
 def tree_figure():
     def split(test, yes, no):
-        return plots.Node(test, {"yes": yes, "no": no})
+        return plots.Node(f"{test}?", {"yes": yes, "no": no})
 
     a, b, c, d, e = (plots.Node(f"[{ill}, {well}]") for ill, well in LEAVES)
     root = split("Size > 30", a, split("Marker A > 5", split("Age > 45", b, c), split("Marker B ≤ 3", d, e)))

@@ -5,7 +5,7 @@ prompt: >-
   You are preparing data for a model of diabetic emergencies. Most glucose values lie between 70 and 200 mg/dL, and the
   upper fence is at 260. One is 610. What is the best next step?
 options:
-  - {text: "Check it against the source, and keep it if it is real", correct: true}
+  - {text: "Check it against the laboratory record, and keep it if it is real", correct: true}
   - text: Delete its row, as with any value that lies beyond a fence
     mistake: outlier for error
     feedback: A fence marks values to look at. Very ill patients are the ones that this model is for.

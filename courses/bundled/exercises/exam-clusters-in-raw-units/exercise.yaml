@@ -6,7 +6,7 @@ prompt: |
   You run k-means on two features as they stand: daily steps, from 1,000 to 15,000, and hours of sleep, from 4 to 10. What
   will the clusters be like?
 options:
-  - text: Bands of step count, with sleep all but ignored
+  - text: Bands of step count, as its differences are so much larger
     correct: true
   - text: Bands of sleep, as its values are packed more tightly
     mistake: small range taken to dominate

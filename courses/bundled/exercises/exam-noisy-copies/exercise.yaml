@@ -6,7 +6,7 @@ prompt: |
   A team makes five copies of each patient's row, adds a little random noise to each copy, and then splits all the rows at
   random into training and test. Their k-NN model's test accuracy jumps from 78% to 99%. What is the likeliest reason?
 options:
-  - text: Each test row now has near twins among the training rows
+  - text: Each test row now has several near twins among the training rows
     correct: true
   - text: The noise has stopped the model from overfitting the training rows
     mistake: leak taken for a gain

@@ -6,7 +6,7 @@ prompt: >-
   A tree with no limits is right on 100% of its training rows and on 78% of its test rows. Which change is most
   likely to improve it on new patients?
 options:
-  - {text: Require more training rows in each leaf, correct: true}
+  - {text: Require more training rows in each of the leaves, correct: true}
   - text: Standardise the features before fitting
     mistake: scaling for trees
     feedback: A split depends only on the order of a feature's values, which scaling keeps.

@@ -5,7 +5,8 @@ prompt: >-
   A student grows 200 trees, giving every tree all the training rows and every split all the features. No two
   candidate splits ever tie. How does their vote do on new patients?
 options:
-  - {text: Exactly as well as any one of the trees, correct: true}
+  - text: The same as one tree, as all 200 of them cast the same vote every time
+    correct: true
   - text: Better than one tree, as 200 votes cancel each other's errors
     mistake: votes without variety
     feedback: Errors cancel only if the trees make different ones. What would make these trees differ?

@@ -12,5 +12,5 @@ feedback:
   partly: The holdout must play no part in any choice, and the model that you score must be the finished one.
   wrong: The holdout must play no part in any choice, and the model that you score must be the finished one.
 solution: >-
-  The holdout goes aside before anything is learnt and comes back after everything is decided. In between,
+  The holdout goes aside before anything is learned and comes back after everything is decided. In between,
   cross-validation compares the depths, and the winner is refitted so that it learns from every row allowed.

@@ -10,7 +10,7 @@ options:
   - text: It will do well, because 400 rows are too many to get right by luck
     mistake: training score for test score
     feedback: It was not luck. Ask which stored row is closest when the model is given a training row.
-  - text: It will do badly, because a perfect score means that it has learnt noise
+  - text: It will do badly, because a perfect score means that it has learned noise
     mistake: perfect training score as proof of failure
     feedback: It might, but would the training score be any lower on clean, well separated classes?
   - text: It will beat any larger $k$, because those make mistakes even in training

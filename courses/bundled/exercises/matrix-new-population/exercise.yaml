@@ -10,11 +10,13 @@ blanks:
   found:
     kind: number
     answer: 18
+    decimals: 0
     responses:
       - {value: 900, mistake: everyone for the ill, feedback: Sensitivity is a share of the ill alone.}
   alarms:
     kind: number
     answer: 98
+    decimals: 0
     responses:
       - {value: 100, mistake: everyone for the healthy, feedback: Only a healthy person can be a false positive.}
       - {value: 2, mistake: misses for false alarms, feedback: Those are the ill people who are missed.}

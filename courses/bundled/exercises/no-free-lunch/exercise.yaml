@@ -5,7 +5,8 @@ prompt: >-
   A random forest beat four other models on a hospital's kidney data. The team now starts on a different
   problem, with different measurements. What should they do?
 options:
-  - {text: Compare several models on new rows held back for the purpose, correct: true}
+  - text: Compare several models afresh, since the winner depends on the problem at hand
+    correct: true
   - text: Use the forest, since it has been shown to be the strongest of the five
     mistake: one model for every problem
     feedback: It was the strongest on one problem. Its assumptions may not suit the next.

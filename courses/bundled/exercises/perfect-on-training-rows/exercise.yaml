@@ -3,7 +3,7 @@ title: A perfect score
 topic: The classification workflow
 prompt: A classmate's model is right on 100% of the rows that it was trained on. What does that tell you about new patients?
 options:
-  - {text: "Very little, because storing the rows would score as well", correct: true}
+  - {text: "Very little, because simply storing the rows would score just as well", correct: true}
   - text: It will be nearly perfect, because it has found the true rule
     mistake: training score for test score
     feedback: A look-up table can also be perfect on its own rows, and it finds no rule at all.

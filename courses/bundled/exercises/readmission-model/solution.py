@@ -10,7 +10,7 @@ NUMBERS = ["age", "earlier_stays", "haemoglobin", "albumin", "nights", "weekend"
 
 def add_features(X):
     admitted, discharged = pd.to_datetime(X["admitted"]), pd.to_datetime(X["discharged"])
-    return X.assign(nights=(discharged - admitted).dt.days, weekend=discharged.dt.dayofweek >= 5)
+    return X.assign(nights=(discharged - admitted).dt.days, weekend=discharged.dt.day_of_week >= 5)
 
 
 def train(X, y):

@@ -5,7 +5,7 @@ prompt: |
   On the same test patients, a model of the length of hospital stays has an MAE of 2 days and an RMSE of 7 days. What does
   that tell you?
 options:
-  - text: Most predictions are close, and some are very far out
+  - text: Most predictions are fairly close, and a few are very far out
     correct: true
   - text: The model predicts about five days too long on average
     mistake: size taken for direction

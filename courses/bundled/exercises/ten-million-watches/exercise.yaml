@@ -5,7 +5,7 @@ prompt: |
   A model of heart rhythm is trained and tested on ten million smart-watch wearers, nearly all under 50, and scores very well.
   A care home, whose residents are over 80, wants to use it. What is most needed first?
 options:
-  - text: A test on a few thousand people like the residents
+  - text: A test on a few thousand people who are as old as the residents
     correct: true
   - text: Another ten million wearers, to narrow the standard error
     mistake: size taken to cure bias

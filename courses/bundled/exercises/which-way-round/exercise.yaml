@@ -5,7 +5,7 @@ prompt: >-
   A leaflet says, "Of the people who have this disease, 90% test positive." A patient tests positive. From the leaflet
   alone, what is the probability that they have the disease?
 options:
-  - {text: "It could be almost anything, low or high", correct: true}
+  - {text: "It could be almost anything, from very low to very high", correct: true}
   - text: It is 90%, the figure that the leaflet gives
     mistake: reversed condition
     feedback: The leaflet starts from people who have the disease. The question starts from people who test positive.
