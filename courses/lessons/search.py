@@ -8,6 +8,13 @@ from courses.models import Lesson
 
 MAX_MATCHES = 30
 CONTEXT = 90
+MAX_WORDS = 10
+
+# The words that turn a term into a question, as in "what is a fold".
+_ASKING = frozenset({"a", "an", "are", "do", "does", "how", "i", "is", "the", "what", "why"})
+# Where British and American spellings part, either finds both: standardise, neighbour, centre, anaemia.
+_SPELLINGS = re.compile(r"(i[sz])|(ou?r)|(t(?:er|re))|(a?em)")
+_EITHER = ("i[sz]", "ou?r", "t(?:er|re)", "a?em")
 
 
 @dataclass(frozen=True)
@@ -20,7 +27,8 @@ class Match:
 
 
 def matches(lessons: Iterable[Lesson], query: str) -> list[Match]:
-    words = [re.compile(rf"\b{re.escape(word)}\w*", re.IGNORECASE) for word in re.findall(r"\w+", query)[:10]]
+    typed = re.findall(r"\w+", query.lower())[:MAX_WORDS]
+    words = [_pattern(word) for word in [word for word in typed if word not in _ASKING] or typed]
     found = []
     for lesson in lessons if words else ():
         for section in lesson.sections:
@@ -29,6 +37,12 @@ def matches(lessons: Iterable[Lesson], query: str) -> list[Match]:
             if all(weights):
                 found.append(Match(lesson, section, sum(weights), _excerpt(text, words)))
     return sorted(found, key=lambda match: -match.weight)[:MAX_MATCHES]
+
+
+def _pattern(word: str) -> re.Pattern[str]:
+    """Words that start as this one does, in either spelling, and with "k-NN" for "kNN"."""
+    rest = _SPELLINGS.sub(lambda spelling: _EITHER[(spelling.lastindex or 1) - 1], word[1:])
+    return re.compile(rf"\b{word[0]}-?{rest}\w*", re.IGNORECASE)
 
 
 def _excerpt(text: str, words: list[re.Pattern[str]]) -> tuple[str, str, str]:

@@ -1,3 +1,6 @@
+from urllib.parse import urlencode
+
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -37,6 +40,15 @@ def test_finishing_a_lesson_shows_on_the_course_page(student):
 def test_search_finds_the_section_that_holds_every_word(student):
     assert f"{LESSON}#1-a-picture" in student.page("/courses/example/search/?q=PEAK+pict")
     assert "No section holds" in student.page("/courses/example/search/?q=peak+(tests")
+
+
+@pytest.mark.parametrize(
+    "query", ["standardize", "neighbors", "center", "anemia", "generalisation", "kNN", "What is k-NN?"]
+)
+def test_search_forgives_another_spelling_and_a_question(student, publish, query):
+    section = "\n## Wording\n\nStandardise anaemia's centre for k-NN, whose neighbours aid generalization.\n"
+    publish({"lessons/mixing.md": FILES["lessons/mixing.md"] + section})
+    assert "-wording" in student.page(f"/courses/example/search/?{urlencode({'q': query})}")
 
 
 def test_only_the_images_that_lessons_use_are_served_and_only_to_members(student, outsider, publish):
