@@ -25,8 +25,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
-def _words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+def _words(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 class Config(BaseSettings):
