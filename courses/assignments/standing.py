@@ -105,6 +105,8 @@ class Standing:
 
     def attempts_left(self, item: Item, work: Work | None) -> int | None:
         limit = getattr(item.assignment.rules, "attempts", None)
+        if not item.exercise.is_code:
+            limit = getattr(item.assignment.rules, "question_attempts", None) or limit
         return limit and max(0, limit - (work.used if work else 0))
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:

@@ -24,7 +24,7 @@ COMMON = {
     *FIRST,
     *("points", "solution", "decimals", "unit", "responses", "distractors"),
     *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
-    *("attempts", "late", "late_days", "draw", "access_code", "team_size"),
+    *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
     *("timezone", "grading", "practice", "drop_lowest", "categories", "letters"),
 }
 HIDDEN = ("kind", "slug", "shown")
@@ -36,6 +36,7 @@ LABELS = {
     "responses": "Foreseen answers",
     "solution": "Worked solution",
     "timezone": "Time zone",
+    "ends": "End of term",
     "sklearn": "Data set of scikit-learn's",
     "cpu_seconds": "Processor seconds",
     "memory_mb": "Memory in MB",
@@ -159,6 +160,9 @@ class Form:
                 _text(widget, shape, value),
                 _text(widget, shape, shape.get("default")),
             )
+            if widget == "time":
+                # The schema's help offers a bare date, which the browser's picker refuses.
+                drawn.help = drawn.help.replace(" A date alone means the end of that day.", "")
             drawn.choices = [str(choice) for choice in shape.get("enum") or shape.get("words", [])]
             drawn.suggest = self.suggestions.get(key, "")
         return drawn

@@ -39,7 +39,8 @@ assignments:
     title: Foundations
     description: "Lessons 1 to 4: framing a problem, summarising data, probability and the workflow."
     category: homework
-    attempts: 5
+    attempts: 10
+    question_attempts: 2
     exercises:
       - name-the-task
       - features-and-target
@@ -68,7 +69,8 @@ assignments:
     title: Three classifiers
     description: "Lessons 5 to 7: nearest neighbours, naive Bayes and linear boundaries."
     category: homework
-    attempts: 5
+    attempts: 10
+    question_attempts: 2
     exercises:
       - two-distances
       - knn-on-a-plot
@@ -94,7 +96,8 @@ assignments:
     title: Trees and forests
     description: "Lessons 8 and 9: growing a tree, forests, and choosing a model."
     category: homework
-    attempts: 5
+    attempts: 10
+    question_attempts: 2
     exercises:
       - follow-a-tree
       - follow-a-categorical-tree
@@ -182,7 +185,8 @@ assignments:
     title: Judging a model
     description: "Lessons 10 to 12: the confusion matrix, thresholds and generalization."
     category: homework
-    attempts: 5
+    attempts: 10
+    question_attempts: 2
     exercises:
       - matrix-from-list
       - matrix-from-plot
@@ -210,7 +214,8 @@ assignments:
     title: Beyond the basics
     description: "Lessons 13 to 16: preparing data, regression, learning without labels, and text."
     category: homework
-    attempts: 5
+    attempts: 10
+    question_attempts: 2
     exercises:
       - fill-a-test-row
       - rank-by-correlation

@@ -87,7 +87,9 @@ def illustrate(lesson: LessonSource, made: Illustrations) -> None:
 
 def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) -> None:
     tokens = node.to_tokens()
-    text = " ".join(child.content for child in _inline(tokens) if child.type != "image").strip()
+    text = " ".join(
+        child.content for child in _inline(tokens) if child.type not in ("image", "math_inline")
+    ).strip()
     for child in _inline(tokens):
         _resolve(lesson, folder, child, line)
     if node.tag == "h1" and not lesson.title:

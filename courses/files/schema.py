@@ -92,13 +92,15 @@ class LateStep(Schema):
     days: int = Field(ge=1, le=365)
     """Up to this many days late, after any late days."""
     penalty: float = Field(ge=0, le=1)
-    """The share of the marks that is lost."""
+    """The share of the marks that is lost: 0.1 for 10%."""
 
 
 class Homework(Quotas):
     kind: Literal["homework"] = "homework"
+    question_attempts: int | None = Field(None, ge=1)
+    """For each question, in place of `attempts`. Keep it low, or a choice can be found by elimination."""
     late: list[LateStep] = []
-    """With none, nothing is taken after the due time and any late days."""
+    """With none, work is refused after the due time and any late days."""
     late_days: int | None = Field(None, ge=0)
     """The most late days that can be spent here. By default, the whole budget."""
 
@@ -129,7 +131,9 @@ class Competition(Quotas):
 class Exam(Rules):
     kind: Literal["exam"]
     minutes: int = Field(gt=0, le=7 * 24 * 60)
+    """How long each student has, from when they start."""
     access_code: str = ""
+    """If there is one, students must type it to start."""
     shuffle: bool = True
     """Whether each student gets the questions in an order of their own."""
 

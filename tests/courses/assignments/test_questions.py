@@ -94,3 +94,9 @@ def test_another_student_cannot_touch_the_work(student, classmate):
     work = student.work(BY_HAND)
     assert classmate.press(f"/work/{work.pk}/answer/", answer="1").status_code == 404
     assert classmate.client.get(f"/work/{work.pk}/card/").status_code == 404
+
+
+def test_questions_can_have_fewer_tries_than_code(student, publish):
+    publish(edited("course.yaml", "attempts: 3", "attempts: 3\n    question_attempts: 1"))
+    assert "No attempts left" in press(student, BY_HAND, "answer", answer="0.1")
+    assert "3 attempts left" in student.page("trees/gini-function")
