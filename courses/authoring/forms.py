@@ -25,7 +25,7 @@ COMMON = {
     *("points", "solution", "decimals", "unit", "responses", "distractors"),
     *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
     *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
-    *("timezone", "grading", "practice", "drop_lowest", "categories", "letters"),
+    *("timezone", "grading", "practice", "drop_lowest", "categories", "letters", "ends"),
 }
 HIDDEN = ("kind", "slug", "shown")
 LONG = ("prompt", "solution", "description", "svg")

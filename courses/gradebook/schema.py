@@ -16,7 +16,8 @@ class Category(Schema):
 
 class Grading(Schema):
     categories: dict[str, Category] = {}
-    """With none, the total is points earned over points possible."""
+    """Those named `homework`, `exam` or `competition` collect the assignments of that kind. For another
+    name, set each assignment's category. With none, the total is points earned over points possible."""
     letters: dict[str, Annotated[float, Field(ge=0, le=100)]] = {}
     """Each letter, with the lowest percentage that earns it."""
     ends: date | None = None

@@ -137,8 +137,15 @@ class RowsForm(forms.Form):
     drop = forms.MultipleChoiceField(required=False)
     way = forms.ChoiceField(label="Split the rows", choices=WAYS, widget=forms.RadioSelect)
     by = forms.ChoiceField(label="Column to split by", required=False)
-    test = forms.FloatField(label="Test rows, %", min_value=1, max_value=90)
-    holdout = forms.FloatField(label="Holdout rows, %", min_value=1, max_value=90)
+    test = forms.FloatField(
+        label="Test rows, %", min_value=1, max_value=90, help_text="Hidden rows that score each submission."
+    )
+    holdout = forms.FloatField(
+        label="Holdout rows, %",
+        min_value=1,
+        max_value=90,
+        help_text="Locked until the work closes, when they give the final mark.",
+    )
 
     def __init__(self, around: Surroundings, target: TargetForm, given: Any = None) -> None:
         self.around, self.target = around, target

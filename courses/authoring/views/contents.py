@@ -69,7 +69,10 @@ def overview(request: Request, course: str) -> HttpResponse:
             )
             for rules in spec.assignments
         ],
-        "exercises": [row | {"places": places[row["slug"]]} for row in exercise_rows(editor)],
+        "exercises": [
+            row | {"places": places[row["slug"]], "kind": KIND_NAMES.get(str(row["kind"]), row["kind"])}
+            for row in exercise_rows(editor)
+        ],
         "kinds": {
             kind: KIND_NAMES.get(kind, kind)
             for kind in dict.fromkeys([*KIND_NAMES, *KINDS])

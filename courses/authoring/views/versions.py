@@ -11,6 +11,7 @@ from courses.authoring import history, releasing
 from courses.authoring.contents import Changes
 from courses.authoring.views.frame import Editor
 from courses.competitions.views import number_in
+from courses.models.gradebook import Regrade
 from courses.web import Request
 from exercises import queue
 from exercises.faults import Fault
@@ -82,7 +83,8 @@ def publication(request: Request, course: str, number: int) -> HttpResponse:
     }
     steps = re.search(r"\((\d+) of (\d+)\)$", errand.progress)
     waiting = {"attended": queue.live_workers().exists(), "steps": steps and steps.groups()}
-    return editor.page("publication", {"errand": errand, **waiting, **context})
+    offered = Regrade.objects.filter(item__in=list(editor.standing.outline.items), applied_at=None).count()
+    return editor.page("publication", {"errand": errand, "offered": offered, **waiting, **context})
 
 
 def _shown(editor: Editor, changes: Changes, room: int) -> dict[str, object]:

@@ -60,6 +60,9 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// Until the author places the cursor, blocks go at the end, not above the title.
+source?.setSelectionRange(source.value.length, source.value.length);
+
 function insert(block) {
   source.focus();
   source.setRangeText(`\n\n${block}\n\n`, source.selectionEnd, source.selectionEnd, "end");

@@ -2,10 +2,12 @@ import pytest
 
 from courses.authoring import scaffolds
 from courses.authoring.drafts import draft_folder, save
+from courses.authoring.rewriting import written
 from exercises.documents import Document
 from exercises.kinds import KINDS
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, settled, upload
 from tests.courses.example import FILES, GINI, SOLUTION
+from tests.courses.gradebook.books import answer
 from tests.exercises.kinds.examples import GUIDE, SOURCES
 
 LESSON = "lessons/mixing.md"
@@ -55,6 +57,29 @@ def test_every_example_in_the_guide_comes_through_its_form_unchanged(instructor,
         save(instructor.member, {QUESTION: text.encode()}, "Add")
         assert Tab(instructor, "exercises/q/").send({"f.title": "New"}) == 302
         assert values(course, QUESTION) == Document("", text).values | {"title": "New"}
+
+
+def test_a_model_form_keeps_its_cut_and_its_baselines(instructor, course):
+    task = {
+        "kind": "model",
+        "title": "Wine",
+        "prompt": "Is it good?",
+        "data": {"sklearn": "diabetes", "target": "target", "positive_from": 150},
+        "criteria": [{"metric": "accuracy", "at_least": 0.7, "points": 5, "baseline": 0.55}],
+    }
+    save(instructor.member, {QUESTION: written(task).encode()}, "Add")
+    assert Tab(instructor, "exercises/q/").send({"f.criteria.0.at_least": "0.75"}) == 302
+    task["criteria"][0]["at_least"] = 0.75
+    assert values(course, QUESTION) == task
+
+
+def test_publishing_a_mended_key_leads_to_regrading(instructor, student, at, drain):
+    at("2099-01-20 10:00")
+    answer(student, "trees/gini-by-hand", answer="0.5")
+    Tab(instructor, "lessons/mixing/").send({f"text:{LESSON}": "# Mixing\n"})
+    assert "gradebook/regrades/" not in publish_draft(instructor, drain)
+    Tab(instructor, "exercises/gini-by-hand/").send({"f.answer": "0.5"})
+    assert "gradebook/regrades/" in publish_draft(instructor, drain)
 
 
 def test_every_kind_starts_from_an_example_that_publishes(instructor, course, drain):
