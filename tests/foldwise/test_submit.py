@@ -18,8 +18,14 @@ FUNCTION = "example/trees/gini-function"
 
 
 @pytest.fixture(scope="module")
-def token(site):
-    return site.enrol("example", "terminal")[0]
+def tokens(site):
+    return site.enrol("example", *(f"terminal-{number}" for number in range(4)))
+
+
+@pytest.fixture
+def token(tokens):
+    """An account for each test, as attempts are limited."""
+    return tokens.pop()
 
 
 @pytest.fixture
@@ -89,5 +95,5 @@ import sys
 from foldwise.cli import main
 main({words!r}, standalone_mode=False)
 print([name for name in ("django", "numpy", "pydantic") if name in sys.modules])"""
-    done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=True)
-    assert done.stdout.splitlines()[-1] == "[]"
+    done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True)
+    assert done.stdout.endswith("\n[]\n"), done.stderr
