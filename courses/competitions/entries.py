@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import F, Q, QuerySet
 
 from courses.assignments.standing import Standing
@@ -56,9 +57,10 @@ def why_withheld(entry: TeamEntry) -> str:
         return "Your team's entries are being rescored on mended data. This one will be judged in its turn."
     return (
         "Your score on the board did not move: this entry did not beat your team's best by more than luck "
-        f"could explain ({margin(entry.step):.1f} standard errors, for entry {entry.step}). It may be a "
-        "little better, or worse. Its test score is withheld until the close, so that nobody can climb the "
-        "board by guessing. Training scores are always exact, and you can still pick this entry as a final."
+        f"could explain ({margin(entry.step):.1f} standard errors, for a team's {ordinal(entry.step)} scored "
+        "entry). It may be a little better, or worse. Its test score is withheld until the close, so that "
+        "nobody can climb the board by guessing. Training scores are always exact, and you can still pick "
+        "this entry as a final."
     )
 
 

@@ -7,6 +7,7 @@ from django.db.models import Prefetch, Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.access import instructor_in, staff_in
@@ -40,6 +41,7 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     flagged = Prefetch("entries", TeamEntry.objects.select_related("team").order_by("pk"))
     context |= {
         "contest": contest,
+        "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
         "metric": contest.metric_name,
         "page": page,
         "words": words,

@@ -22,7 +22,8 @@ def with_intervals(rows: list[Row]) -> list[tuple[Row, list[float]]]:
     if not rows:
         return []
     # A baseline far behind would squeeze the teams into a corner.
-    *_, along = _scale(end for row in [row for row in rows if row.rank] or rows for end in row.score)
+    last = max((place for place, row in enumerate(rows, 1) if row.rank), default=len(rows))
+    *_, along = _scale(end for row in rows[:last] for end in row.score)
     return [(row, [along(end) for end in row.score]) for row in rows]
 
 

@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -79,10 +80,16 @@ def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
         # Someone who pressed the button while signed out comes back this way.
         return redirect("competition-public", course, assignment)
     access.sign_up(request.user, item)
+    if "invitation" in request.GET:
+        return redirect(reverse("competition-team", args=[course, assignment], query=request.GET))
     return redirect(item.url)
 
 
 def team(request: Request, course: str, assignment: str) -> HttpResponse:
+    if "invitation" in request.GET and not request.user.memberships.filter(course__slug=course).exists():
+        # A friend who has yet to sign up keeps the invitation while doing so.
+        access.public_competition(course, assignment)
+        return redirect(reverse("competition-public", args=[course, assignment], query=request.GET))
     standing, item = access.entrant_in(request.user, course, assignment)
     if request.method == "POST":
         try:

@@ -11,7 +11,9 @@ def score(value: float, metric: str) -> str:
     """One digit finer than a result's report, as boards are close."""
     if metric in PERCENTAGES:
         return f"{value:.2%}"
-    return f"{value:.4f}" if 0.01 <= abs(value) < 100 else f"{value:,.6g}"
+    if abs(value) >= 100:
+        return f"{value:,.2f}"
+    return f"{value:.4f}" if abs(value) >= 0.01 else f"{value:.6g}"
 
 
 @register.simple_tag

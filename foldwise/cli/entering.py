@@ -35,7 +35,8 @@ def submit(
 
     remote = Remote(page, token, site)
     submission = remote.submit(file.name, file.read_bytes(), practice=practice)
-    click.echo(f"Received: {remote.site}/submissions/{submission['id']}/", err=True)
+    received = "Received for practice, with no credit or rank" if practice else "Received"
+    click.echo(f"{received}: {remote.site}/submissions/{submission['id']}/", err=True)
     if wait:
         submission = remote.wait_for(submission)
     if as_json:
@@ -74,10 +75,11 @@ def fetch(page: str, into: Path, replace: bool, site: str | None, token: str) ->
 @click.command()
 @_page
 @click.option("--page", "number", type=click.IntRange(1), default=1, help="Of 50 teams.")
+@click.option("--public", is_flag=True, help="After the close: the public board, not the private one.")
 @_site
 @_token
 @options.as_json
-def board(page: str, number: int, site: str | None, token: str, as_json: bool) -> None:
+def board(page: str, number: int, public: bool, site: str | None, token: str, as_json: bool) -> None:
     """Show the leaderboard of the competition whose page is at URL."""
     from rich.console import Console
     from rich.table import Table
@@ -85,17 +87,22 @@ def board(page: str, number: int, site: str | None, token: str, as_json: bool) -
     from foldwise.remote import Remote
 
     remote = Remote(page, token, site)
-    found = remote.get(f"{remote.assignment}/leaderboard?page={number}")
+    found = remote.get(f"{remote.assignment}/leaderboard?page={number}{'&board=public' * public}")
     if as_json:
         click.echo(json.dumps(found))
         return
     title = f"{found['board'].capitalize()} board, page {found['page']} of {found['pages']}"
-    table = Table("Rank", "Team", found["metric"], "95% interval", "Group", title=title, box=None)
-    for row in found["entries"] + found["baselines"]:
+    better, sign = ("Higher", -1) if found["higher_is_better"] else ("Lower", 1)
+    caption = f"{better} is better. Teams in one group cannot be told apart."
+    columns = ("Rank", "Team", found["metric"], "95% interval", "Group")
+    table = Table(*columns, title=title, caption=caption, box=None)
+    # As on the page, a baseline stands above the teams that only equal it.
+    rows = found["baselines"] + found["entries"]
+    for row in sorted(rows, key=lambda row: sign * float(f"{row['score']:.12g}")):
         name = row["name"] + (" (baseline)" if "rank" not in row else " (you)" * row["mine"])
-        interval = " to ".join(f"{end:.4g}" for end in row["interval"])
+        interval = " to ".join(f"{end:,.6g}" for end in row["interval"])
         table.add_row(
-            str(row.get("rank", "")), name, f"{row['score']:.4g}", interval, str(row.get("group", ""))
+            str(row.get("rank", "")), name, f"{row['score']:,.6g}", interval, str(row.get("group", ""))
         )
     # Teams' names are never read as markup.
     Console(markup=False, highlight=False, emoji=False).print(table)

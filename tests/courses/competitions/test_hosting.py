@@ -45,7 +45,7 @@ def test_mended_data_replays_the_ladder_in_order(entrants, cup, drain):
         0.6,
         1.0,
     ]
-    assert "for entry 3" in student.result(meanwhile["id"])["message"]
+    assert "3rd scored entry" in student.result(meanwhile["id"])["message"]
 
 
 def test_a_prediction_file_outlives_rows_being_dropped_and_added(entrants, cup, drain):
@@ -157,6 +157,17 @@ def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup
     assert "70.00%" in page
     assert "A private course" not in page
     assert outsider.client.post(PUBLIC + "enter/").status_code == 403
+
+
+def test_an_invitation_leads_a_stranger_through_signing_up_to_the_team(entrants, cup):
+    student, host = entrants(1, public="true", open_sign_up="true")
+    query = "?invitation=" + student.on_team_page("invite").partition("?invitation=")[2][:16]
+    link, stranger = f"{student.url('cup')}team/{query}", Person("visitor").client
+    assert f'action="enter/{query}"' in stranger.get(link, follow=True).text
+    assert "Join this team" in stranger.post(f"{PUBLIC}enter/{query}", follow=True).text
+    assert f">http://testserver{PUBLIC}<" in host.client.get(f"{host.url('cup')}host/").text
+    cup()
+    assert Person("latecomer").client.get(link).status_code == 404
 
 
 def test_a_guest_gets_the_competition_and_nothing_else_of_the_course(entrants, cup, drain):

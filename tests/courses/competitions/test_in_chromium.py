@@ -20,7 +20,7 @@ def tokens(site, tmp_path_factory):
     rules = {"due": None, "attempts": 3, "public": "true", "baselines": "{Logistic: solution.py}"}
     site.run("load", write_course(tmp_path_factory.mktemp("cup"), files(criterion=WITHIN_REACH, **rules)))
     site.enrol("cup-course", "cup-host", role="instructor")
-    names = ("first", "mate", "hasty", "typist")
+    names = ("first", "mate", "hasty", "typist", "last")
     return dict(zip(names, site.enrol("cup-course", *(f"cup-{name}" for name in names)), strict=True))
 
 
@@ -47,7 +47,10 @@ def test_a_student_fetches_enters_and_reads_the_board_from_a_terminal(site, toke
     assert "--replace" in foldwise("fetch", "--into", tmp_path).stderr
     assert json.loads(foldwise("submit", mine, "--json").stdout)["metrics"]["test"]["accuracy"] == 0.7
     assert "did not move" in foldwise("submit", mine).stdout
-    assert "(you)" in foldwise("board").stdout
+    (worst := tmp_path / "worst.csv").write_text(entry(0.1))
+    assert foldwise("submit", worst, token=tokens["last"]).exit_code == 0
+    board = foldwise("board", "--public").stdout
+    assert board.index("(you)") < board.index("Best constant") < board.index(" 0.1 ")
     assert "valid token" in foldwise("board", token="wrong").stderr
 
 

@@ -15,7 +15,7 @@ def test_teammates_share_a_row_their_entries_and_their_points(entrants, at):
     assert "Gradebook" not in second.page(f"/submissions/{result['id']}/")
     assert rival.api.get(f"/api/submissions/{result['id']}").status_code == 404
     at(AFTER)
-    assert [person.points().earned for person in (first, second, rival)] == [10, 10, None]
+    assert [person.points().earned for person in (first, second, rival)] == [10, 10, 0]
 
 
 def test_a_team_has_one_daily_and_one_total_quota(entrants, at):
@@ -54,7 +54,7 @@ def test_a_merge_adds_up_what_was_spent_and_reveals_nothing(entrants, drain):
     first.enter(0.5)
     second.join(first)
     assert first.scores() == [0.65]
-    assert "for entry 5" in first.enter(0.5)["message"]
+    assert "5th scored entry" in first.enter(0.5)["message"]
     assert second.upload(answers(0.7)).status_code == 429
     host.act("rescore")
     drain()
