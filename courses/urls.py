@@ -35,6 +35,7 @@ on_work = [
     path("answer/", question_views.answer, name="answer"),
     path("reveal/", question_views.reveal, name="reveal"),
     path("send/", code_views.send, name="send"),
+    path("history/", code_views.history, name="history"),
     path("pick/<int:submission>/", code_views.pick, name="pick"),
     path("open/", code_views.open_holdout, name="open-holdout"),
 ]

@@ -21,6 +21,11 @@ class Request(HttpRequest):
     user: User
 
 
+def number_in(text: str | None) -> int:
+    """0 for anything but a plain number."""
+    return int(text) if text and text.isdecimal() and len(text) < 16 else 0
+
+
 def from_script(request: HttpRequest) -> bool:
     """Whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers

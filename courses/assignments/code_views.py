@@ -113,6 +113,10 @@ def submitted_file(request: Request, submission: int) -> HttpResponse:
     return HttpResponse(entry.content, content_type="application/octet-stream", headers=headers)
 
 
+def history(request: Request, work: int) -> HttpResponse:
+    return render(request, "assignments/history.html", _history(*_code_work_for(request, work)))
+
+
 @require_POST
 def pick(request: Request, work: int, submission: int) -> HttpResponse:
     standing, item, found = _code_work_for(request, work)
@@ -121,8 +125,7 @@ def pick(request: Request, work: int, submission: int) -> HttpResponse:
     closing.pick_final(standing, item, attempt)
     if not from_script(request):
         return redirect(item.url)
-    found.refresh_from_db()
-    return render(request, "assignments/history.html", _history(standing, item, found))
+    return history(request, work)
 
 
 @require_POST
@@ -151,7 +154,7 @@ def _outcome(submission: Submission, result: Result | None, url: str) -> dict[st
     if result is None:
         waited = (timezone.now() - submission.received_at).total_seconds()
         # Asked for again soon at first, as most results take a few hundredths of a second.
-        outcome["delay"] = int(min(2000, 10 + waited * 250))
+        outcome["delay"] = int(min(2000, 4 + waited * 200))
         if waited > 0.5 and (now := progress(submission)).state == "queued" and now.job:
             outcome |= {"place": queue.place_of(now.job), "unattended": not queue.live_workers().exists()}
     elif submission.version_id:
@@ -166,10 +169,11 @@ def _attempt_outcome(standing: Standing, attempt: Attempt) -> dict[str, Any]:
 
 
 def _outcome_response(request: Request, standing: Standing, attempt: Attempt) -> HttpResponse:
-    context: dict[str, Any] = {"outcome": _attempt_outcome(standing, attempt)}
-    if attempt.verdict and attempt.work.item and attempt.work.member.user_id == request.user.pk:
-        context |= _history(standing, attempt.work.item, attempt.work) | {"swap_history": True}
-    return render(request, "assignments/outcome.html", context)
+    response = render(request, "assignments/outcome.html", {"outcome": _attempt_outcome(standing, attempt)})
+    if attempt.verdict:
+        # The page then fetches the history, so that the result does not wait for it.
+        response["HX-Trigger"] = "graded"
+    return response
 
 
 def _recent(work: Work) -> dict[str, Any]:

@@ -17,7 +17,8 @@ from courses.competitions.baselines import order_baselines
 from courses.competitions.board import PAGE, members_of
 from courses.competitions.judging import rescore, score_alike
 from courses.competitions.teams import disqualify
-from courses.competitions.views import heading, number_in
+from courses.competitions.views import heading
+from courses.web import number_in
 from courses.models.competitions import Contest, TeamEntry
 from courses.spreadsheets import csv_response
 from courses.web import Request

@@ -17,7 +17,7 @@ from courses.competitions.board import leaderboard, members_of
 from courses.competitions.phases import common_deadline, is_closed, is_revealed
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
-from courses.web import Request
+from courses.web import number_in, Request
 from exercises.submissions import Refused
 
 ENTRIES_A_PAGE = 50
@@ -37,11 +37,6 @@ def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str
         "revealed": is_revealed(item, now),
         "points": standing and standing.total(item.assignment),
     }
-
-
-def number_in(text: str | None) -> int:
-    """0 for anything but a plain number."""
-    return int(text) if text and text.isdecimal() and len(text) < 16 else 0
 
 
 def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any]:

@@ -69,6 +69,7 @@ RULES = [
         Rule("{code_work}/send/", post=OWNER, form="source=pass"),
         Rule("{model_work}/pick/{model}/", post=OWNER),
         Rule("{model_work}/pick/{other_submission}/", post=NOBODY),
+        Rule("{model_work}/history/", get=OWNER),
         Rule("{model_work}/open/", post=OWNER),
         Rule("{dropped_work}/send/", post=NOBODY, form="source=pass"),
         Rule("{exam_work}/card/", NOBODY),

@@ -30,20 +30,26 @@ def check(source: Source, bench: Bench, preparer: Preparer, on_site: bool) -> It
 
 
 def _marks(source: Source, bench: Bench, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
-    """On a site the split is random, so a model is at fault only if it is so on the fixed split too."""
+    """A site's holdout is locked, so there a model is tried on the test rows.
+
+    Those are a random draw, so it is at fault only if it is so on the fixed split too.
+    """
     files = source.definition.files
     may_be_luck = on_site and isinstance(source.definition.spec, ModelTask)
     fixed = cache(lambda: _resplit(source, preparer, FIXED_SECRET))
     for name in files:
         if name not in (SOLUTION, "starter.py") and not name.startswith("wrong/"):
             continue
-        fault = _fault(source, name, result := _graded(bench, name))
+        result = _graded(bench, name)
+        if may_be_luck and result.verdict == "graded":
+            result = result.without("holdout").model_copy(update={"score": result.provisional_score})
+        fault = _fault(source, name, result)
         if fault and may_be_luck and result.verdict == "graded":
             luck = "falls short of" if name == SOLUTION else "earns"
             fault = _fault(source, name, _graded(fixed(), name)) or Caution(
                 source.path(name),
                 1,
-                f"This {luck} full marks on this site's split, though not on that of `foldwise check`. "
+                f"This {luck} full marks on this site's test rows, though not in `foldwise check`. "
                 "The thresholds leave too much to luck.",
             )
         if fault:

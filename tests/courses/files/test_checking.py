@@ -337,7 +337,7 @@ def test_load_warns_of_an_unlucky_split_and_refuses_a_weak_solution(db, sandbox)
     Course.objects.create(slug="broken", secret="unlucky-26")
     published, report = load(0.875)
     assert published
-    holds(report.warnings, ("exercises/tight/solution.py", 1, "on this site's split"))
+    holds(report.warnings, ("exercises/tight/solution.py", 1, "on this site's test rows"))
     published, report = load(0.99)
     assert published is None
     holds(report.errors, ("exercises/tight/solution.py", 1, "against 0.99"))

@@ -21,7 +21,7 @@ def example(containing, **names):
 
 def test_the_example_generator_passes_the_harness():
     def prevalence(shown, patients):
-        ill, well, _decimals = harness.numbers(shown.prompt)
+        ill, well = harness.numbers(shown.prompt)
         assert ill + well == patients
         return ill / patients
 

@@ -203,11 +203,13 @@ def test_what_students_type_stays_text(kind, question):
     assert "\\u0000" not in result.model_dump_json()
 
 
-def test_a_huge_field_is_refused(kind, question):
+def test_a_huge_field_is_refused_unless_it_is_only_ticked_or_not(kind, question):
+    huge = Entry(dict.fromkeys(kind.key(question).fields, "1" * 40_000))
     if kind.name == "choices":
-        pytest.skip("a box is only ticked or not")
+        assert kind.parse(question, huge) == kind.parse(question, kind.key(question))
+        return
     with pytest.raises(Unreadable, match="limit"):
-        kind.parse(question, Entry(dict.fromkeys(kind.key(question).fields, "1" * 40_000)))
+        kind.parse(question, huge)
 
 
 @settings(max_examples=40)

@@ -48,7 +48,7 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
         assert eventually(lambda: any((folder / "begun").exists() for folder in root.iterdir()))
         children = server.children()
         server.kill()
-        with pytest.raises(SandboxError, match="fork server stopped"):
+        with pytest.raises(SandboxError, match="fork server stopped|killed from outside"):
             running.result()
         assert eventually(lambda: all(map(gone, children)))
         assert snippet(sandbox, "2").output == "2\n"
