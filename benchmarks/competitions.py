@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import Pages, Row, new_site, sessions, typical, wait_until_idle, write_course
-from grader.criteria import Criterion
-from grader.ladder import climbs
-from grader.metrics import METRICS
-from grader.problems import Predictions, Problem
+from grader.boards.ladder import climbs
+from grader.data.problems import Predictions, Problem
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import METRICS
+from grader.marking.scoring import outcomes_of, score
 from grader.results import Result
-from grader.scoring import outcomes_of, score
 from tests.courses.competitions import cup
 
 ENTRIES = 400

@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.measuring import Row, new_site, seconds, typical, wait_until_idle, write_course
 from grader.results import Unreadable
-from grader.tables import MAX_BYTES, read_table
+from grader.tables.reading import MAX_BYTES, read_table
 
 COLUMNS = 20
 ROWS_PER_MB = 6_700
@@ -51,7 +51,7 @@ WIZARD = {
 from courses.wizard import actions
 from exercises import queue
 from exercises.bench import new_sandbox
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.spec import DataSpec, SplitSpec
 member = Member.objects.get(user__username="instructor")
 content = Path("course/datasets/rows.csv").read_bytes()
 """,

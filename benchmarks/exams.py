@@ -18,7 +18,6 @@ from benchmarks.measuring import (
     seconds,
     sessions,
     typical,
-    wait_until_idle,
     write_course,
 )
 
@@ -40,6 +39,10 @@ assignments:
 """,
     **{f"exercises/{slug}/exercise.yaml": f"title: {slug}\n{body}" for slug, body in QUESTIONS.items()},
 }
+STOCKED = f"""import time
+from exercises.models import Job, Variant
+while Variant.objects.count() < {2 * STUDENTS * len(QUESTIONS)} or Job.objects.exists():
+    time.sleep(0.5)"""
 DRAFTS = """import json
 from courses.models import Work
 print(json.dumps(dict(Work.objects.values_list("pk", "draft"))))"""
@@ -80,8 +83,9 @@ def run():
         site.enrol("quiz", *names)
         keys = sessions(site, *names)
         with site.serving():
-            time.sleep(1)
-            yield Row(f"Making {STUDENTS} students' variants ahead", seconds(lambda: wait_until_idle(site)))
+            yield Row(
+                "Making the exam's and the homework's variants ahead", seconds(lambda: site.script(STOCKED))
+            )
         # With no worker from here on, and no matplotlib in the web process, no plot can be drawn.
         with site.serving("--workers", 0):
             start = time.monotonic() + 1

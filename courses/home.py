@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.html import format_html
 
 from courses.access import standing_in
 from courses.assignments.deadlines import Deadline
 from courses.assignments.standing import Points, Standing
 from courses.gradebook.cohort import at_a_glance
 from courses.models import Assignment
+from courses.times import when
 from courses.web import Request
 
 
-@dataclass(frozen=True)
+@dataclass
 class Summary:
     assignment: Assignment
     deadline: Deadline
@@ -27,9 +29,29 @@ class Summary:
     def finished(self) -> bool:
         return self.handed_in >= self.size
 
+    @property
+    def heading(self) -> str:
+        title = self.assignment.title
+        return format_html('<a href="{}">{}</a>', self.assignment.url, title) if self.visible else title
+
+    @property
+    def status(self) -> str:
+        kind, course, due = self.assignment.kind, self.assignment.course, self.deadline.due
+        if not self.visible:
+            return f"Opens {when(self.deadline.opens, course)}"
+        timing = (
+            f"{'Closed' if self.closed else 'Due'} {when(due, course)}".strip()
+            if due or self.closed
+            else "No due date"
+        )
+        return (
+            f"{kind.capitalize()} · " * (kind != "homework")
+            + f"{timing} · {self.handed_in} of {self.size} handed in"
+        )
+
 
 def summarise(standing: Standing, assignment: Assignment) -> Summary:
-    works = (standing.works.get(item.pk) for item in standing.outline.items_of(assignment))
+    works = (standing.works.get(item) for item, _, _ in standing.term.parts[assignment.id])
     return Summary(
         assignment,
         standing.deadline(assignment),

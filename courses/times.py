@@ -1,6 +1,8 @@
 """Times as people read them: in the course's zone, and saying so."""
 
 from datetime import datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from courses.files.schema import in_zone
 from courses.models import Course
@@ -9,5 +11,10 @@ from courses.models import Course
 def when(moment: datetime | None, course: Course) -> str:
     if moment is None:
         return ""
-    local = in_zone(moment, course.zone).astimezone(course.zone)
+    return _written(moment, course.timezone)
+
+
+@lru_cache(maxsize=4096)
+def _written(moment: datetime, zone: str) -> str:
+    local = in_zone(moment, ZoneInfo(zone)).astimezone(ZoneInfo(zone))
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

@@ -12,8 +12,8 @@ from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from exercises.definitions import Definition
-    from grader.datasets import DataSet
-    from grader.problems import Problem
+    from grader.data.datasets import DataSet
+    from grader.data.problems import Problem
 
 
 def new_sandbox(hidden: Iterable[Path] = (), slots: int = 1, confined: bool = True) -> Sandbox:

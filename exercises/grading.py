@@ -7,8 +7,8 @@ from exercises.bench import Bench
 from exercises.definitions import Definition
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind
-from grader.authors import generate
 from grader.results import Result, Unreadable
+from grader.runs.authors import generate
 from grader.sandbox import Sandbox
 from grader.schema import Limits
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from grader.authors import generate
+from grader.runs.authors import generate
 from grader.sandbox import Sandbox
 from grader.schema import Limits
 

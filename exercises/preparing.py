@@ -14,15 +14,15 @@ from exercises.kinds import Entry
 from exercises.kinds.function import FunctionTask
 from exercises.kinds.model import ModelTask
 from exercises.reading import Source, require_generator
-from grader import datasets
-from grader.authors import generate
-from grader.datasets import DataSet
-from grader.functions import expected_values
+from grader.data import datasets
+from grader.data.datasets import DataSet
+from grader.marking.scoring import check_criteria, scores_needed
 from grader.results import Unreadable
+from grader.runs.authors import generate
+from grader.runs.functions import expected_values
 from grader.sandbox import Sandbox
 from grader.schema import Limits
-from grader.scoring import check_criteria, scores_needed
-from grader.tables import read_table
+from grader.tables.reading import read_table
 
 
 @contextmanager

@@ -14,13 +14,13 @@ from exercises.bench import Bench
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Blob, Job, Submission, Variant, definition_of
-from grader.programs import read_program
 from grader.results import Result, Unreadable
+from grader.runs.programs import read_program
+from grader.runs.snippets import run_snippet
 from grader.sandbox import Sandbox
-from grader.snippets import run_snippet
 
 if TYPE_CHECKING:
-    from grader.datasets import DataSet
+    from grader.data.datasets import DataSet
 
 MAX_UPLOAD_MB = 50
 MAX_WAITING = 400
@@ -117,7 +117,7 @@ def record(submission: Submission, result: Result, **provenance: str) -> None:
 
 @lru_cache(maxsize=16)
 def stored_dataset(key: str) -> "DataSet":
-    from grader.datasets import DataSet  # It brings pandas, which the web process does without.
+    from grader.data.datasets import DataSet  # It brings pandas, which the web process does without.
 
     return DataSet.unpack(Blob.read(key))
 

@@ -13,9 +13,9 @@ from django.db.models.functions import Now
 
 from exercises import queue
 from exercises.models import Job, Worker
-from grader.programs import script
+from grader.runs.programs import script
+from grader.runs.snippets import run_snippet
 from grader.sandbox import Sandbox, SandboxError
-from grader.snippets import run_snippet
 
 logger = logging.getLogger(__name__)
 

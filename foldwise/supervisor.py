@@ -74,17 +74,13 @@ def supervise(
         signal.signal(number, lambda *_: stopping.set())
     children: list[Child] = []
     try:
-        if slots:
-            children.append(
-                Child("foldwise", "worker", f"--workers={slots}", *([] if confined else ["--no-sandbox"]))
-            )
-            _wait_for(children[0].process, stopping)
-        children.append(
-            Child(
-                "gunicorn", "foldwise.wsgi", *gunicorn_arguments(listener), descriptors=(listener.fileno(),)
-            )
-        )
         listener.listen(2048)
+        web = ("gunicorn", "foldwise.wsgi", *gunicorn_arguments(listener))
+        children.append(Child(*web, descriptors=(listener.fileno(),)))
+        if slots:
+            worker = ("foldwise", "worker", f"--workers={slots}", *([] if confined else ["--no-sandbox"]))
+            children.append(Child(*worker))
+            _wait_for(children[-1].process, stopping)
         ready()
         while not stopping.wait(0.5):
             for child in children:

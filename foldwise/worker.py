@@ -22,7 +22,7 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         _prove(sandbox)
         swept.connect(reporting(lambda: _prove(sandbox)), weak=False)
         # Now rather than during the first submission.
-        for module in ("datasets", "prediction_files", "scoring", "training"):
+        for module in ("data.datasets", "marking.prediction_files", "marking.scoring", "runs.training"):
             import_module(f"grader.{module}")
         crew = Crew(sandbox, slots)
 

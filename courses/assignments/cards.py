@@ -10,13 +10,20 @@ from courses.assignments.closing import may_see_key
 from courses.assignments.standing import Standing
 from courses.assignments.visibility import visible_result
 from courses.assignments.work import draft_entry
-from courses.models import Work
+from courses.models import Attempt, Work
 from exercises.models import Version, definition_of
 
 
 def question_card(
-    request: HttpRequest, standing: Standing, work: Work, *, unreadable: str = "", focus: bool = False
+    request: HttpRequest,
+    standing: Standing,
+    work: Work,
+    *,
+    last: Attempt | None = None,
+    unreadable: str = "",
+    focus: bool = False,
 ) -> SafeString:
+    """`last` is the latest attempt, if the caller has it at hand."""
     context = {"work": work, "csrf_token": get_token(request), "unreadable": unreadable, "focus": focus}
     if work.variant is None:
         context["fault"] = Version.objects.filter(pk=work.exercise.version_id).exclude(fault="").exists()
@@ -27,7 +34,7 @@ def question_card(
         work.variant.question,
         draft_entry(work),
     )
-    last = latest_attempt(work) if work.used else None
+    last = last or (latest_attempt(work) if work.used else None)
     result = visible_result(standing, last) if last else None
     solved = bool(last and last.share == 1)
     left = item and standing.attempts_left(item, work)

@@ -24,8 +24,8 @@ from exercises.kinds.code import CODE_SUFFIXES
 from exercises.kinds.model_report import goal
 from exercises.models import Submission, definition_of
 from exercises.submissions import progress
-from grader.programs import read_program
 from grader.results import Result, Unreadable
+from grader.runs.programs import read_program
 from grader.sandbox import packages
 
 HISTORY = 25

@@ -11,7 +11,7 @@ from courses.assignments import attempts, closing
 from courses.assignments.cards import question_card
 from courses.assignments.standing import Standing
 from courses.assignments.work import form_entry, locked, refreshed, save_entry
-from courses.models import Work
+from courses.models import Attempt, Work
 from courses.web import Request, from_script
 from exercises.submissions import Refused
 from grader.results import Unreadable
@@ -27,12 +27,12 @@ def answer(request: Request, work: int) -> HttpResponse:
     entry = form_entry(request.POST)
     standing, found = _question_for(request, work)
     try:
-        found = attempts.answer(standing, found, entry).work
+        attempt = attempts.answer(standing, found, entry)
     except Unreadable as error:
         with transaction.atomic():
             save_entry(found := locked(found), entry)
         return _changed(request, standing, found, unreadable=str(error))
-    return _changed(request, standing, found)
+    return _changed(request, standing, attempt.work, last=attempt)
 
 
 @require_POST
@@ -49,9 +49,13 @@ def _question_for(request: Request, pk: int) -> tuple[Standing, Work]:
     return standing, work
 
 
-def _changed(request: Request, standing: Standing, work: Work, unreadable: str = "") -> HttpResponse:
+def _changed(
+    request: Request, standing: Standing, work: Work, last: Attempt | None = None, unreadable: str = ""
+) -> HttpResponse:
     if from_script(request):
-        return HttpResponse(question_card(request, standing, work, unreadable=unreadable, focus=True))
+        return HttpResponse(
+            question_card(request, standing, work, last=last, unreadable=unreadable, focus=True)
+        )
     if unreadable:
         raise Refused(f"{unreadable} That cost you no attempt.", 400)
     item = standing.outline.items.get(work.item_id or 0)

@@ -12,7 +12,7 @@ from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind, program_with
 from exercises.models import Job
 from exercises.submissions import bench_for
-from grader.ranks import sort_key
+from grader.boards.ranks import sort_key
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
 

@@ -12,8 +12,8 @@ from courses.competitions.summaries import Board, ranked
 from courses.models import Item
 from courses.models.competitions import Contest, Seat, Team
 from exercises.submissions import Refused
-from grader.intervals import Estimate
-from grader.ranks import sort_key
+from grader.boards.ranks import sort_key
+from grader.marking.intervals import Estimate
 
 PAGE = 50
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from exercises.bench import Bench
 from exercises.kinds import Entry
-from grader.prediction_files import read_predictions
-from grader.problems import Predictions
+from grader.data.problems import Predictions
+from grader.marking.prediction_files import read_predictions
+from grader.marking.scoring import pack_predictions, score, scores_needed
 from grader.results import Part, Result, Unreadable
-from grader.scoring import pack_predictions, score, scores_needed
 
 
 def carried_over(file: Entry, old: Bench, new: Bench) -> Result | None:

@@ -14,8 +14,8 @@ from courses.competitions.teams import own_team, team_of
 from courses.models import Attempt, Item
 from courses.models.competitions import Team, TeamEntry
 from exercises.submissions import Refused
-from grader.intervals import Estimate
-from grader.ladder import margin
+from grader.boards.ladder import margin
+from grader.marking.intervals import Estimate
 
 RECENT = 10
 

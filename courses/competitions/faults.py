@@ -7,7 +7,7 @@ from courses.files.schema import Competition, in_zone
 from exercises.documents import Location, suggestion
 from exercises.faults import Fault
 from exercises.kinds.model import ModelTask
-from grader.metrics import GAP
+from grader.marking.metrics import GAP
 
 if TYPE_CHECKING:
     from courses.files.reading import CourseSource

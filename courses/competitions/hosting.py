@@ -18,10 +18,9 @@ from courses.competitions.board import PAGE, members_of
 from courses.competitions.judging import rescore, score_alike
 from courses.competitions.teams import disqualify
 from courses.competitions.views import heading
-from courses.web import number_in
 from courses.models.competitions import Contest, TeamEntry
 from courses.spreadsheets import csv_response
-from courses.web import Request
+from courses.web import Request, number_in
 from exercises.submissions import Refused
 
 

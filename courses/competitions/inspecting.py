@@ -16,12 +16,12 @@ from exercises.submissions import bench_for
 from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
-    from grader.outcomes import Outcomes
-    from grader.problems import Problem
+    from grader.data.problems import Problem
+    from grader.marking.outcomes import Outcomes
 
 
 def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
-    from grader.suspicions import alike  # It brings pandas.
+    from grader.boards.suspicions import alike  # It brings pandas.
 
     if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
         return lambda: None
@@ -61,9 +61,9 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
 
 def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
     # They bring pandas.
-    from grader.scoring import outcomes_of, scores_needed
-    from grader.suspicions import ignores_labels
-    from grader.training import run_model
+    from grader.boards.suspicions import ignores_labels
+    from grader.marking.scoring import outcomes_of, scores_needed
+    from grader.runs.training import run_model
 
     submission = Submission.objects.filter(pk=job.subject, verdict="graded").first()
     contest = Contest.objects.filter(teams__entries=int(job.subject)).first()

@@ -17,12 +17,12 @@ from exercises.bench import Bench
 from exercises.grading import grade
 from exercises.models import Job, Submission, definition_of
 from exercises.submissions import OUR_FAULT, bench_for, graded, record, scored
-from grader.ladder import climbs
+from grader.boards.ladder import climbs
 from grader.results import Part, Result
 from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
-    from grader.outcomes import Outcomes
+    from grader.marking.outcomes import Outcomes
 
 # A round that is always out of date.
 WAITING = 0
@@ -48,7 +48,7 @@ def score_on(part: Part, result: Result, metric: str) -> list[float] | None:
 
 
 def on_test_rows(bench: Bench, packed: bytes) -> "Outcomes":
-    from grader.scoring import outcomes_of, unpack_predictions  # They bring pandas.
+    from grader.marking.scoring import outcomes_of, unpack_predictions  # They bring pandas.
 
     return outcomes_of(bench.problem, "test", unpack_predictions(packed)["test"])
 

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from courses.models import Work
 from courses.models.competitions import Contest, Team, TeamEntry
-from grader.intervals import Estimate
-from grader.ranks import group_starts, sort_key
+from grader.boards.ranks import group_starts, sort_key
+from grader.marking.intervals import Estimate
 
 Board = Literal["public", "private"]
 FINALS = 2

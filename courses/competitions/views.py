@@ -17,7 +17,7 @@ from courses.competitions.board import leaderboard, members_of
 from courses.competitions.phases import common_deadline, is_closed, is_revealed
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
-from courses.web import number_in, Request
+from courses.web import Request, number_in
 from exercises.submissions import Refused
 
 ENTRIES_A_PAGE = 50

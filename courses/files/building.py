@@ -19,10 +19,10 @@ from exercises.kinds.model import ModelTask
 from exercises.labs import work_out
 from exercises.preparing import Preparer, Rows, data_recipe
 from exercises.reading import Source
-from grader.authors import generate
-from grader.datasets import DataSet
+from grader.data.datasets import DataSet
 from grader.illustrations import Illustrations
 from grader.results import Unreadable
+from grader.runs.authors import generate
 from grader.sandbox import Sandbox
 from grader.schema import Limits
 

@@ -15,7 +15,7 @@ from courses.files.steps import Progress, Step, run_steps, silent, warm_up
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
-from grader.overlaps import Fingerprints
+from grader.data.overlaps import Fingerprints
 from grader.sandbox import Sandbox
 
 

@@ -25,7 +25,7 @@ from exercises.folders import Folder
 from exercises.models import Blob, Version
 from exercises.reading import Source
 from exercises.submissions import stored_dataset
-from grader.datasets import DataSet
+from grader.data.datasets import DataSet
 from grader.sandbox import Sandbox
 
 M = TypeVar("M", bound=Model)

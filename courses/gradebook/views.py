@@ -71,7 +71,9 @@ def download(request: Request, course: str) -> HttpResponse:
 
 def record(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    changes = listed(Change.objects.filter(member__course=standing.course, member__guest=False)).select_related("member__user")
+    changes = listed(
+        Change.objects.filter(member__course=standing.course, member__guest=False)
+    ).select_related("member__user")
     page = Paginator(changes, PAGE).get_page(request.GET.get("page"))
     return render(request, "gradebook/record.html", {"standing": standing, "page": page})
 

@@ -12,8 +12,8 @@ from courses.models import Attempt, Item
 from courses.models.insight import Comparison, Match
 from exercises import queue
 from exercises.models import Job, Submission, definition_of
-from grader.programs import read_program
 from grader.results import Unreadable
+from grader.runs.programs import read_program
 from grader.sandbox import Sandbox
 from grader.similarity import Programs, Span
 

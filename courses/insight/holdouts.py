@@ -11,7 +11,7 @@ from django.db.models import F
 from courses.assignments.standing import Standing
 from courses.insight.classroom import attempts_on, standings_of, students_of
 from courses.models import Item, Member
-from grader.metrics import GAP, METRICS, Metric
+from grader.marking.metrics import GAP, METRICS, Metric
 
 TICKS = 5
 FALLS = 10

@@ -7,7 +7,7 @@ from django.db import models
 from courses.models.content import Item
 from courses.models.work import Attempt, Work
 from exercises.models import Version, definition_of
-from grader.metrics import METRICS, Metric
+from grader.marking.metrics import METRICS, Metric
 
 
 def new_invitation() -> str:

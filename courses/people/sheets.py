@@ -85,8 +85,8 @@ class Row:
 
 def read_roster(content: bytes, filename: str) -> list[Row]:
     # They bring pandas.
-    from grader.cells import name_key
-    from grader.tables import read_table
+    from grader.tables.cells import name_key
+    from grader.tables.reading import read_table
 
     if len(content) > MAX_MB << 20:
         raise Unreadable(f"A roster can be at most {MAX_MB} MB.")

@@ -15,8 +15,8 @@ from courses.wizard.placing import Surroundings
 from exercises.folders import digest
 from exercises.kinds.model import ModelTask
 from exercises.submissions import Refused
-from grader.criteria import Criterion
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.spec import DataSpec, SplitSpec
+from grader.marking.criteria import Criterion
 from grader.schema import Limits
 from grader.trials.findings import Study
 from grader.trials.thresholds import starter_for

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from grader.criteria import Criterion
-from grader.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Profile, Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import RELIABLY, passes

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from statistics import median
 from typing import Any
 
-from grader.criteria import Criterion
-from grader.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Study
 from grader.trials.standard_models import MODELS
 

@@ -8,8 +8,8 @@ from django import forms
 
 from courses.wizard.actions import NEW_COMPETITION, NEW_HOMEWORK, Decision
 from courses.wizard.placing import Surroundings
-from grader.criteria import Criterion
-from grader.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import Proposal, criterion_of, passes_check

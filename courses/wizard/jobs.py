@@ -14,7 +14,7 @@ from courses.wizard.placing import Surroundings
 from exercises import queue
 from exercises.models import Job
 from exercises.submissions import stored_dataset
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.spec import DataSpec, SplitSpec
 from grader.results import Unreadable
 from grader.sandbox import Sandbox
 from grader.trials.findings import Study
@@ -22,7 +22,7 @@ from grader.trials.findings import Study
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from grader.datasets import DataSet
+    from grader.data.datasets import DataSet
 
 READ, PLAN, TRY = "wizard-read", "wizard-plan", "wizard-try"
 # How much of the bar goes to the steps before the first split.
@@ -49,8 +49,8 @@ def _report(wizard: Wizard, doing: str, percent: float) -> None:
 
 
 def _table(wizard: Wizard, span: int) -> "DataFrame":
-    from grader.columns import plain_table
-    from grader.tables import open_table
+    from grader.tables.columns import plain_table
+    from grader.tables.reading import open_table
 
     _report(wizard, "Opening the file", 0.1 * span)
     content = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
@@ -61,7 +61,7 @@ def _table(wizard: Wizard, span: int) -> "DataFrame":
 
 
 def _read(wizard: Wizard, sandbox: Sandbox) -> Outcome:
-    from grader.table_layout import NoHeader
+    from grader.tables.layout import NoHeader
     from grader.trials.profiling import profile
 
     try:
@@ -74,7 +74,7 @@ def _read(wizard: Wizard, sandbox: Sandbox) -> Outcome:
 
 def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
     from courses.files.building import FIXED_SECRET, seed_for
-    from grader.datasets import build_dataset
+    from grader.data.datasets import build_dataset
     from grader.trials.measuring import begin
 
     data, table = DataSpec(**wizard.data), _table(wizard, 4)
@@ -91,7 +91,7 @@ def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
 
 def _check_overlaps(wizard: Wizard, dataset: "DataSet") -> None:
     """Publishing refuses rows that one exercise hides and another hands out, so say so before any work."""
-    from grader.overlaps import Fingerprints
+    from grader.data.overlaps import Fingerprints
 
     around, ours = Surroundings(wizard), Fingerprints(dataset)
     apart = around.exercises - {definition.slug for definition in around.sharers}
@@ -108,7 +108,7 @@ def _check_overlaps(wizard: Wizard, dataset: "DataSet") -> None:
 
 
 def _try(wizard: Wizard, sandbox: Sandbox) -> Outcome:
-    from grader.datasets import DataSet
+    from grader.data.datasets import DataSet
     from grader.trials.measuring import with_another_trial
 
     sample = DataSet.unpack(WizardFile.read(wizard, WizardFile.Role.SAMPLE))

@@ -9,7 +9,7 @@ from django import forms
 
 from courses.models.wizard import Wizard
 from courses.wizard.placing import Surroundings
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.spec import DataSpec, SplitSpec
 from grader.trials.findings import Column, Profile
 
 TARGET_NAMES = ("target", "label", "class", "outcome", "diagnosis", "y")

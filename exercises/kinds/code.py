@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from exercises.kinds.base import A, Entry, Kind
-from grader.programs import Program, read_program, require_function
 from grader.results import Result
+from grader.runs.programs import Program, read_program, require_function
 from grader.schema import Limits, Schema
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from exercises.kinds.base import Entry
 from exercises.kinds.code import CodeKind, CodeTask, program_with
-from grader.functions import Case, mark_function
-from grader.programs import Program
 from grader.results import Result
+from grader.runs.functions import Case, mark_function
+from grader.runs.programs import Program
 
 if TYPE_CHECKING:
     from exercises.bench import Bench

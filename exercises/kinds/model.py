@@ -7,10 +7,10 @@ from pydantic import Field
 from exercises.kinds.base import Entry
 from exercises.kinds.code import CODE_SUFFIXES, CodeKind, CodeTask, program_with
 from exercises.kinds.model_report import report
-from grader.criteria import Criterion
-from grader.dataspec import DataSpec, SplitSpec
-from grader.programs import Program
+from grader.data.spec import DataSpec, SplitSpec
+from grader.marking.criteria import Criterion
 from grader.results import Result, Unreadable
+from grader.runs.programs import Program
 
 if TYPE_CHECKING:
     from exercises.bench import Bench
@@ -60,9 +60,9 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
         self, question: ModelTask, answer: Program | Entry, bench: "Bench", *, hidden: bool
     ) -> Result:
         # Imported here because they bring pandas, which the web process does without.
-        from grader.prediction_files import read_predictions
-        from grader.scoring import pack_predictions, score, scores_needed
-        from grader.training import run_model
+        from grader.marking.prediction_files import read_predictions
+        from grader.marking.scoring import pack_predictions, score, scores_needed
+        from grader.runs.training import run_model
 
         assert bench.dataset is not None
         scores = scores_needed(question.criteria)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from grader.criteria import Criterion
-from grader.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
 from grader.results import PARTS, CriterionResult, Part, Result
 
 PART_NAMES = {"train": "Training", "test": "Hidden test", "holdout": "Holdout"}

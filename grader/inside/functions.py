@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grader import values
 from grader.inside import figures, loading, seeding
 from grader.results import Unreadable
+from grader.runs import values
 from grader.sandbox import caps
 
 MOST_VALUES = 150_000
@@ -66,7 +66,7 @@ def _build(argument: Any) -> Any:
 
 
 class _Encoder:
-    """Writes the form that `grader.values` reads."""
+    """Writes the form that `grader.runs.values` reads."""
 
     count = 0
 

@@ -11,8 +11,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.inside import channel, failures, figures, magics
-from grader.programs import Cell, Program, missing_function
 from grader.results import Unreadable
+from grader.runs.programs import Cell, Program, missing_function
 from grader.sandbox.wire import Kind
 
 # What `load` found.

@@ -13,8 +13,8 @@ import pandas as pd
 
 from grader.inside import channel, figures, loading
 from grader.inside.predictions import read_scores, read_values
-from grader.programs import Program
 from grader.results import Unreadable
+from grader.runs.programs import Program
 from grader.sandbox.wire import Kind
 
 

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from grader.criteria import Criterion
+from grader.marking.criteria import Criterion
 from grader.results import Part
 from grader.schema import Limits
 

@@ -5,22 +5,22 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from grader.columns import Roles
-from grader.criteria import Criterion
-from grader.datasets import DataSet, build_dataset, type_of
-from grader.dataspec import DataSpec
-from grader.giveaways import giveaways
-from grader.metrics import GAP, METRICS
-from grader.problems import Problem
-from grader.programs import script
-from grader.resolution import resolution
+from grader.data.datasets import DataSet, build_dataset, type_of
+from grader.data.giveaways import giveaways
+from grader.data.problems import Problem
+from grader.data.spec import DataSpec
+from grader.data.splits import HOLDOUT, TEST, TRAIN
+from grader.data.targets import target_of
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
+from grader.marking.resolution import resolution
+from grader.marking.scoring import outcomes_of, score
 from grader.results import PARTS, Unreadable
+from grader.runs.programs import script
+from grader.runs.training import run_model
 from grader.sandbox import Sandbox
 from grader.schema import Limits
-from grader.scoring import outcomes_of, score
-from grader.splits import HOLDOUT, TEST, TRAIN
-from grader.targets import target_of
-from grader.training import run_model
+from grader.tables.columns import Roles
 from grader.trials.findings import Score, Study, Trial
 from grader.trials.standard_models import MODELS, Cap, program
 from grader.trials.thresholds import criterion_of

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from grader.cells import label_key
-from grader.datasets import PREVIEW_ROWS, type_of
-from grader.dataspec import DataSpec
+from grader.data.datasets import PREVIEW_ROWS, type_of
+from grader.data.spec import DataSpec
+from grader.data.targets import MAX_CLASSES, plain_positive, task_of
 from grader.results import Unreadable
-from grader.targets import MAX_CLASSES, plain_positive, task_of
+from grader.tables.cells import label_key
 from grader.trials.findings import Column, Profile
 
 BANDS = 10

@@ -4,8 +4,8 @@ import math
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-from grader.criteria import Criterion
-from grader.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion
+from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Study
 from grader.trials.standard_models import STARTERS
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from grader.datasets import build_dataset
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.datasets import build_dataset
+from grader.data.spec import DataSpec, SplitSpec
 
 SEED = 2**127 + 12345
 

@@ -6,11 +6,11 @@ import textwrap
 import numpy as np
 import pandas as pd
 
-from grader.problems import Problem
-from grader.programs import read_program
+from grader.data.problems import Problem
+from grader.runs.programs import read_program
+from grader.runs.snippets import run_snippet
+from grader.runs.training import run_model
 from grader.schema import Limits
-from grader.snippets import run_snippet
-from grader.training import run_model
 
 SIZES = {"train": 60, "test": 20, "holdout": 16}
 

@@ -10,9 +10,8 @@ from django.shortcuts import get_object_or_404, redirect
 from courses.authoring import history, releasing
 from courses.authoring.contents import Changes
 from courses.authoring.views.frame import Editor
-from courses.web import number_in
 from courses.models.gradebook import Regrade
-from courses.web import Request
+from courses.web import Request, number_in
 from exercises import queue
 from exercises.faults import Fault
 

@@ -6,12 +6,12 @@ from courses.files.checks.cautions import caution
 from exercises.bench import Bench
 from exercises.faults import Fault
 from exercises.reading import Source
-from grader.columns import Roles
-from grader.datasets import DataSet
-from grader.giveaways import giveaways
-from grader.metrics import GAP
-from grader.overlaps import Fingerprints
-from grader.resolution import resolution
+from grader.data.datasets import DataSet
+from grader.data.giveaways import giveaways
+from grader.data.overlaps import Fingerprints
+from grader.marking.metrics import GAP
+from grader.marking.resolution import resolution
+from grader.tables.columns import Roles
 
 FEWEST_OF_A_CLASS = 5
 

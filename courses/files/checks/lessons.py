@@ -6,9 +6,9 @@ from courses.files.checks.cautions import Caution
 from courses.files.lessons import Block, LessonSource
 from courses.files.reading import CourseSource
 from exercises.faults import Fault
-from grader.programs import script
+from grader.runs.programs import script
+from grader.runs.snippets import run_snippet
 from grader.sandbox import Sandbox
-from grader.snippets import run_snippet
 
 
 def snippet(lesson: LessonSource, block: Block, sandbox: Sandbox) -> Iterator[Fault]:

@@ -257,9 +257,9 @@ def test_columns_that_give_the_hidden_target_away(check):
 
 @pytest.mark.parametrize("name", ["iris", "breast_cancer", "wine"])
 def test_strong_measurements_are_not_taken_for_leaks(name):
-    from grader.datasets import build_dataset, sklearn_table
-    from grader.dataspec import DataSpec, SplitSpec
-    from grader.giveaways import giveaways
+    from grader.data.datasets import build_dataset, sklearn_table
+    from grader.data.giveaways import giveaways
+    from grader.data.spec import DataSpec, SplitSpec
 
     data = DataSpec(sklearn=name, positive="malignant" if name == "breast_cancer" else None)
     for seed in range(30 if name == "iris" else 3):

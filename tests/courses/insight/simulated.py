@@ -15,7 +15,7 @@ from courses.outline import outline_of
 from exercises import variants
 from exercises.kinds import Entry
 from exercises.models import Submission
-from grader.metrics import METRICS
+from grader.marking.metrics import METRICS
 from grader.results import CaseResult, CriterionResult, Result
 from tests.grader.programs import disguised, program
 

@@ -12,7 +12,7 @@ from courses.files.checking import check_course
 from courses.files.reading import read_course
 from courses.models.wizard import WizardFile
 from exercises import queue
-from grader.datasets import sklearn_table
+from grader.data.datasets import sklearn_table
 from tests.cast import Person
 from tests.courses.example import FILES, example
 from tests.courses.wizard.walking import START, visits
@@ -156,7 +156,7 @@ def test_what_cannot_be_read_or_split_names_the_cause(upload, monkeypatch):
     assert "runs from 0 to 4; got 9" in walk.choose(**CUT | {"cut": 9}).text
     assert "Choose the column to split by" in walk.choose(**CUT, way="time").text
     assert "is the target" in walk.choose(**CUT, drop=["grade"]).text
-    monkeypatch.setattr("grader.tables.MAX_BYTES", 100_000)
+    monkeypatch.setattr("grader.tables.reading.MAX_BYTES", 100_000)
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("rows.csv", "0" * 200_000)
     assert "expands to more than the limit" in upload(content.getvalue(), "rows.zip").text

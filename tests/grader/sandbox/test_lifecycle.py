@@ -48,7 +48,7 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
         assert eventually(lambda: any((folder / "begun").exists() for folder in root.iterdir()))
         children = server.children()
         server.kill()
-        with pytest.raises(SandboxError, match="fork server stopped|killed from outside"):
+        with pytest.raises(SandboxError, match=r"fork server stopped|killed from outside"):
             running.result()
         assert eventually(lambda: all(map(gone, children)))
         assert snippet(sandbox, "2").output == "2\n"
@@ -62,11 +62,11 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
 
 OWNER = """
 import sys
-import grader.functions
-from grader.programs import script
+import grader.runs.functions
+from grader.runs.programs import script
 from grader.sandbox import Sandbox, packages
 from grader.schema import Limits
-from grader.snippets import run_snippet
+from grader.runs.snippets import run_snippet
 
 packages()
 sandbox = Sandbox()

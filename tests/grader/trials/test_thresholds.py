@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.datasets import build_dataset
-from grader.dataspec import DataSpec, SplitSpec
+from grader.data.datasets import build_dataset
+from grader.data.spec import DataSpec, SplitSpec
 from grader.results import Unreadable
 from grader.schema import Limits
 from grader.trials.findings import Score, Study, Trial

@@ -1,0 +1,47 @@
+"""The Ladder of Blum and Hardt (2015): a score moves only for a gain that luck would not explain."""
+
+import math
+
+import numpy as np
+
+from grader.marking.intervals import standard_error
+from grader.marking.metrics import Metric
+from grader.marking.outcomes import Outcomes
+
+RESAMPLES = 200
+# Of a larger test set each resample takes this many rows, and the spread is scaled to the whole.
+RESAMPLED_ROWS = 5000
+
+
+def margin(step: int) -> float:
+    """How many standard errors a team's `step`-th entry must gain: about the luckiest of that many tries."""
+    return max(1.0, math.sqrt(2 * math.log(step)))
+
+
+def climbs(metric: Metric, entry: Outcomes, best: Outcomes, step: int) -> bool:
+    # No short cut for an entry that is worse: the time taken would say so, which is all that a prober needs.
+    gain, error = paired_gain(metric, entry, best)
+    return gain > margin(step) * error * (1 + 1e-9)
+
+
+def paired_gain(metric: Metric, entry: Outcomes, best: Outcomes) -> tuple[float, float]:
+    """How much better `entry` is on the same rows, and the standard error of that."""
+    if metric.losses:
+        gains = metric.losses(best) - metric.losses(entry)
+        return float(gains.mean()), standard_error(gains)
+
+    def gain(ours: Outcomes, theirs: Outcomes) -> float:
+        new, old = metric.value(ours), metric.value(theirs)
+        if new is None or old is None:
+            return math.nan
+        return new - old if metric.higher_is_better else old - new
+
+    rows = len(entry.actual)
+    size = min(rows, RESAMPLED_ROWS)
+    # Seeded, so that a replay decides alike.
+    draws = np.random.default_rng(0).integers(rows, size=(RESAMPLES, size))
+    gains = np.array([gain(entry.take(draw), best.take(draw)) for draw in draws])
+    gains = gains[~np.isnan(gains)]
+    return gain(entry, best), float(gains.std(ddof=1)) * math.sqrt(size / rows) if len(
+        gains
+    ) > 1 else math.inf

@@ -1,0 +1,64 @@
+"""Signs, for a person to judge, that entries were copied or that code looked its answers up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from grader.data.problems import Problem
+from grader.marking.metrics import METRICS
+from grader.marking.outcomes import Outcomes
+from grader.tables.columns import to_csv
+
+COMPARED_CELLS = 8000
+# The squared distance between two entries, as a share of that from the nearer of them to the truth.
+ALIKE_CLASSES, ALIKE_NUMBERS = 0.05, 0.001
+# Trained on noise, an honest model points the right way about one time in three.
+SHUFFLES = 5
+
+
+def alike(entries: Iterable[Outcomes]) -> np.ndarray:
+    """For each two entries, whether they make nearly the same mistakes. Being right together is no sign."""
+    rows, share = [], ALIKE_NUMBERS
+    for outcomes in entries:
+        rows.append(_mistakes(outcomes))
+        if outcomes.classes and outcomes.scores is None:
+            share = ALIKE_CLASSES
+    mistakes = np.array(rows)
+    products = mistakes @ mistakes.T
+    sizes = products.diagonal()
+    return np.add.outer(sizes, sizes) - 2 * products <= share * np.minimum.outer(sizes, sizes)
+
+
+def _mistakes(outcomes: Outcomes) -> np.ndarray:
+    rows = min(len(outcomes.actual), max(200, COMPARED_CELLS // max(outcomes.classes, 1)))
+    some = outcomes.take(np.arange(rows))
+    if not some.classes:
+        return np.copysign(some.errors, np.nan_to_num(some.predicted - some.actual))
+    classes = np.arange(some.classes)
+    if some.scores is None:
+        given = (some.predicted[:, None] == classes).astype(float)
+    else:
+        # Ranks, which rescaling a copy does not change.
+        given = pd.DataFrame(some.scores).rank(pct=True).fillna(0).to_numpy()
+    return (given - (some.actual[:, None] == classes)).ravel()
+
+
+def ignores_labels(problem: Problem, real: Outcomes, train: Callable[[Problem], Outcomes | None]) -> bool:
+    """Whether a model that beats chance keeps half its lead whenever its training labels are shuffled."""
+    metric = METRICS["r2" if not real.classes else "balanced_accuracy" if real.scores is None else "auc"]
+    chance, score = metric.baseline(real), metric.estimate(real)
+    if score is None or score.low <= chance:
+        return False
+    for seed in range(SHUFFLES):
+        outcomes = train(_shuffled(problem, seed))
+        if outcomes is None or (metric.value(outcomes) or 0) < (score.value + chance) / 2:
+            return False
+    return True
+
+
+def _shuffled(problem: Problem, seed: int) -> Problem:
+    labels = problem.targets["train"].sample(frac=1, random_state=seed, ignore_index=True)
+    table = pd.concat([problem.features["train"], labels], axis=1)
+    return replace(problem, targets={**problem.targets, "train": labels}, train_csv=to_csv(table))

@@ -1,0 +1,1 @@
+"""From a model's predictions to its metrics and points."""

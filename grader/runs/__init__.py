@@ -1,0 +1,1 @@
+"""Each kind of job, as the side outside the sandbox runs it."""

@@ -1,0 +1,1 @@
+"""The one reader of tables: data sets, prediction files and rosters."""

@@ -1,0 +1,112 @@
+"""A data set's columns: found by name, stored in three plain types, and typed as a student will read them."""
+
+import difflib
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grader.data.spec import DataSpec, SplitSpec
+from grader.results import Part, Unreadable
+from grader.tables.cells import name_key
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What each column is for, under the table's own spelling of its name."""
+
+    target: str
+    id: str | None
+    # The column that the split is by, whichever way.
+    split: str | None
+    features: list[str]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, data: DataSpec, split: SplitSpec) -> "Roles":
+        target = _find(table, data.target, "data.target")
+        identifier = _find(table, data.id, "data.id") if data.id else None
+        way = next((way for way in ("column", "group", "time") if getattr(split, way)), None)
+        by = _find(table, getattr(split, way), f"split.{way}") if way else None
+        if by == target:
+            raise Unreadable(f"`split.{way}` cannot be the target, `{target}`.")
+        others = {target, identifier, None if split.time else by}
+        others |= {_find(table, name, "data.drop") for name in data.drop}
+        features = [name for name in table.columns if name not in others]
+        if not features:
+            raise Unreadable("The data has no features: every column is the target, the id or left out.")
+        return cls(target, identifier, by, features)
+
+
+def _find(table: pd.DataFrame, name: str, parameter: str) -> str:
+    names = list(table.columns)
+    same = [name] if name in names else [other for other in names if name_key(other) == name_key(name)]
+    if len(same) != 1:
+        nearest = difflib.get_close_matches(name, names, 8, 0)
+        raise Unreadable(f"`{parameter}` must name a column, such as {', '.join(nearest)}; got {name!r}.")
+    return same[0]
+
+
+def plain_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Every column as int64, float64 or text, whatever a reader or a generator made of it."""
+    names = [str(name) for name in table.columns]
+    if table.empty or len(set(names)) < len(names) or not all(names):
+        raise Unreadable("The data needs at least one row, and a different name for each column.")
+    columns = (column.reset_index(drop=True).infer_objects() for _, column in table.items())
+    return pd.DataFrame(dict(zip(names, map(_plain, columns), strict=True)), copy=False)
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object).infer_objects()
+    if column.dtype.kind in "iu" and not column.hasnans and column.max() < 2**63:
+        return column.astype(np.int64)
+    if column.dtype.kind in "if" or (column.dtype.kind == "u" and column.hasnans):
+        if np.isinf(numbers := column.astype(np.float64)).any():
+            raise Unreadable(f"Column `{column.name}` holds an infinite value.")
+        return numbers
+    codes, values = pd.factorize(column)
+    return text_column(codes, values.astype(str).tolist())
+
+
+def text_column(codes: np.ndarray, texts: list[str]) -> pd.Series:
+    """The texts at these positions, with a gap for -1."""
+    return pd.Series(np.array([*(text or np.nan for text in texts), np.nan], object)[codes])
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    return table.to_csv(index=False, lineterminator="\n").encode()
+
+
+def as_students_read(
+    column: pd.Series, rows: Mapping[Part, np.ndarray], *, is_target: bool = False
+) -> dict[Part, pd.Series]:
+    """Each part of a column, as `pandas.read_csv` would give it.
+
+    The training rows set the type, so that it tells nothing about hidden rows. A hidden part departs from
+    it only where its own values do not fit, as when whole numbers have a gap.
+    """
+    parts = {part: column.take(positions).reset_index(drop=True) for part, positions in rows.items()}
+    if column.dtype.kind == "i":
+        return parts
+    if column.dtype.kind == "f":
+        whole = {part: ((cells % 1 == 0) & (cells.abs() < 2**53)).all() for part, cells in parts.items()}
+        return {
+            part: cells.astype(np.int64) if whole["train"] and whole[part] else cells
+            for part, cells in parts.items()
+        }
+    # To pandas "None" is a gap, but a class may be called that.
+    options: dict[str, Any] = {"na_filter": not is_target}
+    train = _reread(parts["train"], options)
+    if pd.api.types.infer_dtype(train) == "string":
+        options["dtype"] = str
+    return {part: train if part == "train" else _reread(cells, options) for part, cells in parts.items()}
+
+
+def _reread(cells: pd.Series, options: dict[str, Any]) -> pd.Series:
+    codes, texts = pd.factorize(cells, use_na_sentinel=False)
+    written = io.BytesIO(to_csv(pd.DataFrame({"row": 0, "text": texts})))
+    values = pd.read_csv(written, low_memory=False, **options)["text"]
+    return values.take(codes).reset_index(drop=True).rename(cells.name)
