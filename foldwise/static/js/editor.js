@@ -4,12 +4,12 @@ import * as cm from "../vendor/codemirror.js";
 // Left to itself, the browser carries the old text's colour over as an inline style, which our policy blocks.
 function typeOverSelection(event, view) {
   const wraps = /^[([{'"]$/.test(event.data);
-  const [range] = event.getTargetRanges();
-  if (event.inputType !== "insertText" || !range || range.collapsed || wraps) return false;
+  const drawn = getSelection();
+  if (event.inputType !== "insertText" || drawn.isCollapsed || wraps) return false;
   // A long selection reaches lines that are not drawn, so the editor's own is better where it has one.
   if (view.state.selection.main.empty) {
-    const anchor = view.posAtDOM(range.startContainer, range.startOffset);
-    view.dispatch({ selection: { anchor, head: view.posAtDOM(range.endContainer, range.endOffset) } });
+    const anchor = view.posAtDOM(drawn.anchorNode, drawn.anchorOffset);
+    view.dispatch({ selection: { anchor, head: view.posAtDOM(drawn.focusNode, drawn.focusOffset) } });
   }
   view.dispatch(view.state.replaceSelection(event.data ?? ""), { userEvent: "input.type" });
   return true;

@@ -334,7 +334,7 @@ def test_load_warns_of_an_unlucky_split_and_refuses_a_weak_solution(db, sandbox)
         files = model("tight", cohort(), f"accuracy, at_least: {threshold}", solution=STUMP)
         return check_and_publish(folder(files), sandbox)
 
-    Course.objects.create(slug="broken", secret="unlucky-26")
+    Course.objects.create(slug="broken", secret="unlucky-16")
     published, report = load(0.875)
     assert published
     holds(report.warnings, ("exercises/tight/solution.py", 1, "on this site's test rows"))
