@@ -25,6 +25,7 @@ COMMON = {
     *("points", "solution", "decimals", "unit", "responses", "distractors"),
     *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
     *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
+    *("public", "open_sign_up"),
     *("timezone", "grading", "practice", "drop_lowest", "categories", "letters", "ends"),
 }
 HIDDEN = ("kind", "slug", "shown")
