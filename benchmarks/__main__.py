@@ -24,7 +24,7 @@ def line(row):
     floor = ratio = target = ""
     if row.floor is not None:
         floor = f"{row.floor_name}: {shown(row.floor, row.unit)}"
-        ratio = f"{row.figure:.3g}x" + (" faster" if row.faster else "")
+        ratio = f"{row.figure:.3g}x" + (" faster" if row.faster is not None else "")
     if row.faster:
         target = f"{row.faster:g}x faster"
     elif row.at_most is not None:

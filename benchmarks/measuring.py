@@ -27,14 +27,14 @@ class Row:
     floor_name: str = ""
     # The target, on value / floor if there is a floor and otherwise on the value.
     at_most: float | None = None
-    # Or the target is to be this many times quicker than the floor.
+    # Or it is shown as so many times quicker than the floor, and this is the target (0 for none).
     faster: float | None = None
 
     @property
     def figure(self):
         if self.floor is None:
             return self.value
-        return self.floor / self.value if self.faster else self.value / self.floor
+        return self.floor / self.value if self.faster is not None else self.value / self.floor
 
     @property
     def strain(self):

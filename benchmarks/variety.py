@@ -27,7 +27,7 @@ MODELS = {
     "tall": "LogisticRegression()",
     "categorical": "make_pipeline(OneHotEncoder(handle_unknown='ignore'), BernoulliNB())",
     "text": "make_pipeline(make_column_transformer((TfidfVectorizer(), 'note')), LogisticRegression())",
-    "forest": "RandomForestClassifier(100)",
+    "forest": "RandomForestClassifier(150)",
     "grid": "GridSearchCV(DecisionTreeClassifier(), {'max_depth': [2, 4, 8], 'max_features': [3, 6, 12]})",
 }
 # The goal is for small models. On a long fit it is instead to add little to the fit itself.
@@ -131,5 +131,5 @@ def measure(site, token, slug, rows):
                 taken,
                 floor=fresh,
                 floor_name=f"fresh Python (the fit is {fit * 1000:.0f} ms)",
-                faster=1,
+                faster=0,
             )

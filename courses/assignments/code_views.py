@@ -18,10 +18,11 @@ from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
 from courses.web import Request, from_script
 from exercises import queue
+from exercises.definitions import Definition
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.kinds.code import CODE_SUFFIXES
-from exercises.kinds.model_report import goal
+from exercises.model_report import goal
 from exercises.models import Submission, definition_of
 from exercises.submissions import progress
 from grader.results import Result, Unreadable
@@ -37,24 +38,25 @@ def posted_entry(request: Request) -> Entry:
     return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
 
 
-def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
-    """What a coding exercise's page shows."""
-    definition = item.exercise.definition
-    starter = definition.files.get("starter.py", "")
-    entry = Entry({"source": draft_entry(work).fields.get("source", starter)})
-    context: dict[str, Any] = _history(standing, item, work) | {
+def brief(definition: Definition) -> dict[str, Any]:
+    """What a coding exercise's page says to everyone."""
+    criteria = getattr(definition.spec, "criteria", [])
+    return {
         "definition": definition,
         "task": definition.spec,
-        "goals": [
-            goal(criterion, classes=bool(definition.facts["labels"]))
-            for criterion in getattr(definition.spec, "criteria", [])
-        ],
-        "editor": definition.kind.form(definition.spec, entry, "code"),
+        "goals": [goal(criterion, classes=bool(definition.facts["labels"])) for criterion in criteria],
         "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
-        "starter": starter,
+        "starter": definition.files.get("starter.py", ""),
         "packages": packages(),
-        "nonce": secrets.token_hex(8),
     }
+
+
+def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+    """The brief, with one student's draft, history and latest result."""
+    definition = item.exercise.definition
+    context = brief(definition) | _history(standing, item, work)
+    entry = Entry({"source": draft_entry(work).fields.get("source", context["starter"])})
+    context |= {"editor": definition.kind.form(definition.spec, entry, "code"), "nonce": secrets.token_hex(8)}
     shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
     if shown:
         # In a competition it can be a teammate's.

@@ -1,7 +1,7 @@
 from django import template
 
 from courses.models import Assignment, User
-from exercises.kinds.model_report import PERCENTAGES
+from exercises.model_report import PERCENTAGES
 
 register = template.Library()
 

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django import template
 
-from exercises.kinds.model_report import PERCENTAGES
+from exercises.model_report import PERCENTAGES
 
 register = template.Library()
 

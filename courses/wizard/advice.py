@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from grader.marking.criteria import Criterion
 from grader.marking.metrics import GAP, METRICS
+from grader.marking.resolution import FEWEST_OF_A_CLASS
 from grader.trials.findings import Profile, Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import RELIABLY, passes
-
-FEWEST_OF_A_CLASS = 5
 
 
 def suspects(study: Study, profile: Profile) -> dict[str, str]:

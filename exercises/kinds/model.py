@@ -6,7 +6,7 @@ from pydantic import Field
 
 from exercises.kinds.base import Entry
 from exercises.kinds.code import CODE_SUFFIXES, CodeKind, CodeTask, program_with
-from exercises.kinds.model_report import report
+from exercises.model_report import report
 from grader.data.spec import DataSpec, SplitSpec
 from grader.marking.criteria import Criterion
 from grader.results import Result, Unreadable

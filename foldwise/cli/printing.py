@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.table import Table
 
-from exercises.kinds.model_report import metric_rows
+from exercises.model_report import metric_rows
 from grader.results import PARTS, Result
 
 

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from courses.assignments.code_views import brief
 from courses.authoring import errands
 from courses.authoring.contents import Manifest
 from courses.authoring.drafts import editor_in
@@ -26,14 +27,12 @@ from exercises.folders import Folder
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
-from exercises.kinds.model_report import goal
 from exercises.kinds.questions.sheet import figures
 from exercises.models import Blob, stored
 from exercises.reading import read_exercise
 from exercises.submissions import Refused
 from grader.questions import Figure
 from grader.results import Result
-from grader.sandbox import packages
 
 # Variants are made a few at a time, so that flipping to the next seldom waits.
 BATCH = 5
@@ -180,16 +179,8 @@ def code(request: Request, course: str, slug: str, name: str = "") -> HttpRespon
             raise Http404
         disposition = {"Content-Disposition": content_disposition_header(True, name)}
         return HttpResponse(Blob.read(key), "text/csv; charset=utf-8", headers=disposition)
-    facts, task, starter = errand.outcome["facts"], definition.spec, definition.files.get("starter.py", "")
-    context |= {
-        "definition": definition.model_copy(update={"facts": facts}),
-        "task": task,
-        "goals": [goal(each, classes=bool(facts["labels"])) for each in getattr(task, "criteria", [])],
-        "takes_code": True,
-        "starter": starter,
-        "packages": packages(),
-        "box": definition.kind.form(task, Entry({"source": starter}), "code"),
-    }
+    context |= brief(definition.model_copy(update={"facts": errand.outcome["facts"]})) | {"takes_code": True}
+    context["box"] = definition.kind.form(definition.spec, Entry({"source": context["starter"]}), "code")
     return editor.page("code_preview", context)
 
 

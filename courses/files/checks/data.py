@@ -10,10 +10,8 @@ from grader.data.datasets import DataSet
 from grader.data.giveaways import giveaways
 from grader.data.overlaps import Fingerprints
 from grader.marking.metrics import GAP
-from grader.marking.resolution import resolution
+from grader.marking.resolution import FEWEST_OF_A_CLASS, resolution
 from grader.tables.columns import Roles
-
-FEWEST_OF_A_CLASS = 5
 
 
 def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
