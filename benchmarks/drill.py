@@ -25,6 +25,8 @@ from tests.courses.example import TREE
 from tests.sites import eventually, free_port
 
 DEPTHS = (1, 2, 3)
+RUNNING_TRY = """from exercises.models import Job
+print(max(Job.objects.exclude(lease=None).values_list("tries", flat=True), default=0))"""
 POISON = "import time\nwhile True: time.sleep(0.01)\n" + TREE.format(depth=1)
 
 
@@ -168,16 +170,11 @@ class Drill:
         api = self.site.client(self.site.tokens[0])
         number, kills = api.send(EXERCISE, POISON)[1]["id"], 0
 
-        def state():
-            return api.get(f"/api/submissions/{number}")[1]
-
-        while (now := eventually(lambda: (seen := state())["state"] != "queued" and seen))["state"] != "done":
-            time.sleep(0.3)
-            if state()["state"] == "running":
+        while (result := api.get(f"/api/submissions/{number}")[1])["state"] != "done":
+            if kills < int(self.site.script(RUNNING_TRY)):
                 self.kill_worker()
                 kills += 1
-                eventually(lambda: state()["state"] != "running")
-        return now["verdict"], kills
+        return result["verdict"], kills
 
 
 def drill(name, in_flight, poison):

@@ -116,6 +116,8 @@ def measure(site, token, slug, rows):
             ),
         }
     for way, action in ways.items():
+        # The site closes a connection that has been idle through a long fit.
+        pages.connection.close()
         time.sleep(0.1)
         taken, what = (
             typical(action, 1 if fit > LONG_FIT_SECONDS else 3),

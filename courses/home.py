@@ -10,7 +10,7 @@ from courses.access import standing_in
 from courses.assignments.deadlines import Deadline
 from courses.assignments.standing import Points, Standing
 from courses.gradebook.cohort import at_a_glance
-from courses.models import Assignment
+from courses.models import Assignment, Reading
 from courses.times import when
 from courses.web import Request
 
@@ -73,7 +73,7 @@ def home(request: Request) -> HttpResponse:
 
 def course(request: Request, course: str) -> HttpResponse:
     standing = at_a_glance(standing_in(request.user, course))
-    read = set(standing.member.readings.values_list("lesson", flat=True))
+    read = set(Reading.objects.filter(member=standing.member.pk).values_list("lesson", flat=True))
     lessons = [(lesson, lesson.pk in read) for lesson in standing.outline.lessons.values()]
     summaries = [summarise(standing, assignment) for assignment in standing.outline.assignments.values()]
     to_do = [summary for summary in summaries if summary.visible and not (summary.closed or summary.finished)]

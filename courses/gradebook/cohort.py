@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, namedtuple
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -59,9 +59,9 @@ def standings_of(term: Term, members: list[Member]) -> Iterator[Standing]:
     """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up."""
     if not (keys := [member.pk for member in members]):
         return
-    overrides = _newest(Override.objects.filter(member__in=keys), "points", "excused")
-    sittings = _newest(Sitting.objects.filter(member__in=keys), "handed_in_at")
-    extensions = _newest(Extension.objects.filter(member__in=keys), "due", "minutes")
+    overrides = _newest(Override, keys, "points", "excused")
+    sittings = _newest(Sitting, keys, "handed_in_at")
+    extensions = _newest(Extension, keys, "due", "minutes")
     groups = groupby(_work_rows(keys), itemgetter(0))
     key, rows = next(groups, (None, ()))
     for member in sorted(members, key=attrgetter("pk")):
@@ -75,16 +75,29 @@ def standings_of(term: Term, members: list[Member]) -> Iterator[Standing]:
         yield standing
 
 
-def _newest(rows: QuerySet[Any], *fields: str) -> dict[int, dict[int, Any]]:
+def _newest(model: Any, keys: list[int], *fields: str) -> dict[int, dict[int, Any]]:
     found: dict[int, dict[int, Any]] = defaultdict(dict)
-    for row in rows.order_by("pk").values_list("member_id", "assignment_id", *fields, named=True):
+    for row in _rows_of(model, fields).filter(member__in=keys):
         found[row.member_id][row.assignment_id] = row
     return found
 
 
 def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
-    works = Work.objects.filter(member__in=keys, item__isnull=False).order_by("member_id")
     # Straight from the cursor, as Django's pass over every row would double the time.
     with connection.cursor() as cursor:
-        cursor.execute(*works.values_list(*WorkRow._fields).query.sql_with_params())
+        cursor.execute(_works_query(len(keys)), keys)
         return cursor.fetchall()
+
+
+# For one student, building these queries takes longer than running them.
+
+
+@cache
+def _rows_of(model: Any, fields: tuple[str, ...]) -> QuerySet[Any]:
+    return model.objects.order_by("pk").values_list("member_id", "assignment_id", *fields, named=True)
+
+
+@lru_cache(maxsize=16)
+def _works_query(members: int) -> str:
+    works = Work.objects.filter(member__in=range(1, members + 1), item__isnull=False).order_by("member_id")
+    return works.values_list(*WorkRow._fields).query.sql_with_params()[0]
