@@ -9,7 +9,8 @@ import io
 from collections.abc import Iterable
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+
+from courses.web import CSV, attachment
 
 # The full-width forms start a formula in East Asian editions of Excel.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -34,6 +35,4 @@ def csv_response(
     filename: str, rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig"
 ) -> HttpResponse:
     """`rows` as a download. Without the byte-order mark, Excel garbles accented names."""
-    response = HttpResponse(csv_text(rows).encode(encoding), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-    return response
+    return attachment(filename, csv_text(rows).encode(encoding), CSV)

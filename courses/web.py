@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
 
 from courses.models import User
 from courses.operations import limits
@@ -13,6 +14,7 @@ from exercises.submissions import MAX_UPLOAD_MB, Refused
 
 # Room for the rest of a form beside its file.
 _FORM_BYTES = 1 << 20
+CSV = "text/csv; charset=utf-8"
 
 
 class Request(HttpRequest):
@@ -29,6 +31,11 @@ def number_in(text: str | None) -> int:
 def from_script(request: HttpRequest) -> bool:
     """Whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers
+
+
+def attachment(filename: str, content: bytes, content_type: str = "application/octet-stream") -> HttpResponse:
+    disposition = content_disposition_header(True, filename)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 def refusal(request: HttpRequest, error: Refused) -> HttpResponse:

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from courses.access import attempt_for, free_try_for, work_for
@@ -16,7 +15,7 @@ from courses.assignments.visibility import visible_result
 from courses.assignments.work import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
-from courses.web import Request, from_script
+from courses.web import Request, attachment, from_script
 from exercises import queue
 from exercises.definitions import Definition
 from exercises.folders import digest
@@ -111,8 +110,7 @@ def submission(request: Request, submission: int) -> HttpResponse:
 
 def submitted_file(request: Request, submission: int) -> HttpResponse:
     entry = _code_attempt_for(request, submission)[1].submission.entry
-    headers = {"Content-Disposition": content_disposition_header(True, entry.filename)}
-    return HttpResponse(entry.content, content_type="application/octet-stream", headers=headers)
+    return attachment(entry.filename, entry.content)
 
 
 def history(request: Request, work: int) -> HttpResponse:

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
 from courses.access import assignment_for, item_for, standing_in
 from courses.assignments.cards import question_card
@@ -15,7 +14,7 @@ from courses.competitions.views import board_page
 from courses.exams.views import exam_page
 from courses.home import summarise
 from courses.models import Item
-from courses.web import Request
+from courses.web import CSV, Request, attachment
 from exercises.models import Blob
 
 
@@ -51,10 +50,13 @@ def download(request: Request, course: str, assignment: str, exercise: str, name
 
 
 def data_file(item: Item, name: str) -> HttpResponse:
-    if not (blob := item.exercise.definition.downloads.get(name)):
+    return handout(item.exercise.definition.downloads, name)
+
+
+def handout(downloads: dict[str, str], name: str) -> HttpResponse:
+    if not (blob := downloads.get(name)):
         raise Http404
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(Blob.read(blob), content_type="text/csv; charset=utf-8", headers=headers)
+    return attachment(name, Blob.read(blob), CSV)
 
 
 def _surroundings(standing: Standing, item: Item) -> dict[str, Any]:

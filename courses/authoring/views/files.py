@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from courses.authoring.desks import Desk
@@ -17,7 +16,7 @@ from courses.authoring.paths import TEXT_SUFFIXES
 from courses.authoring.views.editors import saved
 from courses.authoring.views.frame import Editor
 from courses.files.lessons import IMAGE_SUFFIXES
-from courses.web import Request
+from courses.web import Request, attachment
 from exercises.folders import MAX_FILE_MB, digest
 from exercises.submissions import Refused
 
@@ -45,8 +44,7 @@ def file(request: Request, course: str, path: str) -> HttpResponse:
         raise Http404
     if "download" in request.GET:
         editor.require(path)
-        disposition = {"Content-Disposition": content_disposition_header(True, PurePosixPath(path).name)}
-        return HttpResponse(editor.folder.read(path), "application/octet-stream", headers=disposition)
+        return attachment(PurePosixPath(path).name, editor.folder.read(path))
     if "remove" in request.POST:
         save(editor.member, {path: None}, f"Remove {path}", {path: request.POST["remove"]})
         return redirect("edit-files", course)

@@ -7,10 +7,10 @@ from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from courses.assignments.code_views import brief
+from courses.assignments.views import handout
 from courses.authoring import errands
 from courses.authoring.contents import Manifest
 from courses.authoring.drafts import editor_in
@@ -28,7 +28,7 @@ from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
 from exercises.kinds.questions.sheet import figures
-from exercises.models import Blob, stored
+from exercises.models import stored
 from exercises.reading import read_exercise
 from exercises.submissions import Refused
 from grader.questions import Figure
@@ -175,10 +175,7 @@ def code(request: Request, course: str, slug: str, name: str = "") -> HttpRespon
     if unready := _unready(editor, errand, context, whole_page=True):
         return unready
     if name:
-        if not (key := errand.outcome["downloads"].get(name)):
-            raise Http404
-        disposition = {"Content-Disposition": content_disposition_header(True, name)}
-        return HttpResponse(Blob.read(key), "text/csv; charset=utf-8", headers=disposition)
+        return handout(errand.outcome["downloads"], name)
     context |= brief(definition.model_copy(update={"facts": errand.outcome["facts"]})) | {"takes_code": True}
     context["box"] = definition.kind.form(definition.spec, Entry({"source": context["starter"]}), "code")
     return editor.page("code_preview", context)
