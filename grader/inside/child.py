@@ -11,10 +11,11 @@ from typing import NoReturn
 from grader.inside import channel, failures, seeding, warmth
 from grader.sandbox.wire import Kind
 
+Confine = Callable[[str, bool], None]
 
-def main(line: int, output: int, confine: Callable[[str, bool], None] | None, datasets: bool) -> NoReturn:
+
+def main(server: int, line: int, output: int, confine: Confine | None, datasets: bool) -> NoReturn:
     try:
-        server = os.getppid()
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.dup2(line, channel.DESCRIPTOR)
@@ -28,6 +29,7 @@ def main(line: int, output: int, confine: Callable[[str, bool], None] | None, da
                 confine(scratch, datasets)
             else:
                 os.closerange(channel.DESCRIPTOR + 1, 1024)
+            # A confined child dies with the server, unless the server died first.
             if os.getppid() != server:
                 os._exit(1)
             if rehearse:

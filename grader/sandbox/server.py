@@ -11,7 +11,6 @@ import select
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,8 +18,6 @@ from grader.inside import child, warmth
 from grader.sandbox import hugepages, scratch
 from grader.sandbox.errors import SandboxError
 from grader.sandbox.wire import ANSWER, ORDER, Order
-
-Confine = Callable[[str, bool], None]
 
 
 def main() -> None:
@@ -30,7 +27,7 @@ def main() -> None:
     children: set[int] = set()
     try:
         warmth.preload(settings["library"])
-        confine: Confine | None = None
+        confine: child.Confine | None = None
         if settings["confined"]:
             from grader.sandbox.kernel import Walls
 
@@ -55,8 +52,9 @@ def main() -> None:
     os._exit(0)
 
 
-def _serve(control: socket.socket, owner: int, confine: Confine | None, children: set[int]) -> None:
+def _serve(control: socket.socket, owner: int, confine: child.Confine | None, children: set[int]) -> None:
     """Until the owner closes the socket, or dies while a fork of it holds the socket open."""
+    server = os.getpid()
     dying: list[int] = []
     while os.getppid() == owner:
         # A child is reaped only once it has been ended, so its id stays its own while it is supervised.
@@ -75,7 +73,7 @@ def _serve(control: socket.socket, owner: int, confine: Confine | None, children
         else:
             if not (pid := os.fork()):
                 channel, output = descriptors
-                child.main(channel, output, confine, datasets=order == Order.FORK_WITH_DATASETS)
+                child.main(server, channel, output, confine, datasets=order == Order.FORK_WITH_DATASETS)
             children.add(pid)
         control.sendall(ANSWER.pack(pid))
         for descriptor in descriptors:
