@@ -941,6 +941,34 @@ class Migration(migrations.Migration):
                 to="exercises.variant",
             ),
         ),
+        migrations.CreateModel(
+            name="ReplacedSitting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("handed_in_at", models.DateTimeField()),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.assignment"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="replaced_sittings",
+                        to="courses.member",
+                    ),
+                ),
+                ("works", models.ManyToManyField(related_name="replaced_sittings", to="courses.work")),
+            ],
+        ),
         migrations.AddField(
             model_name="regradedwork",
             name="work",
