@@ -47,15 +47,19 @@ class Refused(Exception):
 @dataclass(frozen=True)
 class Progress:
     state: Literal["queued", "running", "done"]
-    job: Job | None = None
+    ask_again_ms: int | None = None
+    # Its job, once it has been queued for long enough to be worth explaining.
+    held_up: Job | None = None
 
 
 def progress(submission: Submission) -> Progress:
     if submission.verdict:
         return Progress("done")
-    job = Job.objects.filter(task="grade", subject=str(submission.pk)).first()
-    # With no job, it finished after the submission was read; the next look will find the result.
-    return Progress("queued" if job and not job.lease else "running", job)
+    waited_ms = (timezone.now() - submission.received_at) // timedelta(milliseconds=1)
+    job = Job.objects.filter(task="grade", subject=str(submission.pk), lease=None).first()
+    # Few jobs run at once, so those can be watched closely. A long queue must not slow the site by asking.
+    pause = min(2000, 3 + max(0, waited_ms) // (5 if job else 25))
+    return Progress("queued" if job else "running", pause, job if waited_ms > 500 else None)
 
 
 def receive_code(

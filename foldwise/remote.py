@@ -1,17 +1,15 @@
 """An assignment on a running site, reached through its API. It needs no database or settings of its own."""
 
-import json
 import re
 import secrets
 import time
 from http.client import HTTPException
 from ssl import SSLEOFError
 from typing import Any
-from urllib.error import HTTPError, URLError
 from urllib.parse import quote
-from urllib.request import Request, urlopen
 
 import click
+import requests
 
 _PAGE = re.compile(
     r"(https?://[^/\s]+)/(?:courses/([\w-]+)/assignments|competitions/([\w-]+))/([\w-]+)(?:/exercises/([\w-]+))?",
@@ -27,6 +25,10 @@ class _TryAgain(Exception):
     def __init__(self, reason: object, after: int = 0) -> None:
         super().__init__(reason)
         self.after = after
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    return _first_cause(error.__context__) if error.__context__ else error
 
 
 def _page_of(name: str, site: str | None) -> str:
@@ -48,50 +50,56 @@ class Remote:
             )
         if not re.fullmatch(r"[!-~]+", token.strip()):
             raise click.ClickException("That is not a token. Make one on your account page.")
-        self.site, self.token, self.slug = found[1], token.strip(), found[5]
+        self.site, self.slug = found[1], found[5]
         self.assignment = f"/api/courses/{found[2] or found[3]}/assignments/{found[4]}"
+        self._session = requests.Session()
+        self._session.headers["Authorization"] = f"Bearer {token.strip()}"
+        # Or a password in ~/.netrc would take the token's place.
+        self._session.auth = lambda request: request
 
-    def call(self, path: str, body: bytes | None = None, **headers: str) -> bytes:
-        """A call that may have arrived is made again, so one with a body needs an `Idempotency-Key`."""
-        request = Request(self.site + path, body, headers)
-        # A redirect must not carry the token to another site.
-        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+    def call(self, method: str, path: str, **options: Any) -> requests.Response:
+        """A call that may have arrived is made again, so a POST needs an `Idempotency-Key`."""
         deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.25
         while True:
             try:
-                return self._once(request)
+                return self._once(method, path, **options)
             except _TryAgain as fault:
                 pause = max(min(2 * pause, 8), fault.after)
                 if time.monotonic() + pause > deadline:
-                    unsure = " The upload may have arrived: look at the exercise's page." if body else ""
-                    raise click.ClickException(f"{fault}{'' if fault.after else unsure}") from None
+                    unsure = method == "POST" and not fault.after
+                    advice = " The upload may have arrived: look at the exercise's page." if unsure else ""
+                    raise click.ClickException(f"{fault}{advice}") from None
                 click.echo(f"{fault} Waiting {pause:g} s.", err=True)
                 time.sleep(pause)
 
-    def _once(self, request: Request) -> bytes:
+    def _once(self, method: str, path: str, **options: Any) -> requests.Response:
         try:
-            with urlopen(request, timeout=120) as response:
-                if response.url != request.full_url:
-                    raise click.ClickException(f"{self.site} redirects to {response.url}. Use that site.")
-                return response.read()
-        except HTTPError as error:
-            message = f"{self.site} answered {error.code} {error.reason}."
-            if error.headers.get_content_type() == "application/json":
-                message = json.load(error).get("message", message)
-            if (after := error.headers.get("Retry-After", "")).isdigit() or error.code in _PASSING_FAULTS:
-                raise _TryAgain(message, int(after) if after.isdigit() else 0) from None
-            raise click.ClickException(message) from None
-        except (OSError, HTTPException) as error:
-            reason = error.reason if isinstance(error, URLError) else error
-            message = f"{self.site} did not answer: {reason}."
+            answer = self._session.request(
+                method, self.site + path, timeout=120, allow_redirects=False, **options
+            )
+        except requests.RequestException as error:
+            cause = _first_cause(error)
             # An unknown name or a bad certificate does not mend itself.
-            if isinstance(reason, ConnectionError | TimeoutError | HTTPException | SSLEOFError):
-                raise _TryAgain(message) from None
-            raise click.ClickException(message) from None
+            passing = isinstance(cause, ConnectionError | TimeoutError | HTTPException | SSLEOFError)
+            raise (_TryAgain if passing else click.ClickException)(
+                f"{self.site} did not answer: {cause}."
+            ) from None
+        if answer.is_redirect:
+            raise click.ClickException(
+                f"{self.site} redirects to {answer.headers['Location']}. Use that site."
+            )
+        if answer.ok:
+            return answer
+        message = f"{self.site} answered {answer.status_code} {answer.reason}."
+        if answer.headers.get("Content-Type", "").startswith("application/json"):
+            message = answer.json().get("message", message)
+        if (after := answer.headers.get("Retry-After", "")).isdigit():
+            raise _TryAgain(message, int(after))
+        raise (_TryAgain if answer.status_code in _PASSING_FAULTS else click.ClickException)(message)
 
     def get(self, path: str) -> Any:
         try:
-            return json.loads(self.call(path))
+            return self.call("GET", path).json()
         except ValueError:
             raise click.ClickException(f"{self.site} does not answer as a Foldwise site does.") from None
 
@@ -105,24 +113,23 @@ class Remote:
         )
 
     def download(self, exercise: dict[str, Any], name: str) -> bytes:
-        return self.call(f"{self.assignment}/exercises/{exercise['slug']}/files/{quote(name)}")
+        return self.call("GET", f"{self.assignment}/exercises/{exercise['slug']}/files/{quote(name)}").content
 
     def submit(self, name: str, content: bytes, *, practice: bool) -> dict[str, Any]:
         exercise = self.exercise()
         # The site would hang up part-way, which looks like a fault of the network.
         if len(content) > exercise["max_mb"] << 20:
             raise click.ClickException(f"A file can be at most {exercise['max_mb']} MB.")
-        edge, filename = secrets.token_hex(), re.sub(r'["\\\r\n]', "_", name)
-        field = f"--{edge}\r\nContent-Disposition: form-data; name="
-        head = f'{field}"practice"\r\n\r\n{practice}\r\n{field}"file"; filename="{filename}"\r\n\r\n'
-        body = head.encode(errors="replace") + content + f"\r\n--{edge}--\r\n".encode()
-        path = f"{self.assignment}/exercises/{exercise['slug']}/submissions"
-        headers = {"Content-Type": f"multipart/form-data; boundary={edge}", "Idempotency-Key": edge}
-        return json.loads(self.call(path, body, **headers))
+        return self.call(
+            "POST",
+            f"{self.assignment}/exercises/{exercise['slug']}/submissions",
+            data={"practice": practice},
+            files={"file": (click.format_filename(name), content)},
+            headers={"Idempotency-Key": secrets.token_hex()},
+        ).json()
 
     def wait_for(self, submission: dict[str, Any]) -> dict[str, Any]:
-        pause = 0.02
         while submission["state"] != "done":
-            time.sleep(pause := min(2, pause * 1.5))
+            time.sleep(submission["ask_again_ms"] / 1000)
             submission = self.get(f"/api/submissions/{submission['id']}")
         return submission

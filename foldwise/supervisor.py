@@ -16,6 +16,7 @@ from django.db import connection
 
 from exercises.queue import live_workers
 from exercises.worker import worker_name
+from foldwise.cli.options import cores
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +93,7 @@ def supervise(
 def gunicorn_arguments(listener: socket.socket) -> list[str]:
     return [
         f"--bind=fd://{listener.fileno()}",
-        f"--workers={min(os.cpu_count() or 1, 8)}",
+        f"--workers={min(cores(), 8)}",
         "--worker-class=gthread",
         "--threads=4",
         "--preload",

@@ -1,6 +1,6 @@
 """Submitting and fetching results with a token."""
 
-from typing import Any, Literal
+from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from ninja import File, Form, Router, UploadedFile
@@ -15,7 +15,6 @@ from courses.models import Attempt
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.submissions import MAX_UPLOAD_MB, Refused, progress
-from grader.results import Result
 
 router = Router()
 _NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": "", "output": ""}
@@ -67,19 +66,22 @@ def submit(
     key = request.headers.get("Idempotency-Key", "")
     work = open_work(standing.member, item.exercise, item)
     attempt = attempts.submit(standing, work, entry, key=key and digest(key.encode()), practice=practice)
-    return JsonResponse(_described(standing, attempt, "done" if attempt.verdict else "queued"), status=202)
+    return JsonResponse(_described(standing, attempt), status=202)
 
 
 @router.get("/submissions/{int:submission}")
 def result(request: Any, submission: int) -> HttpResponse:
     """The submission's state and, once it is `done`, its result."""
-    standing, attempt = attempt_for(request.auth, submission)
-    return JsonResponse(_described(standing, attempt, progress(attempt.submission).state))
+    return JsonResponse(_described(*attempt_for(request.auth, submission)))
 
 
-def _described(
-    standing: Standing, attempt: Attempt, state: Literal["queued", "running", "done"]
-) -> dict[str, Any]:
-    found: Result | None = visible_result(standing, attempt)
-    head = {"id": attempt.pk, "state": state, "received_at": attempt.received_at, "counts": attempt.counts}
+def _described(standing: Standing, attempt: Attempt) -> dict[str, Any]:
+    found, now = visible_result(standing, attempt), progress(attempt.submission)
+    head = {
+        "id": attempt.pk,
+        "state": now.state,
+        "ask_again_ms": now.ask_again_ms,
+        "received_at": attempt.received_at,
+        "counts": attempt.counts,
+    }
     return head | (found.model_dump(mode="json") if found else _NO_RESULT_YET)

@@ -30,7 +30,8 @@ def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", pract
         if counts:
             _require_quota(standing, item, work)
         elif standing.has_closed(item.assignment) and not practice:
-            raise Refused(f"{_closed(standing, item)} You can still submit for practice.")
+            how = "reload the page, or add --practice to the command"
+            raise Refused(f"{_closed(standing, item)} You can still submit for practice: {how}.")
         owner, version = (team or standing.member.user).owner, item.exercise.version_id
         submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, standing.now)
         attempt = Attempt.objects.create(

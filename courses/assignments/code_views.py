@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courses.access import attempt_for, free_try_for, work_for
@@ -152,11 +151,9 @@ def _code_attempt_for(request: Request, pk: int) -> tuple[Standing, Attempt]:
 def _outcome(submission: Submission, result: Result | None, url: str) -> dict[str, Any]:
     outcome: dict[str, Any] = {"submission": submission, "result": result, "url": url}
     if result is None:
-        waited = (timezone.now() - submission.received_at).total_seconds()
-        # Asked for again soon at first, as most results take a few hundredths of a second.
-        outcome["delay"] = int(min(2000, 4 + waited * 200))
-        if waited > 0.5 and (now := progress(submission)).state == "queued" and now.job:
-            outcome |= {"place": queue.place_of(now.job), "unattended": not queue.live_workers().exists()}
+        outcome["progress"] = now = progress(submission)
+        if now.held_up:
+            outcome |= {"place": queue.place_of(now.held_up), "unattended": not queue.live_workers().exists()}
     elif submission.version_id:
         definition = definition_of(submission.version_id)
         outcome["report"] = definition.kind.explain(definition.spec, result)

@@ -43,7 +43,13 @@ class FunctionKind(CodeKind[FunctionTask, Program]):
         )
 
     def report(self, question: FunctionTask, result: Result) -> dict[str, Any]:
+        # A failure that several cases share, as an untouched starter's do, is told once.
+        told, visible = result.message, []
+        for case in filter(lambda case: case.visible, result.cases):
+            repeated = case.exception and case.detail in told
+            visible.append(case.model_copy(update={"detail": ""}) if repeated else case)
+            told += case.detail
         return {
-            "visible": [case for case in result.cases if case.visible],
+            "visible": visible,
             "hidden": [case for case in result.cases if not case.visible],
         }

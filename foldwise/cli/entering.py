@@ -37,16 +37,14 @@ def submit(
     submission = remote.submit(file.name, file.read_bytes(), practice=practice)
     received = "Received for practice, with no credit or rank" if practice else "Received"
     click.echo(f"{received}: {remote.site}/submissions/{submission['id']}/", err=True)
-    if wait:
-        submission = remote.wait_for(submission)
     if as_json:
-        click.echo(json.dumps(submission))
-    elif submission["state"] == "done":
-        # Only now, so that the upload does not wait for them.
+        click.echo(json.dumps(remote.wait_for(submission) if wait else submission))
+    elif wait:
+        # Loaded while the site is grading.
         from foldwise.cli.printing import print_result
         from grader.results import Result
 
-        print_result(file.name, Result.model_validate(submission))
+        print_result(file.name, Result.model_validate(remote.wait_for(submission)))
 
 
 @click.command()

@@ -4,8 +4,9 @@ import json
 import pandas as pd
 import pytest
 from django.test import Client
+from django.utils import timezone
 
-from exercises import submissions
+from exercises import queue, submissions
 from tests.courses.example import GINI, SOLUTION, TREE, edited
 
 TUMOURS = "trees/tumours"
@@ -30,6 +31,23 @@ def test_a_function_is_scored_at_once_with_a_hint_for_each_hidden_failure(studen
     assert "7013" not in json.dumps(result)
     assert "three classes" in student.page("trees/gini-function")
     assert "8 / 8" in student.page("trees")
+
+
+def test_a_failure_that_every_case_shares_is_told_once(student, graded):
+    graded(student, "trees/gini-function", "def gini(c):\n    raise NotImplementedError('to do')")
+    assert student.page("trees/gini-function").count("Traceback") == 1
+
+
+def test_a_running_job_is_asked_after_more_often_than_one_that_is_queued(student, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    sent = student.send(TUMOURS, SOLUTION).json()["id"]
+    time_machine.shift(5)
+    queued = student.result(sent)
+    assert "No grader is running" in student.page(TUMOURS)
+    queue.claim()
+    running = student.result(sent)
+    assert (queued["state"], running["state"]) == ("queued", "running")
+    assert 0 < running["ask_again_ms"] < 250 < queued["ask_again_ms"] <= 2000
 
 
 def test_a_score_records_what_reproduces_it_and_the_same_code_repeats_it(student, graded):
