@@ -12,7 +12,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=60,
+    max_examples=int(os.environ.get("FOLDWISE_EXAMPLES", 60)),
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")

@@ -3,13 +3,15 @@
 import ast
 import re
 
+# The cell is parsed again for each.
+MOST_COMMANDS = 200
 # These only time or silence the Python that follows them.
 _WRAPPERS = ("time", "timeit", "capture", "prun")
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+).*)")
-_TIMED = re.compile(r"(\s*(?:[\w., ]+=\s*)?)%(?:time|timeit|prun)\s+(?:-[nr]\s*\d+\s+|-[oq]\s+)*(\S.*)")
+_TIMED = re.compile(r"(\s*+(?:[\w., ]++=\s*)?)%(?:time|timeit|prun)\s+(?:-[nr]\s*\d+\s+|-[oq]\s+)*(\S.*)")
 _NOT_PYTHON = re.compile(
-    r"""\s*(?:
-        (?:[\w., ]+=\s*)?[%!]           # %matplotlib inline, !pip install, files = !ls
+    r"""\s*+(?:
+        (?:[\w., ]++=\s*)?[%!]           # %matplotlib inline, !pip install, files = !ls
         | \?|[\w.]+\?\??\s*$            # help
         | (?:pip3?|conda)\s+install\s   # IPython takes these without the %
     )""",
@@ -25,7 +27,7 @@ def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
         number = source.count("\n", 0, magic.start(1))
         skipped.append((number + 1, magic[1]))
         lines = [*[""] * (number + 1), *lines[number + 1 :]] if magic[2] in _WRAPPERS else []
-    while True:
+    for _ in range(MOST_COMMANDS + 1):
         try:
             return ast.parse("\n".join(lines), name), sorted(skipped)
         except SyntaxError as error:
@@ -42,3 +44,4 @@ def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
                     line, lines[index] = lines[index], ""
             else:
                 raise
+    raise SyntaxError(f"the cell has more than {MOST_COMMANDS} lines that are not Python")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from grader.results import Unreadable
 from grader.runs.programs import read_program, require_function
 from tests.grader.running import program
+from tests.mutating import mutated
 
 SOURCE = "# café\ndef gini(counts):\n    return 0\n"
 
@@ -53,7 +54,14 @@ JSON = st.recursive(
 )
 
 
-@given(st.sampled_from(["a.py", "a.ipynb"]), st.binary() | JSON.map(lambda value: json.dumps(value).encode()))
+NOTEBOOK = {"cells": [{"cell_type": kind, "source": [SOURCE, "\t!ls"]} for kind in ("code", "markdown")]}
+FILES = [json.dumps(NOTEBOOK).encode(), json.dumps(NOTEBOOK, indent=1).encode("utf-16"), SOURCE.encode()]
+
+
+@given(
+    st.sampled_from(["a.py", "a.ipynb"]),
+    st.binary() | JSON.map(lambda value: json.dumps(value).encode()) | mutated(FILES),
+)
 def test_any_file_is_read_as_storable_text_or_refused(name, content):
     with contextlib.suppress(Unreadable):
         assert b"\0" not in read_program(name, content).text.encode()
