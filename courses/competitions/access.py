@@ -1,5 +1,6 @@
 """The ways from a request to a competition."""
 
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -7,7 +8,7 @@ from django.utils import timezone
 from courses.access import assignment_for, standing_in
 from courses.assignments.standing import Standing
 from courses.competitions.teams import rules_of
-from courses.models import Course, Item, Member, User
+from courses.models import Assignment, Item, Member, User
 from courses.outline import outline_of
 from exercises.submissions import Refused
 
@@ -23,14 +24,16 @@ def entrant_in(user: User, course: str, assignment: str) -> tuple[Standing, Item
     return standing, competition_for(standing, assignment)
 
 
+def public_competitions() -> QuerySet[Assignment]:
+    opened = Q(opens=None) | Q(opens__lte=timezone.now())
+    return Assignment.objects.filter(opened, settings__public=True, retired=False).select_related("course")
+
+
 def public_competition(course: str, assignment: str) -> Item:
-    outline = outline_of(get_object_or_404(Course, slug=course))
-    found = outline.assignments.get(assignment)
-    if not (found and getattr(found.rules, "public", False)) or (
-        found.opens and timezone.now() < found.opens
-    ):
-        raise Http404
-    return outline.items_of(found)[0]
+    outline = outline_of(
+        get_object_or_404(public_competitions(), course__slug=course, slug=assignment).course
+    )
+    return outline.items_of(outline.assignments[assignment])[0]
 
 
 def sign_up(user: User, item: Item) -> None:

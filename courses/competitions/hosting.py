@@ -1,9 +1,8 @@
 """The host's page. Assistants can look; only instructors can act."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -14,11 +13,12 @@ from courses.access import instructor_in, staff_in
 from courses.competitions import exports, flags, phases
 from courses.competitions.access import competition_for
 from courses.competitions.baselines import order_baselines
-from courses.competitions.board import PAGE, members_of
+from courses.competitions.board import members_of
 from courses.competitions.judging import rescore, score_alike
 from courses.competitions.teams import disqualify
 from courses.competitions.views import heading
 from courses.models.competitions import Contest, TeamEntry
+from courses.paging import page_of, searched
 from courses.spreadsheets import csv_response
 from courses.web import Request, number_in
 from exercises.submissions import Refused
@@ -29,14 +29,9 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     item = competition_for(standing, assignment)
     context = heading(item, "host", standing)
     contest = Contest.objects.get(pk=item.pk)
-    teams = contest.teams.order_by("name")
-    if words := request.GET.get("q", "").replace("\0", "").strip():
-        person = "seats__work__member__user"
-        fields = ("name", f"{person}__name", f"{person}__username")
-        teams = teams.filter(
-            Q(*((f"{field}__icontains", words) for field in fields), _connector=Q.OR)
-        ).distinct()
-    page = Paginator(teams, PAGE).get_page(request.GET.get("page"))
+    person = "seats__work__member__user"
+    teams = searched(request, contest.teams.all(), ["name", f"{person}__name", f"{person}__username"])
+    page = page_of(request, teams.distinct().order_by("name"))
     members = members_of(list(page), usernames=True)
     flagged = Prefetch("entries", TeamEntry.objects.select_related("team").order_by("pk"))
     context |= {
@@ -44,7 +39,6 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
         "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
         "metric": contest.metric_name,
         "page": page,
-        "words": words,
         "teams": [(team, members[team.pk]) for team in page],
         "flags": contest.flags.prefetch_related(flagged).order_by("pk"),
         "looking": flags.is_looking(contest),

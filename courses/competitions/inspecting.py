@@ -1,5 +1,6 @@
 """Finding flags among the entries that rank: each team's finals and its entry on the board."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,9 +36,7 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
     given = [result.predictions for _, result in baseline_results(contest, bench) if result.predictions]
     groups = []
     if entries:
-        packed = (
-            each for source in ((stored_predictions(pk) for pk, *_ in entries), given) for each in source
-        )
+        packed = chain((stored_predictions(pk) for pk, *_ in entries), given)
         pairs = alike(on_test_rows(bench, each) for each in packed)[: len(entries)]
         # Everyone was handed the baselines, so agreeing with one of them is no sign of copying.
         left = pairs[:, len(entries) :].sum(axis=1) == 0

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,10 +16,9 @@ from courses.competitions.board import leaderboard, members_of
 from courses.competitions.phases import common_deadline, is_closed, is_revealed
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
+from courses.paging import page_of
 from courses.web import Request, number_in
 from exercises.submissions import Refused
-
-ENTRIES_A_PAGE = 50
 
 
 def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str, Any]:
@@ -99,7 +97,7 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         except Refused as error:
             messages.error(request, str(error))
     members = members_of([each for each in (ours, theirs) if each])
-    page = Paginator(entries.newest_first(ours), ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, entries.newest_first(ours))
     context |= {
         "team": ours,
         "members": members[ours.pk] if ours else [str(request.user)],

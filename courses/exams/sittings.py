@@ -5,7 +5,6 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.core.cache import cache
 from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
@@ -18,6 +17,7 @@ from courses.files.schema import Exam
 from courses.gradebook.cohort import only
 from courses.gradebook.record import on_record
 from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
+from courses.operations.guesses import ACCESS_CODES
 from exercises import variants
 from exercises.kinds.questions import QUESTION_KINDS
 from exercises.queue import swept
@@ -25,8 +25,6 @@ from exercises.submissions import Refused
 
 # For the last keystrokes, which are still on their way when the time runs out.
 GRACE = timedelta(seconds=5)
-CODE_TRIES = 10
-CODE_WINDOW_SECONDS = 120
 
 
 def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
@@ -39,17 +37,10 @@ def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
     with transaction.atomic():
         Member.objects.select_for_update().values("pk").get(pk=member.pk)
         # Another request has begun it meanwhile.
-        if (found := member.sittings.filter(assignment=exam).first()) and not (
-            sitting and found.handed_in_at
-        ):
+        if (found := member.sittings.filter(assignment=exam).first()) and found != sitting:
             return found
         if sitting and standing.extensions[exam.pk].resit == Extension.Resit.SAME:
-            paper = [
-                Work(
-                    member=member, exercise=old.exercise, item=old.item, variant=old.variant, draft=old.draft
-                )
-                for old in works_of(sitting)
-            ]
+            paper = _same_paper(sitting)
         else:
             paper = _new_paper(standing, exam)
         if paper:
@@ -66,6 +57,11 @@ def may_sit_again(standing: Standing, exam: Assignment) -> bool:
     return bool(
         leave and leave.resit and leave.granted_at > sitting.started_at and not standing.has_closed(exam)
     )
+
+
+def _same_paper(sitting: Sitting) -> list[Work]:
+    kept = ("member_id", "exercise_id", "item_id", "variant_id", "draft")
+    return [Work(**fields) for fields in works_of(sitting).values(*kept)]
 
 
 def _new_paper(standing: Standing, exam: Assignment) -> list[Work]:
@@ -88,9 +84,13 @@ def _begin(standing: Standing, exam: Assignment, paper: list[Work]) -> Sitting:
 
 
 def _begin_again(standing: Standing, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
-    """The earlier answers and their results are kept, as work that belongs to no assignment."""
     what = "Began the exam again, in place of the earlier sitting"
     with on_record(standing.course, only(standing.member), exam, what, about_time=True):
+        assert earlier.handed_in_at
+        replaced = standing.member.replaced_sittings.create(
+            assignment=exam, started_at=earlier.started_at, handed_in_at=earlier.handed_in_at
+        )
+        replaced.works.set(works_of(earlier))
         Attempt.objects.filter(work__in=works_of(earlier)).update(counts=False)
         works_of(earlier).update(item=None, final=None, provisional=None, share=None, unmarked=False)
         earlier.delete()
@@ -109,9 +109,8 @@ def require_running(standing: Standing, exam: Assignment) -> None:
 
 
 def works_of(sitting: Sitting) -> Any:
-    return Work.objects.filter(member=sitting.member_id, item__assignment=sitting.assignment_id).order_by(
-        "pk"
-    )
+    works = Work.objects.filter(member=sitting.member_id, item__assignment=sitting.assignment_id)
+    return works.order_by("pk")
 
 
 def hand_in(standing: Standing, sitting: Sitting) -> None:
@@ -146,11 +145,9 @@ def _require_code(member: Member, exam: Assignment, typed: str) -> None:
     assert isinstance(exam.rules, Exam)
     if not (code := exam.rules.access_code):
         return
-    counter = f"exam-code:{member.pk}:{exam.pk}"
-    if (tries := cache.get(counter, 0)) >= CODE_TRIES:
-        raise Refused("Too many wrong codes. Wait two minutes and try again.", 429)
-    if not constant_time_compare(typed.strip().casefold(), code.strip().casefold()):
-        cache.set(counter, tries + 1, CODE_WINDOW_SECONDS)
+    is_right = constant_time_compare(typed.strip().casefold(), code.strip().casefold())
+    ACCESS_CODES.admit(member.user_id, is_right=is_right)
+    if not is_right:
         raise Refused("That is not the access code.")
 
 

@@ -4,12 +4,13 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from courses.assignments.standing import Standing
-from courses.gradebook.rerunning import failed_in
+from courses.gradebook.rerunning import failures
 from courses.models import Attempt, Item
 from courses.models.gradebook import Regrade
 
 
 def student_for(staff: Standing, pk: int) -> Standing:
+    """Any member's own standing, a dropped one's too: their work is kept."""
     return Standing(get_object_or_404(staff.course.members.select_related("user"), pk=pk), term=staff.term)
 
 
@@ -31,4 +32,4 @@ def regrade_for(staff: Standing, pk: int) -> tuple[Item, Regrade]:
 
 
 def failure_for(staff: Standing, pk: int) -> Attempt:
-    return get_object_or_404(failed_in(staff.course), pk=pk)
+    return get_object_or_404(failures(), work__member__course=staff.course, pk=pk)

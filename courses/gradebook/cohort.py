@@ -1,8 +1,7 @@
 """Many students' standings from five queries. The rules stay in `Standing`; this only feeds it."""
 
-import re
 from collections import defaultdict, namedtuple
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from operator import attrgetter, itemgetter
@@ -13,7 +12,7 @@ from django.db.models import QuerySet
 
 from courses.assignments.standing import Standing
 from courses.assignments.term import Term
-from courses.models import Course, Extension, Member, Override, Sitting, Work
+from courses.models import Course, Extension, Item, Member, Override, Sitting, Work
 
 # What marks depend on. A model instance costs twenty times as much to make as one of these.
 WorkRow = namedtuple(
@@ -26,16 +25,6 @@ def students_of(course: Course, *, dropped: bool = False) -> QuerySet[Member]:
     """Never staff, nor the guests of a competition."""
     students = Member.objects.filter(course=course, role=Member.Role.STUDENT, guest=False)
     return students if dropped else students.filter(dropped=False)
-
-
-def sections_of(listed: str) -> set[str]:
-    """A section as the roster gave it and, as an LMS lists several in one cell, each of its parts."""
-    return {listed, *re.split(", (?:and )?| and ", listed)} - {""}
-
-
-def sections_in(course: Course) -> list[str]:
-    listed = students_of(course).values_list("section", flat=True).distinct()
-    return sorted({name for each in listed for name in sections_of(each)})
 
 
 def only(member: Member) -> QuerySet[Member]:
@@ -55,14 +44,19 @@ def at_a_glance(standing: Standing) -> Standing:
     return next(standings_of(standing.term, [standing.member]))
 
 
-def standings_of(term: Term, members: list[Member]) -> Iterator[Standing]:
-    """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up."""
+def standings_of(
+    term: Term, members: list[Member], items: Collection[Item] | None = None
+) -> Iterator[Standing]:
+    """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up.
+
+    With `items`, each knows all its deadlines, but of its marks only those on these items.
+    """
     if not (keys := [member.pk for member in members]):
         return
     overrides = _newest(Override, keys, "points", "excused")
-    sittings = _newest(Sitting, keys, "handed_in_at")
+    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at")
     extensions = _newest(Extension, keys, "due", "minutes")
-    groups = groupby(_work_rows(keys), itemgetter(0))
+    groups = groupby(_work_rows(keys) if items is None else _work_rows_on(term, items), itemgetter(0))
     key, rows = next(groups, (None, ()))
     for member in sorted(members, key=attrgetter("pk")):
         while key is not None and key < member.pk:
@@ -87,6 +81,13 @@ def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(_works_query(len(keys)), keys)
         return cursor.fetchall()
+
+
+def _work_rows_on(term: Term, items: Collection[Item]) -> list[tuple[Any, ...]]:
+    # Late days spent anywhere shorten the other deadlines. Asked for apart, each kind has an index.
+    late = Work.objects.filter(item__in=list(term.outline.items), late_days__gt=0)
+    kinds = (late, Work.objects.filter(item__in=items))
+    return sorted((row for works in kinds for row in works.values_list(*WorkRow._fields)), key=itemgetter(0))
 
 
 # For one student, building these queries takes longer than running them.

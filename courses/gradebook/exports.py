@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from courses.assignments.standing import Points
 from courses.assignments.term import Term
 from courses.gradebook.cohort import standings, students_of
-from courses.gradebook.totals import Report, report
+from courses.gradebook.totals import Report, remarks, report
 from courses.models import Assignment, Member
 from courses.outline import Outline
 from exercises.templatetags.markup import points
@@ -19,19 +18,20 @@ TOTAL = "Course total"
 
 @dataclass(frozen=True)
 class Export:
-    form: str
     outline: Outline
     reports: list[Report]
 
-    def rows(self) -> Rows:
-        return FORMS[self.form](self.outline, self.reports)
+    def rows(self, form: str) -> Rows:
+        return FORMS[form](self.outline, self.reports)
+
+    def left_out_of_moodle(self) -> str:
+        if not (unknown := [each.member.user.username for each in self.reports if not _email(each.member)]):
+            return ""
+        names = ", ".join(unknown[:10]) + ", …" * (len(unknown) > 10)
+        return f"Left out, as they have no email address: {len(unknown)} ({names})."
 
     def cautions(self) -> Iterator[str]:
-        """What whoever uploads it should know first."""
-        unknown = [each.member.user.username for each in self.reports if not _email(each.member)]
-        if unknown and self.form == "moodle":
-            names = ", ".join(unknown[:10]) + ", …" * (len(unknown) > 10)
-            yield f"Left out of Moodle's file, as it knows people by email address: {len(unknown)} ({names})."
+        """What whoever uploads it, in any form, should know first."""
         for state, caution in (
             ("provisional", "Provisional until the holdout opens"),
             ("held", "Blank until the exam's marks are released"),
@@ -45,10 +45,10 @@ class Export:
                 yield f"{caution}: {', '.join(titles)}."
 
 
-def export(term: Term, form: str, *, dropped: bool = False) -> Export:
+def export(term: Term, *, dropped: bool = False) -> Export:
     reports = [report(each) for each in standings(term, students_of(term.course, dropped=dropped))]
     reports.sort(key=lambda each: sort_name(each.member))
-    return Export(form, term.outline, reports)
+    return Export(term.outline, reports)
 
 
 def sort_name(member: Member) -> tuple[str, str]:
@@ -167,17 +167,6 @@ def _notes(student: Report, titles: dict[int, str]) -> str:
         if key in dropped or mark.override or mark.provisional or mark.held or mark.is_partial:
             notes.append(f"{title}: {', '.join(remarks(mark, key in dropped))}.")
     return " ".join(["Dropped from the course.", *notes] if student.member.dropped else notes)
-
-
-def remarks(mark: Points, dropped: bool) -> list[str]:
-    if mark.override:
-        said = ["excused" if mark.override.excused else "set by staff"]
-    else:
-        said = ["not released yet"] * mark.held + ["not handed in"] * mark.missing
-        said += ["provisional"] * mark.provisional + ["waiting to be marked"] * mark.waiting
-        if mark.is_partial:
-            said.append(f"counts out of {points(mark.counted)} so far")
-    return said + ["dropped"] * dropped
 
 
 def _last_and_first(member: Member) -> tuple[str, str]:

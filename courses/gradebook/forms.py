@@ -9,8 +9,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from courses.assignments.standing import Standing
-from courses.gradebook.cohort import sections_in, sections_of, students_of
+from courses.gradebook.cohort import students_of
 from courses.models import Assignment, Extension
+from courses.people.sections import in_sections, sections_of
 from courses.times import when
 from exercises.arithmetic import evaluate
 from exercises.templatetags.markup import points
@@ -109,7 +110,7 @@ class StudentsForm(Form):
     def __init__(self, standing: Standing, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.standing, self.roll = standing, students_of(standing.course)
-        if sections := sections_in(standing.course):
+        if sections := sections_of(self.roll):
             self.fields["sections"].choices = [(name, name) for name in sections]  # type: ignore[attr-defined]
         else:
             del self.fields["sections"]
@@ -131,10 +132,8 @@ class StudentsForm(Form):
         return found
 
     def clean(self) -> None:
-        sections = set(self.cleaned_data.get("sections", ()))
-        self.chosen = self.cleaned_data.get("students", set()) | {
-            pk for pk, section in self.roll.values_list("pk", "section") if sections & sections_of(section)
-        }
+        by_section = in_sections(self.roll, self.cleaned_data.get("sections", ()))
+        self.chosen = {*self.cleaned_data.get("students", ()), *by_section.values_list("pk", flat=True)}
         if not (self.chosen or "students" in self.errors):
             self.add_error("students", "Name at least one student.")
 

@@ -17,7 +17,6 @@ from courses.gradebook.regrading import State
 from courses.models.gradebook import Regrade
 from courses.web import Request, from_script
 from exercises import queue
-from exercises.models import Job
 
 MAX_LISTED = 200
 
@@ -30,8 +29,9 @@ def overview(request: Request, course: str) -> HttpResponse:
         "standing": standing,
         "regrades": [(each, items[each.item_id]) for each in regrades],
         "items": list(filter(regrading.can_be_regraded, items.values())),
-        "failures": rerunning.failed_in(standing.course).order_by("pk")[:MAX_LISTED],
-        "rerunning": set(map(int, Job.objects.filter(task="rerun").values_list("subject", flat=True))),
+        "failures": rerunning.failures()
+        .filter(work__member__course=standing.course)
+        .order_by("pk")[:MAX_LISTED],
     }
     return render(request, "gradebook/regrades.html", context)
 

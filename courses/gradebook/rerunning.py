@@ -1,21 +1,25 @@
 """Grading again a submission that a fault of ours ended. It keeps its time of receipt."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import CharField, Exists, OuterRef, QuerySet
+from django.db.models.functions import Cast
 
 from courses.assignments.standing import Standing
 from courses.gradebook.cohort import only
 from courses.gradebook.record import on_record
-from courses.models import Attempt, Course, Member, User
+from courses.models import Attempt, Member, User
 from exercises import queue
 from exercises.models import Job, Submission
 from exercises.submissions import Refused
 from grader.sandbox import Sandbox
 
 
-def failed_in(course: Course) -> QuerySet[Attempt]:
-    failed = Attempt.objects.filter(verdict="platform_error", counts=True, work__member__course=course)
-    return failed.filter(work__item__retired=False).select_related("work__member__user", "work__exercise")
+def failures() -> QuerySet[Attempt]:
+    """Those that would count, each with whether it is `queued`. Practice is simply sent again."""
+    failed = Attempt.objects.filter(verdict="platform_error", counts=True, work__item__retired=False)
+    jobs = Job.objects.filter(task="rerun", subject=Cast(OuterRef("pk"), CharField()))
+    named = failed.select_related("work__member__course", "work__member__user", "work__exercise")
+    return named.defer("work__draft").annotate(queued=Exists(jobs))
 
 
 def rerun(attempt: Attempt, by: User) -> None:

@@ -12,12 +12,11 @@ from courses.access import assignment_for, staff_in, standing_in
 from courses.assignments.standing import Standing
 from courses.gradebook.access import student_for
 from courses.gradebook.cohort import at_a_glance
-from courses.gradebook.exports import remarks
 from courses.gradebook.forms import OverrideForm
 from courses.gradebook.marking import set_override
 from courses.gradebook.record import as_its_student_sees, listed
 from courses.gradebook.time_views import can_be_extended
-from courses.gradebook.totals import Report, Subtotal, report
+from courses.gradebook.totals import Report, Subtotal, remarks, report
 from courses.models import Assignment, Attempt
 from courses.times import when
 from courses.web import Request

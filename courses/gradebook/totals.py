@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from courses.assignments.standing import Points, Standing, rounded
 from courses.gradebook.schema import Category
 from courses.models import Member
+from exercises.templatetags.markup import points
 
 _EVERYTHING = {"": Category(weight=1)}
 
@@ -67,6 +68,18 @@ def report(standing: Standing) -> Report:
     percent = rounded(sum(subtotal.adds for subtotal in counting))
     provisional = any(marks[key].provisional for subtotal in counting for key in subtotal.assignments)
     return Report(standing.member, marks, subtotals, percent, grading.letter(percent), provisional)
+
+
+def remarks(mark: Points, dropped: bool) -> list[str]:
+    """What a mark's number leaves unsaid."""
+    if mark.override:
+        said = ["excused" if mark.override.excused else "set by staff"]
+    else:
+        said = ["not released yet"] * mark.held + ["not handed in"] * mark.missing
+        said += ["provisional"] * mark.provisional + ["waiting to be marked"] * mark.waiting
+        if mark.is_partial:
+            said.append(f"counts out of {points(mark.counted)} so far")
+    return said + ["dropped"] * dropped
 
 
 def _subtotal(name: str, category: Category, keys: list[int], marks: dict[int, Points]) -> Subtotal:

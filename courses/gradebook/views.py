@@ -4,7 +4,6 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
@@ -12,17 +11,18 @@ from django.utils.safestring import SafeString, mark_safe
 from courses.access import staff_in
 from courses.assignments.standing import Standing
 from courses.gradebook import exports
-from courses.gradebook.cohort import sections_in, sections_of, standings_of, students_of, with_users
+from courses.gradebook.cohort import standings_of, students_of, with_users
 from courses.gradebook.record import listed
-from courses.gradebook.totals import Report, report
+from courses.gradebook.totals import Report, remarks, report
 from courses.models import Assignment, Member, Work
 from courses.models.gradebook import Change, Regrade
+from courses.paging import page_of, searched
+from courses.people.sections import in_sections, sections_of
 from courses.spreadsheets import csv_response
 from courses.web import Request
 from exercises.templatetags.markup import points
 
 PAGE = 100
-FORMS = {"csv": "Plain CSV", "canvas": "Canvas", "moodle": "Moodle", "blackboard": "Blackboard"}
 
 
 def gradebook(request: Request, course: str) -> HttpResponse:
@@ -33,7 +33,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         # Only sorting by a mark needs everyone's.
         values = {each.member.pk: key(each) for each in standings_of(term, members)}
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
-    page = Paginator(members, PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, members, PAGE)
     rows = {each.member.pk: _row(each) for each in standings_of(term, list(page))}
     essays = [key for key, item in outline.items.items() if item.exercise.kind == "essay"]
     context = {
@@ -42,7 +42,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "rows": mark_safe("".join(rows[member.pk] for member in page)),
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
-        "sections": sections_in(standing.course),
+        "sections": sections_of(students_of(standing.course)),
         "unmarked": Work.objects.filter(item__in=essays, unmarked=True, member__dropped=False).count(),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
@@ -52,18 +52,20 @@ def gradebook(request: Request, course: str) -> HttpResponse:
 
 def export_page(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    # Moodle's are everyone's, and one more.
-    cautions = list(exports.export(standing.term, "moodle").cautions())
-    return render(
-        request, "gradebook/export.html", {"standing": standing, "cautions": cautions, "forms": FORMS}
-    )
+    found = exports.export(standing.term)
+    context = {
+        "standing": standing,
+        "cautions": list(found.cautions()),
+        "left_out": found.left_out_of_moodle(),
+    }
+    return render(request, "gradebook/export.html", context)
 
 
 def download(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    if (form := request.GET.get("format", "csv")) not in FORMS:
+    if (form := request.GET.get("format", "csv")) not in exports.FORMS:
         raise Http404
-    rows = exports.export(standing.term, form, dropped="dropped" in request.GET).rows()
+    rows = exports.export(standing.term, dropped="dropped" in request.GET).rows(form)
     name = f"{course}-{form}-{standing.now.astimezone(standing.course.zone):%F}.csv"
     # An importer could read a byte-order mark as part of the first heading.
     return csv_response(name, rows, "utf-8-sig" if form == "csv" else "utf-8")
@@ -71,23 +73,17 @@ def download(request: Request, course: str) -> HttpResponse:
 
 def record(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    changes = listed(
-        Change.objects.filter(member__course=standing.course, member__guest=False)
-    ).select_related("member__user")
-    page = Paginator(changes, PAGE).get_page(request.GET.get("page"))
+    changes = Change.objects.filter(member__course=standing.course, member__guest=False)
+    page = page_of(request, listed(changes).select_related("member__user"), PAGE)
     return render(request, "gradebook/record.html", {"standing": standing, "page": page})
 
 
 def _wanted(request: Request, standing: Standing) -> list[Member]:
-    words, section = request.GET.get("q", "").casefold().split(), request.GET.get("section")
-    return [
-        member
-        for member in with_users(students_of(standing.course, dropped="dropped" in request.GET))
-        if (not section or section in sections_of(member.section))
-        and all(
-            word in f"{member.user} {member.user.username} {member.user.email}".casefold() for word in words
-        )
-    ]
+    members = students_of(standing.course, dropped="dropped" in request.GET)
+    if section := request.GET.get("section"):
+        members = in_sections(members, [section])
+    fields = ["user__name", "user__username", "user__email"]
+    return with_users(searched(request, members, fields))
 
 
 def _sort_key(standing: Standing, sort: str) -> Callable[[Standing], Any] | None:
@@ -109,8 +105,8 @@ def _row(student: Standing) -> SafeString:
     if student.outline.spec.grading.categories:
         cells += [f'<td class="subtotal">{points(each.percent)}</td>' for each in found.subtotals]
     for assignment in student.outline.assignments.values():
-        text, remarks = _cell(student, found, assignment, assignment.id in dropped)
-        title = f' title="{", ".join(remarks)}"' if remarks else ""
+        text, said = _cell(student, found, assignment, assignment.id in dropped)
+        title = f' title="{", ".join(said)}"' if said else ""
         cells.append(f'<td><a href="{home}{assignment.slug}/"{title}>{text}</a></td>')
     return mark_safe(f"<tr>{''.join(cells)}</tr>")
 
@@ -132,4 +128,4 @@ def _cell(student: Standing, found: Report, assignment: Assignment, dropped: boo
         text = f'<span class="missing">{text}</span>'
     else:
         text = "≈" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
-    return f"<s>{text}</s>" if dropped else text, exports.remarks(mark, dropped)
+    return f"<s>{text}</s>" if dropped else text, remarks(mark, dropped)

@@ -22,12 +22,6 @@ def code_item_for(staff: Standing, assignment: str, exercise: str) -> Item:
     return item
 
 
-def student_for(staff: Standing, member: int) -> Standing:
-    """Any member's own standing, a dropped one's too: their work is kept."""
-    found = get_object_or_404(staff.course.members.select_related("user"), pk=member)
-    return Standing(found, term=staff.term)
-
-
 def student_work_for(student: Standing, pk: int) -> Work:
     work = get_object_or_404(student.member.works.select_related("exercise", "variant"), pk=pk)
     if work.item_id:

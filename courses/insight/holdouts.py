@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import F
 
 from courses.assignments.standing import Standing
-from courses.insight.classroom import attempts_on, standings_of, students_of
+from courses.insight.classroom import attempts_on, class_standings
 from courses.models import Item, Member
 from grader.marking.metrics import GAP, METRICS, Metric
 
@@ -57,7 +57,7 @@ class Holdouts:
 
 
 def holdouts_of(staff: Standing, item: Item) -> Holdouts:
-    standings = standings_of(staff, students_of(staff), staff.outline.sharing_rows(item))
+    standings = class_standings(staff, staff.outline.sharing_rows(item))
     finished = [(each, work) for each in standings if (work := each.works.get(item.pk)) and work.final_id]
     opened = {work.final_id: each.member for each, work in finished if each.holdout_is_open(item, work)}
     finals = attempts_on([item]).filter(pk=F("work__final")).values_list("pk", "measures")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Min, Q, Sum
+from django.db.models import Count, Max, Q, Sum
 
 from courses.assignments.deadlines import Allowances, effective_deadline
 from courses.assignments.standing import Standing
 from courses.competitions.phases import is_closed
 from courses.models import Assignment, Attempt, Sitting, Work
+from courses.operations.vitals import queue_figures
 from exercises import queue
-from exercises.models import Job
 
 LATELY = timedelta(minutes=10)
 SOON = timedelta(days=7)
@@ -77,21 +77,15 @@ def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
         waiting=Sum("pending"),
     )
     tallies = {member: Tally(*tally) for member, *tally in rows}
-    sittings = (
-        {each.member_id: each for each in assignment.sittings.filter(member__in=members)}
-        if assignment.kind == "exam"
-        else {}
-    )
-    return [
-        _place(each, assignment, tallies.get(each.member.pk, Tally()), sittings.get(each.member.pk))
-        for each in standings
-    ]
+    return [_place(each, assignment, tallies.get(each.member.pk, Tally())) for each in standings]
 
 
-def _place(standing: Standing, assignment: Assignment, tally: Tally, sitting: Sitting | None) -> Place:
+def _place(standing: Standing, assignment: Assignment, tally: Tally) -> Place:
+    sitting = standing.sittings.get(assignment.pk) if assignment.kind == "exam" else None
     ends_at = sitting.ends_at if sitting else standing.deadline(assignment).closes
     override = standing.overrides.get(assignment.pk)
-    if sitting.handed_in_at if sitting else tally.sent >= assignment.size:
+    is_done = sitting.handed_in_at if sitting else tally.sent >= assignment.size
+    if is_done:
         state, ends_at = "done", None
     elif override and override.excused and not sitting:
         state, ends_at = "excused", None
@@ -130,22 +124,21 @@ def live_assignments(staff: Standing) -> list[Assignment]:
             return False
         if assignment.kind == "competition":
             return not is_closed(assignment, now)
-        return not effective_deadline(
-            assignment, Allowances(late_days=staff.outline.spec.late_days)
-        ).has_closed(now)
+        latest = effective_deadline(assignment, Allowances(late_days=staff.outline.spec.late_days))
+        return not latest.has_closed(now)
 
     return sorted(filter(is_live, assignments), key=lambda each: (each.pk not in sat, each.due or now))
 
 
 def grading_queue(staff: Standing, assignment: Assignment | None = None) -> dict[str, Any]:
     """The queue is the whole site's, so of other courses it gives only numbers."""
-    jobs = Job.objects.filter(task="grade", priority=Job.Priority.LIVE).aggregate(
-        running=Count("lease"),
-        waiting=Count("pk", Q(lease=None)),
-        since=Min("queued_at", filter=Q(lease=None)),
+    figures, items = queue_figures(), staff.outline.items_of(assignment) if assignment else []
+    ungraded = Attempt.objects.filter(
+        work__item__in=[item for item in items if item.exercise.is_code], verdict=""
     )
-    slots = queue.live_workers().aggregate(slots=Sum("slots"))
-    code = (
-        [item for item in staff.outline.items_of(assignment) if item.exercise.is_code] if assignment else []
-    )
-    return jobs | slots | {"ours": Attempt.objects.filter(work__item__in=code, verdict="").count()}
+    return {
+        "waiting": figures["waiting"],
+        "since": staff.now - timedelta(seconds=figures["oldest_seconds"]),
+        "ours": ungraded.count(),
+        **queue.live_workers().aggregate(slots=Sum("slots")),
+    }

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from courses.assignments.deadlines import effective_deadline
 from courses.assignments.standing import Standing
-from courses.insight.classroom import students_of
+from courses.gradebook.cohort import students_of
 from courses.insight.live import Place, has_opened
 from courses.models import Assignment, Work
 
@@ -42,7 +42,7 @@ def reasons(
 
 def _silent(staff: Standing) -> Signs:
     latest = Work.objects.filter(member=OuterRef("pk")).order_by("-active_at").values("active_at")[:1]
-    seen = dict(students_of(staff).annotate(last=Subquery(latest)).values_list("pk", "last"))
+    seen = dict(students_of(staff.course).annotate(last=Subquery(latest)).values_list("pk", "last"))
     silent = {member: last for member, last in seen.items() if not last or staff.now - last >= SILENCE}
     # In a holiday nearly everyone is silent.
     if 2 * len(silent) >= len(seen):

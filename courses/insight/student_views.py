@@ -12,11 +12,12 @@ from courses.access import assignment_for, staff_in
 from courses.assignments.standing import Standing
 from courses.assignments.work import draft_entry
 from courses.exams.sittings import works_of
+from courses.gradebook.access import student_for
 from courses.insight import live, stalling
-from courses.insight.access import student_for, student_work_for
+from courses.insight.access import student_work_for
 from courses.insight.comparing import source_of
-from courses.insight.views import page_of
 from courses.models import Assignment, Attempt, Work
+from courses.paging import page_of
 from courses.web import Request
 from exercises.kinds import Entry
 from exercises.models import Submission, Variant, definition_of
@@ -31,13 +32,15 @@ def student(request: Request, course: str, member: int) -> HttpResponse:
     staff = staff_in(request.user, course)
     theirs = student_for(staff, member)
     now_on = {assignment: live.places(assignment, [theirs]) for assignment in live.live_assignments(staff)}
-    rounds = theirs.member.works.filter(item=None).select_related("exercise").defer("draft")
+    practice = theirs.member.works.filter(item=None, replaced_sittings=None)
+    rounds = practice.select_related("exercise").defer("draft")
     in_class = not (theirs.member.is_staff or theirs.member.dropped)
     context = {
         "standing": staff,
         "member": theirs.member,
         "reasons": in_class and stalling.reasons(staff, [theirs], now_on).get(member),
         "assignments": [_summary(theirs, assignment) for assignment in staff.outline.assignments.values()],
+        "sat_again": set(theirs.member.replaced_sittings.values_list("assignment", flat=True)),
         "read": theirs.member.readings.filter(lesson__retired=False).count(),
         "lessons": len(staff.outline.lessons),
         "rounds": page_of(request, rounds.order_by("-active_at", "-pk"), ROUNDS),
@@ -51,14 +54,14 @@ def paper(request: Request, course: str, member: int, assignment: str) -> HttpRe
     theirs, exam = student_for(staff, member), assignment_for(staff, assignment)
     if not (sitting := theirs.sittings.get(exam.pk)):
         raise Http404
-    works = works_of(sitting).select_related("exercise", "variant")
-    marked = {attempt.work_id: [attempt] for attempt in _answers(Attempt.objects.filter(work__in=works))}
+    replaced = theirs.member.replaced_sittings.filter(assignment=exam).order_by("-pk")
     context = {
         "standing": staff,
         "member": theirs.member,
         "exam": exam,
         "sitting": sitting,
-        "questions": [_question(work, marked.get(work.pk, [])) for work in works],
+        "questions": _questions(works_of(sitting)),
+        "replaced": [(each, _questions(each.works.order_by("pk"))) for each in replaced],
     }
     return render(request, "insight/paper.html", context)
 
@@ -98,6 +101,11 @@ def _summary(theirs: Standing, assignment: Assignment) -> dict[str, Any]:
 
 def _answers(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
     return attempts.select_related("submission__variant")
+
+
+def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
+    marked = {attempt.work_id: [attempt] for attempt in _answers(Attempt.objects.filter(work__in=paper))}
+    return [_question(work, marked.get(work.pk, [])) for work in paper.select_related("exercise", "variant")]
 
 
 def _question(work: Work, attempts: Iterable[Attempt], *, with_draft: bool = True) -> dict[str, Any]:

@@ -1,8 +1,5 @@
 """Pages about the whole class."""
 
-from typing import Any
-
-from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,22 +10,20 @@ from courses.competitions.phases import common_deadline
 from courses.insight import live, stalling
 from courses.insight.access import any_item_for
 from courses.insight.answers import commonest_answers
-from courses.insight.classroom import standings_of, students_of
+from courses.insight.classroom import class_standings
 from courses.insight.difficulty import figures_of
 from courses.insight.holdouts import holdouts_of
+from courses.paging import page_of
 from courses.web import Request, from_script
 
-PAGE = 50
-MISTAKES = 10
-
-
-def page_of(request: Request, rows: Any, size: int = PAGE) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+STALLED_A_PAGE = 25
+# How many are listed for an assignment, and for one exercise.
+COMMONEST_MISTAKES, MOST_MISTAKES = 10, 50
 
 
 def overview(request: Request, course: str) -> HttpResponse:
     staff = staff_in(request.user, course)
-    standings = standings_of(staff, students_of(staff))
+    standings = class_standings(staff)
     now_on = {assignment: live.places(assignment, standings) for assignment in live.live_assignments(staff)}
     reasons = stalling.reasons(staff, standings, now_on)
     stalled = [(each.member, reasons[each.member.pk]) for each in standings if each.member.pk in reasons]
@@ -38,7 +33,7 @@ def overview(request: Request, course: str) -> HttpResponse:
         "students": len(standings),
         "live": [(assignment, live.bands(places)) for assignment, places in now_on.items()],
         "queue": live.grading_queue(staff),
-        "stalled": page_of(request, stalled, PAGE // 2),
+        "stalled": page_of(request, stalled, STALLED_A_PAGE),
         "assignments": staff.outline.assignments.values(),
     }
     return render(request, "insight/overview.html", context)
@@ -48,15 +43,9 @@ def overview(request: Request, course: str) -> HttpResponse:
 def watch(request: Request, course: str, assignment: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     found = assignment_for(staff, assignment)
-    places = live.places(found, standings_of(staff, students_of(staff)))
+    places = live.places(found, class_standings(staff))
     state, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
-    listed = [
-        place
-        for place in places
-        if state in ("", place.state)
-        and name
-        in f"{(member := place.standing.member).user} {member.user.username} {member.section}".casefold()
-    ]
+    listed = [place for place in places if state in ("", place.state) and name in _known_as(place)]
     order = list(live.STATES)
     listed.sort(key=lambda place: (order.index(place.state), str(place.standing.member.user).casefold()))
     queue = live.grading_queue(staff, found)
@@ -78,6 +67,11 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
     return render(request, "insight/now.html" if from_script(request) else "insight/watch.html", context)
 
 
+def _known_as(place: live.Place) -> str:
+    member = place.standing.member
+    return f"{member.user} {member.user.username} {member.section}".casefold()
+
+
 def questions(request: Request, course: str, assignment: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     if (found := assignment_for(staff, assignment)).kind == "competition":
@@ -89,7 +83,7 @@ def questions(request: Request, course: str, assignment: str) -> HttpResponse:
         "assignment": found,
         "figures": figures,
         "doubtful": [each for each in figures if each.reading.tone == "bad"],
-        "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:MISTAKES],
+        "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:COMMONEST_MISTAKES],
     }
     return render(request, "insight/questions.html", context)
 
@@ -107,7 +101,7 @@ def exercise(request: Request, course: str, assignment: str, exercise: str) -> H
         "assignment": item.assignment,
         "item": item,
         "figures": figures,
-        "mistakes": [(figures, mistake) for mistake in figures.mistakes[:PAGE]],
+        "mistakes": [(figures, mistake) for mistake in figures.mistakes[:MOST_MISTAKES]],
         "answers": commonest_answers(figures),
         "prompt": "" if definition.generated or item.exercise.is_code else definition.spec.prompt,
         "holdouts": item.exercise.data_id and holdouts_of(staff, item),

@@ -1,4 +1,4 @@
-from courses.models import authoring, competitions, gradebook, insight, operations, wizard
+from courses.models import authoring, competitions, exams, gradebook, insight, operations, wizard
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
 from courses.models.work import Attempt, Extension, Override, Reading, Sitting, Work
@@ -22,6 +22,7 @@ __all__ = [
     "Work",
     "authoring",
     "competitions",
+    "exams",
     "gradebook",
     "insight",
     "operations",

@@ -1,6 +1,7 @@
 """What one account may ask of the site. Never by address, which a whole lecture hall may share.
 
-Each web process counts for itself, in memory, so that a limit costs a submission no query.
+Each web process counts for itself, in memory, so that a limit costs a submission no query. None of these
+guards a secret: a token is too long to guess, and codes have `guesses`.
 """
 
 import logging

@@ -2,21 +2,19 @@
 
 from django.contrib import messages
 from django.core import checks
-from django.db.models import CharField, Exists, OuterRef, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from courses.gradebook.rerunning import rerun
+from courses.gradebook.rerunning import failures, rerun
 from courses.models import Attempt
 from courses.models.operations import Machine
 from courses.operations import machines, vitals
 from courses.people.administration import require_administrator
 from courses.web import Request
 from exercises import variants
-from exercises.models import Job
 from exercises.queue import live_workers
 from exercises.submissions import Refused
 
@@ -28,8 +26,6 @@ def operations(request: Request) -> HttpResponse:
     present = list(machines.present())
     graders = [machine for machine in present if machine.role == Machine.Role.WORKER]
     by_host = {machine.host: machine for machine in graders if not machine.refusal}
-    queued = Job.objects.filter(task="rerun", subject=Cast(OuterRef("pk"), CharField()))
-    failed = _failed().select_related("work__member__course", "work__member__user", "work__exercise")
     context = {
         "vitals": vitals.vitals(),
         "now": timezone.now(),
@@ -38,7 +34,7 @@ def operations(request: Request) -> HttpResponse:
             (each, by_host.get(each.name.rpartition(":")[0])) for each in live_workers().order_by("name")
         ],
         "refusing": [machine for machine in graders if machine.refusal],
-        "failed": failed.defer("work__draft").annotate(queued=Exists(queued)).order_by("-pk")[:SHOWN],
+        "failed": _failed().order_by("-pk")[:SHOWN],
         "generators": vitals.failing_generators()
         .select_related("course", "version")
         .defer("version__definition")[:SHOWN],
@@ -79,6 +75,4 @@ def retry_generator(request: Request, exercise: int) -> HttpResponse:
 
 
 def _failed() -> QuerySet[Attempt]:
-    """Those that would count. A free try or practice is simply sent again."""
-    recent = vitals.platform_errors().values("pk")
-    return Attempt.objects.filter(pk__in=recent, counts=True, work__item__retired=False)
+    return failures().filter(pk__in=vitals.platform_errors().values("pk"))

@@ -36,7 +36,7 @@ def vitals() -> dict[str, Any]:
         "workers": len(slots),
         "slots": sum(slots),
         "sandbox": _sandbox(graded=bool(slots)),
-        "queue": _queue(),
+        "queue": queue_figures(),
         "faults": {"platform_errors": platform_errors().count(), "generators": failing_generators().count()},
     }
 
@@ -51,7 +51,7 @@ def _sandbox(*, graded: bool) -> str:
     return "ok" if all(confined for _, confined in states) else "unconfined"
 
 
-def _queue() -> dict[str, Any]:
+def queue_figures() -> dict[str, Any]:
     live = Q(lease=None, priority=Job.Priority.LIVE)
     found = Job.objects.aggregate(
         waiting=Count("pk", filter=live),

@@ -4,24 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.cache import cache
 from django.db import transaction
 
 from courses.models import Course, Member, User
 from courses.models.content import new_join_code
+from courses.operations.guesses import JOIN_CODES
 from exercises.submissions import Refused
-
-CODE_TRIES = 20
-CODE_WINDOW_SECONDS = 600
 
 
 def join(user: User, typed: str) -> Course:
-    counter = f"join-code:{user.pk}"
-    if (tries := cache.get(counter, 0)) >= CODE_TRIES:
-        raise Refused("Too many wrong codes. Try again in ten minutes.", 429)
-    code = re.sub(r"[^A-Z0-9]", "", typed.upper())
-    if not (course := Course.objects.filter(join_code=code).first()):
-        cache.set(counter, tries + 1, CODE_WINDOW_SECONDS)
+    course = Course.objects.filter(join_code=re.sub(r"[^A-Z0-9]", "", typed.upper())).first()
+    JOIN_CODES.admit(user.pk, is_right=course is not None)
+    if not course:
         raise Refused("No course has that code. Check it with your instructor.", 404)
     member = course.members.filter(user=user).first()
     if member and not member.guest:

@@ -81,6 +81,9 @@ def _place(standing: Standing) -> dict[str, Any]:
         "exams_sat": list(
             member.sittings.values("assignment__slug", "started_at", "ends_at", "handed_in_at")
         ),
+        "sittings_replaced": list(
+            member.replaced_sittings.values("assignment__slug", "started_at", "handed_in_at")
+        ),
         "teams": dict(teams),
         "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),
     }
@@ -94,9 +97,11 @@ def _mark(standing: Standing, assignment: Assignment) -> dict[str, Any]:
 
 def _attempt(standing: Standing, attempt: Attempt, folder: str) -> Files:
     work = attempt.work
-    # Work that has been withdrawn has no rules left to release its result by.
-    item = standing.outline.items.get(work.item_id or 0)
-    is_offered = standing.can_see(item.assignment) if item else work.item_id is None
+    if item := standing.outline.items.get(work.item_id or 0):
+        is_offered = standing.can_see(item.assignment)
+    else:
+        # Work that was withdrawn, or a sitting that was replaced, has no rules left to release its result by.
+        is_offered = work.item_id is None and not work.replaced_sittings.exists()
     about = {
         "assignment": work.item and work.item.assignment.slug,
         "exercise": work.exercise.slug,

@@ -16,9 +16,8 @@ def hand_out_one(request: Request, user: User, course: Course | None = None) -> 
 
 
 def hand_out_waiting(request: Request, course: Course) -> HttpResponse:
-    members = (
-        links.waiting_in(course).select_related("user").order_by("section", "user__name", "user__username")
-    )
+    waiting = links.waiting().filter(course=course)
+    members = waiting.select_related("user").order_by("section", "user__name", "user__username")
     paths = links.make_links((member.user for member in members), request.user)
     slips = [(member.user, member.section, paths[member.user]) for member in members if member.user in paths]
     return _slips(request, course, slips, [member.user for member in members if member.user not in paths])

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from courses.models import Course, Member, User
+from courses.models import Member, User
 from courses.models.people import SignInLink
 from courses.people.accounts import end_access
 from exercises.folders import digest
@@ -39,9 +39,9 @@ def within_reach(maker: User | None) -> QuerySet[User]:
     )
 
 
-def waiting_in(course: Course) -> QuerySet[Member]:
+def waiting() -> QuerySet[Member]:
     """Those who have no way in yet."""
-    return course.members.filter(dropped=False, user__last_login=None, user__password__startswith="!")
+    return Member.objects.filter(dropped=False, user__last_login=None, user__password__startswith="!")
 
 
 def make_links(users: Iterable[User], maker: User | None) -> dict[User, str]:

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from courses.models import Course, Member, User
-from courses.people import administration, enrolment
+from courses.paging import page_of, searched
+from courses.people import administration, enrolment, links
 from courses.people.account_views import data_of
 from courses.people.accounts import Newcomer, create_accounts
 from courses.people.administration import require_administrator
-from courses.people.browsing import page_of
 from courses.people.erasing import erase_person
 from courses.people.handing_out import hand_out_one, hand_out_waiting
 from courses.people.sheets import row_from
@@ -26,23 +26,14 @@ def site(request: Request) -> HttpResponse:
     creators = administration.course_creation().user_set.filter(pk=OuterRef("pk"))
     users = User.objects.filter(is_active=True).annotate(creates=Exists(creators))
     instructors = Member.objects.filter(role=Member.Role.INSTRUCTOR, dropped=False).select_related("user")
-    present = Q(members__dropped=False)
     courses = Course.objects.annotate(
-        size=Count("members", filter=present),
-        waiting=Count(
-            "members",
-            filter=present & Q(members__user__last_login=None, members__user__password__startswith="!"),
-        ),
-    )
+        size=Count("members", filter=Q(members__dropped=False)),
+        waiting=Count("members", filter=Q(members__in=links.waiting())),
+    ).prefetch_related(Prefetch("members", instructors, "instructors"))
+    listed = searched(request, users, ["name", "username", "email"])
     context = {
-        "page": page_of(
-            request,
-            users.order_by("-is_superuser", "-creates", "name", "username"),
-            ["name", "username", "email"],
-        ),
-        "courses": courses.prefetch_related(Prefetch("members", instructors, "instructors")).order_by(
-            "title"
-        ),
+        "page": page_of(request, listed.order_by("-is_superuser", "-creates", "name", "username")),
+        "courses": courses.order_by("title"),
     }
     return render(request, "people/site.html", context)
 
@@ -90,11 +81,9 @@ def rights(request: Request, person: int) -> HttpResponse:
     administration.set_administrator(user, "administrator" in request.POST)
     administration.let_create_courses(user, "creates" in request.POST)
     messages.success(request, f"What {user} may do has been saved.")
-    return (
-        redirect("home")
-        if user == request.user and not user.is_superuser
-        else redirect("site-person", person)
-    )
+    if user == request.user and not user.is_superuser:
+        return redirect("home")
+    return redirect("site-person", person)
 
 
 @require_POST

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 
 from courses.access import instructor_in, staff_in
 from courses.models import Course, Member
+from courses.paging import page_of, searched
 from courses.people import enrolment, links
-from courses.people.browsing import page_of, sections_in
 from courses.people.handing_out import hand_out_one, hand_out_waiting
+from courses.people.sections import in_sections, sections_of
 from courses.web import Request
 from exercises.submissions import Refused
 
@@ -45,18 +46,16 @@ def people(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
     members = _enrolled(standing.course)
     counts = members.aggregate(**{f"n_{name}": Count("pk", filter=who) for name, (_, who) in SHOWN.items()})
-    cells = set(members.values_list("section", flat=True).distinct())
-    if section := request.GET.get("section"):
-        members = members.filter(section__in=[cell for cell in cells if section in sections_in(cell)])
     _, shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
+    listed = searched(request, members.filter(shown), SEARCHED)
+    if section := request.GET.get("section"):
+        listed = in_sections(listed, [section])
     context = {
         "standing": standing,
-        "page": page_of(
-            request, members.filter(shown).order_by("role", "user__name", "user__username"), SEARCHED
-        ),
+        "page": page_of(request, listed.order_by("role", "user__name", "user__username")),
         "filters": [(name, label, counts[f"n_{name}"]) for name, (label, _) in SHOWN.items()],
-        "sections": sorted({name for cell in cells for name in sections_in(cell)}),
-        "waiting": links.waiting_in(standing.course).count(),
+        "sections": sections_of(members),
+        "waiting": links.waiting().filter(course=standing.course).count(),
     }
     return render(request, "people/list.html", context)
 

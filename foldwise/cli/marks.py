@@ -24,7 +24,9 @@ def grades(course: str, form: str, dropped: bool) -> None:
     from courses.gradebook.exports import export
     from courses.spreadsheets import csv_text
 
-    found = export(Term(course_named(course)), form, dropped=dropped)
-    click.echo(csv_text(found.rows()).encode(), nl=False)
+    found = export(Term(course_named(course)), dropped=dropped)
+    click.echo(csv_text(found.rows(form)).encode(), nl=False)
+    if form == "moodle" and (left_out := found.left_out_of_moodle()):
+        click.echo(left_out, err=True)
     for caution in found.cautions():
         click.echo(caution, err=True)

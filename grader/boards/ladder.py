@@ -42,6 +42,5 @@ def paired_gain(metric: Metric, entry: Outcomes, best: Outcomes) -> tuple[float,
     draws = np.random.default_rng(0).integers(rows, size=(RESAMPLES, size))
     gains = np.array([gain(entry.take(draw), best.take(draw)) for draw in draws])
     gains = gains[~np.isnan(gains)]
-    return gain(entry, best), float(gains.std(ddof=1)) * math.sqrt(size / rows) if len(
-        gains
-    ) > 1 else math.inf
+    spread = float(gains.std(ddof=1)) if len(gains) > 1 else math.inf
+    return gain(entry, best), spread * math.sqrt(size / rows)

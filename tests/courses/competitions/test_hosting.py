@@ -149,9 +149,15 @@ def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup
     student, _ = entrants(1)
     outsider = Person("outsider")
     assert Client().get(PUBLIC).status_code == outsider.client.post(PUBLIC + "enter/").status_code == 404
+    assert PUBLIC not in outsider.page("/")
     cup(public="true", opens="2099-01-01")
     assert Client().get(PUBLIC).status_code == 404
+    assert PUBLIC not in outsider.page("/")
     cup(public="true")
+    for front_page in (Client().get("/", follow=True).text, outsider.page("/")):
+        assert f'<a href="{PUBLIC}">The cup</a>' in front_page
+        assert "A private course" not in front_page
+    assert "instructor" not in Client().get("/accounts/signup/").text
     student.enter(0.7)
     page = Client().get(PUBLIC).text
     assert "70.00%" in page

@@ -78,9 +78,14 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     page.get_by_role("button", name="Submit file").click()
     expect(page.locator("#outcome")).to_contain_text("Your score on the board did not move")
     expect(page.locator("#history")).to_contain_text("1 left in all")
+    page.locator("#file").set_input_files(
+        {"name": "b.csv", "mimeType": "text/csv", "buffer": entry(0.5).encode()}
+    )
+    page.get_by_role("button", name="Submit file").click()
+    expect(page.get_by_role("button", name="Submit file")).to_be_disabled()
 
     mate.reload()
-    mate.get_by_role("listitem").filter(has_text="Did not move").get_by_role("button", name="Pick").click()
+    mate.get_by_role("listitem").filter(has_text="a.csv").get_by_role("button", name="Pick").click()
     expect(mate.get_by_text("Final: your pick")).to_be_visible()
     assert serious_findings(mate) == []
     page.get_by_role("link", name="Leaderboard").click()

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -49,7 +50,10 @@ def test_canvas_gets_its_own_ids_and_marks_for_excused(enrolled, instructor):
 def test_moodle_gets_only_numbers_and_people_it_can_find(enrolled, instructor):
     header, zoe = exported(instructor, "moodle")
     assert (header[0], zoe[:6]) == ("Email address", ["zoe@example.edu", "9.5", "-", "-", "-", "50.0"])
-    assert "by email address: 1 (classmate)" in said(instructor, f"{BOOK}export/")
+    page = instructor.page(f"{BOOK}export/")
+    [beside_moodle] = (row for row in page.split("<li>") if "no email address: 1 (classmate)" in row)
+    assert 'value="moodle"' in beside_moodle
+    assert "notice warning" not in page
 
 
 def test_blackboard_gets_its_own_usernames(enrolled, instructor):
@@ -107,6 +111,14 @@ def test_the_gradebook_is_searched_and_sorted(enrolled, instructor):
     assert listed("?q=CLASS") == ["classmate"]
     assert listed("?section=ML+01") == ["student"]
     assert listed("?sort=trees&page=9") == ["student", "classmate"]
+
+
+def test_a_student_in_several_sections_is_listed_under_each(student, classmate, instructor):
+    Member.objects.filter(pk=student.member.pk).update(section="A, B, and C")
+    Member.objects.filter(pk=classmate.member.pk).update(section="A and D")
+    assert re.findall('<option value="(.*?)"', instructor.page(BOOK)) == ["", "A", "B", "C", "D"]
+    for section, names in {"A": ["classmate", "student"], "C": ["student"], "D": ["classmate"]}.items():
+        assert re.findall("Test (student|classmate)", instructor.page(f"{BOOK}?section={section}")) == names
 
 
 def test_the_command_writes_what_the_page_does(enrolled, instructor, monkeypatch):

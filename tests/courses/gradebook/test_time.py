@@ -127,6 +127,7 @@ def test_a_missed_exam_can_be_sat_later_without_hiding_the_others_marks(student,
 def test_an_instructor_lets_a_student_sit_again_once(student, instructor, assistant, at, paper, mark):
     at("2099-03-01 10:00")
     sit(student, count=right)
+    first_count = student.member.works.get(exercise__slug="exam-count")
     at("2099-04-02 10:00")
     post(assistant, MIDTERM, students="student", day="2099-04-09", resit=paper)
     assert "sit this exam again" not in said(student, EXAM)
@@ -138,3 +139,9 @@ def test_an_instructor_lets_a_student_sit_again_once(student, instructor, assist
     assert "Handed in" in post(student, f"{EXAM}start/", access_code="oak")
     assert Attempt.objects.filter(work__member=student.member).count() == 6
     assert "in place of the earlier sitting" in said(student, MARKS)
+
+    theirs = f"/courses/example/insight/students/{student.member.pk}/"
+    assert "No practice question has been opened" in said(assistant, theirs)
+    paper = assistant.page(f"{theirs}exams/midterm/").partition("An earlier sitting")[2]
+    assert paper.count("Sent Sun 1 Mar 2099") == paper.count("Sent Thu 2 Apr 2099") == 3
+    assert f'value="{right(first_count.variant.question)}"' in paper.partition("Sent Thu")[0]

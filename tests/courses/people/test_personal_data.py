@@ -15,6 +15,7 @@ from tests.cast import Person
 from tests.courses.competitions.conftest import cup, entrants  # noqa: F401
 from tests.courses.competitions.cup import answers
 from tests.courses.example import GINI, SOLUTION
+from tests.courses.gradebook.books import BOOK, post, right, sit
 
 
 def unzipped(response):
@@ -42,6 +43,18 @@ def erase(person, administrator):
     return administrator.client.post(
         f"/site/people/{person.user.pk}/erase/", {"username": person.user.username}
     )
+
+
+def test_an_export_does_not_mark_a_replaced_sitting_for_someone_who_has_its_paper_again(
+    student, instructor, at
+):
+    at("2099-03-01 10:00")
+    sit(student, count=right)
+    post(instructor, f"{BOOK}time/midterm/", students="student", resit="same")
+    sit(student, hand_in=False)
+    sent = [json.loads(text) for name, text in own_data(student).items() if name.endswith("submission.json")]
+    assert [each["result"] for each in sent] == [None] * 3
+    assert sum(bool(each["answer"]) for each in sent) == 1
 
 
 def test_an_export_holds_their_work_and_no_locked_holdout(student, classmate, administrator, graded, at):

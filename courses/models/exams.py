@@ -1,0 +1,17 @@
+"""The tables of `courses.exams`, beside `Sitting`, on which marks depend."""
+
+from django.db import models
+
+from courses.models.content import Assignment
+from courses.models.people import Member
+from courses.models.work import Work
+
+
+class ReplacedSitting(models.Model):
+    """A sitting that a later one took the place of. Its works belong to no item, and count for nothing."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="replaced_sittings")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
+    started_at = models.DateTimeField()
+    handed_in_at = models.DateTimeField()
+    works = models.ManyToManyField(Work, related_name="replaced_sittings")

@@ -1,0 +1,9 @@
+// Submit waits while no attempt is left. The history knows, as it is fetched again after each result.
+function follow() {
+  const spent = document.getElementById("history").dataset.spent;
+  for (const button of document.querySelectorAll("button[value=submit]")) button.disabled = Boolean(spent);
+  for (const note of document.querySelectorAll("[data-why-not]")) Object.assign(note, { textContent: spent, hidden: !spent });
+}
+
+follow();
+document.body.addEventListener("htmx:load", follow);
