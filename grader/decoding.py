@@ -1,16 +1,16 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from grader.results import Unreadable
-
-# In order of preference. Offered every code page, the detector takes a short Western file for a Baltic one.
-ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
 
 def decode(content: bytes) -> str:
     """The text of a file, without its byte-order mark."""
-    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not matches:
+    if not content:
+        return ""
+    # Left to guess, a detector takes a short Western file for a Baltic or a Korean one.
+    read = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    if read.unicode_markup and read.contains_replacement_characters:
         raise Unreadable("This file is not text that we can read. Save it as UTF-8.")
-    return str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
+    return read.unicode_markup or ""
