@@ -48,7 +48,7 @@ class Outline:
         """The ids of each category's assignments. A course that names no categories has one, called ""."""
         found = defaultdict(list)
         for row in self.assignments.values():
-            found[(row.rules.category or row.kind) if self.spec.grading.categories else ""].append(row.pk)
+            found[self.spec.category_of(row.rules)].append(row.pk)
         return dict(found)
 
     @cached_property

@@ -14,8 +14,10 @@ from exercises.kinds import Entry
 from exercises.kinds.function import FunctionTask
 from exercises.kinds.model import ModelTask
 from exercises.reading import Source, require_generator
-from grader.data import datasets
+from grader.data import handouts
+from grader.data.building import build_dataset
 from grader.data.datasets import DataSet
+from grader.data.shipped import sklearn_table
 from grader.marking.scoring import check_criteria, scores_needed
 from grader.results import Unreadable
 from grader.runs.authors import generate
@@ -67,7 +69,7 @@ class Preparer:
         with blaming(source, "data"):
             table = self._table(source, rows.simulation_seed)
         with blaming(source, "split" if "split" in source.definition.body else "data"):
-            return datasets.build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
+            return build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
 
     def prepare(self, source: Source, dataset: DataSet | None = None, dataset_digest: str = "") -> Bench:
         definition = source.definition
@@ -83,7 +85,7 @@ class Preparer:
     def _table(self, source: Source, seed: int) -> DataFrame:
         data = source.definition.spec.data
         if data.sklearn:
-            return datasets.sklearn_table(data.sklearn)
+            return sklearn_table(data.sklearn)
         if data.generator:
             own = data.generator in self.folder
             require_generator(source, ["data", "generator"], data.generator, own)
@@ -117,13 +119,13 @@ class Preparer:
         with blaming(source, "data"):
             files = {"train.csv": bench.problem.train_csv}
             if "predictions" in task.accepts:
-                files["predict.csv"] = datasets.rows_to_predict(bench.dataset, task.data)
-                files["sample.csv"] = datasets.sample_predictions(
+                files["predict.csv"] = handouts.rows_to_predict(bench.dataset, task.data)
+                files["sample.csv"] = handouts.sample_predictions(
                     bench.dataset, task.data, scores_needed(task.criteria)
                 )
         with blaming(source, "criteria"):
             check_criteria(bench.problem, task.criteria)
         return {
             "downloads": {name: self.keep(content) for name, content in files.items()},
-            "facts": datasets.describe(bench.problem),
+            "facts": handouts.describe(bench.problem),
         }

@@ -7,6 +7,7 @@ from exercises.definitions import Definition, Generated, Header
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, Faulty
 from exercises.folders import Folder
+from exercises.images import Embedder
 from exercises.kinds import KINDS
 
 
@@ -30,6 +31,9 @@ def read_exercise(folder: Folder, path: str) -> Source:
     body = dict(document.values)
     header = document.validate(Header, {key: body.pop(key) for key in Header.model_fields if key in body})
     kind = KINDS[header.kind]
+    # A coding exercise's other keys hold data, not Markdown.
+    texts = {key: value for key, value in body.items() if key == "prompt" or not kind.queued}
+    body |= Embedder(folder, document).embedded(texts)
     spec = document.validate(Generated if "generator" in body and not kind.queued else kind.schema, body)
     definition = Definition(
         slug=path.rpartition("/")[2],

@@ -6,8 +6,6 @@ from typing import Any
 from django.db import transaction
 from django.utils.text import slugify
 
-from courses.access import staff_in
-from courses.assignments.standing import Standing
 from courses.authoring.contents import (
     Changes,
     Manifest,
@@ -21,7 +19,7 @@ from courses.authoring.contents import (
 from courses.authoring.guarding import INSTRUCTORS_ONLY, Guard, guarded_by
 from courses.authoring.paths import COURSE, TEXT_SUFFIXES, require_portable, unit_of
 from courses.authoring.rewriting import rewrite
-from courses.models import Course, Member, User
+from courses.models import Course, Member
 from courses.models.authoring import Draft, Edit
 from exercises.faults import Faulty
 from exercises.folders import MAX_FILE_MB, MAX_FILES, MAX_TEXT_MB, Folder
@@ -40,10 +38,6 @@ class Conflict(Refused):
     def __init__(self, paths: list[str]) -> None:
         super().__init__(f"Someone else has changed {', '.join(paths[:5])} since you opened this page.", 409)
         self.paths = paths
-
-
-def editor_in(user: User, course_slug: str) -> Standing:
-    return staff_in(user, course_slug)
 
 
 def draft_folder(course: Course) -> Folder:

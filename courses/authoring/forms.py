@@ -4,53 +4,13 @@ The form is drawn from values and read back against the same values. A field tha
 value exactly, and a key that the schema does not know is shown, not dropped.
 """
 
-import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from textwrap import indent
 from typing import Any
 
-from courses.authoring.rewriting import one_line
 from courses.authoring.schemas import JsonSchema
-from exercises.documents import Document
-from exercises.faults import Faulty
-
-# What follows only makes the common cases pleasant: a key that is in none of it still gets a field.
-FIRST = ("title", "description", "prompt", "text", "correct", "opens", "due")
-COMMON = {
-    *FIRST,
-    *("points", "solution", "decimals", "unit", "responses", "distractors"),
-    *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
-    *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
-    *("public", "open_sign_up"),
-    *("timezone", "grading", "practice", "drop_lowest", "categories", "letters", "ends"),
-}
-HIDDEN = ("kind", "slug", "shown")
-LONG = ("prompt", "solution", "description", "svg")
-LABELS = {
-    "args": "Arguments",
-    "kwargs": "Keyword arguments",
-    "late": "Late penalties",
-    "responses": "Foreseen answers",
-    "solution": "Worked solution",
-    "timezone": "Time zone",
-    "ends": "End of term",
-    "sklearn": "Data set of scikit-learn's",
-    "cpu_seconds": "Processor seconds",
-    "memory_mb": "Memory in MB",
-}
-ENTRIES = {
-    "criteria": "criterion",
-    "categories": "category",
-    "late": "step",
-    "practice": "question",
-    "pool": "question",
-    "accepts": "form",
-}
-_MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
+from courses.authoring.widgets import text_of, value_of, widget_for
+from courses.authoring.wording import COMMON, FIRST, HIDDEN, entry_noun, label_for
 
 
 @dataclass
@@ -118,7 +78,7 @@ class Form:
             return ("named" if self._is_plain(shape.get("additionalProperties")) else "yaml"), shape
         if shape.get("type") == "array" and isinstance(value, list | None):
             return ("list" if self._is_plain(shape.get("items")) else "yaml"), shape
-        return _leaf_widget(shape, value, key), shape
+        return widget_for(shape, value, key), shape
 
     def _is_plain(self, schema: Any) -> bool:
         """Whether entries of this schema each make a row: not lists of lists, nor anything at all."""
@@ -136,7 +96,7 @@ class Form:
                 return drawn
             for each, inner in _properties(shape, value or {}):
                 given = (value or {}).get(each)
-                child = self._draw(inner, given, f"{name}.{each}", each, _label(each))
+                child = self._draw(inner, given, f"{name}.{each}", each, label_for(each))
                 is_required = each in shape.get("required", ())
                 child.removable = child.widget == "group" and given is not None and _is_optional(inner)
                 is_common = is_required or each in COMMON or given is not None
@@ -144,7 +104,7 @@ class Form:
             if not drawn.children or key == "parameters":
                 drawn.children, drawn.more = drawn.children + drawn.more, []
         elif widget in ("list", "named"):
-            inner, noun = _inner(shape), ENTRIES.get(key) or _label(key).lower().removesuffix("s")
+            inner, noun = _inner(shape), entry_noun(key)
             for place, (entry_key, entry) in enumerate(_entries(shape, value)):
                 what = f"{noun.capitalize()} {place + 1}"
                 if isinstance(entry, dict) and len(self._branches(inner)) > 1:
@@ -157,10 +117,8 @@ class Form:
                 for branch in self._branches(inner)
             ]
         else:
-            drawn.text, drawn.placeholder = (
-                _text(widget, shape, value),
-                _text(widget, shape, shape.get("default")),
-            )
+            drawn.text = text_of(widget, shape, value)
+            drawn.placeholder = text_of(widget, shape, shape.get("default"))
             if widget == "time":
                 # The schema's help offers a bare date, which the browser's picker refuses.
                 drawn.help = drawn.help.replace(" A date alone means the end of that day.", "")
@@ -187,9 +145,9 @@ class Form:
         if widget in ("list", "named"):
             return self._read_entries(shape, value, name, key, posted)
         text = posted.get(name, "").replace("\r\n", "\n").replace("\0", "")
-        if name not in posted or text == _text(widget, shape, value):
+        if name not in posted or text == text_of(widget, shape, value):
             return value
-        return _parsed(widget, shape, text) if text.strip() else None
+        return value_of(widget, shape, text) if text.strip() else None
 
     def _read_entries(
         self, shape: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]
@@ -234,17 +192,9 @@ def _kind(shape: JsonSchema) -> str:
 
 
 def _noun(branch: JsonSchema, noun: str, several: bool) -> str:
-    return (
-        f"{_kind(branch)} {noun}"
-        if _kind(branch)
-        else branch["title"].lower()
-        if several and "properties" in branch
-        else noun
-    )
-
-
-def _label(key: str) -> str:
-    return LABELS.get(key) or key.replace("_", " ").capitalize()
+    if _kind(branch):
+        return f"{_kind(branch)} {noun}"
+    return branch["title"].lower() if several and "properties" in branch else noun
 
 
 def _is_optional(schema: JsonSchema) -> bool:
@@ -273,58 +223,3 @@ def _properties(shape: JsonSchema, values: dict[Any, Any]) -> Iterator[tuple[str
     for key in dict.fromkeys([*order, *known, *unknown]):
         if key not in HIDDEN:
             yield key, known.get(key, {"description": "This is not a known key. Empty it to remove it."})
-
-
-def _leaf_widget(shape: JsonSchema, value: Any, key: str) -> str:
-    if isinstance(value, dict | list):
-        return "yaml"
-    if "enum" in shape:
-        return "select" if value in ("", None, *shape["enum"]) else "text"
-    if shape.get("format") == "date" and (value is None or type(value) is date):
-        return "day"
-    if shape.get("format") == "date-time":
-        # The browser's picker can hold neither a bare date nor a zone.
-        return "time" if value is None or _MINUTE.fullmatch(str(value)) else "text"
-    match shape.get("type"):
-        case "boolean" if isinstance(value, bool | None):
-            return "box"
-        case "number" | "integer":
-            return "number"
-        case "string":
-            return (
-                "area" if key in LONG or re.search("[\r\n]", str(value)) or len(str(value)) > 90 else "text"
-            )
-    return "yaml"
-
-
-def _text(widget: str, shape: JsonSchema, value: Any) -> str:
-    if widget == "box":
-        return "on" if (shape.get("default") if value is None else value) else "off"
-    if value is None:
-        return ""
-    if widget == "time" and (found := _MINUTE.fullmatch(str(value))):
-        return f"{found[1]}T{found[2]}"
-    if isinstance(value, datetime):
-        return value.isoformat(" ")
-    return one_line(value) if widget == "yaml" else str(value)
-
-
-def _parsed(widget: str, shape: JsonSchema, text: str) -> Any:
-    """What cannot be read stays as it was typed, for the schema to say what is wrong with it."""
-    if widget == "box":
-        return text == "on"
-    if widget == "day":
-        with suppress(ValueError):
-            return date.fromisoformat(text)
-    if widget == "time":
-        return text.replace("T", " ")
-    if widget == "select":
-        return next((choice for choice in shape["enum"] if str(choice) == text), text)
-    if widget in ("number", "yaml"):
-        try:
-            value = Document("", "value:\n" + indent(text, "  ")).values["value"]
-        except Faulty:
-            return text
-        is_number = type(value) is int or (type(value) is float and math.isfinite(value))
-        return value if widget == "yaml" or is_number else text
-    return text.strip() + "\n" if "\n" in text.strip() else text.strip()

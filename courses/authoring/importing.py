@@ -1,18 +1,12 @@
 """Importing a question bank into a course's draft."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.db import transaction
-from django.http import HttpResponse
-from django.views.decorators.http import require_http_methods
 
 from courses.authoring import drafts
 from courses.authoring.contents import heading
-from courses.authoring.views.frame import Editor
 from courses.models import Member
-from courses.web import Request
-from exercises.importers.limits import MAX_BANK_MB, MAX_QUESTIONS
-from grader.results import Unreadable
 
 if TYPE_CHECKING:
     from exercises.importers.writing import Import
@@ -38,28 +32,3 @@ def import_into_draft(member: Member, name: str, content: bytes) -> "Import":
             heading(path, keys[path])
         drafts.change(member, keys, f"Import {name}", seen=dict.fromkeys(keys))
     return result
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def page(request: Request, course: str) -> HttpResponse:
-    standing = drafts.editor_in(request.user, course)
-    context: dict[str, Any] = {"megabytes": MAX_BANK_MB, "most": f"{MAX_QUESTIONS:,}"}
-    if upload := request.FILES.get("bank"):
-        try:
-            result = import_into_draft(standing.member, upload.name or "", upload.read())
-        except Unreadable as error:
-            context["error"] = str(error)
-        else:
-            context |= {
-                "name": upload.name,
-                "result": result,
-                "noted": [exercise for exercise in result.imported if exercise.notes],
-                "skipped": [question for question in result.skipped if not question.slug],
-                "repeats": sum(bool(question.slug) for question in result.skipped),
-            }
-    elif request.method == "POST":
-        context["error"] = "Choose a file to import."
-    return Editor(request, course).page("import", context, status=400 if "error" in context else 200)
-
-
-page.max_upload_mb = MAX_BANK_MB  # type: ignore[attr-defined]

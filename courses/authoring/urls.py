@@ -1,16 +1,25 @@
 from django.urls import include, path
 
-from courses.authoring import importing
-from courses.authoring.views import contents, editors, files, generators, previews, starting, versions
+from courses.authoring.views import (
+    contents,
+    editors,
+    files,
+    generators,
+    importing,
+    previews,
+    rules,
+    starting,
+    versions,
+)
 
 editing = [
     path("import/", importing.page, name="edit-import"),
     path("", contents.overview, name="edit"),
     path("add/", contents.add, name="edit-add"),
     path("arrange/", contents.arrange, name="edit-arrange"),
-    path("settings/", editors.settings, name="edit-settings"),
-    path("new/<slug:kind>/", editors.assignment, name="edit-new-assignment"),
-    path("assignments/<slug:slug>/", editors.assignment, name="edit-assignment"),
+    path("settings/", rules.settings, name="edit-settings"),
+    path("new/<slug:kind>/", rules.assignment, name="edit-new-assignment"),
+    path("assignments/<slug:slug>/", rules.assignment, name="edit-assignment"),
     path("exercises/<slug:slug>/", editors.exercise, name="edit-exercise"),
     path("exercises/<slug:slug>/card/", previews.card, name="edit-card"),
     path("exercises/<slug:slug>/try/", previews.code, name="edit-try"),

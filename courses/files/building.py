@@ -2,16 +2,16 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
 
 from pydantic import ValidationError
 
 from courses.files.lessons import LessonSource, illustrate
 from courses.files.reading import CourseSource
 from courses.files.schema import Competition
+from courses.files.sharing import can_share
 from courses.files.steps import Progress, Step, run_steps, silent
 from exercises.bench import Bench
 from exercises.faults import Fault, Faults, Faulty
@@ -65,8 +65,9 @@ def build(
     secret: str,
     history: History = lambda _: None,
     progress: Progress = silent,
+    drawn: Collection[str] = (),
 ) -> BuiltCourse:
-    """Prepare all that can be prepared. The caller must look at the result's `faults`."""
+    """Prepare all that can be, but for lessons already `drawn`. The caller must look at `faults`."""
     preparer = Preparer(course.folder, sandbox)
     built = BuiltCourse(course, preparer, _sharing(course))
     benches: dict[str, Bench] = {}
@@ -96,7 +97,11 @@ def build(
         step(f"Splitting the rows of {group[0].definition.slug}", split, group, history(group))
         for group in built.sharing
     ]
-    steps += [step(f"Drawing {lesson.slug}", draw_lesson, lesson, preparer) for lesson in course.lessons]
+    steps += [
+        step(f"Drawing {lesson.slug}", draw_lesson, lesson, preparer)
+        for lesson in course.lessons
+        if lesson.slug not in drawn
+    ]
     steps += [
         step(f"Preparing {slug}", prepare, source)
         for slug, source in course.exercises.items()
@@ -122,13 +127,9 @@ def _sharing(course: CourseSource) -> list[list[Source]]:
 
 
 def _sharing_faults(course: CourseSource, group: list[Source]) -> Iterable[Fault]:
-    def layout(source: Source) -> tuple[Any, ...]:
-        task = source.definition.spec
-        return task.split, task.data.id, task.data.columns
-
     first = group[0].definition.slug
     for source in group[1:]:
-        if layout(source) != layout(group[0]):
+        if not can_share(source.definition.spec, group[0].definition.spec):
             message = (
                 f"`{first}` uses the same rows, so `split`, `data.id` and `data.columns` must match its own."
             )

@@ -53,6 +53,12 @@ class LessonSource:
         return Fault(self.path, line, message)
 
 
+def title_of(text: str) -> str:
+    """Near enough for a list, and far sooner than by reading the lesson."""
+    found = re.search(r"(?m)^# +(.+)", text)
+    return found[1] if found else ""
+
+
 def read_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
     """The blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()

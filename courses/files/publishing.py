@@ -65,7 +65,22 @@ def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
 
 def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:
     course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
-    return course, build(source, sandbox, course.secret, partial(split_so_far, course), progress)
+    drawn = _take_over_drawings(course, source)
+    return course, build(source, sandbox, course.secret, partial(split_so_far, course), progress, drawn)
+
+
+def _take_over_drawings(course: Course, source: CourseSource) -> set[str]:
+    """Give each unchanged lesson the figures, labs and values that were published. Returns their slugs."""
+    if not (revision := course.pk and course.revisions.last()):
+        return set()
+    published = {row.slug: row for row in course.lessons.filter(retired=False)}
+    was, now, drawn = revision.manifest, source.folder.manifest, set()
+    for lesson in source.lessons:
+        row = published.get(lesson.slug)
+        if row and all(was.get(path) == now.get(path) for path in (lesson.path, lesson.code_path)):
+            lesson.blocks, lesson.sections = row.blocks, row.sections
+            drawn.add(lesson.slug)
+    return drawn
 
 
 def _published(course: Course) -> Published:

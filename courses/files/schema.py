@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, field_validator, model_validator
 
+from courses.files.percentages import AS_SHARE, WEIGHTS_ON_ONE_SCALE
 from courses.gradebook.schema import Grading
 from exercises.definitions import Slug, Title
 from grader.schema import Schema
@@ -91,8 +92,8 @@ class Quotas(Rules):
 class LateStep(Schema):
     days: int = Field(ge=1, le=365)
     """Up to this many days late, after any late days."""
-    penalty: float = Field(ge=0, le=1)
-    """The share of the marks that is lost: 0.1 for 10%."""
+    penalty: Annotated[float, Field(ge=0, le=1), AS_SHARE]
+    """The share of the marks that is lost: 0.1, or 10%."""
 
 
 class Homework(Quotas):
@@ -123,7 +124,7 @@ class Competition(Quotas):
     baselines: dict[Title, str] = Field({}, max_length=10)
     """Names on the board, each with a Python file in the exercise's folder."""
     public: bool = False
-    """Whether anyone can see its task and its boards."""
+    """Whether anyone can see its task and its boards. The site's front page then lists it."""
     open_sign_up: bool = False
     """Whether anyone with an account can enter. They get nothing else of the course."""
 
@@ -163,6 +164,13 @@ class CourseSpec(Schema):
     assignments: list[AssignmentRules] = []
     late_days: int = Field(0, ge=0, le=365)
     """Each student's budget of days by which homework can be late at no cost."""
-    grading: Grading = Grading()
+    grading: Annotated[Grading, WEIGHTS_ON_ONE_SCALE] = Grading()
     practice: list[Slug] = []
     """Questions to offer for practice, beside those in lessons and the generated ones in homework."""
+
+    def category_of(self, rules: Homework | Exam | Competition) -> str:
+        """As `grading.categories` spells it, or "" if that has no such category."""
+        wanted, known = rules.category or rules.kind, self.grading.categories
+        if wanted in known:
+            return wanted
+        return next((name for name in known if name.casefold() == wanted.casefold()), "")

@@ -10,10 +10,10 @@ from exercises.faults import Fault
 def category_faults(document: Document, spec: CourseSpec) -> Iterator[Fault]:
     known = spec.grading.categories
     for index, rules in enumerate(spec.assignments):
-        if rules.category and rules.category not in known:
+        if rules.category and not spec.category_of(rules):
             message = f"`grading.categories` has no `{rules.category}`.{suggestion(rules.category, known)}"
             yield document.fault(["assignments", index, "category"], message)
-        elif known and not rules.category and rules.kind not in known:
+        elif known and not spec.category_of(rules):
             yield document.fault(
                 ["assignments", index],
                 f"`{rules.slug}` needs a `category`, as `grading.categories` has no `{rules.kind}`. "

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from courses.files.percentages import AS_PERCENT
 from grader.schema import Schema
 
 
 class Category(Schema):
-    weight: float = Field(ge=0)
+    weight: Annotated[float, Field(ge=0), AS_PERCENT]
     """Only the ratios between weights matter. With 0, its marks are shown and count for nothing."""
     drop_lowest: int = Field(0, ge=0)
 
@@ -18,7 +19,7 @@ class Grading(Schema):
     categories: dict[str, Category] = {}
     """Those named `homework`, `exam` or `competition` collect the assignments of that kind. For another
     name, set each assignment's category. With none, the total is points earned over points possible."""
-    letters: dict[str, Annotated[float, Field(ge=0, le=100)]] = {}
+    letters: dict[str, Annotated[float, Field(ge=0, le=100), AS_PERCENT]] = {}
     """Each letter, with the lowest percentage that earns it."""
     ends: date | None = None
     """After this day, work that has no due date and was not done counts as zero."""

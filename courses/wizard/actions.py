@@ -35,6 +35,9 @@ class Decision(NamedTuple):
     # The slug of some homework, or one of the two kinds of new assignment.
     place: str
     due: date | None
+    # These two are for a competition.
+    public: bool
+    open_sign_up: bool
 
 
 @transaction.atomic
@@ -123,6 +126,8 @@ def _place(member: Member, slug: str, decision: Decision) -> None:
             "kind": "competition" if decision.place == NEW_COMPETITION else None,
             "title": decision.title,
             "due": decision.due,
+            "public": decision.public,
+            "open_sign_up": decision.open_sign_up,
             "exercises": [slug],
         }
         entries.append({key: value for key, value in entry.items() if value})

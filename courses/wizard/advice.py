@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
-from grader.marking.resolution import FEWEST_OF_A_CLASS
+from grader.marking.metrics import GAP
+from grader.trials.doubts import FEWEST_OF_A_CLASS, doubt_about
 from grader.trials.findings import Profile, Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import RELIABLY, passes
@@ -37,16 +37,10 @@ def on_the_goals(study: Study, solution: str, criteria: list[Criterion]) -> Iter
     for criterion in criteria:
         if (metric := criterion.metric) == GAP:
             continue
-        baseline, margin = study.baseline(metric), study.margins[metric]
-        goal = f"{METRICS[metric].label} of {criterion.threshold:g}"
-        if criterion.is_met(baseline):
-            yield f"{goal} asks for nothing: a constant guess gets {baseline:.3g}."
-        elif margin > abs(criterion.threshold - baseline):
-            yield (
-                f"{goal} is too near the baseline of {baseline:.3g} for a holdout of "
-                f"{study.rows['holdout']:,} rows, where luck alone moves it by about {margin:.2g}. Enlarge "
-                "the holdout or add rows."
-            )
+        if doubt := doubt_about(
+            criterion, study.baseline(metric), study.margins[metric], study.rows["holdout"]
+        ):
+            yield doubt
     if (count := passes(study, solution, criteria)) < RELIABLY * len(study.measured):
         yield (
             f"The solution earns full marks on only {count} of {len(study.measured)} splits, so good work "

@@ -14,6 +14,12 @@ from grader.trials.findings import Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import Proposal, criterion_of, passes_check
 
+AUDIENCES = {
+    "": "The class alone",
+    "public": "The class enters, and anyone can watch",
+    "open": "Anyone with an account can enter",
+}
+
 
 class GoalsForm(forms.Form):
     """A threshold and points for each metric on offer. One with no points is not a criterion."""
@@ -77,6 +83,7 @@ class ExerciseForm(forms.Form):
         label="Students send", choices={"code": "Code", "both": "Code, or a file of predictions"}
     )
     place = forms.ChoiceField(label="Put it in")
+    audience = forms.ChoiceField(label="Who the competition is for", required=False, choices=AUDIENCES)
     due = forms.DateField(
         label="Due date, for a new assignment",
         required=False,
@@ -113,6 +120,7 @@ class ExerciseForm(forms.Form):
     @property
     def decision(self) -> Decision:
         given = self.cleaned_data
+        audience = given["audience"] if given["place"] == NEW_COMPETITION else ""
         return Decision(
             title=given["title"],
             prompt=given["prompt"].replace("\r\n", "\n"),
@@ -122,6 +130,8 @@ class ExerciseForm(forms.Form):
             takes_predictions=given["accepts"] == "both",
             place=given["place"],
             due=given["due"],
+            public=audience in ("public", "open"),
+            open_sign_up=audience == "open",
         )
 
 

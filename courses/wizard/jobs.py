@@ -74,7 +74,7 @@ def _read(wizard: Wizard, sandbox: Sandbox) -> Outcome:
 
 def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
     from courses.files.building import FIXED_SECRET, seed_for
-    from grader.data.datasets import build_dataset
+    from grader.data.building import build_dataset
     from grader.trials.measuring import begin
 
     data, table = DataSpec(**wizard.data), _table(wizard, 4)

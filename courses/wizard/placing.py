@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from courses.authoring.contents import spec_of
 from courses.authoring.drafts import draft_folder, free_slug
 from courses.files.schema import Rules
+from courses.files.sharing import can_share
 from courses.models.wizard import Wizard
 from exercises.definitions import Definition
 from exercises.faults import Faulty
@@ -68,13 +69,9 @@ class Surroundings:
                     f"The competition on “{other.header.title}” uses this table, and shares it with nothing.",
                     409,
                 )
-            if task and _layout(task) != _layout(other.spec):
+            if task and not can_share(task, other.spec):
                 raise Refused(
                     f"“{other.header.title}” now uses this table too. Go back to the task and try the models "
                     "again, on the split that the two must share.",
                     409,
                 )
-
-
-def _layout(task: ModelTask) -> tuple[object, ...]:
-    return task.split, task.data.id, task.data.columns

@@ -153,7 +153,7 @@ class RowsForm(forms.Form):
         ids = [column.name for column in columns if column.is_id_like]
         data = wizard.data or {"id": next(iter(ids), ""), "drop": ids[1:]}
         split = SplitSpec(**wizard.split)
-        way = next((way for way in WAYS if getattr(split, way, None)), "stratified")
+        way = split.way or "stratified"
         _, test, holdout = (f"{100 * share:g}" for share in split.shares)
         initial = {"way": way, "by": getattr(split, way, ""), "test": test, "holdout": holdout}
         super().__init__(given, initial=initial | {"id": data.get("id"), "drop": data.get("drop", [])})

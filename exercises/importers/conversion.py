@@ -99,8 +99,8 @@ class Conversion:
         self._image_bytes += len(content)
         if self._image_bytes > MAX_BYTES:
             raise Unfit(TOO_LARGE)
-        self._images[key := hashlib.sha256(content).hexdigest()] = content
-        return f"data:image/{kind};base64,{key}"
+        self.companions[file := f"{hashlib.sha256(content).hexdigest()[:16]}.{kind}"] = content
+        return file
 
     def with_images(self, text: str) -> str:
         def data(found: re.Match[str]) -> str:

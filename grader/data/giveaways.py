@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from grader.data.problems import Problem
-from grader.data.splits import is_categories
 from grader.results import PARTS
+from grader.tables.columns import is_categories
 
 MOST_ROWS = 5000
 # The share of a guess's error that a column may leave. The best iris measurement leaves 6%, and the best

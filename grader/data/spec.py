@@ -18,6 +18,7 @@ SKLEARN_CREDITS = {
     "diabetes": "Diabetes data: Efron, Hastie, Johnstone and Tibshirani (2004).",
 }
 DEFAULT_SHARES = {"train": 0.6, "test": 0.2, "holdout": 0.2}
+WAYS = ("column", "group", "time")
 
 
 class DataSpec(Schema):
@@ -108,6 +109,16 @@ class SplitSpec(Schema):
     """The earliest rows by this column train, and the latest are the holdout."""
 
     @property
+    def way(self) -> str | None:
+        """Which of `column`, `group` and `time` is given."""
+        return next((way for way in WAYS if getattr(self, way)), None)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Decided by the data, and so the same on every site."""
+        return bool(self.column or self.time)
+
+    @property
     def shares(self) -> tuple[float, ...]:
         """For train, test and holdout."""
         given = {part: share for part in PARTS if (share := getattr(self, part)) is not None}
@@ -124,7 +135,7 @@ class SplitSpec(Schema):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        ways = [name for name in ("column", "group", "time") if getattr(self, name)]
+        ways = [way for way in WAYS if getattr(self, way)]
         shares = [share for part in PARTS if (share := getattr(self, part))]
         if len(ways) > 1:
             raise ValueError(f"`split` takes one of column, group and time, got {' and '.join(ways)}")

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from grader.results import PARTS, Unreadable
-from grader.tables.cells import ISO_DATE, label_key
+from grader.tables.cells import label_key
+from grader.tables.columns import is_categories, is_dates
 
 TRAIN, TEST, HOLDOUT = range(3)
 UNPLACED = 3
@@ -106,21 +107,6 @@ def _cut(order: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def straddling(parts: np.ndarray, units: np.ndarray) -> int:
     """How many hidden rows have a twin or a fellow of their group among the training rows."""
     return int(((parts != TRAIN) & (_lowest(parts, units) == TRAIN)).sum())
-
-
-def is_dates(column: pd.Series) -> bool:
-    values = column.dropna().head(20).tolist()
-    return bool(values) and all(isinstance(value, str) and ISO_DATE.fullmatch(value) for value in values)
-
-
-def is_categories(column: pd.Series) -> bool:
-    """Short texts that repeat, unlike names, sentences and dates."""
-    if column.dtype.kind in "if" or is_dates(column):
-        return False
-    counts = column.value_counts()
-    repeats = len(counts) * 2 <= counts.sum() and (counts == 1).sum() <= max(counts.sum() / 10, 3)
-    words = np.array([len(str(text).split()) for text in counts.index[:200]])
-    return bool(repeats and (len(counts) <= 12 or words.mean() <= 3))
 
 
 def kinds_of_cell(column: pd.Series, *, coded: bool) -> np.ndarray:

@@ -11,8 +11,6 @@ from grader.marking.metrics import METRICS
 from grader.marking.outcomes import Outcomes
 from grader.marking.scoring import outcomes_of
 
-# With fewer holdout rows of a class, its sensitivity is a guess.
-FEWEST_OF_A_CLASS = 5
 # From a guess to all but perfect, in standard deviations of noise.
 SKILLS = np.geomspace(0.02, 200, 120)
 

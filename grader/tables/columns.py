@@ -11,7 +11,7 @@ import pandas as pd
 
 from grader.data.spec import DataSpec, SplitSpec
 from grader.results import Part, Unreadable
-from grader.tables.cells import name_key
+from grader.tables.cells import ISO_DATE, name_key
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Roles:
     def of(cls, table: pd.DataFrame, data: DataSpec, split: SplitSpec) -> "Roles":
         target = _find(table, data.target, "data.target")
         identifier = _find(table, data.id, "data.id") if data.id else None
-        way = next((way for way in ("column", "group", "time") if getattr(split, way)), None)
+        way = split.way
         by = _find(table, getattr(split, way), f"split.{way}") if way else None
         if by == target:
             raise Unreadable(f"`split.{way}` cannot be the target, `{target}`.")
@@ -74,6 +74,27 @@ def _plain(column: pd.Series) -> pd.Series:
 def text_column(codes: np.ndarray, texts: list[str]) -> pd.Series:
     """The texts at these positions, with a gap for -1."""
     return pd.Series(np.array([*(text or np.nan for text in texts), np.nan], object)[codes])
+
+
+def is_dates(column: pd.Series) -> bool:
+    values = column.dropna().head(20).tolist()
+    return bool(values) and all(isinstance(value, str) and ISO_DATE.fullmatch(value) for value in values)
+
+
+def is_categories(column: pd.Series) -> bool:
+    """Short texts that repeat, unlike names, sentences and dates."""
+    if column.dtype.kind in "if" or is_dates(column):
+        return False
+    counts = column.value_counts()
+    repeats = len(counts) * 2 <= counts.sum() and (counts == 1).sum() <= max(counts.sum() / 10, 3)
+    words = np.array([len(str(text).split()) for text in counts.index[:200]])
+    return bool(repeats and (len(counts) <= 12 or words.mean() <= 3))
+
+
+def type_of(column: pd.Series) -> str:
+    if column.dtype.kind in "iuf":
+        return "number"
+    return "date" if is_dates(column) else "category" if is_categories(column) else "text"
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

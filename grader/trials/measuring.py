@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from grader.data.datasets import DataSet, build_dataset, type_of
+from grader.data.building import build_dataset
+from grader.data.datasets import DataSet
 from grader.data.giveaways import giveaways
 from grader.data.problems import Problem
 from grader.data.spec import DataSpec
@@ -20,7 +21,7 @@ from grader.runs.programs import script
 from grader.runs.training import run_model
 from grader.sandbox import Sandbox
 from grader.schema import Limits
-from grader.tables.columns import Roles
+from grader.tables.columns import Roles, type_of
 from grader.trials.findings import Score, Study, Trial
 from grader.trials.standard_models import MODELS, Cap, program
 from grader.trials.thresholds import criterion_of
@@ -42,7 +43,7 @@ def begin(
     sandbox: Sandbox, dataset: DataSet, data: DataSpec, progress: Callable[[float], object]
 ) -> tuple[Study, DataSet]:
     """A study with no trials yet, and the rows to hold them on. `dataset` is split as `check` does."""
-    problem, is_fixed = dataset.problem(data), bool(dataset.split.time or dataset.split.column)
+    problem, is_fixed = dataset.problem(data), dataset.split.is_fixed
     types = {str(name): type_of(column) for name, column in problem.features["train"].items()}
     width = sum(WEIGHTS[kind] for kind in types.values())
     most = int(np.clip(MOST_CELLS // width, FEWEST_ROWS, MOST_ROWS))

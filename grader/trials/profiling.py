@@ -8,11 +8,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from grader.data.datasets import PREVIEW_ROWS, type_of
+from grader.data.handouts import PREVIEW_ROWS
 from grader.data.spec import DataSpec
 from grader.data.targets import MAX_CLASSES, plain_positive, task_of
 from grader.results import Unreadable
 from grader.tables.cells import label_key
+from grader.tables.columns import type_of
 from grader.trials.findings import Column, Profile
 
 BANDS = 10

@@ -11,8 +11,8 @@ from grader.trials.standard_models import STARTERS
 
 # How far a threshold lies below the solution's mean, in standard deviations over the splits.
 ALLOWANCE = 2.5
-# The share of splits on which a starter may earn full marks, and on which a solution should.
-SELDOM, RELIABLY = 0.1, 0.85
+# The share of splits on which a solution should earn full marks.
+RELIABLY = 0.85
 POINTS = 10
 
 
@@ -41,10 +41,11 @@ def passes_check(study: Study, model: str, criteria: list[Criterion]) -> bool:
 
 
 def starter_for(study: Study, criteria: list[Criterion]) -> str:
-    """The strongest simple model that leaves work to do. A constant guess never earns anything."""
+    """The strongest simple model that earns full marks on no split. A constant guess never does."""
     for model in STARTERS:
-        is_usable = model in study.models and not passes_check(study, model, criteria)
-        if is_usable and passes(study, model, criteria) <= SELDOM * len(study.measured):
+        if model in study.models and not (
+            passes(study, model, criteria) or passes_check(study, model, criteria)
+        ):
             return model
     return STARTERS[-1]
 

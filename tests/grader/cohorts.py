@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from grader.data.datasets import build_dataset
+from grader.data.building import build_dataset
 from grader.data.spec import DataSpec, SplitSpec
 
 SEED = 2**127 + 12345

@@ -14,27 +14,13 @@ from courses.authoring import outlining, scaffolds
 from courses.authoring.contents import heading
 from courses.authoring.paths import COURSE, EXERCISE, LESSON, exercise_path, lesson_path, slugs
 from courses.authoring.views.frame import Editor
+from courses.authoring.wording import KIND_NAMES, kind_name
+from courses.files.lessons import title_of
 from courses.models import Course
 from courses.web import Request
 from exercises.kinds import KINDS
 from exercises.models import stored
 from exercises.submissions import Refused
-
-KIND_NAMES = {
-    "choice": "Choose one option",
-    "choices": "Tick several options",
-    "number": "A number",
-    "text": "A word or phrase",
-    "blanks": "Fill in the blanks",
-    "matching": "Match pairs",
-    "ordering": "Put in order",
-    "grid": "A table of numbers",
-    "click": "Click on a plot",
-    "parts": "Several parts",
-    "essay": "An essay, marked by hand",
-    "function": "Code: write a function",
-    "model": "Code: train a model",
-}
 
 
 def overview(request: Request, course: str) -> HttpResponse:
@@ -70,11 +56,11 @@ def overview(request: Request, course: str) -> HttpResponse:
             for rules in spec.assignments
         ],
         "exercises": [
-            row | {"places": places[row["slug"]], "kind": KIND_NAMES.get(str(row["kind"]), row["kind"])}
+            row | {"places": places[row["slug"]], "kind": kind_name(row["kind"])}
             for row in exercise_rows(editor)
         ],
         "kinds": {
-            kind: KIND_NAMES.get(kind, kind)
+            kind: kind_name(kind)
             for kind in dict.fromkeys([*KIND_NAMES, *KINDS])
             if kind != "model" or editor.member.is_instructor
         },
@@ -96,22 +82,28 @@ def exercise_rows(editor: Editor) -> list[dict[str, Any]]:
     return rows
 
 
+def exercise_titles(editor: Editor) -> dict[str, str]:
+    return {row["slug"]: row["title"] for row in exercise_rows(editor)}
+
+
 @lru_cache(maxsize=1024)
 def _glance(path: str, key: str) -> tuple[str, list[str]]:
     """A lesson's title and exercises, near enough for a list and far sooner than by parsing it."""
     text = stored({path: key}).text(path)
-    return "".join(re.findall(r"(?m)^# +(.+)", text)[:1]), re.findall(r"(?m)^::: *exercise +(\S+)", text)
+    return title_of(text), re.findall(r"(?m)^::: *exercise +(\S+)", text)
+
+
+def title_in(request: Request) -> str:
+    title = " ".join(request.POST.get("title", "").replace("\0", "").split())
+    if not 0 < len(title) <= 200:
+        raise Refused("Give it a title of up to 200 characters.", 400)
+    return title
 
 
 @require_POST
 def add(request: Request, course: str) -> HttpResponse:
     editor = Editor(request, course)
-    title, kind = (
-        " ".join(request.POST.get("title", "").replace("\0", "").split()),
-        request.POST.get("kind", ""),
-    )
-    if not 0 < len(title) <= 200:
-        raise Refused("Give it a title of up to 200 characters.", 400)
+    title, kind = title_in(request), request.POST.get("kind", "")
     if kind == "lesson":
         return redirect("edit-lesson", course, outlining.add_lesson(editor.member, title))
     if kind not in KINDS:

@@ -1,6 +1,7 @@
 """The draft's files themselves: the way out of every form, and the way in for data and images."""
 
 import tempfile
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from django.contrib import messages
@@ -12,11 +13,12 @@ from django.views.decorators.http import require_POST
 from courses.authoring.desks import Desk
 from courses.authoring.drafts import free_slug, save
 from courses.authoring.exchanging import replace_draft, write_zip
-from courses.authoring.paths import TEXT_SUFFIXES
-from courses.authoring.views.editors import saved
+from courses.authoring.paths import TEXT_SUFFIXES, exercise_path
 from courses.authoring.views.frame import Editor
+from courses.authoring.views.saving import saved
 from courses.files.lessons import IMAGE_SUFFIXES
 from courses.web import Request, attachment
+from exercises import images
 from exercises.folders import MAX_FILE_MB, digest
 from exercises.submissions import Refused
 
@@ -75,17 +77,30 @@ def upload(request: Request, course: str) -> HttpResponse:
 
 @require_POST
 def upload_image(request: Request, course: str) -> HttpResponse:
-    """Answers with the Markdown that shows it in a lesson."""
+    """Answers with the Markdown that shows it in a lesson or, if one is named, in that exercise."""
     editor, sent = Editor(request, course), uploaded(request)
-    name, content = PurePosixPath(sent.name or ""), sent.read()
-    if (suffix := name.suffix.lower()) not in IMAGE_SUFFIXES:
-        raise Refused(f"An image ends in {', '.join(IMAGE_SUFFIXES)}.", 400)
-    path = f"images/{free_slug(name.stem, [])}{suffix}"
-    if editor.folder.manifest.get(path) != digest(content):
-        taken = (PurePosixPath(each).stem for each in editor.draft.manifest if each.startswith("images/"))
-        path = f"images/{free_slug(name.stem, taken)}{suffix}"
+    if slug := request.GET.get("exercise"):
+        editor.require(exercise_path(slug))
+        if (sent.size or 0) > images.MAX_MB << 20:
+            raise Refused(f"An exercise can show at most {images.MAX_MB} MB of images. Shrink this one.", 413)
+        address = _keep_image(editor, sent, f"exercises/{slug}/", images.SUFFIXES)
+    else:
+        address = "../images/" + _keep_image(editor, sent, "images/", IMAGE_SUFFIXES)
+    return JsonResponse({"markdown": f"![Describe the image here]({address})"})
+
+
+def _keep_image(editor: Editor, sent: UploadedFile, folder: str, suffixes: Collection[str]) -> str:
+    """Returns its name in the folder, where it replaces nothing."""
+    given, content = PurePosixPath(sent.name or ""), sent.read()
+    if (suffix := given.suffix.lower()) not in suffixes:
+        raise Refused(f"An image here ends in {', '.join(suffixes)}.", 400)
+    name = free_slug(given.stem, []) + suffix
+    if editor.folder.manifest.get(folder + name) != digest(content):
+        taken = (PurePosixPath(each).stem for each in editor.draft.manifest if each.startswith(folder))
+        name = free_slug(given.stem, taken) + suffix
+        path = folder + name
         save(editor.member, {path: content}, f"Upload {path}", {path: None})
-    return JsonResponse({"markdown": f"![Describe the image here](../{path})"})
+    return name
 
 
 def archive(request: Request, course: str) -> HttpResponse | FileResponse:

@@ -9,9 +9,10 @@ from urllib.parse import quote
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from courses.access import staff_in
 from courses.assignments.standing import Standing
 from courses.authoring.contents import changes_between, document, spec_of
-from courses.authoring.drafts import draft_of, editor_in, guard_for
+from courses.authoring.drafts import draft_of, guard_for
 from courses.authoring.paths import COURSE, EXERCISE, LESSON, TEXT_SUFFIXES, unit_of
 from courses.files.schema import CourseSpec
 from courses.models import Member
@@ -43,7 +44,7 @@ class Editor:
 
     def __init__(self, request: Request, course: str) -> None:
         self.request = request
-        self.standing: Standing = editor_in(request.user, course)
+        self.standing: Standing = staff_in(request.user, course)
         self.member: Member = self.standing.member
         self.draft = draft_of(self.member.course)
         self.guard = guard_for(self.member, self.draft)

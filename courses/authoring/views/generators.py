@@ -9,17 +9,21 @@ from courses.authoring.forms import Form
 from courses.authoring.library import kind_of, parameters_schema
 from courses.authoring.outlining import add_exercise
 from courses.authoring.rewriting import written
+from courses.authoring.views.contents import title_in
 from courses.authoring.views.frame import Editor
 from courses.authoring.views.previews import question_card
+from courses.authoring.wording import kind_name
 from courses.web import Request
 from exercises.catalogue import Generator, catalogue
 from exercises.definitions import Definition, Header
-from exercises.submissions import Refused
 
 
 def library(request: Request, course: str) -> HttpResponse:
     modules = groupby(catalogue().values(), lambda generator: generator.name.partition(".")[0])
-    groups = [(name.replace("_", " "), [(each, kind_of(each)) for each in found]) for name, found in modules]
+    groups = [
+        (name.replace("_", " "), [(each, kind_name(kind_of(each))) for each in found])
+        for name, found in modules
+    ]
     return Editor(request, course).page("library", {"groups": groups})
 
 
@@ -27,8 +31,7 @@ def generator(request: Request, course: str, name: str) -> HttpResponse:
     editor, (found, form) = Editor(request, course), _chosen(name)
     parameters = form.read({}, request.GET)
     if request.method == "POST":
-        if not 0 < len(title := " ".join(request.POST.get("title", "").replace("\0", "").split())) <= 200:
-            raise Refused("Give it a title of up to 200 characters.", 400)
+        title = title_in(request)
         values = {"kind": kind_of(found), "title": title, "generator": name}
         text = written(values | ({"parameters": parameters} if parameters else {}))
         return redirect("edit-exercise", course, add_exercise(editor.member, title, {"exercise.yaml": text}))

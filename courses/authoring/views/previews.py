@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from courses.access import staff_in
 from courses.assignments.code_views import brief
 from courses.assignments.views import handout
 from courses.authoring import errands
 from courses.authoring.contents import Manifest
-from courses.authoring.drafts import editor_in
 from courses.authoring.paths import exercise_path, lesson_path, unit_of
 from courses.authoring.views.frame import Editor
 from courses.files.lessons import IMAGE_SUFFIXES, Block, read_lesson
@@ -99,7 +99,7 @@ def _is_image(path: str) -> bool:
 
 
 def snippet(request: Request, course: str) -> HttpResponse:
-    editor_in(request.user, course)
+    staff_in(request.user, course)
     return lessons.run_snippet(request, course)
 
 

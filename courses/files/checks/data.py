@@ -10,8 +10,9 @@ from grader.data.datasets import DataSet
 from grader.data.giveaways import giveaways
 from grader.data.overlaps import Fingerprints
 from grader.marking.metrics import GAP
-from grader.marking.resolution import FEWEST_OF_A_CLASS, resolution
+from grader.marking.resolution import resolution
 from grader.tables.columns import Roles
+from grader.trials.doubts import FEWEST_OF_A_CLASS, doubt_about
 
 
 def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
@@ -24,25 +25,15 @@ def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
 
 
 def holdout(source: Source, bench: Bench) -> Iterator[Fault]:
-    targets = bench.problem.targets["holdout"]
-    small = f"The holdout of {len(targets):,} rows is too small"
+    rows = len(bench.problem.targets["holdout"])
     for index, criterion in enumerate(source.definition.spec.criteria):
         if criterion.metric == GAP:
             continue
-        baseline, margin = resolution(bench.problem, criterion)
-        bar = f"{criterion.metric} {criterion.threshold:g}"
-        if criterion.is_met(baseline):
-            message = f"The baseline, a constant prediction, gets {baseline:.3g} and so already meets {bar}."
-        elif margin > abs(criterion.threshold - baseline):
-            message = (
-                f"{small} to tell {bar} from the baseline of {baseline:.3g}: luck alone moves it by about "
-                f"{margin:.2g}. Add rows, enlarge the holdout or ask for more."
-            )
-        elif criterion.metric == "sensitivity" and _positives(bench) < FEWEST_OF_A_CLASS:
-            message = f"{small} to tell {bar} from a guess: its positive rows number {_positives(bench)}."
-        else:
-            continue
-        yield caution(source.fault(["criteria", index], message))
+        doubt = doubt_about(criterion, *resolution(bench.problem, criterion), rows)
+        if not doubt and criterion.metric == "sensitivity" and _positives(bench) < FEWEST_OF_A_CLASS:
+            doubt = f"The holdout is too small for sensitivity: its positive rows number {_positives(bench)}."
+        if doubt:
+            yield caution(source.fault(["criteria", index], doubt))
 
 
 def _positives(bench: Bench) -> int:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from courses.files.checks.cautions import Caution
+from courses.files.checks.cautions import Caution, caution
 from courses.files.lessons import Block, LessonSource
 from courses.files.reading import CourseSource
 from exercises.faults import Fault
 from grader.runs.programs import script
 from grader.runs.snippets import run_snippet
 from grader.sandbox import Sandbox
+
+MOST_NAMED = 30
 
 
 def snippet(lesson: LessonSource, block: Block, sandbox: Sandbox) -> Iterator[Fault]:
@@ -26,6 +28,9 @@ def unused(course: CourseSource) -> Iterator[Fault]:
             yield Caution(f"lessons/{name}", 1, f"`lessons` in course.yaml does not list `{slug}`.")
     used = {slug for _, slug, _ in course.uses()} | set(course.spec.practice)
     used |= {block["name"] for lesson in course.lessons for block in lesson.of_type("exercise")}
-    for slug, source in course.exercises.items():
-        if slug not in used:
-            yield Caution(source.document.path, 1, f"No assignment, lesson or `practice` list uses `{slug}`.")
+    if spare := [f"`{slug}`" for slug in course.exercises if slug not in used]:
+        names = ", ".join(spare[:MOST_NAMED])
+        if len(spare) > MOST_NAMED:
+            names += f" and {len(spare) - MOST_NAMED:,} more"
+        message = f"No assignment, lesson or `practice` list uses {names}."
+        yield caution(course.document.fault(["assignments"], message))

@@ -13,8 +13,8 @@ from exercises.reading import Source
 from grader.results import Unreadable
 from grader.sandbox import Sandbox
 
-# The library's generators have tests of their own, so only their parameters are in doubt.
-LIBRARY_SEEDS = 12
+# The library's generators have tests of their own, so only parameters are in doubt, and otherwise the kind.
+SEEDS_WITH_PARAMETERS = 12
 OWN_SEEDS = 60
 # No more than a site makes under one time limit.
 BATCH = 6
@@ -47,9 +47,10 @@ def generated(twins: list[Source], sandbox: Sandbox) -> Iterator[Fault]:
         ]
 
     cautions: list[Fault] = []
-    for start in range(0, OWN_SEEDS if own else LIBRARY_SEEDS, BATCH):
+    seeds = range(OWN_SEEDS if own else SEEDS_WITH_PARAMETERS if definition.spec.parameters else 1)
+    for start in seeds[::BATCH]:
         try:
-            questions = make_variants(definition, list(range(start, start + BATCH)), sandbox)
+            questions = make_variants(definition, list(seeds[start : start + BATCH]), sandbox)
         except (Unreadable, ValidationError) as error:
             for source in twins:
                 path = source.path(source.definition.spec.generator)

@@ -61,22 +61,25 @@ document.addEventListener("input", ({ target }) => {
 });
 
 // Until the author places the cursor, blocks go at the end, not above the title.
-source?.setSelectionRange(source.value.length, source.value.length);
+for (const box of document.querySelectorAll("[data-markdown]")) box.selectionStart = box.value.length;
 
-function insert(block) {
-  source.focus();
-  source.setRangeText(`\n\n${block}\n\n`, source.selectionEnd, source.selectionEnd, "end");
-  source.dispatchEvent(new Event("input", { bubbles: true }));
+// What a button inserts goes into the form's first box of Markdown: the lesson, or the prompt.
+const firstBox = () => document.querySelector("#source, [name='f.prompt']");
+
+function insert(block, box = firstBox()) {
+  box.focus();
+  box.setRangeText(`\n\n${block}\n\n`, box.selectionEnd, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-async function upload(file) {
+async function upload(file, box) {
   const body = new FormData();
   body.set("file", file);
   const headers = { "HX-Request": "true", "X-CSRFToken": csrfToken() };
   try {
     const response = await fetch(document.getElementById("image").dataset.upload, { method: "POST", body, headers });
     const reply = await response.json();
-    if (response.ok) insert(reply.markdown);
+    if (response.ok) insert(reply.markdown, box);
     else toast(reply.message);
   } catch {
     toast("The image was not uploaded. Check your connection and try again.");
@@ -91,20 +94,22 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   target.closest("[data-submit-on-change]")?.requestSubmit();
   if (target.matches("select[data-insert]") && target.value) insert(target.value);
-  else if (target.dataset.upload) [...target.files].forEach(upload);
+  else if (target.dataset.upload) [...target.files].forEach((file) => upload(file));
   else return;
   target.value = "";
 });
 
+for (const [name, carrier] of [["paste", "clipboardData"], ["drop", "dataTransfer"]]) {
+  document.addEventListener(name, (event) => {
+    const box = event.target.closest("[data-markdown]");
+    if (!box || !document.getElementById("image") || !event[carrier].files.length) return;
+    event.preventDefault();
+    [...event[carrier].files].forEach((file) => upload(file, box));
+  });
+}
+
 const preview = document.getElementById("as-typed");
 if (preview) {
-  for (const [name, carrier] of [["paste", "clipboardData"], ["drop", "dataTransfer"]]) {
-    source.addEventListener(name, (event) => {
-      if (!event[carrier].files.length) return;
-      event.preventDefault();
-      [...event[carrier].files].forEach(upload);
-    });
-  }
   // The preview keeps to the block that is being typed in.
   const follow = () => {
     if (document.activeElement !== source) return;

@@ -1,13 +1,18 @@
+from base64 import b64encode
+
 import pytest
 
 from courses.authoring import scaffolds
 from courses.authoring.drafts import draft_folder, save
 from courses.authoring.rewriting import written
+from courses.files.schema import LateStep
+from courses.outline import outline_of
 from exercises.documents import Document
 from exercises.kinds import KINDS
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, settled, upload
 from tests.courses.example import FILES, GINI, SOLUTION
 from tests.courses.gradebook.books import answer
+from tests.exercises.importers.banks import PNG
 from tests.exercises.kinds.examples import GUIDE, SOURCES
 
 LESSON = "lessons/mixing.md"
@@ -71,6 +76,39 @@ def test_a_model_form_keeps_its_cut_and_its_baselines(instructor, course):
     assert Tab(instructor, "exercises/q/").send({"f.criteria.0.at_least": "0.75"}) == 302
     task["criteria"][0]["at_least"] = 0.75
     assert values(course, QUESTION) == task
+
+
+def test_a_question_shows_an_uploaded_image(assistant, student, course, drain):
+    def add(name, content):
+        return upload(assistant, "upload-image/?exercise=gini-by-hand", name, content)
+
+    assert (add("tree.svg", b"<svg/>").status_code, add("huge.png", bytes(6 << 20)).status_code) == (400, 413)
+    assert add("A tree.PNG", PNG).json() == {"markdown": "![Describe the image here](a-tree.png)"}
+    tab = Tab(assistant, "exercises/gini-by-hand/")
+    tab.send({"f.prompt": "![A tree](../../images/a-tree.png)"})
+    assert "image in the exercise" in assistant.page(f"{HOME}exercises/gini-by-hand/card/")
+    tab.send({"f.prompt": "Like `![this](one.png)`: ![A tree](a-tree.png)"})
+    assert "base64" not in tab.html
+    assert "Students have it now" in publish_draft(assistant, drain)
+    shown = f'<img src="data:image/png;base64,{b64encode(PNG).decode()}" alt="A tree"'
+    assert shown in student.page("/courses/example/lessons/mixing/")
+
+
+def test_weights_may_be_percentages_and_categories_match_in_any_case(instructor, course, drain):
+    tab = Tab(instructor, "settings/")
+    for _ in range(2):
+        tab.send(action="add0 f.grading.categories")
+    names = {"f.grading.categories.0#key": "Homework", "f.grading.categories.1#key": "EXAM"}
+    weights = {"f.grading.categories.0.weight": "40%", "f.grading.categories.1.weight": "0.6"}
+    assert tab.send(names | weights) == 400
+    assert "write 0.6 as a percentage too" in tab.html
+    assert tab.send({"f.grading.categories.1.weight": "60 %"}) == 302
+    assert "Students have it now" in publish_draft(instructor, drain)
+    course.refresh_from_db()
+    outline = outline_of(course)
+    weighed = {name: outline.spec.grading.categories[name].weight for name in outline.categories}
+    assert weighed == {"Homework": 40, "EXAM": 60}
+    assert LateStep(days=1, penalty="10%").penalty == 0.1
 
 
 def test_publishing_a_mended_key_leads_to_regrading(instructor, student, at, drain):

@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browsing import serious_findings
+from tests.exercises.importers.banks import PNG
 from tests.sites import PASSWORD
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><circle r="9"/></svg>'
@@ -23,7 +26,10 @@ author.user_permissions.add(Permission.objects.get(codename="add_course"))""")
     page.get_by_role("button", name="Add option").click()
     expect(page.locator('[name="f.options.2.text"]')).to_be_focused()
     page.keyboard.type("Whichever score best")
-    page.keyboard.press("Enter")
+    page.locator("#image").set_input_files({"name": "dot.png", "mimeType": "image/png", "buffer": PNG})
+    expect(page.get_by_label("Prompt")).to_have_value(re.compile(r"\S\s+!\[.*\]\(dot\.png\)"))
+    page.locator('[name="f.options.2.text"]').press("Enter")
+    expect(page.locator(".question img")).to_have_js_property("naturalWidth", 1)
     page.get_by_role("radio", name="Whichever score best").check()
     page.get_by_role("button", name="Check").click()
     expect(page.locator(".verdict")).to_contain_text("0 of 1 point")
@@ -46,4 +52,4 @@ author.user_permissions.add(Permission.objects.get(codename="add_course"))""")
     page.get_by_role("link", name="Open the course").click()
     page.get_by_role("link", name="Testing").click()
     expect(page.get_by_role("radio", name="Whichever score best")).to_be_visible()
-    expect(page.locator("article img")).to_have_js_property("naturalWidth", 40)
+    expect(page.locator("article img[src$=svg]")).to_have_js_property("naturalWidth", 40)

@@ -20,6 +20,7 @@ def test_staff_import_into_the_draft_and_hear_of_every_question(assistant, cours
     for words in (
         "2 questions imported",
         "&lt;i&gt;Purity",
+        "Choose one option",
         "nothing scores below 0",
         "“ten” is not a number",
     ):

@@ -14,8 +14,13 @@ import pytest
 from courses.files.building import FIXED_SECRET
 from courses.files.checking import check_course
 from courses.files.publishing import check_for_site, commit
+from courses.models import Course
 from exercises.faults import Fault
 from exercises.folders import on_disk
+from grader.data.building import build_dataset
+from grader.data.giveaways import giveaways
+from grader.data.shipped import sklearn_table
+from grader.data.spec import DataSpec, SplitSpec
 from tests.courses.example import FILES, GINI, TREE, edited, example
 from tests.sites import Site
 
@@ -191,6 +196,30 @@ def test_a_hidden_row_that_another_exercise_trains_on(check):
     holds(report.errors, ("exercises/a/exercise.yaml", 4, "training rows in `b`: 1."))
 
 
+def test_ids_that_follow_the_split_are_never_published(check):
+    def numbered(slug, seed, ids, accepts):
+        rows = cohort(seed=seed).assign(id=ids, part=np.repeat(["train", "test", "holdout"], 200))
+        files = model(slug, rows, extra=f"split: {{column: part}}\naccepts: [{accepts}]")
+        path = f"exercises/{slug}/exercise.yaml"
+        return files | {path: files[path].replace("target:", "id: id, target:")}
+
+    blocks = np.arange(600).reshape(3, 200)
+    in_order = np.random.default_rng(0).permuted(blocks, axis=1)
+    in_turn = in_order % 200 * 3 + blocks // 200
+    report = check(
+        numbered("code", 1, in_order.ravel(), "code")
+        | numbered("in-order", 2, in_order.ravel(), "predictions")
+        | numbered("in-turn", 3, in_turn.ravel(), "predictions")
+        | numbered("mixed", 4, np.random.default_rng(0).permutation(600), "predictions")
+    )
+    holds(
+        report.errors,
+        ("exercises/in-order/exercise.yaml", 4, "would show which rows are the holdout"),
+        ("exercises/in-turn/exercise.yaml", 4, "would show which rows are the holdout"),
+    )
+    assert report.warnings == []
+
+
 def test_a_copy_under_other_names_is_found_but_strangers_who_agree_are_not(check):
     def coarse(seed):
         return cohort(seed=seed).round({"marker": 1, "age": 0})
@@ -227,11 +256,11 @@ def test_a_holdout_that_cannot_tell_the_threshold_from_the_baseline(check):
     )
     holds(
         report.warnings,
-        ("exercises/auc/exercise.yaml", 6, "too small to tell auc 0.65"),
+        ("exercises/auc/exercise.yaml", 6, "too small to tell AUC 0.65"),
         ("exercises/constant/exercise.yaml", 6, "already meets"),
         ("exercises/few/exercise.yaml", 6, "holdout of 12 rows is too small"),
         ("exercises/rare/exercise.yaml", 6, "positive rows number 3"),
-        ("exercises/stays/exercise.yaml", 6, "too small to tell r2 0.1"),
+        ("exercises/stays/exercise.yaml", 6, "too small to tell R² 0.1"),
     )
 
 
@@ -257,10 +286,6 @@ def test_columns_that_give_the_hidden_target_away(check):
 
 @pytest.mark.parametrize("name", ["iris", "breast_cancer", "wine"])
 def test_strong_measurements_are_not_taken_for_leaks(name):
-    from grader.data.datasets import build_dataset, sklearn_table
-    from grader.data.giveaways import giveaways
-    from grader.data.spec import DataSpec, SplitSpec
-
     data = DataSpec(sklearn=name, positive="malignant" if name == "breast_cancer" else None)
     for seed in range(30 if name == "iris" else 3):
         assert giveaways(build_dataset(sklearn_table(name), data, SplitSpec(), seed).problem(data)) == []
@@ -272,6 +297,7 @@ def test_a_question_that_rewards_guessing_and_files_that_nothing_uses(check):
         "options: [{text: a, weight: 0.5}, {text: b, weight: 0.5}, {text: c}]\n"
     )
     files = listed({"exercises/boxes/exercise.yaml": boxes}) | {
+        "exercises/extra/exercise.yaml": FILES["exercises/exam-gini/exercise.yaml"],
         "exercises/spare/exercise.yaml": FILES["exercises/exam-gini/exercise.yaml"],
         "lessons/draft.md": "# Draft",
         "lessons/draft.py": "",
@@ -281,8 +307,8 @@ def test_a_question_that_rewards_guessing_and_files_that_nothing_uses(check):
     assert report.errors == []
     holds(
         report.warnings,
+        ("course.yaml", 4, "uses `extra`, `spare`."),
         ("exercises/boxes/exercise.yaml", 1, "Ticking every box"),
-        ("exercises/spare/exercise.yaml", 1, "uses `spare`"),
         ("lessons/draft.md", 1, "does not list `draft`"),
         ("lessons/stray.py", 1, "does not list `stray`"),
     )
@@ -302,14 +328,17 @@ def check_and_publish(files, sandbox, progress=lambda _: None):
 
 
 def test_load_checks_only_what_changed(course, sandbox):
-    steps = []
+    steps, lesson = [], course.lessons.values("blocks", "sections", "images").get()
     changes = edited("exercises/irises/exercise.yaml", "Name the", "Give the")
     published, report = check_and_publish(example(changes), sandbox, steps.append)
     assert published == course and not report.errors
     tried = [
-        step.partition(" (")[0] for step in steps if step.startswith(("Grading", "Generating", "Running"))
+        step.partition(" (")[0]
+        for step in steps
+        if step.startswith(("Drawing", "Grading", "Generating", "Running"))
     ]
     assert tried == ["Grading irises"]
+    assert published.lessons.values("blocks", "sections", "images").get() == lesson
 
     edition = published.edition
     published, report = check_and_publish(example({"exercises/gini-function/starter.py": GINI}), sandbox)
@@ -328,8 +357,6 @@ def test_load_tells_what_mending_did_to_the_rows(db, sandbox):
 
 
 def test_load_warns_of_an_unlucky_split_and_refuses_a_weak_solution(db, sandbox):
-    from courses.models import Course
-
     def load(threshold):
         files = model("tight", cohort(), f"accuracy, at_least: {threshold}", solution=STUMP)
         return check_and_publish(folder(files), sandbox)

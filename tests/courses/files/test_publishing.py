@@ -36,6 +36,17 @@ def test_publishing_the_same_files_makes_no_new_version(course, publish):
     assert set(course.exercises.values_list("version")) == versions
 
 
+def test_a_lesson_is_drawn_again_when_its_code_changes(student, publish):
+    def lesson(value):
+        code = "from grader.illustrations import Illustrations\ndef generate(rng):\n"
+        code += f"    return Illustrations(values={{'peak': '{value}'}})\n"
+        return {"lessons/mixing.md": "# Mixing\n\nThe peak is {{ peak }}.\n", "lessons/mixing.py": code}
+
+    for value in ("a half", "a half", "one"):
+        publish(lesson(value))
+        assert f"The peak is {value}." in student.page("/courses/example/lessons/mixing/")
+
+
 def test_a_fault_anywhere_publishes_nothing(student, publish):
     changes = edited("course.yaml", "title: Trees", "title: Shrubs")
     with pytest.raises(Faulty, match=r"solution.py, line 2(.|\n)*ZeroDivisionError"):

@@ -12,7 +12,7 @@ from courses.files.checking import check_course
 from courses.files.reading import read_course
 from courses.models.wizard import WizardFile
 from exercises import queue
-from grader.data.datasets import sklearn_table
+from grader.data.shipped import sklearn_table
 from tests.cast import Person
 from tests.courses.example import FILES, example
 from tests.courses.wizard.walking import START, visits
@@ -69,7 +69,7 @@ def test_a_table_is_shared_only_with_its_split_and_never_with_a_competition(uplo
     upload(table).choose(target="grade", use="quantity", way="group", by="patient", test=30).save()
     second = upload(table, "copy.csv").choose(**CUT, test=10)
     assert "Select a valid choice" in second.save(place="+competition").text
-    second.save()
+    second.save(audience="open")
     first, copy = (read_course(draft_folder(course)).exercises[s].definition.spec for s in ("visits", "copy"))
     assert copy.data.file == first.data.file
     assert copy.split == first.split and (copy.split.test, copy.split.group) == (0.3, "patient")
@@ -87,9 +87,10 @@ def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, c
     study = walk.response.context["study"]
     assert 600 < study.sampled <= 650 and sum(study.rows.values()) == 5000
     assert "accuracy" not in study.metrics
-    walk.save(place="+competition", due="2030-05-01")
+    walk.save(place="+competition", due="2030-05-01", audience="open")
     rules = read_course(draft_folder(course)).spec.assignments[-1]
     assert (rules.kind, rules.due.isoformat()) == ("competition", "2030-05-01T23:59:00")
+    assert rules.public and rules.open_sign_up
     assert not errors("visits")
     again = SimpleUploadedFile("again.csv", table.to_csv(index=False).encode())
     assert instructor.client.post(START, {"file": again}).status_code == 409
@@ -169,6 +170,10 @@ def test_the_worker_shows_progress_and_forgets_a_task_that_was_changed(upload, s
     job = queue.claim()
     walk.drain = lambda: queue.perform(job, sandbox)
     assert "Waiting for a worker" in walk.choose(target="grade", use="quantity").text
+
+
+def test_its_pages_bring_no_pandas_into_the_web_process(site):
+    assert site.script("import sys, foldwise.urls; print('pandas' in sys.modules)") == "False\n"
 
 
 def test_only_its_own_instructor_reaches_a_wizard(upload, course, assistant, student, outsider):

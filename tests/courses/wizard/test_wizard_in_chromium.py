@@ -25,7 +25,6 @@ def test_from_a_table_of_wines_to_an_exercise_that_a_student_passes(site, visit,
     expect(page.get_by_role("row", name="7 or more")).to_contain_text("217")
     assert not serious_findings(page)
     page.get_by_role("button", name="Try models").click()
-    expect(page.get_by_text("Fitting 7 models on split")).to_be_visible()
 
     expect(page.get_by_role("heading", name="Set the goals")).to_be_visible(timeout=180_000)
     expect(page.locator("#spread-auc circle")).to_have_count(7 * 20)

@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.data.datasets import DataSet, describe, rows_to_predict, sample_predictions, sklearn_table
+from grader.data.datasets import DataSet
+from grader.data.handouts import describe, rows_to_predict, sample_predictions
+from grader.data.shipped import sklearn_table
 from grader.data.spec import DataSpec
 from grader.results import PARTS, Unreadable
 from grader.tables.reading import read_table

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.data.datasets import rows_to_predict, sample_predictions
+from grader.data.handouts import rows_to_predict, sample_predictions
 from grader.marking.prediction_files import read_predictions
 from grader.results import Unreadable
 from tests.grader.cohorts import build, cohort, spec

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.data.datasets import build_dataset
+from grader.data.building import build_dataset
 from grader.data.spec import DataSpec, SplitSpec
 from grader.results import Unreadable
 from grader.schema import Limits
@@ -60,7 +60,9 @@ def test_whatever_is_proposed_passes_check(means, noise, seed):
         assert max(means) < 0.6 + 4 * noise
         return
     assert passes_check(found, proposal.solution, proposal.proposed)
-    assert not passes_check(found, starter_for(found, proposal.proposed), proposal.proposed)
+    starter = starter_for(found, proposal.proposed)
+    assert not passes_check(found, starter, proposal.proposed)
+    assert passes(found, starter, proposal.proposed) == 0
     assert all(criterion.threshold > 0.5 for criterion in proposal.proposed)
 
 

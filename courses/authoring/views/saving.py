@@ -1,0 +1,70 @@
+"""What the editor's pages share: drawing a form, reading it back, and saving it in the draft."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from courses.authoring.desks import Desk
+from courses.authoring.drafts import save
+from courses.authoring.forms import Form
+from courses.authoring.rewriting import written
+from courses.authoring.schemas import JsonSchema
+from courses.authoring.views.frame import Editor
+from courses.web import Request
+from exercises.documents import Document
+from exercises.faults import Faulty
+from exercises.submissions import Refused
+
+# Django takes 1,000 fields and 2.5 MB of them in a request. What is larger opens as a file.
+MAX_FIELDS = 900
+MAX_FORM_CHARACTERS = 400_000
+_SUGGESTIONS = {"exercises": "exercises", "pool": "exercises", "practice": "exercises"} | {
+    key: key for key in ("timezone", "category", "generator", "file")
+}
+
+Values = dict[str, Any]
+
+
+def saved(request: Request, url: str) -> HttpResponse:
+    messages.success(request, "Saved in the draft. Students will see it once it is published.")
+    return redirect(url)
+
+
+def form_page(
+    editor: Editor,
+    desk: Desk,
+    path: str,
+    schema: Callable[[Values], JsonSchema],
+    write: Callable[[dict[str, str]], str | None],
+    template: str,
+    context: dict[str, Any],
+) -> HttpResponse:
+    """Draw the form for the desk's text at `path`, or read it and save. `write` may name the next page."""
+    request, values = editor.request, values_in(desk.texts[path])
+    if request.method == "POST":
+        values = Form(schema(values)).read(values, request.POST)
+        desk.texts[path] = written(values)
+        following: list[str | None] = []
+        if not request.POST.get("action") and desk.hand_in(lambda edited: following.append(write(edited))):
+            return saved(request, following[0] or request.path)
+    form = Form(schema(values), _SUGGESTIONS).draw(values)
+    if request.method != "POST" and (form.size > MAX_FIELDS or len(desk.texts[path]) > MAX_FORM_CHARACTERS):
+        messages.info(request, "This is too large for a form, so here is its file.")
+        return redirect(editor.file_url(path))
+    context |= {"desk": desk, "form": form, "path": path, "state": desk.texts[path]}
+    return editor.page(template, context, desk.status)
+
+
+def values_in(text: str) -> Values:
+    try:
+        return Document("The form", text).values
+    except Faulty as error:
+        raise Refused(str(error), 400) from None
+
+
+def save_files(editor: Editor, files: dict[str, bytes | None], message: str) -> None:
+    seen = {path: editor.draft.manifest.get(path) for path in files}
+    save(editor.member, files, editor.request.POST.get("message", "").strip() or message, seen)

@@ -1,0 +1,61 @@
+"""The editor's words for kinds and keys, and their order. One that is not here goes by its own name."""
+
+KIND_NAMES = {
+    "choice": "Choose one option",
+    "choices": "Tick several options",
+    "number": "A number",
+    "text": "A word or phrase",
+    "blanks": "Fill in the blanks",
+    "matching": "Match pairs",
+    "ordering": "Put in order",
+    "grid": "A table of numbers",
+    "click": "Click on a plot",
+    "parts": "Several parts",
+    "essay": "An essay, marked by hand",
+    "function": "Code: write a function",
+    "model": "Code: train a model",
+}
+FIRST = ("title", "description", "prompt", "text", "correct", "opens", "due")
+COMMON = {
+    *FIRST,
+    *("points", "solution", "decimals", "unit", "responses", "distractors"),
+    *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
+    *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
+    *("public", "open_sign_up"),
+    *("timezone", "grading", "practice", "drop_lowest", "categories", "letters", "ends"),
+}
+HIDDEN = ("kind", "slug", "shown")
+LONG = ("prompt", "solution", "description", "svg")
+LABELS = {
+    "args": "Arguments",
+    "kwargs": "Keyword arguments",
+    "late": "Late penalties",
+    "responses": "Foreseen answers",
+    "solution": "Worked solution",
+    "timezone": "Time zone",
+    "ends": "End of term",
+    "sklearn": "Data set of scikit-learn's",
+    "cpu_seconds": "Processor seconds",
+    "memory_mb": "Memory in MB",
+}
+ENTRIES = {
+    "criteria": "criterion",
+    "categories": "category",
+    "late": "step",
+    "practice": "question",
+    "pool": "question",
+    "accepts": "form",
+}
+
+
+def label_for(key: str) -> str:
+    return LABELS.get(key) or key.replace("_", " ").capitalize()
+
+
+def entry_noun(key: str) -> str:
+    """What one entry of this list is called."""
+    return ENTRIES.get(key) or label_for(key).lower().removesuffix("s")
+
+
+def kind_name(kind: object) -> str:
+    return KIND_NAMES.get(str(kind), str(kind))

@@ -1,0 +1,54 @@
+"""The images that an exercise's text shows.
+
+They become part of the text, so a version holds its own, and only those who see a question see its images.
+"""
+
+import re
+from base64 import b64encode
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from exercises.documents import Document, Location
+from exercises.faults import Faulty
+from exercises.folders import Folder
+
+# The types that Markdown takes as data, by suffix.
+SUFFIXES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
+MAX_MB = 5
+# Code is matched so as to be passed over. An address with a colon is not a file's.
+_CODE_OR_IMAGE = re.compile(
+    r"```.*?```|`[^`\n]*`|(?P<start>(?<!\\)!\[(?:\\.|[^\[\]\\])*\]\()(?P<file>[^\s():]+)(?=[\s)])", re.S
+)
+
+
+class Embedder:
+    """Puts the files beside one exercise.yaml in place of their names."""
+
+    def __init__(self, folder: Folder, document: Document) -> None:
+        self.folder, self.document = folder, document
+        self.size = 0
+
+    def embedded(self, value: Any, at: Location = ()) -> Any:
+        if isinstance(value, dict):
+            return {key: self.embedded(entry, [*at, key]) for key, entry in value.items()}
+        if isinstance(value, list):
+            return [self.embedded(entry, [*at, index]) for index, entry in enumerate(value)]
+        if not isinstance(value, str) or "![" not in value:
+            return value
+        return _CODE_OR_IMAGE.sub(
+            lambda found: found["start"] + self._address(found["file"], at) if found["file"] else found[0],
+            value,
+        )
+
+    def _address(self, name: str, at: Location) -> str:
+        path = PurePosixPath(self.document.path).parent / unquote(name)
+        kind = SUFFIXES.get(path.suffix.lower())
+        if not kind or str(path) not in self.folder:
+            message = f"`{name:.80}` is not a PNG, JPEG, GIF or WebP image in the exercise's folder."
+            raise Faulty(self.document.fault(at, message))
+        content = self.folder.read(str(path))
+        self.size += len(content)
+        if self.size > MAX_MB << 20:
+            raise Faulty(self.document.fault(at, f"An exercise can show at most {MAX_MB} MB of images."))
+        return f"data:image/{kind};base64,{b64encode(content).decode()}"
