@@ -24,7 +24,9 @@ def lesson_path(slug: str) -> str:
 
 
 def slugs(pattern: re.Pattern[str], paths: Iterable[str]) -> list[str]:
-    return sorted(found[1] for path in paths if (found := pattern.fullmatch(path)))
+    """In the order in which people count, so that question-2 comes before question-10."""
+    names = (found[1] for path in paths if (found := pattern.fullmatch(path)))
+    return sorted(names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
 
 
 def unit_of(path: str) -> str:
