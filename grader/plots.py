@@ -30,7 +30,6 @@ FAINT = "#e4e4e4"
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00")
 MARKERS = ("^", "o", "s", "D", "v")
-SHAPES = ("triangles", "circles", "squares", "diamonds", "downward triangles")
 
 # In points. A phone shows one point as about one pixel.
 SIZE = (360, 340)

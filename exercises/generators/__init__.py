@@ -1,6 +1,6 @@
 """Built-in generators, which an exercise names as `module.function`. See docs/generators.md.
 
 A generator is a public function `name(rng, *, parameter=default)` with a one-line docstring and an exact
-return annotation, and is a pure function of its arguments. Modules with a leading underscore only support
-the others. Generators run in the sandbox, so nothing here imports Django, and this file imports nothing.
+return annotation, and is a pure function of its arguments. What generators share is in `support/`.
+They run in the sandbox, so nothing here imports Django, and this file imports nothing.
 """

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from pydantic import Field
 
-from exercises.generators._settings import MARKER_LABELS
+from exercises.generators.support.settings import MARKER_LABELS
 from grader import plots
 from grader.generating import Mistake, fixed, generator, markdown_table, number, paragraphs, pick, require
 from grader.questions import Choices, Click, Option, Parts, Region, RegionResponse, Table

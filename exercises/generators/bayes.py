@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from exercises.generators._settings import CATEGORIES, CONDITIONS, YES_OR_NO
+from exercises.generators.support.settings import CATEGORIES, CONDITIONS, YES_OR_NO
 from grader.generating import (
     Mistake,
     fixed,

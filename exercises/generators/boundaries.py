@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import expit
 
-from exercises.generators._settings import CONDITIONS, MARKER_LABELS, MEASUREMENTS
+from exercises.generators.support.settings import CONDITIONS, MARKER_LABELS, MEASUREMENTS
 from grader import plots
 from grader.generating import (
     Mistake,

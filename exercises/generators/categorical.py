@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from exercises.generators import _impurity
-from exercises.generators._settings import CONDITIONS, YES_OR_NO
+from exercises.generators.support import impurities
+from exercises.generators.support.settings import CONDITIONS, YES_OR_NO
 from grader.generating import generator, markdown_table, paragraphs, pick, redraw, require, sample
 from grader.questions import Choice, Option
 
@@ -77,7 +77,7 @@ def _tree(counts: NDArray, here: NDArray, depth: int) -> NDArray:
         return here & (ill > well)
     splits = [(here & yes, here & ~yes) for yes in (_A, _B, _C) if 0 < (here & yes).sum() < here.sum()]
     left, right = min(
-        splits, key=lambda sides: _impurity.weighted([counts[s].sum(axis=0).tolist() for s in sides], "gini")
+        splits, key=lambda sides: impurities.weighted([counts[s].sum(axis=0).tolist() for s in sides], "gini")
     )
     return _tree(counts, left, depth - 1) | _tree(counts, right, depth - 1)
 

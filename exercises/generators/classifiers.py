@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from exercises.generators import _candidates, _clarity, _patterns
-from exercises.generators._candidates import FOLDS, FOREST, NEIGHBOUR, Candidate, cross_validated
-from exercises.generators._patterns import AXES
-from exercises.generators._settings import CONDITIONS, MARKER_LABELS
+from exercises.generators.support import candidates, clarity, patterns
+from exercises.generators.support.candidates import FOLDS, FOREST, NEIGHBOUR, Candidate, cross_validated
+from exercises.generators.support.patterns import AXES
+from exercises.generators.support.settings import CONDITIONS, MARKER_LABELS
 from grader import plots
 from grader.generating import generator, paragraphs, pick, redraw, require
 from grader.questions import Choice, Figure, Option, Table
@@ -25,13 +25,13 @@ _VISIBLE = 0.08
 def which_fits(rng: np.random.Generator) -> Choice:
     """Choose the classifier that suits a scatter plot."""
     names = pick(rng, CONDITIONS).classes
-    contest, offered = _clarity.contest(rng)
+    contest, offered = clarity.contest(rng)
     winner, *rivals = offered
     # Strays are what shows a model that memorises to be the wrong choice.
     strays = 16 if {NEIGHBOUR, FOREST} & set(rivals) else 0
 
     def draw() -> tuple[NDArray, NDArray, dict[Candidate, float], dict[Candidate, NDArray]]:
-        points, classes = _patterns.draw(rng, contest.pattern, 120, strays)
+        points, classes = patterns.draw(rng, contest.pattern, 120, strays)
         scores = {winner: cross_validated(winner, points, classes)}
         require(scores[winner] >= _GOOD)
         maps = {winner: plots.class_map(winner.fit(points, classes), AXES, detail=2)}
@@ -40,7 +40,7 @@ def which_fits(rng: np.random.Generator) -> Choice:
             scores[rival] = cross_validated(rival, points, classes)
             require(scores[rival] <= scores[winner] - _LEAD)
             maps[rival] = plots.class_map(rival.fit(points, classes), AXES, detail=2)
-            require(_clarity.difference(maps[winner], maps[rival], points) >= _VISIBLE)
+            require(clarity.difference(maps[winner], maps[rival], points) >= _VISIBLE)
         return points, classes, scores, maps
 
     points, classes, scores, maps = redraw(draw)
@@ -57,8 +57,8 @@ def which_fits(rng: np.random.Generator) -> Choice:
         "Any points that stray from the pattern are noise.",
         figures=[figure],
         options=_options(offered, winner, "How would that fare on new points from this pattern?"),
-        solution=paragraphs(f"**{winner.text}.** {contest.reason}{noise}", _candidates.score_table(scores)),
-        solution_figures=[_candidates.comparison(maps, scores, points, classes, names)],
+        solution=paragraphs(f"**{winner.text}.** {contest.reason}{noise}", candidates.score_table(scores)),
+        solution_figures=[candidates.comparison(maps, scores, points, classes, names)],
     )
 
 
@@ -66,16 +66,16 @@ def which_fits(rng: np.random.Generator) -> Choice:
 def which_drew(rng: np.random.Generator) -> Choice:
     """Name the classifier that drew a decision boundary."""
     names = pick(rng, CONDITIONS).classes
-    author, *rivals = offered = _clarity.line_up(rng)
+    author, *rivals = offered = clarity.line_up(rng)
 
     def draw() -> tuple[NDArray, NDArray, dict[Candidate, NDArray], NDArray]:
-        points, classes = _patterns.draw(rng, _patterns.bay, 60, strays=6)
+        points, classes = patterns.draw(rng, patterns.bay, 60, strays=6)
         fine = plots.class_map(author.fit(points, classes), AXES)
         maps = {author: fine[::2, ::2]}
-        require(_clarity.shows_its_hand(author, maps[author]))
+        require(clarity.shows_its_hand(author, maps[author]))
         for rival in sorted(rivals, key=lambda candidate: candidate is FOREST):
             maps[rival] = plots.class_map(rival.fit(points, classes), AXES, detail=2)
-            require(_clarity.difference(maps[author], maps[rival], points) >= _VISIBLE)
+            require(clarity.difference(maps[author], maps[rival], points) >= _VISIBLE)
         return points, classes, maps, fine
 
     points, classes, maps, fine = redraw(draw)
@@ -100,9 +100,9 @@ def which_drew(rng: np.random.Generator) -> Choice:
         solution=paragraphs(
             f"**{author.text}.** It draws {author.draws}. The shape names the model, "
             "which need not be the one with the best cross-validated accuracy.",
-            _candidates.score_table(scores),
+            candidates.score_table(scores),
         ),
-        solution_figures=[_candidates.comparison(maps, scores, points, classes, names)],
+        solution_figures=[candidates.comparison(maps, scores, points, classes, names)],
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from pydantic import Field
 
-from exercises.generators._settings import MARKER_LABELS
+from exercises.generators.support.settings import MARKER_LABELS
 from grader import plots
 from grader.generating import fixed, generator, markdown_table, paragraphs, require, sample
 from grader.questions import Choices, Feedback, Figure, Grid, GridResponse, Option, Parts, Region

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from exercises.generators._settings import CONDITIONS, MEASUREMENTS, Measurement
+from exercises.generators.support.settings import CONDITIONS, MEASUREMENTS, Measurement
 from grader.generating import (
     Mistake,
     fixed,

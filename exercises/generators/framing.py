@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exercises.generators._settings import GRADES, MEASUREMENTS
+from exercises.generators.support.settings import GRADES, MEASUREMENTS
 from grader.generating import generator, markdown_table, paragraphs, pick, sample
 from grader.questions import Blanks, Choice, Number, NumberResponse, Option
 

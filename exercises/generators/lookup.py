@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exercises.generators._settings import CONDITIONS, YES_OR_NO
+from exercises.generators.support.settings import CONDITIONS, YES_OR_NO
 from grader.generating import (
     Mistake,
     fixed,

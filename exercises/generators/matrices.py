@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from pydantic import AfterValidator, Field
 
-from exercises.generators import _confusion, _paths
-from exercises.generators._confusion import Matrix, RateName
-from exercises.generators._settings import CONDITIONS, MARKER_LABELS, Condition
+from exercises.generators.support import confusion, paths
+from exercises.generators.support.confusion import Matrix, RateName
+from exercises.generators.support.settings import CONDITIONS, MARKER_LABELS, Condition
 from grader import plots
 from grader.generating import generator, markdown_table, paragraphs, pick, redraw, require, sample
 from grader.questions import GridResponse, Parts, Region, Single
@@ -120,10 +120,10 @@ def from_leaves(
     """Fill in the matrix from the class counts in a drawn tree's leaves, then work out its rates."""
     condition = pick(rng, CONDITIONS)
     counts = [sample(rng, (int(rng.integers(8, 31)), int(rng.integers(0, 8))), 2) for _ in range(leaves)]
-    parts = _parts(_confusion.of_leaves(counts), condition, rates)
+    parts = _parts(confusion.of_leaves(counts), condition, rates)
     texts = (f"[{ill}, {well}]" for ill, well in counts)
     figure = plots.tree(
-        _paths.drawn(_paths.numeric_tree(rng, leaves), texts),
+        paths.drawn(paths.numeric_tree(rng, leaves), texts),
         alt=f"A decision tree with {leaves} leaves, each showing two counts of patients.",
     )
     rows = [
@@ -156,7 +156,7 @@ def from_matrix(
     condition = pick(rng, CONDITIONS)
     tp, fn, fp, tn = matrix = Matrix(*rng.integers((20, 3, 3, 60), (90, 30, 45, 300)).tolist())
     if layout == "table":
-        shown, hint = _confusion.table(matrix, condition.classes), ""
+        shown, hint = confusion.table(matrix, condition.classes), ""
     else:
         shown = paragraphs(
             f"With *{condition.negative}* coded 0 and *{condition.positive}* coded 1, scikit-learn's "
@@ -168,7 +168,7 @@ def from_matrix(
         prompt=paragraphs(
             f"A model for {condition.name} is tried on {sum(matrix)} patients. {_positive(condition)}", shown
         ),
-        parts=[_confusion.rate(name, matrix, condition, follows=False, reversed_hint=hint) for name in rates],
+        parts=[confusion.rate(name, matrix, condition, follows=False, reversed_hint=hint) for name in rates],
         solution=f"{hint} Read off TP = {tp}, FN = {fn}, FP = {fp} and TN = {tn}.".strip(),
     )
 
@@ -191,5 +191,5 @@ def _matrix(rng: np.random.Generator, patients: int) -> Matrix:
 def _parts(
     matrix: Matrix, condition: Condition, rates: Sequence[RateName], *slips: GridResponse
 ) -> list[Single]:
-    grid = _confusion.grid(matrix, condition, *slips)
-    return [grid, *(_confusion.rate(name, matrix, condition, follows=True) for name in rates)]
+    grid = confusion.grid(matrix, condition, *slips)
+    return [grid, *(confusion.rate(name, matrix, condition, follows=True) for name in rates)]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from pydantic import Field
 
-from exercises.generators._settings import CONDITIONS, MARKER_LABELS
+from exercises.generators.support.settings import CONDITIONS, MARKER_LABELS
 from grader import plots
 from grader.generating import (
     Mistake,

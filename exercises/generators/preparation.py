@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from exercises.generators import _impurity
-from exercises.generators._settings import CATEGORIES, CONDITIONS, MEASUREMENTS, YES_OR_NO
+from exercises.generators.support import impurities
+from exercises.generators.support.settings import CATEGORIES, CONDITIONS, MEASUREMENTS, YES_OR_NO
 from grader.generating import (
     Mistake,
     fixed,
@@ -102,8 +102,8 @@ def rank_by_gain(rng: np.random.Generator) -> Ordering:
     each = pick(rng, (10, 12, 15, 20))
     splits = [[yes.tolist(), (each - yes).tolist()] for yes in rng.integers(0, each + 1, (3, 2))]
     require(all(sum(child) >= 3 for children in splits for child in children))
-    splits.sort(key=lambda children: _impurity.weighted(children, "entropy"))
-    gains = [_impurity.gain(children, "entropy") for children in splits]
+    splits.sort(key=lambda children: impurities.weighted(children, "entropy"))
+    gains = [impurities.gain(children, "entropy") for children in splits]
     require(np.diff(gains).max() <= -0.05)
     # The feature that most of the ill have is tempting, and must not be the best.
     require(splits[0][0][0] < max(yes[0] for yes, _ in splits))
@@ -127,7 +127,7 @@ def rank_by_gain(rng: np.random.Generator) -> Ordering:
             "Two equal classes have an entropy of 1. A feature's gain is 1 less the weighted entropy "
             "of its two sides.",
             "\n".join(
-                f"1. {name} leaves {_impurity.weighted_working(children, 'entropy', 3)}, "
+                f"1. {name} leaves {impurities.weighted_working(children, 'entropy', 3)}, "
                 f"a gain of {fixed(gain)}."
                 for name, children, gain in zip(names, splits, gains, strict=True)
             ),

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from exercises.generators._settings import CONDITIONS, YES_OR_NO
+from exercises.generators.support.settings import CONDITIONS, YES_OR_NO
 from grader.generating import Mistake, fixed, generator, markdown_table, number, paragraphs, pick, require
 from grader.questions import Number
 

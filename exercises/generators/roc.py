@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 from scipy.special import ndtr, ndtri
 
-from exercises.generators._settings import CONDITIONS, Condition
+from exercises.generators.support.settings import CONDITIONS, Condition
 from grader import plots
 from grader.generating import (
     Mistake,
@@ -26,8 +26,8 @@ from grader.questions import Choice, Click, Number, Option, Parts, Region, Regio
 
 _AXES = Region(x=(-0.05, 1.05), y=(-0.05, 1.05))
 _X, _Y = "False-positive rate", "Sensitivity"
-_RULE = "A patient is called positive if their score is **at or above** the threshold."
-_AT_OR_ABOVE = "A score equal to the threshold is called positive too."
+_RULE = "A patient is predicted positive if their score is **at or above** the threshold."
+_AT_OR_ABOVE = "A score equal to the threshold is predicted positive too."
 _MODELS = ("Model A", "Model B", "Model C")
 _RATES = np.linspace(0, 1, 11)
 # The better curve leads by this much wherever a question looks, so that the eye can tell.
@@ -44,7 +44,7 @@ def point(rng: np.random.Generator) -> Click:
     x, y = fp / len(well), tp / len(ill)
     slips = [
         ((y, x), "swapped axes", "Sensitivity goes up the plot, and the false-positive rate across."),
-        ((1 - x, y), "specificity for false-positive rate", "Go across by the negatives called *positive*."),
+        ((1 - x, y), "specificity for false-positive rate", "Go across by the *false positives*."),
         (((well > threshold).mean(), (ill > threshold).mean()), "above for at or above", _AT_OR_ABOVE),
     ]
     spots = [(x, y), *(spot for spot, _, _ in slips)]

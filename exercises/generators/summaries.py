@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from pydantic import Field
 
-from exercises.generators._settings import MEASUREMENTS, Measurement
+from exercises.generators.support.settings import MEASUREMENTS, Measurement
 from grader import plots
 from grader.generating import Mistake, fixed, generator, number, paragraphs, pick, redraw, require, sample
 from grader.questions import Click, Number, Parts, Region, RegionResponse, Table
@@ -167,8 +167,7 @@ def mean_with_gaps(rng: np.random.Generator) -> Number:
             "What is the **mean** of the values that were recorded?",
         ),
         solution=f"Leave out the {gaps} coded cells. The other {len(known)} are {_listed(known)}, so "
-        "the mean "
-        f"is ${total} / {len(known)} = {fixed(total / len(known), 1)}$",
+        f"the mean is ${total} / {len(known)} = {fixed(total / len(known), 1)}$",
     )
 
 
@@ -224,8 +223,7 @@ def median_bar(rng: np.random.Generator) -> Click:
             )
         ],
         solution=f"In order, the middle one of {total} patients is number {total // 2 + 1}. From the "
-        "left, the "
-        f"running totals are {_listed(running[: right + 1])}, so that patient is in the bar "
+        f"left, the running totals are {_listed(running[: right + 1])}, so that patient is in the bar "
         f"**from {edges[right]} to {edges[right + 1]}**.",
     )
 

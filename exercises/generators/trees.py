@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from pydantic import Field
 
-from exercises.generators import _impurity, _paths
-from exercises.generators._impurity import FORMULAS, NAMES, Counts, Measure, by_hand
-from exercises.generators._settings import CATEGORIES, CONDITIONS, GRADES, MARKER_LABELS, YES_OR_NO
+from exercises.generators.support import impurities, paths
+from exercises.generators.support.impurities import FORMULAS, NAMES, Counts, Measure, by_hand
+from exercises.generators.support.settings import CATEGORIES, CONDITIONS, GRADES, MARKER_LABELS, YES_OR_NO
 from grader import plots
 from grader.generating import (
     Mistake,
@@ -42,8 +42,8 @@ def impurity(rng: np.random.Generator, *, measure: Measure = "gini", classes: Tw
     counts = rng.integers(1, 50, classes).tolist()
     # A nearly even mix has the measure's peak for its answer, which needs no working.
     require(max(counts) >= 1.25 * min(counts))
-    answer = _impurity.node(counts, measure)
-    mistakes = _impurity.measure_mistakes(measure, lambda other: _impurity.node(counts, other))
+    answer = impurities.node(counts, measure)
+    mistakes = impurities.measure_mistakes(measure, lambda other: impurities.node(counts, other))
     if measure == "entropy":
         mistakes.append(
             Mistake("lost minus sign", -answer, "Entropy is never negative: mind the minus sign.")
@@ -55,7 +55,7 @@ def impurity(rng: np.random.Generator, *, measure: Measure = "gini", classes: Tw
         answer,
         mistakes,
         steps=1 if measure == "error" else 3,
-        by_hand=_impurity.node(counts, measure, by_hand),
+        by_hand=impurities.node(counts, measure, by_hand),
         prompt=paragraphs(
             "A node of a decision tree holds these patients.",
             markdown_table([name.capitalize() for name in names], [counts]),
@@ -64,7 +64,7 @@ def impurity(rng: np.random.Generator, *, measure: Measure = "gini", classes: Tw
         solution=paragraphs(
             f"The node holds {sum(counts)} patients. With $p_i$ as the share of them in class $i$, "
             f"the {NAMES[measure]} is ${FORMULAS[measure]}$:",
-            _impurity.node_working(counts, measure, 3),
+            impurities.node_working(counts, measure, 3),
         ),
     )
 
@@ -73,27 +73,27 @@ def impurity(rng: np.random.Generator, *, measure: Measure = "gini", classes: Tw
 def split_impurity(rng: np.random.Generator, *, measure: Measure = "gini", branches: TwoToFour = 2) -> Number:
     """The weighted impurity of a split's children."""
     children, setting, working = _split(rng, measure, branches)
-    mean = _impurity.unweighted(children, measure)
-    parent = _impurity.node(_impurity.merged(children), measure)
+    mean = impurities.unweighted(children, measure)
+    parent = impurities.node(impurities.merged(children), measure)
     return number(
-        _impurity.weighted(children, measure),
+        impurities.weighted(children, measure),
         [
             Mistake(_UNWEIGHTED, mean, f"You took a plain average. {_WEIGH}"),
             Mistake(_UNWEIGHTED, mean * branches, f"You added the children's impurities. {_WEIGH}"),
             Mistake("parent for children", parent, "That is the impurity before the split, not after it."),
             Mistake(
                 "gain for impurity",
-                _impurity.gain(children, measure),
+                impurities.gain(children, measure),
                 "That is how much the split removes. The question asks how much impurity is left.",
             ),
-            *_impurity.measure_mistakes(measure, lambda other: _impurity.weighted(children, other)),
+            *impurities.measure_mistakes(measure, lambda other: impurities.weighted(children, other)),
         ],
         steps=4,
-        by_hand=_impurity.weighted(children, measure, by_hand),
+        by_hand=impurities.weighted(children, measure, by_hand),
         prompt=paragraphs(
             setting, f"What is the **weighted {NAMES[measure]}** of the split?{_convention(measure)}"
         ),
-        solution=paragraphs(working, _impurity.weighted_working(children, measure, 3)),
+        solution=paragraphs(working, impurities.weighted_working(children, measure, 3)),
     )
 
 
@@ -103,15 +103,15 @@ def information_gain(
 ) -> Number:
     """How much a split lowers entropy, or Gini impurity."""
     children, setting, working = _split(rng, measure, branches)
-    counts = _impurity.merged(children)
-    before, after = _impurity.node(counts, measure), _impurity.weighted(children, measure)
+    counts = impurities.merged(children)
+    before, after = impurities.node(counts, measure), impurities.weighted(children, measure)
     asked = "**information gain**" if measure == "entropy" else "**gain**, measured by Gini impurity"
     return number(
         before - after,
         [
             Mistake(
                 _UNWEIGHTED,
-                before - _impurity.unweighted(children, measure),
+                before - impurities.unweighted(children, measure),
                 f"You took a plain average of the children. {_WEIGH}",
             ),
             Mistake(
@@ -120,15 +120,15 @@ def information_gain(
             Mistake(
                 "reversed subtraction", after - before, "A gain is never negative: start from the parent."
             ),
-            *_impurity.measure_mistakes(measure, lambda other: _impurity.gain(children, other)),
+            *impurities.measure_mistakes(measure, lambda other: impurities.gain(children, other)),
         ],
         steps=5,
-        by_hand=_impurity.gain(children, measure, by_hand),
+        by_hand=impurities.gain(children, measure, by_hand),
         prompt=paragraphs(setting, f"What is the split's {asked}?{_convention(measure)}"),
         solution=paragraphs(
-            f"The parent holds all {sum(counts)} patients: {_impurity.node_working(counts, measure)}",
+            f"The parent holds all {sum(counts)} patients: {impurities.node_working(counts, measure)}",
             working,
-            _impurity.weighted_working(children, measure),
+            impurities.weighted_working(children, measure),
             f"The gain is the difference: ${fixed(before, 4)} - {fixed(after, 4)} = {fixed(before - after)}$",
         ),
     )
@@ -217,13 +217,13 @@ def best_split_on_plot(rng: np.random.Generator, *, measure: Criterion = "gini")
 @generator
 def follow_tree(rng: np.random.Generator, *, leaves: Annotated[int, Field(ge=4, le=6)] = 6) -> Choice:
     """Follow a patient's measurements down a drawn tree of thresholds."""
-    return _paths.numeric_question(rng, leaves)
+    return paths.numeric_question(rng, leaves)
 
 
 @generator
 def follow_categorical_tree(rng: np.random.Generator) -> Choice:
     """Follow a patient's answers down a drawn tree with a branch for each category."""
-    return _paths.categorical_question(rng)
+    return paths.categorical_question(rng)
 
 
 def _convention(measure: Measure) -> str:
@@ -235,7 +235,7 @@ def _split(rng: np.random.Generator, measure: Measure, branches: int) -> tuple[l
     names = pick(rng, CONDITIONS).classes
     feature = pick(rng, [name for name, values in CATEGORIES.items() if len(values) == branches])
     children = rng.integers(0, 60 // branches, (branches, 2)).tolist()
-    require(all(sum(child) >= 3 for child in children) and _impurity.gain(children, measure) > 0.03)
+    require(all(sum(child) >= 3 for child in children) and impurities.gain(children, measure) > 0.03)
     labelled = list(zip(CATEGORIES[feature], children, strict=True))
     setting = paragraphs(
         f"A decision tree splits a node on *{feature}*. Its children hold these patients.",
@@ -245,7 +245,7 @@ def _split(rng: np.random.Generator, measure: Measure, branches: int) -> tuple[l
     )
     working = paragraphs(
         f"The {NAMES[measure]} of each child is ${FORMULAS[measure]}$:",
-        "\n".join(f"- *{value}*: {_impurity.node_working(child, measure)}" for value, child in labelled),
+        "\n".join(f"- *{value}*: {impurities.node_working(child, measure)}" for value, child in labelled),
         "Weight each child by its share of the patients:",
     )
     return children, setting, working
@@ -253,8 +253,8 @@ def _split(rng: np.random.Generator, measure: Measure, branches: int) -> tuple[l
 
 def _rank(candidates: Sequence[Sequence[Counts]], measure: Measure) -> tuple[int, int]:
     """The best split, and the different one that unweighted children would favour."""
-    right = np.array([_impurity.weighted(children, measure) for children in candidates])
-    wrong = np.array([_impurity.unweighted(children, measure) for children in candidates])
+    right = np.array([impurities.weighted(children, measure) for children in candidates])
+    wrong = np.array([impurities.unweighted(children, measure) for children in candidates])
     require(np.diff(np.sort(right))[0] >= _LEAD and np.diff(np.sort(wrong))[0] >= _LEAD / 4)
     require(right.argmin() != wrong.argmin())
     return int(right.argmin()), int(wrong.argmin())
@@ -263,6 +263,6 @@ def _rank(candidates: Sequence[Sequence[Counts]], measure: Measure) -> tuple[int
 def _ranking(names: Sequence[str], candidates: Sequence[Sequence[Counts]], measure: Measure) -> str:
     return "\n".join(
         f"- {name}, {tuple(children[0])} and {tuple(children[1])}: "
-        + _impurity.weighted_working(children, measure, 3)
+        + impurities.weighted_working(children, measure, 3)
         for name, children in zip(names, candidates, strict=True)
     )

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from exercises.generators._settings import CONDITIONS, GRADES
+from exercises.generators.support.settings import CONDITIONS, GRADES
 from grader import plots
 from grader.generating import (
     Mistake,

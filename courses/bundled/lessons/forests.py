@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from scipy.stats import binom
 
-from exercises.generators import _candidates as models
-from exercises.generators import _patterns as patterns
+from exercises.generators.support import candidates as models
+from exercises.generators.support import patterns
 from grader import plots
 from grader.illustrations import Illustrations
 

@@ -40,11 +40,11 @@ class Patients:
         return float(right[: self.training].mean()), float(right[self.training :].mean())
 
     def regions(self, outlines: Sequence[object], predictions: Sequence[np.ndarray], **more: object) -> Panel:
-        """`outlines` enclose, for each position, what the model calls positive."""
+        """`outlines` enclose, for each position, where the model predicts the positive class."""
         return {
             "type": "regions",
-            "alt": f"Patients by {self.x['label']} and {self.y['label']}, over the regions that the model "
-            f"calls {self.classes[0].lower()}.",
+            "alt": f"Patients by {self.x['label']} and {self.y['label']}, over the regions where the model "
+            f"predicts {self.classes[0].lower()}.",
             "x": self.x,
             "y": self.y,
             "classes": self.classes,

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from grader.generating import fixed
 from grader.schema import Schema
 
@@ -39,7 +37,3 @@ def axis(label: str, low: float, high: float, ticks: Iterable[float], form: str 
 
 def percent(share: float, decimals: int = 0) -> str:
     return f"{fixed(100 * share, decimals)}%"
-
-
-def chance(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-log_odds))

@@ -2,11 +2,12 @@
 
 import numpy as np
 from contourpy import contour_generator
+from scipy.special import expit
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 from exercises.generators.labs._fits import Patients, stage
-from exercises.generators.labs._lab import Lab, Position, axis, chance, percent
+from exercises.generators.labs._lab import Lab, Position, axis, percent
 
 TRAINING, TEST = 120, 400
 KS = (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 61, 85, 119)
@@ -23,7 +24,7 @@ def generate(rng: np.random.Generator) -> Lab:
         axis("Pulse (beats a minute)", 40, 130, range(40, 131, 20)),
         ("Admitted", "Sent home"),
         rows,
-        rng.random(len(rows)) < chance(5.5 * (unusual - 1)),
+        rng.random(len(rows)) < expit(5.5 * (unusual - 1)),
         TRAINING,
     )
     train, ill = patients.train

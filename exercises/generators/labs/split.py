@@ -1,9 +1,10 @@
 """A split line against the Gini impurity that it leaves."""
 
 import numpy as np
+from scipy.special import expit
 from sklearn.tree import DecisionTreeClassifier
 
-from exercises.generators.labs._lab import Lab, Position, axis, chance
+from exercises.generators.labs._lab import Lab, Position, axis
 from grader.generating import fixed
 
 TUMOURS = 36
@@ -12,7 +13,7 @@ TUMOURS = 36
 def generate(rng: np.random.Generator) -> Lab:
     # Spread out, so that the line can be dragged between any two.
     radius = (np.linspace(8.4, 21.6, TUMOURS) + rng.uniform(-0.1, 0.1, TUMOURS)).round(1)
-    malignant = rng.random(TUMOURS) < chance((radius - 15.5) / 1.3)
+    malignant = rng.random(TUMOURS) < expit((radius - 15.5) / 1.3)
     texture = (rng.uniform(12, 25, TUMOURS) + 3 * malignant).round(1)
     cuts = ((radius[:-1] + radius[1:]) / 2).round(2)
     # Given only the side that each tumour is on, a stump must make that very split.

@@ -49,7 +49,7 @@ def generate(rng: np.random.Generator) -> Lab:
                 "type": "scores",
                 "alt": "Each patient's score, the ill above the healthy, cut by the threshold.",
                 "x": axis("The model's probability of illness", -0.02, 1.02, FIFTHS),
-                "classes": ["Really ill", "Really healthy"],
+                "classes": ["Actually ill", "Actually healthy"],
                 "scores": [scores[ill].tolist(), scores[~ill].tolist()],
             },
             {"type": "matrix", "counts": [[tp, ILL - tp, fp, WELL - fp] for tp, fp in counts]},
@@ -64,5 +64,5 @@ def generate(rng: np.random.Generator) -> Lab:
             },
         ],
         credit=f"Simulated test patients, {ILL} ill and {WELL} healthy, scored by a logistic regression. "
-        "A score at or above the threshold is called ill.",
+        "A patient who scores at or above the threshold is predicted ill.",
     )

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 from sklearn.tree import DecisionTreeClassifier
 
 from exercises.generators.labs._fits import Patients, stage
-from exercises.generators.labs._lab import Lab, Position, axis, chance, percent
+from exercises.generators.labs._lab import Lab, Position, axis, percent
 
 TRAINING, TEST = 160, 400
 DEPTHS = range(1, 13)
@@ -16,7 +17,7 @@ DEPTHS = range(1, 13)
 def generate(rng: np.random.Generator) -> Lab:
     rows = rng.uniform([72, 18.5], [178, 41.5], (TRAINING + TEST, 2)).round(1)
     glucose, bmi = rows.T
-    risk = chance((glucose - 125) / 14 + (bmi - 30) / 3.4)
+    risk = expit((glucose - 125) / 14 + (bmi - 30) / 3.4)
     patients = Patients(
         axis("Glucose (mg/dL)", 70, 180, range(80, 181, 20)),
         axis("BMI (kg/m²)", 18, 42, range(20, 41, 5)),

@@ -78,8 +78,8 @@ const DRAWINGS = {
     legend: (panel) =>
       legend(
         ...classKeys(panel),
-        ["region", `Called “${panel.classes[0].toLowerCase()}”`],
-        ["wrong", "Called wrongly"],
+        ["region", `Predicted “${panel.classes[0].toLowerCase()}”`],
+        ["wrong", "Predicted wrongly"],
         panel.asked && ["asked", "New patient"],
       ),
     draw(panel, f, { index, testing }) {
@@ -144,7 +144,7 @@ const DRAWINGS = {
   scores: {
     draggable: true,
     height: () => 250,
-    legend: (panel) => legend(...classKeys(panel), ["wrong", "Called wrongly"]),
+    legend: (panel) => legend(...classKeys(panel), ["wrong", "Predicted wrongly"]),
     draw({ scores }, f, { at }) {
       const r = f.right < 400 ? 2.6 : 3.8;
       const middle = f.top + (f.bottom - f.top) * 0.42;
@@ -168,8 +168,8 @@ const DRAWINGS = {
         path("grid", `M${f.left},${middle}H${f.right}`),
         patients(everyone, everyone.map((_, i) => i < ill.length), r),
         path("wrong", wrong.map(({ point }) => circle(point, r * 1.75))),
-        f.x(at) > f.left + 105 && text("end", f.x(at) - 20, f.top + 14, "Called healthy"),
-        f.x(at) < f.right - 75 && text("", f.x(at) + 20, f.top + 14, "Called ill"),
+        f.x(at) > f.left + 125 && text("end", f.x(at) - 20, f.top + 14, "Predicted healthy"),
+        f.x(at) < f.right - 95 && text("", f.x(at) + 20, f.top + 14, "Predicted ill"),
       ];
     },
   },
@@ -221,9 +221,9 @@ function matrix(panel) {
   const table = html(
     "table",
     { class: "lab-matrix", "aria-label": "Confusion matrix" },
-    html("tr", {}, html("td", {}), head("col", "Called ill"), head("col", "Called healthy")),
-    html("tr", {}, head("row", "Really ill"), cells.slice(0, 2)),
-    html("tr", {}, head("row", "Really healthy"), cells.slice(2)),
+    html("tr", {}, html("td", {}), head("col", "Predicted ill"), head("col", "Predicted healthy")),
+    html("tr", {}, head("row", "Actually ill"), cells.slice(0, 2)),
+    html("tr", {}, head("row", "Actually healthy"), cells.slice(2)),
   );
   const show = ({ index }) => cells.forEach((cell, i) => (cell.firstChild.textContent = panel.counts[index][i]));
   return { element: html("div", { class: "lab-panel" }, table), show };

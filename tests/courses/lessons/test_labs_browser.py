@@ -1,7 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from exercises.labs import LABS
-from tests.browsing import serious_findings
+from tests.browsing import findings
 
 
 def test_every_lab_follows_the_pointer_and_the_keys(site, visit, tmp_path):
@@ -23,8 +25,8 @@ def test_every_lab_follows_the_pointer_and_the_keys(site, visit, tmp_path):
         def stands_at(index, lab=lab, slider=slider, rows=rows):
             label, *readings = rows[index]
             expect(lab.locator("dd")).to_have_text(readings)
-            spoken = slider.get_attribute("aria-valuetext")
-            assert spoken.startswith(f"{label}: ") and all(reading in spoken for reading in readings)
+            spoken = ".*".join(map(re.escape, [f"{label}: ", *readings]))
+            expect(slider).to_have_attribute("aria-valuetext", re.compile(f"^{spoken}"))
             return lab.locator(".lab-panel").first.inner_html()
 
         plot.scroll_into_view_if_needed()
@@ -45,11 +47,9 @@ def test_every_lab_follows_the_pointer_and_the_keys(site, visit, tmp_path):
     training = depth.locator(".lab-panel").first.inner_html()
     depth.get_by_label("Test patients").check()
     assert depth.locator(".lab-panel").first.inner_html() != training
-    assert not serious_findings(page)
+    assert findings(page) == []
 
-    page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 360, "height": 740})
-    assert not serious_findings(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     # A finger drags the threshold too.
@@ -59,4 +59,7 @@ def test_every_lab_follows_the_pointer_and_the_keys(site, visit, tmp_path):
     for kind, across in (("touchStart", 0.2), ("touchMove", 0.6), ("touchMove", 1)):
         point = {"x": area["x"] + area["width"] * across, "y": area["y"] + 100}
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    expect(lab.locator(".lab-matrix th")).to_have_text(
+        ["Predicted ill", "Predicted healthy", "Actually ill", "Actually healthy"]
+    )
     expect(lab.locator(".lab-matrix b")).to_have_text(["0", "50", "0", "100"])

@@ -16,7 +16,7 @@ from grader.questions import Question
 MODULES = [
     importlib.import_module(f"{generators.__name__}.{module.name}")
     for module in pkgutil.iter_modules(generators.__path__)
-    if not module.name.startswith("_")
+    if not module.ispkg
 ]
 PUBLIC = {
     f"{module.__name__.rpartition('.')[2]}.{name}": function

@@ -10,7 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from exercises.generators import _candidates, _clarity, classifiers
+from exercises.generators import classifiers
+from exercises.generators.support import candidates, clarity
 from grader import plots
 from tests.exercises.generators.harness import assert_near_chance, checks, numbers, table
 
@@ -61,7 +62,7 @@ def test_the_key_alone_draws_the_boundary_shown(shown):
 
 
 @pytest.mark.parametrize(
-    "offer", [lambda rng: _clarity.contest(rng)[1], _clarity.line_up], ids=["fits", "drew"]
+    "offer", [lambda rng: clarity.contest(rng)[1], clarity.line_up], ids=["fits", "drew"]
 )
 def test_no_model_is_the_key_much_more_often_than_chance(offer):
     # The models are settled before any is fitted, so thousands of variants cost little.
@@ -92,16 +93,16 @@ def test_the_picture_and_its_description_name_no_model(generator):
 @pytest.mark.parametrize(
     ("candidate", "boundary"),
     [
-        (_candidates.LOGISTIC, lambda x, y: x > 5 + 0.05 * y),
-        (_candidates.BAYES, lambda x, y: y > x + 0.01 * x**2),
-        (_candidates.FOREST, lambda x, y: (x > 3) & (y > 4)),
-        (_candidates.TREE, lambda x, y: ((x > 3) & (y > 4)) | ((x < 1) & (y < 1))),
+        (candidates.LOGISTIC, lambda x, y: x > 5 + 0.05 * y),
+        (candidates.BAYES, lambda x, y: y > x + 0.01 * x**2),
+        (candidates.FOREST, lambda x, y: (x > 3) & (y > 4)),
+        (candidates.TREE, lambda x, y: ((x > 3) & (y > 4)) | ((x < 1) & (y < 1))),
     ],
     ids=["upright line", "barely curved", "plain forest", "tree with an island"],
 )
 def test_a_boundary_that_suggests_another_model_is_unclear(candidate, boundary):
     found = plots.class_map(lambda at: boundary(*at.T), classifiers.AXES, detail=2)
-    assert not _clarity.shows_its_hand(candidate, found)
+    assert not clarity.shows_its_hand(candidate, found)
 
 
 def test_no_variant_is_made_when_the_models_tie():

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 
-from exercises.generators import _confusion, matrices
-from exercises.generators._confusion import RATES, Matrix
+from exercises.generators import matrices
+from exercises.generators.support import confusion
+from exercises.generators.support.confusion import RATES, Matrix
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import QUESTION_KINDS
 from tests.exercises.generators.harness import checks, numbers, table
@@ -127,7 +128,7 @@ def test_rates_match_the_course_figures(matrix, percentages):
 
 
 def test_calling_everyone_healthy_is_accurate_and_finds_nobody():
-    matrix = _confusion.of_leaves([(10, 9990)])
+    matrix = confusion.of_leaves([(10, 9990)])
     assert (RATES["accuracy"](matrix), RATES["sensitivity"](matrix)) == (0.999, 0)
 
 
@@ -142,7 +143,7 @@ def test_calling_everyone_healthy_is_accurate_and_finds_nobody():
     ],
 )
 def test_leaves_match_the_course_figures(leaves, matrix):
-    assert _confusion.of_leaves(leaves) == matrix
+    assert confusion.of_leaves(leaves) == matrix
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 from sklearn.tree import DecisionTreeClassifier
 
-from exercises.generators import _impurity, trees
+from exercises.generators import trees
+from exercises.generators.support import impurities
 from tests.exercises.generators.harness import checks, numbers, table
 
 
@@ -90,19 +91,19 @@ def test_follow_categorical_tree(shown):
     ],
 )
 def test_gini_matches_the_course_figures(counts, gini):
-    assert round(_impurity.node(counts, "gini"), 3) == gini
+    assert round(impurities.node(counts, "gini"), 3) == gini
 
 
 @pytest.mark.parametrize(("counts", "bits"), [((0, 6), 0), ((1, 5), 0.65), ((2, 4), 0.918), ((3, 3), 1)])
 def test_entropy_matches_the_course_figures(counts, bits):
-    assert round(_impurity.node(counts, "entropy"), 3) == bits
+    assert round(impurities.node(counts, "entropy"), 3) == bits
 
 
 def test_a_split_matches_the_course_figures():
     children = [(14, 0), (33, 48)]
-    assert round(_impurity.weighted(children, "gini"), 3) == 0.412
-    assert round(_impurity.gain(children, "entropy"), 3) == 0.169
-    assert _impurity.gain(children, "entropy", _impurity.by_hand) == pytest.approx(0.168)
+    assert round(impurities.weighted(children, "gini"), 3) == 0.412
+    assert round(impurities.gain(children, "entropy"), 3) == 0.169
+    assert impurities.gain(children, "entropy", impurities.by_hand) == pytest.approx(0.168)
 
 
 def test_named_mistakes_hold_what_the_slip_really_gives():

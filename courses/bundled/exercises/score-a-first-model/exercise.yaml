@@ -22,8 +22,8 @@ blanks:
     decimals: 0
     unit: "%"
     responses:
-      - {value: 12, mistake: joint for conditional, feedback: Divide by the patients who are really ill.}
-      - {value: 75, mistake: reversed condition, feedback: "Start from those who are ill, not those who are called ill."}
+      - {value: 12, mistake: joint for conditional, feedback: Divide by the patients who are actually ill.}
+      - {value: 75, mistake: reversed condition, feedback: "Start from those who are ill, not those who are predicted ill."}
       - {value: 95, mistake: wrong positive class, feedback: That is the share of healthy patients that it gets right.}
   gap: {kind: number, answer: 10, decimals: 0, unit: "%", follows: abs(98 - accuracy)}
 solution: >-

@@ -9,7 +9,7 @@ options:
   - {text: The number of false positives, correct: true}
   - text: The number of false negatives
     mistake: threshold the wrong way round
-    feedback: A lower bar is easier to reach, so fewer patients are called negative.
+    feedback: A lower bar is easier to reach, so fewer patients are predicted negative.
   - text: The number of true negatives
     mistake: a threshold improves both classes
     feedback: Nobody moves from flagged to cleared when the threshold falls.

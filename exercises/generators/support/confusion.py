@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from exercises.generators._settings import Condition
+from exercises.generators.support.settings import Condition
 from grader.generating import Mistake, fixed, markdown_table, number, require
 from grader.questions import Grid, GridResponse, Number
 

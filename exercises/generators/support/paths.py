@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from exercises.generators._settings import CATEGORIES, MEASUREMENTS
+from exercises.generators.support.settings import CATEGORIES, MEASUREMENTS
 from grader import plots
 from grader.generating import markdown_table, paragraphs, pick, redraw, require, sample
 from grader.questions import Choice, Option

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from exercises.generators import _patterns
-from exercises.generators._candidates import (
+from exercises.generators.support import patterns
+from exercises.generators.support.candidates import (
     BAYES,
     FOREST,
     LINEAR_SVM,
@@ -30,7 +30,7 @@ class Contest:
     """A pattern, the model that suits it, and the models that anyone can see do not."""
 
     winner: Candidate
-    pattern: _patterns.Pattern
+    pattern: patterns.Pattern
     rivals: tuple[Candidate, ...]
     share: float
     reason: str
@@ -41,42 +41,42 @@ class Contest:
 CONTESTS = (
     Contest(
         LOGISTIC,
-        _patterns.slant,
+        patterns.slant,
         (SMALL_TREE, BAYES, NEIGHBOUR, FOREST),
         0.25,
         "The classes lie on either side of one narrow, slanting gap, which a straight line follows.",
     ),
     Contest(
         SMALL_TREE,
-        _patterns.boxes,
+        patterns.boxes,
         (LOGISTIC, BAYES, NEIGHBOUR),
         0.2,
         "The classes fill four upright rectangles, which two levels of splits cut out.",
     ),
     Contest(
         BAYES,
-        _patterns.core,
+        patterns.core,
         (LOGISTIC, SMALL_TREE, NEIGHBOUR),
         0.2,
         "The classes share a centre and differ in spread on both axes, so an oval parts them.",
     ),
     Contest(
         NEIGHBOUR,
-        _patterns.spiral,
+        patterns.spiral,
         (LOGISTIC, SMALL_TREE, BAYES, QUADRATIC_SVM),
         0.2,
         "No simple shape parts the two arms, but a point's nearest neighbour shares its class.",
     ),
     Contest(
         QUADRATIC_SVM,
-        _patterns.tilted_oval,
+        patterns.tilted_oval,
         (LOGISTIC, SMALL_TREE, BAYES, NEIGHBOUR),
         0.08,
         "One class fills a tilted oval, which takes a curve that can lie at an angle to the axes.",
     ),
     Contest(
         FOREST,
-        _patterns.chequers,
+        patterns.chequers,
         (LOGISTIC, SMALL_TREE, BAYES, QUADRATIC_SVM),
         0.07,
         "The classes fill nine rectangles, which takes many splits parallel to the axes.",
@@ -105,7 +105,7 @@ def line_up(rng: np.random.Generator) -> list[Candidate]:
 def difference(first: NDArray, second: NDArray, points: NDArray) -> float:
     """The share of the area around the points on which two class maps disagree."""
     marked = np.zeros(first.shape, bool)
-    columns, rows = (points * (len(first) - 1) / _patterns.AXES.x[1]).astype(int).T
+    columns, rows = (points * (len(first) - 1) / patterns.AXES.x[1]).astype(int).T
     marked[rows, columns] = True
     return float(np.mean((first != second)[ndimage.maximum_filter(marked, len(first) // 10)]))
 

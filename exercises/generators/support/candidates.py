@@ -16,7 +16,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from exercises.generators._patterns import AXES
+from exercises.generators.support.patterns import AXES
 from grader import plots
 from grader.generating import markdown_table
 from grader.questions import Figure

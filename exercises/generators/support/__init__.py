@@ -1,0 +1,1 @@
+"""What several generators, and the bundled lessons that match them, are built from."""
