@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from html import unescape
 from typing import Any
 
-from django.utils.html import escape
+from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -27,7 +28,10 @@ def _maths(source: str, _options: Mapping[str, Any]) -> str:
     return escape(source)
 
 
-def _aligned_cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+    # A blank corner heads nothing, and a screen reader should not announce it as a heading.
+    if not tokens[index + 1].content:
+        tokens[index].tag = tokens[index + 2].tag = "td"
     # The content security policy refuses inline styles.
     if style := tokens[index].attrs.pop("style", None):
         tokens[index].attrSet("class", style.removeprefix("text-align:"))
@@ -41,8 +45,8 @@ def parser() -> MarkdownIt:
     markdown.use(
         dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=_maths
     )
-    markdown.add_render_rule("th_open", _aligned_cell)
-    markdown.add_render_rule("td_open", _aligned_cell)
+    markdown.add_render_rule("th_open", _cell)
+    markdown.add_render_rule("td_open", _cell)
     markdown.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>\n')
     markdown.add_render_rule("table_close", lambda *_: "</table></div>\n")
     return markdown
@@ -59,3 +63,8 @@ def block(source: str) -> SafeString:
 @lru_cache(maxsize=4096)
 def inline(source: str) -> SafeString:
     return mark_safe(_PARSER.renderInline(source))
+
+
+def plain(source: str) -> str:
+    """The words that a line of Markdown shows."""
+    return unescape(strip_tags(inline(source)))

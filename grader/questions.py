@@ -290,6 +290,3 @@ class Parts(Question):
     def _has_weight(self) -> Self:
         _need_weight(self.parts)
         return self
-
-
-AnyQuestion = Annotated[Single | Parts | Essay, Field(discriminator="kind")]

@@ -13,8 +13,8 @@ MAX_WORDS = 10
 # The words that turn a term into a question, as in "what is a fold".
 _ASKING = frozenset({"a", "an", "are", "do", "does", "how", "i", "is", "the", "what", "why"})
 # Where British and American spellings part, either finds both: standardise, neighbour, centre, anaemia.
-_SPELLINGS = re.compile(r"(i[sz])|(ou?r)|(t(?:er|re))|(a?em)")
 _EITHER = ("i[sz]", "ou?r", "t(?:er|re)", "a?em")
+_SPELLINGS = re.compile("|".join(f"({spelling})" for spelling in _EITHER))
 
 
 @dataclass(frozen=True)

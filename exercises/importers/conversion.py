@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
+from exercises import images
 from exercises.folders import MAX_TEXT_MB
 from exercises.importers.items import Unfit
 from exercises.importers.prose import TAGS, TEX, to_markdown
@@ -17,7 +18,7 @@ from exercises.importers.prose import TAGS, TEX, to_markdown
 # Moodle's "auto" is text in which tags work and line breaks count.
 Format = Literal["html", "auto", "plain", "markdown"]
 MAX_BYTES = MAX_TEXT_MB << 20
-TOO_LARGE = f"It passes the {MAX_TEXT_MB} MB that an exercise can hold. If it has images, shrink them."
+TOO_LARGE = f"Its text passes the {MAX_TEXT_MB} MB that an exercise can hold."
 
 _SIGNATURES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8", "webp": rb"(?s)RIFF....WEBP"}
 _BASES = re.compile(r"(@@PLUGINFILE@@|\$IMS[-_]CC[-_]FILEBASE\$)/|(\.\./)+")
@@ -52,7 +53,6 @@ class Conversion:
         self.notes: list[str] = []
         # Files to go beside exercise.yaml.
         self.companions: dict[str, bytes] = {}
-        self._images: dict[str, bytes] = {}
         self._image_bytes = 0
 
     def note(self, message: str) -> None:
@@ -80,7 +80,7 @@ class Conversion:
         return to_markdown(source, lambda address: self._image(address, attached or self.files), inline)
 
     def _image(self, address: str, files: Mapping[str, bytes]) -> str | None:
-        """A short stand-in for the image's data address, as Markdown and YAML are slow on long text."""
+        """The name of the file that the image gets beside exercise.yaml, unless it cannot be shown."""
         if re.match(r"(https?:)?//", address):
             self.note(
                 f"The image {address[:200]} is on another site, so pages cannot load it. It is now a link."
@@ -97,16 +97,10 @@ class Conversion:
             self.note(f"The image {name[:200]} {why}, so it was left out.")
             return None
         self._image_bytes += len(content)
-        if self._image_bytes > MAX_BYTES:
-            raise Unfit(TOO_LARGE)
+        if self._image_bytes > images.MAX_MB << 20:
+            raise Unfit(f"Its images pass the {images.MAX_MB} MB that an exercise can show. Shrink them.")
         self.companions[file := f"{hashlib.sha256(content).hexdigest()[:16]}.{kind}"] = content
         return file
-
-    def with_images(self, text: str) -> str:
-        def data(found: re.Match[str]) -> str:
-            return base64.b64encode(self._images[found[0]]).decode() if found[0] in self._images else found[0]
-
-        return re.sub(r"(?<=;base64,)[0-9a-f]{64}", data, text)
 
 
 def from_base64(text: str) -> bytes:

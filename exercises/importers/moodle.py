@@ -193,9 +193,8 @@ class _Question:
                 "It gives part marks for an order by a rule that Foldwise lacks. All or nothing imports."
             )
         items = [self.markdown(answer, inline=True) for answer in self.each("answer")]
-        if self.setting("selecttype", "ALL") != "ALL" and 0 < decimal(self.setting("selectcount", "0")) < len(
-            items
-        ):
+        draws_some = self.setting("selecttype", "ALL") != "ALL"
+        if draws_some and 0 < decimal(self.setting("selectcount", "0")) < len(items):
             raise Unfit("It shows each student only some of its items.")
         return {"kind": "ordering", "partial_credit": False, "items": items}
 

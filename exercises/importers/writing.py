@@ -24,7 +24,7 @@ from exercises.importers.items import Body, Item, Unfit
 from exercises.importers.limits import MAX_EXPANDED_MB
 from exercises.importers.marking import given
 from exercises.kinds.questions import QUESTION_KINDS
-from exercises.kinds.questions.options import plain
+from exercises.markup import plain
 from grader.results import Unreadable
 
 _STAMP = "# Imported as {}. This line keeps a second import from adding it again."
@@ -115,7 +115,8 @@ def import_bank(name: str, content: bytes, course: Folder) -> Import:
         result.imported.append(
             Imported(slug, values["title"], values["kind"], values.get("topic", ""), conversion.notes)
         )
-        if (size := size + len(written)) > 2 * MAX_EXPANDED_MB * 10**6:
+        size += len(written) + sum(map(len, conversion.companions.values()))
+        if size > 2 * MAX_EXPANDED_MB * 10**6:
             raise Unreadable(
                 f"With their images the questions pass {2 * MAX_EXPANDED_MB} MB. Export them in parts."
             )
@@ -178,6 +179,6 @@ def _written(yaml: YAML, values: Body, stamp: str, conversion: Conversion) -> by
     for comment in (_STAMP.format(stamp), *(f"# {visible(note)}" for note in conversion.notes)):
         print(comment, file=stream)
     yaml.dump(values, stream)
-    if len(written := conversion.with_images(stream.getvalue()).encode()) > MAX_BYTES:
+    if len(written := stream.getvalue().encode()) > MAX_BYTES:
         raise Unfit(TOO_LARGE)
     return written

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from exercises.arithmetic import evaluate, written
 from grader.results import Unreadable
 from tests.exercises.kinds.examples import GUIDE
+from tests.exercises.mutations import jumbled, mutated
 
 
 @pytest.mark.parametrize(
@@ -127,15 +128,27 @@ def test_precedence_agrees_with_exact_fractions(first, rest):
     assert evaluate(typed) == pytest.approx(float(sum(terms)), rel=1e-15, abs=1e-20)
 
 
-@settings(max_examples=200)
-@given(
-    st.sampled_from(["1 - (2/6)^2", "-0.5log2(1,234.5e-3)", "max(1½, √2) x 10⁻³%"]),
-    st.integers(0, 20),
-    st.integers(0, 3),
-    st.text("0123456789.,' eE^()-/%", max_size=4) | st.text(max_size=2),
-)
-def test_a_damaged_answer_gives_a_finite_number_or_a_reason(typed, at, cut, extra):
-    try:
-        assert math.isfinite(evaluate(typed[:at] + extra + typed[at + cut :]))
-    except Unreadable as error:
-        assert str(error).endswith(".")
+TYPED = ["1 - (2/6)^2", "-0.5log2(1,234.5e-3)", "max(1½, √2) x 10⁻³%", "1/(1 + e^-2)", "1 234,5 ÷ exp(2π)"]
+PIECES = [
+    *"019.,;' eEx^()[]+-*/%=√π½²⁻٣५\0\u202c\ud800",
+    *("**", "000", "e999", "e-999", "9" * 40, "ln(", "log2(", "exp(", "sqrt(", "max(", ", ", "nan"),
+]
+
+
+def reads_or_says_why(typed):
+    for whole in (False, True):
+        try:
+            assert math.isfinite(evaluate(typed, whole=whole))
+        except Unreadable as error:
+            assert str(error).endswith(".")
+
+
+@given(st.randoms(use_true_random=False))
+def test_a_jumble_of_signs_gives_a_finite_number_or_a_reason(rng):
+    reads_or_says_why(jumbled(rng, PIECES))
+
+
+@settings(max_examples=120)
+@given(st.randoms(use_true_random=False))
+def test_a_damaged_answer_gives_a_finite_number_or_a_reason(rng):
+    reads_or_says_why(mutated(rng, TYPED, PIECES))

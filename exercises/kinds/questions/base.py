@@ -10,16 +10,9 @@ from django.utils.safestring import SafeString
 
 from exercises import arithmetic, markup
 from exercises.kinds.base import Entry, Kind
-from exercises.kinds.questions.readings import (
-    VERDICTS,
-    WHOLE,
-    Fields,
-    Judgement,
-    Readings,
-    outcome,
-    paragraphs,
-)
+from exercises.kinds.questions.readings import VERDICTS, WHOLE, Fields, Judgement, Readings, outcome
 from exercises.kinds.questions.sheet import Sheet, figures, render
+from grader.generating import paragraphs
 from grader.questions import Figure, Question, Response
 from grader.results import Mark, Result, Unreadable
 
@@ -138,7 +131,8 @@ class QuestionKind(Kind[Q, Readings]):
         if answered and question.feedback and (said := getattr(question.feedback, outcome(share))):
             if len(marks) > 1 and marks[-1].field != WHOLE:
                 marks.append(Mark(field=WHOLE, share=share))
-            marks[-1].feedback = paragraphs(marks[-1].feedback, said)
+            if said != marks[-1].feedback:
+                marks[-1].feedback = paragraphs(marks[-1].feedback, said)
         return Judgement(share, marks)
 
     def check(self, question: Q, known: Known) -> Iterator[str]:

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
 from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Readings
-from exercises.kinds.questions.sheet import Sheet, render
+from exercises.kinds.questions.sheet import Sheet
 from grader.questions import Choice, Response
 
 
@@ -20,24 +20,8 @@ class ChoiceKind(QuestionKind[Choice]):
         return options.shuffled(question, rng)
 
     def inputs(self, question: Choice, sheet: Sheet) -> SafeString:
-        return render(
-            "choice",
-            type="radio",
-            legend="Choose one.",
-            prompt=sheet.id("prompt"),
-            pictures=any(option.figure for option in question.options),
-            options=[
-                {
-                    "name": sheet.name(ANSWER),
-                    "value": str(value),
-                    "checked": sheet.value(ANSWER) == str(value),
-                    **options.shown(option),
-                }
-                for value, option in enumerate(question.options, 1)
-            ],
-            badge=sheet.badge(ANSWER),
-            remarks=sheet.remarks(ANSWER),
-        )
+        buttons = [(ANSWER, str(value)) for value in range(1, len(question.options) + 1)]
+        return options.listed(question.options, sheet, "radio", "Choose one.", buttons)
 
     def read(self, question: Choice, fields: Fields) -> Readings:
         return {ANSWER: options.picked(fields.get(ANSWER, ""), [each.text for each in question.options])}

@@ -8,8 +8,9 @@ from django.utils.safestring import SafeString
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, paragraphs
-from exercises.kinds.questions.sheet import Sheet, render
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.sheet import Sheet
+from grader.generating import paragraphs
 from grader.questions import Choices, Option, Response
 
 TICKED = "on"
@@ -39,24 +40,9 @@ class ChoicesKind(QuestionKind[Choices]):
 
     def inputs(self, question: Choices, sheet: Sheet) -> SafeString:
         costly = not question.weighted or any((option.weight or 0) < 0 for option in question.options)
-        return render(
-            "choice",
-            type="checkbox",
-            legend="Tick all that apply." + (" A wrong tick costs marks." if costly else ""),
-            prompt=sheet.id("prompt"),
-            pictures=any(option.figure for option in question.options),
-            options=[
-                {
-                    "name": sheet.name(_box(value)),
-                    "value": TICKED,
-                    "checked": bool(sheet.value(_box(value))),
-                    **options.shown(option),
-                }
-                for value, option in enumerate(question.options, 1)
-            ],
-            badge=sheet.badge(ANSWER),
-            remarks=sheet.remarks(ANSWER),
-        )
+        legend = "Tick all that apply." + (" A wrong tick costs marks." if costly else "")
+        boxes = [(_box(value), TICKED) for value in range(1, len(question.options) + 1)]
+        return options.listed(question.options, sheet, "checkbox", legend, boxes)
 
     def read(self, question: Choices, fields: Fields) -> Readings:
         ticked = [option for value, option in enumerate(question.options, 1) if fields.get(_box(value))]
@@ -64,7 +50,7 @@ class ChoicesKind(QuestionKind[Choices]):
 
     def judge(self, question: Choices, readings: Readings, known: Known) -> Judgement:
         ticked = readings[ANSWER].value or []
-        feedback = paragraphs(*(option.feedback for option in ticked))
+        feedback = paragraphs(*dict.fromkeys(option.feedback for option in ticked))
         mistake = next((option.mistake for option in ticked if option.mistake), "")
         return Judgement.of(readings[ANSWER].mark(ANSWER, _share(question, ticked), feedback, mistake))
 

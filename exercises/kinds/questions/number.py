@@ -22,6 +22,10 @@ WRONG_SCALE = Response(
     mistake="wrong scale",
     feedback="Check the scale: a percentage and a fraction differ by a factor of 100.",
 )
+ROUGH_PERCENTAGE = Response(
+    mistake=WRONG_SCALE.mistake,
+    feedback=f"{WRONG_SCALE.feedback} It is also rounded too far: give more decimal places.",
+)
 TOO_ROUGH = Response(feedback="Close, but rounded too far: give more decimal places.")
 
 
@@ -81,25 +85,36 @@ def _meets(question: Number, value: float, response: NumberResponse) -> bool:
     return within(value, response.value, response.tolerance)
 
 
+def _is_rounding_of(key: float, value: float) -> bool:
+    # A guess would often meet the key at one decimal place.
+    return value != 0 and any(within(value, float(fixed(key, decimals)), 0) for decimals in range(2, 13))
+
+
+def _near_miss(question: Number, value: float) -> Response:
+    """What any number question can say of a wrong answer that its author did not foresee."""
+    key = question.answer
+    if not _fits(question, 0, key) and any(_fits(question, value * by, key) for by in (100, 0.01)):
+        return WRONG_SCALE
+    if _is_rounding_of(key, value):
+        return TOO_ROUGH
+    # As with 67 for 0.667, or 0.67 for 66.7%.
+    if question.unit == "%":
+        return ROUGH_PERCENTAGE if _is_rounding_of(key / 100, value) else Response()
+    return ROUGH_PERCENTAGE if abs(key) < 1 and _is_rounding_of(key, value / 100) else Response()
+
+
 def _response(question: Number, value: float, known: Known) -> Response:
     met = [response for response in question.responses if _meets(question, value, response)]
     if early := [response for response in met if response.before_key]:
         return early[0]
-    key = question.answer
-    if _fits(question, value, key):
+    if _fits(question, value, question.answer):
         return RIGHT
     if question.follows:
         # The student's own figures may leave nothing to follow, as when they divide by zero.
         with suppress(Unreadable):
             if _fits(question, value, evaluate(question.follows, names=known)):
                 return FOLLOWED
-    if met:
-        return met[0]
-    if not _fits(question, 0, key) and any(_fits(question, value * by, key) for by in (100, 0.01)):
-        return WRONG_SCALE
-    if value and any(value == round(key, fewer) for fewer in range(2, question.decimals or 0)):
-        return TOO_ROUGH
-    return Response()
+    return met[0] if met else _near_miss(question, value)
 
 
 class NumberKind(QuestionKind[Number]):

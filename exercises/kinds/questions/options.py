@@ -1,4 +1,4 @@
-"""Picking from a list: shuffling it, showing it in a drop-down, and reading what was picked."""
+"""Picking from a list: shuffling it, showing it, and reading what was picked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,13 @@ from html import unescape
 from random import Random
 from typing import TypeVar
 
-from django.utils.html import format_html, format_html_join, strip_tags
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from exercises import markup
 from exercises.kinds.questions.base import figure_flaws, repeats
-from exercises.kinds.questions.readings import Reading, reading
-from exercises.kinds.questions.sheet import NOTHING, data_table, image
+from exercises.kinds.questions.readings import ANSWER, Reading, reading
+from exercises.kinds.questions.sheet import NOTHING, Sheet, data_table, image, render
 from grader.questions import Choice, Choices, Option
 from grader.results import Unreadable
 
@@ -31,10 +31,6 @@ def shuffled(question: WithOptions, rng: Random) -> WithOptions:
 def letter(index: int) -> str:
     """A to Z, then AA."""
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def plain(text: str) -> str:
-    return unescape(strip_tags(markup.inline(text)))
 
 
 def menu_texts(texts: Sequence[str]) -> tuple[list[str], SafeString]:
@@ -64,9 +60,9 @@ def named(answer: str, texts: Sequence[str]) -> str:
     wanted = answer.casefold()
     for fits in (
         [text == answer for text in texts],
-        [wanted in (text.casefold(), plain(text).casefold()) for text in texts],
+        [wanted in (text.casefold(), markup.plain(text).casefold()) for text in texts],
         [wanted.strip("().") == letter(index).lower() for index in range(len(texts))],
-        [plain(text).casefold().startswith(wanted) and not wanted[-1].isdigit() for text in texts],
+        [markup.plain(text).casefold().startswith(wanted) and not wanted[-1].isdigit() for text in texts],
     ):
         if fits.count(True) == 1:
             return str(fits.index(True) + 1)
@@ -83,7 +79,31 @@ def all_named(answer: str, texts: Sequence[str]) -> list[str]:
         return [named(piece, texts) for piece in re.split(by, answer)]
 
 
-def shown(option: Option) -> dict[str, SafeString]:
+def listed(
+    options: Sequence[Option], sheet: Sheet, control: str, legend: str, sent: Sequence[tuple[str, str]]
+) -> SafeString:
+    """Radio buttons or tick boxes. `sent` holds the field and the value that each one sends."""
+    return render(
+        "choice",
+        type=control,
+        legend=legend,
+        prompt=sheet.id("prompt"),
+        pictures=any(option.figure for option in options),
+        options=[
+            {
+                "name": sheet.name(field),
+                "value": value,
+                "checked": sheet.value(field) == value,
+                **_shown(each),
+            }
+            for each, (field, value) in zip(options, sent, strict=True)
+        ],
+        badge=sheet.badge(ANSWER),
+        remarks=sheet.remarks(ANSWER),
+    )
+
+
+def _shown(option: Option) -> dict[str, SafeString]:
     """What of an option a form may see."""
     if not option.figure:
         return {"text": markup.inline(option.text)}

@@ -1,7 +1,8 @@
 """Items to put in order. Each item's field holds the place that the student gave it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
 from random import Random
 
@@ -23,6 +24,17 @@ def _items(question: Ordering) -> dict[str, str]:
 
 def _places(question: Ordering) -> list[str]:
     return [str(place + 1) for place in range(len(question.items))]
+
+
+def _advice(question: Ordering, order: list[str], swapped: list[tuple[str, str]]) -> str:
+    """Names one item and not where it belongs, as feedback shows before the key does."""
+    said = ["Give every item a place."] if len(order) < len(question.items) else []
+    if swapped:
+        counts = Counter(chain(*swapped))
+        worst = max(order, key=counts.__getitem__)
+        others = "The others are in order." if counts[worst] == len(swapped) else "It is not the only one."
+        said.append(f"“{worst}” is out of place. {others}")
+    return " ".join(said)
 
 
 class OrderingKind(QuestionKind[Ordering]):
@@ -62,10 +74,12 @@ class OrderingKind(QuestionKind[Ordering]):
         return {ANSWER: Reading(value=order or None, read_as="; ".join(order))}
 
     def judge(self, question: Ordering, readings: Readings, known: Known) -> Judgement:
+        order = readings[ANSWER].value or []
+        rank = {item: index for index, item in enumerate(question.items)}
+        swapped = [(first, second) for first, second in combinations(order, 2) if rank[first] > rank[second]]
         # Pairs in order less pairs out of order (Kendall's tau), so that a guess earns little.
-        ranks = [question.items.index(item) for item in readings[ANSWER].value or []]
-        net = sum(1 if first < second else -1 for first, second in combinations(ranks, 2))
-        return Judgement.of(readings[ANSWER].mark(ANSWER, max(0, net / comb(len(question.items), 2))))
+        share = max(0, (comb(len(order), 2) - 2 * len(swapped)) / comb(len(question.items), 2))
+        return Judgement.of(readings[ANSWER].mark(ANSWER, share, _advice(question, order, swapped)))
 
     def reveal(self, question: Ordering) -> SafeString:
         items = format_html_join("", "<li>{}</li>", zip(map(markup.inline, question.items)))

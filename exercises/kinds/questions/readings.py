@@ -64,7 +64,3 @@ def outcome(share: float) -> str:
 
 
 VERDICTS = {"right": "Correct", "partly": "Partly correct", "wrong": "Not correct"}
-
-
-def paragraphs(*texts: str) -> str:
-    return "\n\n".join(text for text in dict.fromkeys(texts) if text)

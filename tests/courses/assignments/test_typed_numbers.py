@@ -37,6 +37,7 @@ ROWS = [
     *((key, typed, "graded", 1, "Read as") for key, answers in RIGHT.items() for typed in answers),
     ("fraction", "2,500", "invalid", 0, "2.500 or 2500"),
     ("share", "85", "graded", 0, "scale"),
+    ("gini", "44", "graded", 0, "scale"),
     ("halfway", "0.64", "graded", 0, "Read as 0.64"),
     *(("gini", typed, "invalid", 0, "") for typed in ("1/0", "nan", "", "about a half")),
 ]

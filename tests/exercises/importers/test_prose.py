@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exercises import markup
-from exercises.kinds.questions.options import plain
+from exercises.markup import plain
 from tests.exercises.importers.banks import PNG, moodle, only, reason
 
 DATA = base64.b64encode(PNG).decode()
@@ -103,6 +103,7 @@ def test_what_cannot_be_shown_is_noted(source, note):
 
 def test_a_question_too_large_or_deep_for_a_course_is_skipped():
     file = f'<file name="a.png">{base64.b64encode(PNG + bytes(100_000)).decode()}</file>'
-    assert "2 MB" in reason(moodle("essay", '<img src="a.png">' * 17, files=file))
+    assert "5 MB" in reason(moodle("essay", '<img src="a.png">' * 53, files=file))
+    assert "2 MB" in reason(moodle("essay", "a" * 2_100_000))
     assert "nested too deeply" in reason(moodle("essay", "<span>" * 1500))
     assert "4,000 HTML tags" in reason(moodle("essay", "<div>" * 5000))

@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 from pytest import approx
 
-from exercises.kinds.questions.options import letter, plain
+from exercises.kinds.questions.options import letter
+from exercises.markup import plain
 from foldwise.cli import main
 from tests.exercises.importers.banks import questions
 

@@ -1,14 +1,16 @@
 """GIFT and Aiken."""
 
-from contextlib import suppress
+import re
 from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exercises.markup import plain
 from grader.results import Unreadable
 from tests.exercises.importers.banks import Question, only, questions, reason, run
+from tests.exercises.mutations import jumbled, mutated
 
 GIFT = """$CATEGORY: $course$/top/Default for ML/Trees/Yes//no splits
 ::Gini:: The impurity of a pure node is {#=0:0.01#Yes =%50%0.5 ~#Count again ####All one class}.
@@ -151,21 +153,69 @@ def test_a_bad_aiken_question_is_skipped(rest, why):
     assert why in reason(f"Which?\n{rest}")
 
 
-PIECES = st.sampled_from(
-    [*"{}=~#%:\\\n\0<>$*[&é", "::", "->", "..", "\n\n", "-1e99", "%50%", "[html]", "ANSWER:", "A. "]
-)
+PIECES = [
+    *"{}=~#%:\\\n\0<>$*[]&é`_|aT1 ",
+    *("::", "->", "..", "####", "\n\n", "//", "-1e99", "%50%", "%-100%", "$CATEGORY:", "$$", "\\(", "\\)"),
+    *("[html]", "[markdown]", "[plain]", "<b>", "<pre>", "<table><tr><td>", "<ol start=", "<img src="),
+    *("&#0;", "Q {", "=a", "~b", "\nANSWER:", "\nANSWER: A\n", "\nA. ", "\nB) ", "\nc. "),
+]
+WORDS = ["tree", "x = 5", "{k}", "~50", "#1", "a: b", "C:\\new", "é", "*", "$5", "1 < 2", "A.", "%", "_", "&"]
+rngs = st.randoms(use_true_random=False)
 
 
-@settings(max_examples=80)
-@given(
-    st.sampled_from([GIFT, AIKEN]),
-    st.lists(st.tuples(st.integers(0, 330), st.integers(0, 4), PIECES), max_size=8),
-)
-def test_a_mangled_bank_gives_sound_exercises_and_reasons_or_a_clear_error(text, changes):
-    for at, length, piece in changes:
-        text = text[:at] + piece + text[at + length :]
-    with suppress(Unreadable):
-        result = run(text)
-        assert all(Question(result, each).header.title for each in result.imported)
-        assert all(each.name and each.reason for each in result.skipped)
-        assert result.imported or result.skipped
+def made_up_choice(rng):
+    """A prompt, its options and the place of the right one."""
+    prompt, *options = (
+        " ".join([f"Text{number}", *(rng.choice(WORDS) for _ in range(rng.randint(0, 3)))])
+        for number in range(rng.randint(3, 6))
+    )
+    return prompt, options, rng.randrange(len(options))
+
+
+def as_gift(rng, prompt, options, key):
+    prompt, *options = (re.sub(r"[\\:#={}~]", r"\\\g<0>", text) for text in (prompt, *options))
+    between = rng.choice([" ", "\n", "\n\t"])
+    answers = "".join(f"{between}{'=' if at == key else '~'}{text}" for at, text in enumerate(options))
+    return f"{rng.choice(['', '::Name::', '[plain]'])}{prompt} {{{answers}{between}}}"
+
+
+def as_aiken(rng, prompt, options, key):
+    sign, letters = rng.choice(".)"), rng.choice(["ABCDE", "abcde"])
+    lines = [f"{letter}{sign} {text}" for letter, text in zip(letters, options, strict=False)]
+    return rng.choice(["\n", "\r\n"]).join([prompt, *lines, f"ANSWER: {letters[key]}"])
+
+
+def imports_or_says_why(text, name):
+    try:
+        result = run(text, name)
+    except Unreadable as error:
+        assert str(error).endswith(".")
+        return
+    assert result.imported or result.skipped
+    assert all(Question(result, each).header.title for each in result.imported)
+    assert all(each.name and each.reason for each in result.skipped)
+
+
+@pytest.mark.parametrize("write", [as_gift, as_aiken])
+@settings(max_examples=15)
+@given(rngs)
+def test_a_made_up_question_keeps_its_words_and_its_key(write, rng):
+    prompt, options, key = made_up_choice(rng)
+    question = only(write(rng, prompt, options, key))
+    assert [plain(each.text) for each in question.spec.options] == options
+    assert plain(question.spec.prompt) == prompt
+    assert question.scores(*"ABCDE"[: len(options)]) == [at == key for at in range(len(options))]
+
+
+@pytest.mark.parametrize("frame", ["{} {{{}}}", "{}\nA. {}\nB. y\nANSWER: A"], ids=["GIFT", "Aiken"])
+@settings(max_examples=20)
+@given(rngs)
+def test_a_jumble_of_signs_gives_sound_exercises_and_reasons_or_a_clear_error(frame, rng):
+    imports_or_says_why(frame.format(jumbled(rng, PIECES), jumbled(rng, PIECES)), "bank.gift")
+
+
+@pytest.mark.parametrize("bank", [GIFT, AIKEN], ids=["GIFT", "Aiken"])
+@settings(max_examples=25)
+@given(rngs)
+def test_a_damaged_bank_gives_sound_exercises_and_reasons_or_a_clear_error(bank, rng):
+    imports_or_says_why(mutated(rng, [bank], PIECES), "bank.txt")

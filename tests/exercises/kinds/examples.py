@@ -3,15 +3,18 @@
 import re
 from pathlib import Path
 
-from pydantic import TypeAdapter
 from ruamel.yaml import YAML
 
 from exercises.kinds.questions import QUESTION_KINDS
-from grader.questions import AnyQuestion
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "questions.md").read_text(encoding="utf-8")
 SOURCES = [YAML(typ="safe").load(block) for block in re.findall(r"(?s)```yaml\n(.*?)```", GUIDE)]
-load = TypeAdapter(AnyQuestion).validate_python
+
+
+def load(source):
+    return QUESTION_KINDS[source["kind"]].schema.model_validate(source)
+
+
 EXAMPLES = [load(source) for source in SOURCES]
 
 

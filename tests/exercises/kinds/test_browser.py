@@ -1,12 +1,10 @@
 """The forms in Chromium, with the site's own styles and script."""
 
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
 
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import QUESTION_KINDS as KINDS
@@ -26,21 +24,17 @@ SWAP_IN = """html => {
 
 
 @pytest.fixture(scope="module")
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-
+def page(browser):
     def serve(route):
         if path := urlsplit(route.request.url).path.strip("/"):
             route.fulfill(path=STATIC / path)
         else:
             route.fulfill(body=PAGE, content_type="text/html")
 
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.route("**/*", serve)
-        page.goto("http://foldwise.test/")
-        yield page
+    page = browser.new_page()
+    page.route("**/*", serve)
+    page.goto("http://foldwise.test/")
+    return page
 
 
 def show(page, question):

@@ -126,7 +126,7 @@ def test_matching_offers_a_shared_side_once_and_marks_each_pair():
     assert KINDS["matching"].form(question, Entry(), "q").count("TP / (TP + FN)") == 1
     result = marked(question, *["TP / (TP + FN)"] * 3, "")
     assert (result.score, [mark.share for mark in result.marks]) == (0.5, [1, 1, 0, 0])
-    assert "called positive" in result.marks[2].feedback
+    assert "predicted positive" in result.marks[2].feedback
 
 
 def test_ordering_earns_kendalls_tau():
@@ -134,6 +134,23 @@ def test_ordering_earns_kendalls_tau():
     for order in permutations("wxyz"):
         assert score(question, *order) == near(max(0, kendalltau(order, question.items).statistic))
     assert score(question, "w", "x") == near(1 / 6)
+
+
+@pytest.mark.parametrize(
+    ("order", "said"),
+    [
+        ("wxyz", ""),
+        ("xyzw", "“w” is out of place. The others are in order."),
+        ("wyxz", "“y” is out of place. The others are in order."),
+        ("zxwy", "“z” is out of place. It is not the only one."),
+        ("wx", "Give every item a place."),
+    ],
+)
+def test_a_wrong_order_names_the_item_most_out_of_place(order, said):
+    kind, question = KINDS["ordering"], Ordering(items=list("wxyz"))
+    result = marked(question, *order)
+    assert result.marks[0].feedback == said
+    assert said in kind.form(question, kind.typed(question, order), "q", result)
 
 
 def test_every_order_is_shown_but_the_right_one():

@@ -72,6 +72,23 @@ def test_a_factor_of_a_hundred_gets_a_hint_about_scale(answer, typed):
     assert "percentage" in result.marks[0].feedback
 
 
+@pytest.mark.parametrize(
+    ("key", "typed", "rough", "unrelated"),
+    [
+        ({"answer": 2 / 3, "decimals": 3}, "67", "67%", "66"),
+        ({"answer": 0.625}, "63", "0.63", "6"),
+        ({"answer": 200 / 3, "decimals": 1, "unit": "%"}, "0.67", None, "0.7"),
+    ],
+)
+def test_a_rounded_percentage_is_told_of_both_slips(key, typed, rough, unrelated):
+    def said(typed):
+        return marked(Number(**key), typed).marks[0].feedback
+
+    assert "percentage" in said(typed) and "more decimal places" in said(typed)
+    assert not rough or said(rough).startswith("Close")
+    assert said(unrelated) == ""
+
+
 def test_a_small_answer_does_not_learn_that_the_key_is_zero():
     assert marked(Number(answer=0, decimals=2), "0.3").marks[0].feedback == ""
 

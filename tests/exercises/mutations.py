@@ -1,0 +1,27 @@
+"""Valid text, damaged as careless editing or a bad copy would damage it."""
+
+
+def mutated(rng, texts, pieces):
+    """One of `texts` with up to four cuts, splices from the others, repeats and stray `pieces`."""
+    text = rng.choice(texts)
+    for _ in range(rng.randint(1, 4)):
+        start, end = _span(rng, text)
+        other = rng.choice(texts)
+        replacements = [
+            "",
+            other[slice(*_span(rng, other))],
+            text[start:end] * rng.randint(2, 40),
+            rng.choice(pieces) + text[start:end],
+        ]
+        text = text[:start] + rng.choice(replacements) + text[end:]
+    return text
+
+
+def jumbled(rng, pieces):
+    """A format's own signs and words, in no order."""
+    return "".join(rng.choice(pieces) for _ in range(rng.randint(0, 25)))
+
+
+def _span(rng, text):
+    start = rng.randint(0, len(text))
+    return start, min(start + rng.choice([1, 2, 5, 20, 100]), len(text))
