@@ -34,7 +34,8 @@ class Embedder:
             return {key: self.embedded(entry, [*at, key]) for key, entry in value.items()}
         if isinstance(value, list):
             return [self.embedded(entry, [*at, index]) for index, entry in enumerate(value)]
-        if not isinstance(value, str) or "![" not in value:
+        is_typed_answer = "answers" in at or ("responses" in at and at[-1] == "text")
+        if is_typed_answer or not isinstance(value, str) or "![" not in value:
             return value
         return _CODE_OR_IMAGE.sub(
             lambda found: found["start"] + self._address(found["file"], at) if found["file"] else found[0],

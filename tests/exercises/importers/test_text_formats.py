@@ -66,6 +66,11 @@ def test_a_percent_sign_is_a_weight_only_where_moodle_takes_it_for_one():
     assert (question.score("%50%half"), "~%…%" in question.notes) == (1, True)
 
 
+def test_an_answer_that_looks_like_an_image_stays_text():
+    question = only("Show a.png in Markdown. {=![](a.png) =%50%![](a)}")
+    assert question.scores("![](a.png)", "![](a)") == [1, 0.5]
+
+
 def test_marks_below_zero_are_noted_and_thirds_add_up():
     question = only("Pick. {=right ~%-50%wrong}")
     assert (question.score("wrong"), "below 0" in question.notes) == (0, True)
