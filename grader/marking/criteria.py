@@ -25,6 +25,11 @@ class Criterion(Schema):
         assert threshold is not None
         return threshold
 
+    @property
+    def judges_scores(self) -> bool:
+        """Rather than the predicted classes or quantities."""
+        return METRICS[self.metric].needs != "labels"
+
     def is_met(self, value: float) -> bool:
         # 0.9 - 0.82 is not quite 0.08 in floating point.
         on_it = math.isclose(value, self.threshold, rel_tol=1e-9, abs_tol=1e-12)

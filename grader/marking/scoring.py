@@ -105,8 +105,12 @@ def _estimates(problem: Problem, outcomes: Outcomes, needed: Scores) -> Estimate
     }
 
 
-def _no_better_than_chance(outcomes: Outcomes, estimates: Estimates) -> str:
-    """Why these predictions earn nothing, or "" if they beat chance."""
+def _no_better_than_chance(criterion: Criterion, outcomes: Outcomes, estimates: Estimates) -> str:
+    """Why these predictions earn nothing on it, or "" if they beat chance."""
+    if criterion.judges_scores:
+        if (auc := estimates.get("auc")) and auc.low > 0.5:
+            return ""
+        return "No points: the interval of the AUC does not lie above chance (0.5)."
     if not outcomes.classes:
         if (r2 := estimates["r2"]) and r2.value > 1e-12:
             return ""
@@ -118,7 +122,7 @@ def _no_better_than_chance(outcomes: Outcomes, estimates: Estimates) -> str:
         return ""
     return (
         f"No points: balanced accuracy is {balanced:.1%}, which does not beat chance "
-        f"({1 / len(recalls):.1%}) by two standard errors."
+        f"({1 / len(recalls):.1%}) by two standard errors. The model must find some of every class."
     )
 
 
@@ -135,12 +139,11 @@ def _mark(
             return estimate.value, baseline, criterion.share(estimate.value, baseline)
         return None, baseline, 0.0
 
-    gate = _no_better_than_chance(outcomes, estimates)
     lead = next((criterion for criterion in criteria if criterion.metric != GAP), None)
     marks = []
     for criterion in criteria:
         metric, (value, baseline, share) = METRICS[criterion.metric], measure(criterion)
-        note = gate
+        note = gate = _no_better_than_chance(criterion, outcomes, estimates)
         if value is None:
             note = _why_unmeasured(criterion, part, outcomes)
         elif criterion.metric == GAP and lead and (scale := measure(lead)[2]) < 1:
@@ -154,7 +157,7 @@ def _mark(
                 threshold=criterion.threshold,
                 baseline=baseline,
                 higher_is_better=metric.higher_is_better,
-                met=value is not None and criterion.is_met(value),
+                met=value is not None and criterion.is_met(value) and not gate,
                 earned=0.0 if gate else share * criterion.points,
                 points=criterion.points,
                 note=note,
@@ -168,7 +171,7 @@ def _why_unmeasured(criterion: Criterion, part: Part, outcomes: Outcomes) -> str
         if part == "train":
             return "Measured against the hidden rows when you submit."
         return "This needs predictions for the training rows too."
-    if METRICS[criterion.metric].needs != "labels" and outcomes.scores is None:
+    if criterion.judges_scores and outcomes.scores is None:
         return "This needs a score or probability for each row, and there were none."
     return "These rows are too alike to measure this."
 

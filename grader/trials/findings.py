@@ -37,9 +37,13 @@ class Score(BaseModel):
 
     values: dict[str, float | None]
     beats_chance: bool
+    ranks_above_chance: bool = False
 
     def earns_all(self, criteria: list[Criterion]) -> bool:
-        return self.beats_chance and all(map(self.meets, criteria))
+        return all(
+            self.meets(each) and (self.ranks_above_chance if each.judges_scores else self.beats_chance)
+            for each in criteria
+        )
 
     def meets(self, criterion: Criterion) -> bool:
         value = self.values.get(criterion.metric)

@@ -158,8 +158,10 @@ def measure(
     limits: Limits,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Trial:
-    # Anything that beats chance meets this, so its points say whether a model does.
-    anything = [Criterion(metric="accuracy" if problem.labels else "r2", at_least=0)]
+    # Anything that beats chance meets these, so they say whether a model does.
+    anything = [
+        Criterion(metric=name, at_least=0) for name in ("accuracy" if problem.labels else "r2", "auc")
+    ]
     trial = Trial()
     for index, (name, source) in enumerate(programs.items()):
         progress(index / len(programs))
@@ -170,7 +172,8 @@ def measure(
             continue
         result = score(problem, predictions, anything, result)
         values = {metric: result.metrics["holdout"].get(metric) for metric in metrics}
-        trial.scores[name] = Score(values=values, beats_chance=bool(result.score))
+        predicts, ranks = (each.met for each in result.criteria["holdout"])
+        trial.scores[name] = Score(values=values, beats_chance=predicts, ranks_above_chance=ranks)
         if not trial.baselines:
             outcomes = outcomes_of(problem, "holdout", predictions["holdout"])
             trial.baselines = {metric: METRICS[metric].baseline(outcomes) for metric in metrics}

@@ -60,6 +60,15 @@ def test_nothing_is_earned_without_beating_chance(errors):
     assert all("chance" in each.note for each in result.criteria["test"])
 
 
+@pytest.mark.parametrize(("lead", "points"), [(2, [1, 0]), (0.1, [0, 0])])
+def test_scores_are_held_to_chance_by_their_ranking_whatever_classes_are_predicted(lead, points):
+    ill = np.random.default_rng(1).normal(size=100) + lead * (ACTUAL == 0)
+    always_well = Predictions(np.ones(100, int), np.column_stack([ill, -ill]))
+    criteria = [Criterion(metric="auc", at_least=0.4), Criterion(metric="specificity", at_least=0.9)]
+    result = scored(criteria, test=always_well)
+    assert earned(result) == [each.met for each in result.criteria["test"]] == points
+
+
 @pytest.mark.parametrize(
     ("threshold", "alarms", "points"), [(0.6, 40, 1), (0.6, 41, 0), (0.57, 45, 0), (0.5, 45, 1)]
 )
