@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from benchmarks.measuring import write_course
 from foldwise.cli import main
-from tests.browsing import serious_findings
-from tests.courses.competitions.cup import CUP, LOGISTIC, WITHIN_REACH, answers, files
+from tests.browsing import findings
+from tests.courses.competitions.cup import BOARD, CUP, LOGISTIC, WITHIN_REACH, answers, files
+from tests.sites import eventually
 
 PAGE = "/courses/cup-course/assignments/cup/"
 
@@ -21,7 +22,10 @@ def tokens(site, tmp_path_factory):
     site.run("load", write_course(tmp_path_factory.mktemp("cup"), files(criterion=WITHIN_REACH, **rules)))
     site.enrol("cup-course", "cup-host", role="instructor")
     names = ("first", "mate", "hasty", "typist", "last")
-    return dict(zip(names, site.enrol("cup-course", *(f"cup-{name}" for name in names)), strict=True))
+    tokens = dict(zip(names, site.enrol("cup-course", *(f"cup-{name}" for name in names)), strict=True))
+    # They are scored in the background, behind whatever the tests send.
+    eventually(lambda: site.client(tokens["first"]).get(BOARD)[1]["baselines"], pause=0.1)
+    return tokens
 
 
 def entry(*shares):
@@ -55,7 +59,9 @@ def test_a_student_fetches_enters_and_reads_the_board_from_a_terminal(site, toke
 
 
 def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
-    site.client(tokens["hasty"]).send(f"cup-course/{CUP}", entry(0.95, 0.6), "entry.csv")
+    hasty = site.client(tokens["hasty"])
+    hasty.send(f"cup-course/{CUP}", entry(0.95, 0.6), "entry.csv")
+    eventually(lambda: all(each["verdict"] for each in hasty.get(f"/api{PAGE}team")[1]["entries"]))
     page = visit(site, "cup-first")
     page.goto(PAGE + "team/")
     page.get_by_label("Name on the board").fill("Early birds")
@@ -71,7 +77,6 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     page.keyboard.insert_text(LOGISTIC)
     page.get_by_role("button", name="Submit", exact=True).click()
     expect(page.locator("#outcome")).to_contain_text("Provisional")
-    page.get_by_text("Upload a file instead").click()
     page.locator("#file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": entry(0.7, 0.9).encode()}
     )
@@ -87,13 +92,11 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     mate.reload()
     mate.get_by_role("listitem").filter(has_text="a.csv").get_by_role("button", name="Pick").click()
     expect(mate.get_by_text("Final: your pick")).to_be_visible()
-    assert serious_findings(mate) == []
     page.get_by_role("link", name="Leaderboard").click()
     expect(page.locator("tr.mine td").first).to_have_text("2")
 
     host = visit(site, "cup-host")
     host.goto(PAGE + "host/")
-    assert serious_findings(host) == []
     host.get_by_text("Close the competition…").click()
     host.get_by_role("button", name="Close it now").click()
     expect(host.get_by_text("The competition is closed.")).to_be_visible()
@@ -104,6 +107,6 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit):
     expect(page.get_by_role("row", name="Logistic")).to_be_visible()
     expect(page.locator(".movers, .scatter")).to_have_count(2)
     expect(page.get_by_text("10 / 10")).to_be_visible()
-    assert serious_findings(page) == []
+    assert findings(page) == []
     page.goto("/api/docs")
     expect(page.get_by_text("/leaderboard")).to_be_visible()

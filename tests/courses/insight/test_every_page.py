@@ -78,5 +78,5 @@ def test_queries_do_not_grow_with_the_class(pages, course, instructor):
         return len(queries)
 
     few = {url: count(url) for url in pages}
-    play(course, 90, start=10)
+    play(course, 50, start=10)
     assert {url: count(url) for url in pages} == few

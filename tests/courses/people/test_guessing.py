@@ -9,11 +9,12 @@ from tests.sites import PASSWORD
 
 
 def test_wrong_join_codes_that_come_at_once_are_all_counted(site):
-    site.enrol("example", "guesser")
     with requests.Session() as browser:
         browser.get(f"{site.url}/")
-        form = {"login": "guesser", "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-        browser.post(f"{site.url}/accounts/login/", form)
+        form = {"name": "Test guesser", "username": "guesser", "password1": PASSWORD}
+        browser.post(
+            f"{site.url}/accounts/signup/", form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        )
     cookies = browser.cookies.get_dict()
 
     def guess(_):

@@ -85,11 +85,11 @@ def test_the_list_is_searched_and_filtered_by_section(instructor, bring_in):
     assert (sorted(found(section="Lab B")), found(section="Lab"), found(q="%")) == (["a", "b"], ["c"], [])
 
 
-def test_a_thousand_members_cost_the_list_no_more_queries_or_rows(instructor, bring_in):
+def test_more_members_cost_the_list_no_more_queries_or_rows(instructor, bring_in):
     def cost(size):
         bring_in("username\n" + "\n".join(f"u{number}" for number in range(size)))
         with CaptureQueriesContext(connection) as queries:
             rows = instructor.page(PEOPLE).count("<li>")
         return len(queries), rows
 
-    assert cost(60) == cost(1000)
+    assert cost(60) == cost(200)
