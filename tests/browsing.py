@@ -1,22 +1,54 @@
 """Chromium, for tests that use pages as a person does."""
 
+from contextlib import contextmanager
+from importlib.resources import files
+
 import pytest
 
 from tests.sites import PASSWORD
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"width": 375, "height": 740}
+AXE = files("axe_playwright_python") / "axe.min.js"
+RUN_AXE = """async (only) => {
+  // axe gives no verdict on text over a gradient, which every table has for the shadows at its edges.
+  const plain = new CSSStyleSheet();
+  plain.replaceSync(".scroll { background-image: none !important; }");
+  document.adoptedStyleSheets.push(plain);
+  const { violations } = await axe.run({
+    // By default, axe runs WCAG A and AA and its best practices, but for the size of targets.
+    ...(only ? { runOnly: only } : { rules: { "target-size": { enabled: true } } }),
+    resultTypes: ["violations"],
+    // Preloading waits ten seconds on a style sheet that imports another.
+    preload: false,
+  });
+  document.adoptedStyleSheets.pop();
+  return violations.map(({ id, nodes: [node] }) => `${id}: ${node.html} ${node.failureSummary}`);
+}"""
+COLOUR_AND_LAYOUT_RULES = [
+    "color-contrast",
+    "link-in-text-block",
+    "scrollable-region-focusable",
+    "target-size",
+]
+
+
+@contextmanager
+def chromium(path, *flags):
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="module")
 def browser(installed):
     """Django refuses its database while Playwright's loop runs, so browser tests have their own files."""
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=installed("chromium"), args=QUIET)
+    with chromium(installed("chromium")) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
@@ -51,13 +83,16 @@ def visit(browser):
     assert not problems
 
 
-def serious_findings(page):
-    """What axe holds against the page."""
-    from axe_playwright_python.sync_playwright import Axe
-
-    violations = Axe().run(page, options={"preload": False}).response["violations"]
-    return [
-        (found["id"], found["nodes"][0]["html"])
-        for found in violations
-        if found["impact"] in ("serious", "critical")
-    ]
+def findings(page):
+    """All that axe holds against the page, then on a phone in the dark, and any overflow there."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    found, size = page.evaluate(RUN_AXE), page.viewport_size
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size(PHONE)
+    found += [f"dark phone: {each}" for each in page.evaluate(RUN_AXE, COLOUR_AND_LAYOUT_RULES)]
+    if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
+        found.append(f"phone: overflows to {width} px")
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size(size)
+    return found

@@ -42,10 +42,6 @@ class Asker:
         self.tokens = {name: each.api.defaults["HTTP_AUTHORIZATION"] for name, each in people.items()}
 
     def __call__(self, who, method, url, form="", **headers):
-        # The API gets the token alone, and a page the session alone.
-        if url.startswith("/api/") and who in self.tokens:
-            headers["Authorization"] = self.tokens[who]
-        self.client.cookies = SimpleCookie({} if url.startswith("/api/") else self.sessions.get(who, {}))
         written, crashes = set(), []
 
         def note(execute, sql, parameters, many, context):
@@ -57,7 +53,7 @@ class Asker:
 
         with transaction.atomic():
             with connection.execute_wrapper(note):
-                response = self._send(method, url, form, headers)
+                response = self.send(who, method, url, form, **headers)
                 text = _text(response.getvalue())
             transaction.set_rollback(True)
         if response.exc_info:
@@ -65,7 +61,12 @@ class Asker:
         location, asked = response.get("Location", ""), f"{who} {method} {url} {form}"
         return Answer(asked, response.status_code, location, text, written - BOOKKEEPING, "".join(crashes))
 
-    def _send(self, method, url, form, headers):
+    def send(self, who, method, url, form="", **headers):
+        """The response itself, with nothing undone."""
+        # The API gets the token alone, and a page the session alone.
+        if url.startswith("/api/") and who in self.tokens:
+            headers["Authorization"] = self.tokens[who]
+        self.client.cookies = SimpleCookie({} if url.startswith("/api/") else self.sessions.get(who, {}))
         if method == "GET":
             return self.client.get(url, headers=headers)
         if "file" in (fields := dict(parse_qsl(form))):

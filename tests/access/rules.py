@@ -28,6 +28,9 @@ class Rule(NamedTuple):
         offered = {"GET": self.get, "POST": self.post, "PUT": self.put}
         return {method: who for method, who in offered.items() if who is not None}
 
+    def filled(self, things):
+        return self._replace(path=self.path.format(**things), form=self.form.format(**things))
+
 
 def under(prefix, *rules):
     return [rule._replace(path=prefix + rule.path) for rule in rules]

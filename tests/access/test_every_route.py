@@ -5,12 +5,9 @@ import re
 from urllib.parse import parse_qsl, quote, urlencode
 
 import pytest
-from django.db import transaction
 from django.urls import get_resolver, resolve
 
-from tests.access.asking import Asker
 from tests.access.rules import ANYONE, RULES, SECRETS
-from tests.access.world import World
 
 pytestmark = pytest.mark.django_db
 
@@ -22,17 +19,8 @@ NUMBERED = re.compile(r"\{(?!course\})\w+\}")
 
 
 @pytest.fixture(scope="module")
-def world(django_db_setup, django_db_blocker, sandbox):
-    with django_db_blocker.unblock(), transaction.atomic():
-        world = World(sandbox)
-        world.ask = Asker(world.people)
-        yield world
-        transaction.set_rollback(True)
-
-
-@pytest.fixture(scope="module")
 def rules(world):
-    return [filled(rule, world.things) for rule in RULES]
+    return [rule.filled(world.things) for rule in RULES]
 
 
 @pytest.fixture(scope="module")
@@ -54,10 +42,6 @@ def shown(world, walk):
         for rule, method, who, _ in walk
         if who in ("owner", "assistant") and who in rule.methods[method]
     ]
-
-
-def filled(rule, things):
-    return rule._replace(path=rule.path.format(**things), form=rule.form.format(**things))
 
 
 def routes(patterns, prefix=""):
@@ -130,7 +114,7 @@ def test_one_course_s_things_are_not_found_under_another_s_address(world):
     )
     answers = [
         world.ask("other-instructor", method, rule.path, rule.form)
-        for rule in (filled(each, world.things | {"course": "theirs"}) for each in numbered)
+        for rule in (each.filled(world.things | {"course": "theirs"}) for each in numbered)
         for method in rule.methods
     ]
     assert len(answers) > 30

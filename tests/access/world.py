@@ -15,6 +15,7 @@ from courses.models.wizard import Wizard
 from courses.people.administration import setup_path
 from courses.people.links import replace_link
 from exercises.models import Submission, Version
+from tests.access.asking import Asker
 from tests.cast import Person, work_off
 from tests.courses.competitions import cup
 from tests.courses.example import FILES, GINI, TREE
@@ -33,6 +34,18 @@ assignments:
      public: true, open_sign_up: true}}
   - {{slug: old-cup, kind: competition, title: Old cup, exercises: [screened]}}
 """
+LESSON = """# First
+
+words-of-a-lesson ![Dot](../images/dot.svg)
+
+## Adding
+
+| | One | Two |
+|---|---|---|
+| One | $1 + 1$ | `1 + 2` |
+
+::: exercise sum
+:::"""
 ROWS = cup.ROWS.assign(note=cup.ROWS.part.where(cup.ROWS.part == "train", "cell-of-a-hidden-row"))
 
 
@@ -51,7 +64,7 @@ def files(slug):
 
     return {
         "course.yaml": COURSE.format(slug=slug),
-        "lessons/first.md": "# First\n\nwords-of-a-lesson ![Dot](../images/dot.svg)\n\n::: exercise sum\n:::",
+        "lessons/first.md": LESSON,
         "images/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
         "exercises/sum/exercise.yaml": question("One and one?", "answer: 2\ntopic: Sums"),
         "exercises/unopened/exercise.yaml": question("prompt-not-yet-open"),
@@ -103,6 +116,7 @@ class World:
             "person": self.owner.user.pk,
             "sign_in_link": replace_link(Person("waiting", self.course).user, self.instructor.user),
         }
+        self.ask = Asker(self.people)
 
     def _study(self):
         owner = self.owner

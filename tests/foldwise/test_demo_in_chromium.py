@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
+from tests.browsing import findings
 from tests.courses.example import SOLUTION, TREE
 from tests.sites import Site
 
@@ -38,10 +38,12 @@ def notebook(*sources):
 
 
 def test_a_student_reads_a_lesson_runs_its_code_and_answers_its_question(page):
-    assert serious_findings(page) == []
     page.get_by_role("link", name="Decision trees", exact=True).first.click()
     page.get_by_role("button", name="Run").first.click()
     expect(page.locator(".snippet-outcome > *").first).not_to_contain_text("Running")
+    page.locator(".snippet .cm-content").first.press_sequentially("# mine")
+    page.reload()
+    expect(page.locator(".snippet .cm-content").first).to_contain_text("# mine")
     expect(page.locator(".katex").first).to_be_visible()
     expect(page.get_by_text("Preparing a question")).to_have_count(0)
     question = page.locator(".question", has_text=re.compile("What is its\\s+Gini impurity")).first
@@ -49,7 +51,7 @@ def test_a_student_reads_a_lesson_runs_its_code_and_answers_its_question(page):
     question.get_by_label("Answer").fill("1" + "".join(f" - ({count}/{sum(counts)})^2" for count in counts))
     page.keyboard.press("Enter")
     expect(question.locator(".verdict")).to_contain_text("Correct.")
-    assert serious_findings(page) == []
+    assert findings(page) == []
 
 
 def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
@@ -86,7 +88,7 @@ def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
     expect(outcome.get_by_role("img", name="Figure 1")).to_be_visible()
     expect(history.get_by_role("listitem")).to_have_count(2)
     assert page.evaluate("window.neverReloaded")
-    assert serious_findings(page) == []
+    assert findings(page) == []
 
     history.get_by_role("button", name="Make final").click()
     expect(history).to_contain_text("Final: your pick")

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
+from tests.browsing import findings
 from tests.exercises.importers.banks import PNG
 from tests.sites import PASSWORD
 
@@ -33,7 +33,7 @@ author.user_permissions.add(Permission.objects.get(codename="add_course"))""")
     page.get_by_role("radio", name="Whichever score best").check()
     page.get_by_role("button", name="Check").click()
     expect(page.locator(".verdict")).to_contain_text("0 of 1 point")
-    assert serious_findings(page) == []
+    assert findings(page) == []
 
     page.get_by_role("link", name="Contents").click()
     page.get_by_label("Title of a new lesson").fill("Testing")

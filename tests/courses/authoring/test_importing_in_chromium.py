@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
+from tests.browsing import findings
 
 
 def test_an_instructor_imports_a_bank_and_opens_one_of_its_questions(site, visit, tmp_path):
@@ -19,6 +19,6 @@ def test_an_instructor_imports_a_bank_and_opens_one_of_its_questions(site, visit
     page.get_by_label("Question bank").set_input_files(bank)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("“ten” is not a number")).to_be_visible()
-    assert serious_findings(page) == []
+    assert findings(page) == []
     page.get_by_role("link", name="Purity").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Purity")

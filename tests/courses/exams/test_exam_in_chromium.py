@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
+from tests.browsing import findings
 from tests.sites import eventually
 
 EXAM = "/courses/quiz/assignments/exam/"
@@ -67,7 +67,7 @@ def start(page):
 def test_a_whole_exam_of_every_kind_by_keyboard_alone(quiz, visit):
     page = visit(quiz, "keyboard")
     start(page)
-    assert serious_findings(page) == []
+    assert findings(page) == []
     card = {kind: page.locator(f"#question-{number}") for number, kind in enumerate(QUESTIONS, 1)}
 
     def type_into(fields, *texts):
@@ -95,7 +95,7 @@ def test_a_whole_exam_of_every_kind_by_keyboard_alone(quiz, visit):
     tab_to(page, page.get_by_role("button", name="Hand in the exam"))
     page.keyboard.press("Enter")
     expect(page.get_by_text("10 / 10")).to_be_visible()
-    assert serious_findings(page) == []
+    assert findings(page) == []
 
 
 def test_answers_survive_a_dropped_connection_a_reload_and_a_second_device(quiz, visit):

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.measuring import write_course
-from tests.browsing import serious_findings
 
 HOME = "/courses/marked/"
 SUM = "kind: number\ntitle: A sum\nprompt: What is two and two?\npoints: 2\nanswer: {}"
@@ -42,7 +41,6 @@ def test_essays_are_marked_from_the_keyboard_and_a_key_is_regraded(marked, visit
     page.goto(f"{HOME}gradebook/marking/")
     page.get_by_role("link", name="Mark 2").click()
     expect(page.get_by_label("Points")).to_be_focused()
-    assert not serious_findings(page)
     page.wait_for_load_state()
     page.keyboard.type("3")
     page.keyboard.press("Tab")
@@ -61,7 +59,5 @@ def test_essays_are_marked_from_the_keyboard_and_a_key_is_regraded(marked, visit
 
     page.goto(f"{HOME}gradebook/")
     expect(page.get_by_role("row", name="marked-1")).to_contain_text("83.33% A")
-    assert not serious_findings(page)
     page.get_by_role("link", name="marked-1").click()
     expect(page.get_by_text("Name the leak.")).to_be_visible()
-    assert not serious_findings(page)

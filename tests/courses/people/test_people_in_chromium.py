@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
+from tests.browsing import findings
 from tests.sites import PASSWORD
 
 
@@ -30,10 +30,9 @@ def test_an_administrator_goes_from_a_roster_to_a_student_who_signs_in(site, vis
     )
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Is head").check()
-    assert serious_findings(page) == []
+    assert findings(page) == []
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("status")).to_contain_text("1 added, 1 updated")
-    assert serious_findings(page) == []
 
     page.get_by_role("button", name="Links to print").click()
     choose_password(

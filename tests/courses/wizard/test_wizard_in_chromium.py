@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from tests.browsing import serious_findings
-
 STUDENTS_OWN = """from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 def train(X, y):
@@ -23,7 +21,6 @@ def test_from_a_table_of_wines_to_an_exercise_that_a_student_passes(site, visit,
     page.get_by_label("At least some value").check()
     page.get_by_label("Positive from").fill("7")
     expect(page.get_by_role("row", name="7 or more")).to_contain_text("217")
-    assert not serious_findings(page)
     page.get_by_role("button", name="Try models").click()
 
     expect(page.get_by_role("heading", name="Set the goals")).to_be_visible(timeout=180_000)
@@ -33,7 +30,6 @@ def test_from_a_table_of_wines_to_an_exercise_that_a_student_passes(site, visit,
     page.get_by_label("Threshold for AUC").fill("0.7")
     expect(page.locator("#spread-auc tr", has_text="Nearest neighbours")).to_contain_text("20/20")
     expect(page.locator("#passes tr", has_text="Linear model")).to_contain_text("20/20")
-    assert not serious_findings(page)
     page.get_by_label("Title").fill("Good wine")
     page.get_by_role("button", name="Save and go to publishing").click()
     page.get_by_role("button", name="Check and publish").click()
