@@ -159,28 +159,35 @@ def amend(
         save(member, {COURSE: rewrite(stored(manifest).text(COURSE), values), **(also or {})}, message, seen)
 
 
-def add_to_assignment(
-    member: Member, exercise_slugs: Iterable[str], assignment_slug: str | None, new_title: str = ""
-) -> str:
-    """Add exercises to an assignment, or with no slug to new homework. Returns the assignment's slug."""
+def add_to_assignment(member: Member, exercise: str, assignment: str) -> None:
     with transaction.atomic():
-        known = {rules.slug: rules for rules in spec_of(locked_draft(member.course).manifest).assignments}
-        if assignment_slug and assignment_slug not in known:
-            raise Refused(f"There is no assignment `{assignment_slug}`.", 400)
-        slug = assignment_slug or free_slug(new_title, known)
-        present = {each for pool in known[slug].pools for each in pool.pool} if slug in known else set()
-        added = [each for each in exercise_slugs if each not in present]
+        known = spec_of(locked_draft(member.course).manifest).assignments
+        place = next((place for place, rules in enumerate(known) if rules.slug == assignment), None)
+        if place is None:
+            raise Refused(f"There is no assignment `{assignment}`.", 400)
+        if any(exercise in pool.pool for pool in known[place].pools):
+            return
 
         def add(values: dict[str, Any]) -> None:
-            entries = values.setdefault("assignments", [])
-            if slug in known:
-                entry = entries[list(known).index(slug)]
-                entry["exercises"] = [*entry["exercises"], *added]
-            else:
-                entries.append({"slug": slug, "title": new_title, "exercises": added})
+            entry = values["assignments"][place]
+            # A new list, since YAML can give two assignments one.
+            entry["exercises"] = [*entry["exercises"], exercise]
 
-        amend(member, add, f"Add to “{known[slug].title if slug in known else new_title}”")
-    return slug
+        amend(member, add, f"Add to “{known[place].title}”")
+
+
+def new_exercise_slug(course: Course, title: str) -> str:
+    """Never that of one which was removed, whose students' work would come back with it."""
+    draft = draft_of(course)
+    paths = (*draft.manifest, *draft.guarded)
+    taken = [path.split("/")[1] for path in paths if path.startswith("exercises/")]
+    return free_slug(title, [*taken, *course.exercises.values_list("slug", flat=True)])
+
+
+def new_assignment_slug(course: Course, title: str) -> str:
+    """Never that of one which was removed, for the same reason."""
+    taken = [rules.slug for rules in spec_of(draft_of(course).manifest).assignments]
+    return free_slug(title, [*taken, *course.assignments.values_list("slug", flat=True)])
 
 
 def free_slug(title: str, taken: Iterable[str]) -> str:

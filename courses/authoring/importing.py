@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from django.db import transaction
-
 from courses.authoring import drafts
 from courses.authoring.contents import heading
 from courses.models import Member
@@ -21,12 +19,9 @@ def import_into_draft(member: Member, name: str, content: bytes) -> "Import":
     result = import_bank(name, content, drafts.draft_folder(member.course))
     for start in range(0, len(result.imported), QUESTIONS_A_STEP):
         slugs = {exercise.slug for exercise in result.imported[start : start + QUESTIONS_A_STEP]}
-        with transaction.atomic():
-            keys = {
-                path: drafts.keep(path, file)
-                for path, file in result.files.items()
-                if path.split("/")[1] in slugs
-            }
+        keys = drafts.keep_all(
+            {path: file for path, file in result.files.items() if path.split("/")[1] in slugs}
+        )
         # Read now, these are remembered when the course is locked.
         for path in (f"exercises/{slug}/exercise.yaml" for slug in slugs):
             heading(path, keys[path])

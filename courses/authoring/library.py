@@ -3,8 +3,9 @@
 import ast
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
+import exercises
 from courses.authoring.schemas import JsonSchema
 from exercises.catalogue import Generator, catalogue
 from exercises.kinds.questions import QUESTION_KINDS
@@ -45,9 +46,8 @@ def _described(annotation: str, default: str) -> JsonSchema:
 def _aliases() -> dict[str, dict[str, str]]:
     """What each named type stands for, by the module that names it."""
     found: dict[str, dict[str, str]] = {}
-    for file in files("exercises").joinpath("generators").iterdir():
-        if file.name.endswith(".py"):
-            text = file.read_text(encoding="utf-8")
-            for name, meaning in re.findall(r"(?m)^(\w+) = ((?:Literal|Annotated)\[.*\])$", text):
-                found.setdefault(name, {})[file.name.removesuffix(".py")] = ast.unparse(ast.parse(meaning))
+    for file in sorted(Path(exercises.__file__).with_name("generators").rglob("*.py")):
+        text = file.read_text(encoding="utf-8")
+        for name, meaning in re.findall(r"(?m)^(\w+) = ((?:Literal|Annotated)\[.*\])$", text):
+            found.setdefault(name, {})[file.stem] = ast.unparse(ast.parse(meaning))
     return found

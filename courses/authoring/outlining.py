@@ -5,7 +5,7 @@ from typing import Any
 
 from courses.authoring import scaffolds
 from courses.authoring.contents import spec_of
-from courses.authoring.drafts import amend, draft_of, free_slug, save
+from courses.authoring.drafts import amend, draft_of, free_slug, new_exercise_slug, save
 from courses.authoring.paths import exercise_path, lesson_path
 from courses.models import Member
 from exercises.submissions import Refused
@@ -30,11 +30,7 @@ def add_lesson(member: Member, title: str) -> str:
 
 
 def add_exercise(member: Member, title: str, files: Mapping[str, str]) -> str:
-    draft = draft_of(member.course)
-    # Never the slug of one that was removed, whose students' work would come back with it.
-    paths = (*draft.manifest, *draft.guarded)
-    taken = [path.split("/")[1] for path in paths if path.startswith("exercises/")]
-    slug = free_slug(title, [*taken, *member.course.exercises.values_list("slug", flat=True)])
+    slug = new_exercise_slug(member.course, title)
     changes = {f"exercises/{slug}/{name}": text.encode() for name, text in files.items()}
     save(member, changes, f"Add the exercise “{title}”", {exercise_path(slug): None})
     return slug

@@ -41,10 +41,10 @@ class Checked:
     report: Report
 
 
-def publish(folder: Folder, sandbox: Sandbox, report: Progress = silent) -> Course:
+def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Course:
     """Publish a course that can be built, without trying its generators, solutions or snippets."""
     warm_up(sandbox)
-    course, built = _build(read_course(folder), sandbox, report)
+    course, built = _build(read_course(folder), sandbox, progress)
     built.faults.raise_any()
     return commit(course, built)
 

@@ -97,7 +97,7 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
     body["criteria"] = [criterion.model_dump(exclude_none=True) for criterion in decision.criteria]
     around.check_sharing(ModelTask(**body))
 
-    slug = drafts.free_slug(decision.title, around.exercises)
+    slug = drafts.new_exercise_slug(member.course, decision.title)
     folder = f"exercises/{slug}"
     files = {
         f"{folder}/exercise.yaml": rewrite(
@@ -116,13 +116,12 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
 
 def _place(member: Member, slug: str, decision: Decision) -> None:
     if decision.place not in (NEW_HOMEWORK, NEW_COMPETITION):
-        drafts.add_to_assignment(member, [slug], decision.place)
+        drafts.add_to_assignment(member, slug, decision.place)
         return
 
     def add(course: dict[str, Any]) -> None:
-        entries = course.setdefault("assignments", [])
         entry = {
-            "slug": drafts.free_slug(decision.title, (each["slug"] for each in entries)),
+            "slug": drafts.new_assignment_slug(member.course, decision.title),
             "kind": "competition" if decision.place == NEW_COMPETITION else None,
             "title": decision.title,
             "due": decision.due,
@@ -130,6 +129,6 @@ def _place(member: Member, slug: str, decision: Decision) -> None:
             "open_sign_up": decision.open_sign_up,
             "exercises": [slug],
         }
-        entries.append({key: value for key, value in entry.items() if value})
+        course.setdefault("assignments", []).append({key: value for key, value in entry.items() if value})
 
     drafts.amend(member, add, f"Add “{decision.title}”")

@@ -24,15 +24,20 @@ def new(what: str, folder: Path, kind: str, title: str | None) -> None:
 
     An exercise's DIR is exercises/NAME in its course; inside a course, NAME alone will do.
     """
+    from pydantic import TypeAdapter, ValidationError
+
     from courses.authoring import scaffolds
-    from courses.authoring.paths import SLUG
     from courses.authoring.schemas import schema_files, schema_path
     from courses.files.trying import course_root
+    from exercises.definitions import Slug
     from exercises.kinds import KINDS
 
     slug = folder.resolve().name
-    if not re.fullmatch(SLUG, slug) or len(slug) > 80:
-        raise click.ClickException(f"“{slug}” becomes an address: use up to 80 letters, digits, - and _.")
+    try:
+        TypeAdapter(Slug).validate_python(slug)
+    except ValidationError:
+        message = f"“{slug}” becomes an address: use up to 80 letters, digits, - and _."
+        raise click.ClickException(message) from None
     if kind not in KINDS:
         raise click.BadParameter(f"must be one of {', '.join(KINDS)}, got {kind!r}", param_hint="--kind")
     title = title or re.sub("[-_]+", " ", slug).capitalize()

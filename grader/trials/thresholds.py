@@ -21,10 +21,6 @@ class Proposal(NamedTuple):
     # One for each metric on offer. Those that are not proposed have no points.
     criteria: list[Criterion]
 
-    @property
-    def proposed(self) -> list[Criterion]:
-        return [criterion for criterion in self.criteria if criterion.points]
-
 
 def criterion_of(metric: str, threshold: float, points: float = 0) -> Criterion:
     key = "at_least" if METRICS[metric].higher_is_better else "at_most"

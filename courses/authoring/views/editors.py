@@ -31,7 +31,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         editor.require(path)
     if "assignment" in request.POST:
         editor.require(path)
-        add_to_assignment(editor.member, [slug], request.POST["assignment"])
+        add_to_assignment(editor.member, slug, request.POST["assignment"])
         return redirect(request.path)
     values = document(editor.folder.manifest, path).values if path in editor.folder else {}
     kind = KINDS.get(str(values.get("kind")))

@@ -7,7 +7,7 @@ from django.http import Http404, HttpResponse
 
 from courses.authoring.contents import document
 from courses.authoring.desks import Desk
-from courses.authoring.drafts import free_slug
+from courses.authoring.drafts import new_assignment_slug
 from courses.authoring.outlining import slug_in
 from courses.authoring.paths import COURSE
 from courses.authoring.rewriting import rewrite, written
@@ -62,8 +62,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
 
     def write(edited: dict[str, str]) -> str:
         entry = values_in(desk.texts[COURSE])
-        taken = [*map(slug_in, entries), *editor.member.course.assignments.values_list("slug", flat=True)]
-        entry = {"slug": slug or free_slug(str(entry.get("title")), taken)} | entry
+        entry = {"slug": slug or new_assignment_slug(editor.member.course, str(entry.get("title")))} | entry
         if place is None:
             entries.append(entry)
         elif edited:

@@ -61,14 +61,16 @@ document.addEventListener("input", ({ target }) => {
 });
 
 // Until the author places the cursor, blocks go at the end, not above the title.
-for (const box of document.querySelectorAll("[data-markdown]")) box.selectionStart = box.value.length;
+const visited = new WeakSet();
+document.addEventListener("focusin", ({ target }) => visited.add(target));
 
 // What a button inserts goes into the form's first box of Markdown: the lesson, or the prompt.
 const firstBox = () => document.querySelector("#source, [name='f.prompt']");
 
 function insert(block, box = firstBox()) {
+  const at = visited.has(box) ? box.selectionEnd : box.value.length;
   box.focus();
-  box.setRangeText(`\n\n${block}\n\n`, box.selectionEnd, box.selectionEnd, "end");
+  box.setRangeText(`\n\n${block}\n\n`, at, at, "end");
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 

@@ -24,6 +24,7 @@ from foldwise.cli import main
 from tests.courses.authoring.pages import HOME, Tab, drafted, publish_draft, upload
 from tests.courses.example import EXAMPLE, FILES, example
 from tests.exercises.kinds.examples import SOURCES
+from tests.sites import Site
 
 LESSON = "lessons/mixing.md"
 QUESTION = "exercises/gini-by-hand/exercise.yaml"
@@ -226,7 +227,9 @@ def test_the_bundled_course_is_laid_out_over_a_term(maker):
 
 
 def test_a_new_course_in_files_passes_its_checks(run, tmp_path):
-    run("new", "course", root := tmp_path / "intro-ml")
+    # In a process of its own, where Django has no settings.
+    Site(tmp_path).run("new", "course", root := tmp_path / "intro-ml")
+    assert "becomes an address" in run("new", "course", tmp_path / "intro ml", status=1)
     run("new", "exercise", root / "recall", "--kind", "text")
     assert "already holds files" in run("new", "course", root, status=1)
     report = json.loads(run("check", root, "--json"))

@@ -14,7 +14,7 @@ from courses.models.wizard import WizardFile
 from exercises import queue
 from grader.data.shipped import sklearn_table
 from tests.cast import Person
-from tests.courses.example import FILES, example
+from tests.courses.example import FILES, edited, example
 from tests.courses.wizard.walking import START, visits
 
 CUT = {"target": "grade", "use": "cut", "cut": 3}
@@ -73,6 +73,15 @@ def test_a_table_is_shared_only_with_its_split_and_never_with_a_competition(uplo
     first, copy = (read_course(draft_folder(course)).exercises[s].definition.spec for s in ("visits", "copy"))
     assert copy.data.file == first.data.file
     assert copy.split == first.split and (copy.split.test, copy.split.group) == (0.3, "patient")
+
+
+def test_a_new_exercise_never_inherits_the_work_on_a_removed_one(upload, publish, course):
+    publish(edited("course.yaml", "slug: own-pace", "slug: irises"))
+    gone = edited("course.yaml", "[irises, node-gini]", "[node-gini]")
+    publish(gone | dict.fromkeys(path for path in FILES if path.startswith("exercises/irises/")))
+    upload(visits()).choose(**CUT).save(title="Irises")
+    rules = read_course(draft_folder(course)).spec.assignments[-1]
+    assert (rules.slug, rules.exercises) == ("irises-2", ["irises-2"])
 
 
 def test_rows_that_another_exercise_hides_are_refused(upload):

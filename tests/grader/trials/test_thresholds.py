@@ -45,12 +45,16 @@ def study(means, noise, seed=0, splits=20):
     )
 
 
+def proposed(proposal):
+    return [criterion for criterion in proposal.criteria if criterion.points]
+
+
 def test_the_proposal_separates_good_from_poor_on_splits_that_it_never_saw():
     means = {"stump": 0.7, "shallow": 0.86, "linear": 0.8, "forest": 0.88}
     proposal, unseen = propose(seen := study(means, 0.02)), study(means, 0.02, seed=1, splits=500)
-    assert (proposal.solution, starter_for(seen, proposal.proposed)) == ("forest", "stump")
-    assert passes(unseen, "forest", proposal.proposed) > 480
-    assert passes(unseen, "linear", proposal.proposed) < 100
+    assert (proposal.solution, starter_for(seen, proposed(proposal))) == ("forest", "stump")
+    assert passes(unseen, "forest", proposed(proposal)) > 480
+    assert passes(unseen, "linear", proposed(proposal)) < 100
 
 
 @given(st.lists(st.floats(0.4, 1), min_size=3, max_size=3), st.floats(0, 0.15), st.integers(0, 999))
@@ -59,11 +63,11 @@ def test_whatever_is_proposed_passes_check(means, noise, seed):
     if not (proposal := propose(found)):
         assert max(means) < 0.6 + 4 * noise
         return
-    assert passes_check(found, proposal.solution, proposal.proposed)
-    starter = starter_for(found, proposal.proposed)
-    assert not passes_check(found, starter, proposal.proposed)
-    assert passes(found, starter, proposal.proposed) == 0
-    assert all(criterion.threshold > 0.5 for criterion in proposal.proposed)
+    assert passes_check(found, proposal.solution, proposed(proposal))
+    starter = starter_for(found, proposed(proposal))
+    assert not passes_check(found, starter, proposed(proposal))
+    assert passes(found, starter, proposed(proposal)) == 0
+    assert all(criterion.threshold > 0.5 for criterion in proposed(proposal))
 
 
 def test_positive_from_makes_two_classes_and_stratifies_by_them():
