@@ -17,12 +17,18 @@ PERCENTAGES = (
 Cells = list[tuple[str, str]]
 
 
-def shown(metric: str, value: float | None, *, classes: bool = True) -> str:
+def shown(metric: str, value: float | None, *, classes: bool = True, more: int = 0) -> str:
+    """With `more` decimals than usual."""
     if value is None:
         return "–"
     if metric in PERCENTAGES or (metric == GAP and classes):
-        return f"{value:.1%}"
-    return f"{value:.3f}" if abs(value) < 100 else f"{value:,.1f}" if abs(value) < 1e9 else f"{value:.3g}"
+        return f"{value:.{1 + more}%}"
+    decimals = more + (3 if abs(value) < 100 else 1)
+    return f"{value:,.{decimals}f}" if abs(value) < 1e9 else f"{value:.{3 + more}g}"
+
+
+def reading(metric: str, value: float, *, classes: bool) -> str:
+    return f"{METRICS[metric].label} {shown(metric, value, classes=classes)}"
 
 
 def goal(criterion: Criterion, *, classes: bool) -> dict[str, Any]:
@@ -37,9 +43,13 @@ def goal(criterion: Criterion, *, classes: bool) -> dict[str, Any]:
     }
 
 
-def metric_rows(
-    result: Result, parts: Sequence[Part], names: Sequence[str] | None = None
-) -> list[tuple[str, Cells]]:
+def headline(result: Result) -> list[str]:
+    """The metrics that the criteria name, and then the usual ones."""
+    named = [criterion.metric for criteria in result.criteria.values() for criterion in criteria]
+    return list(dict.fromkeys([*named, *HEADLINE]))
+
+
+def metric_rows(result: Result, parts: Sequence[Part], names: Sequence[str]) -> list[tuple[str, Cells]]:
     """Each metric's label, with its value and interval on each part."""
 
     def cell(name: str, part: Part) -> tuple[str, str]:
@@ -49,7 +59,7 @@ def metric_rows(
 
     return [
         (METRICS[name].label, [cell(name, part) for part in parts])
-        for name in (METRICS if names is None else names)
+        for name in names
         if any(name in result.metrics[part] for part in parts)
     ]
 
@@ -59,7 +69,7 @@ def report(result: Result) -> dict[str, Any]:
         return {}
     scored = parts[-1]
     criteria = result.criteria.get(scored, [])
-    first = [name for name in METRICS if name in HEADLINE or any(each.metric == name for each in criteria)]
+    first = headline(result)
     return {
         "scored": scored,
         "columns": [(PART_NAMES[part], result.rows[part]) for part in parts],
@@ -87,9 +97,17 @@ def _gauge(criterion: CriterionResult, result: Result, part: Part) -> dict[str, 
     def along(value: float | None) -> str:
         return f"{100 * min(1, max(0, (value or 0) / end)):.1f}%"
 
+    def told_apart(more: int) -> bool:
+        value, bar = (
+            shown(name, x, classes=classes, more=more) for x in (criterion.value, criterion.threshold)
+        )
+        return criterion.met or value != bar
+
     return {
         "criterion": criterion,
-        "value": shown(name, criterion.value, classes=classes),
+        # A near miss must not be rounded on to its goal.
+        "value": shown(name, criterion.value, classes=classes, more=next(filter(told_apart, range(4)), 0)),
+        "start": not criterion.met and shown(name, criterion.baseline, classes=classes),
         "bar": _bound(shown(name, criterion.threshold, classes=classes), criterion.higher_is_better),
         "width": along(criterion.value),
         "threshold": along(criterion.threshold),

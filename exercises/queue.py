@@ -129,6 +129,10 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - LEASE)
 
 
+def is_running_for(owner: str) -> bool:
+    return Job.objects.filter(owner=owner, lease__isnull=False).exists()
+
+
 def place_of(job: Job) -> int:
     """1 for the job that starts next. Owners take turns, so each one ahead counts once."""
     earlier = Q(priority__lt=job.priority) | Q(priority=job.priority, queued_at__lt=job.queued_at)

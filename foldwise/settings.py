@@ -1,6 +1,5 @@
 """Django's settings, derived from the few that an operator sets (see `config.py`)."""
 
-import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -195,8 +194,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},
-        # On a terminal, background jobs would scroll the demo's passwords away.
-        "exercises.queue": {"level": "INFO" if sys.stderr.isatty() else "DEBUG"},
+        # Background jobs are many, and would scroll the demo's passwords away.
+        "exercises.queue": {"level": "DEBUG" if DEBUG else "INFO"},
         # These come with handlers of their own, which hide no secret.
         "django": {"level": "WARNING"},
         "gunicorn.error": {"propagate": True},

@@ -8,6 +8,14 @@ Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "pla
 Part = Literal["train", "test", "holdout"]
 PARTS: tuple[Part, ...] = ("train", "test", "holdout")
 
+# Far above the error of adding up points, and far below any real difference.
+SLACK = 1e-7
+
+
+def rounded(points: float) -> float:
+    """To two decimals, with a half going up, as it does on paper."""
+    return (points * 100 + 0.5 + SLACK) // 1 / 100
+
 
 class Unreadable(ValueError):
     """Input that we cannot read. The message names the cause, for the person who sent it."""
@@ -79,6 +87,11 @@ class Result(BaseModel):
     criteria: dict[Part, list[CriterionResult]] = {}
     # The packed predictions, for comparing entries row by row. Never serialised with the rest.
     predictions: bytes = Field(b"", exclude=True, repr=False)
+
+    @property
+    def shown_score(self) -> float | None:
+        """The score or, while that is locked, the provisional one."""
+        return self.provisional_score if self.score is None else self.score
 
     def without(self, part: Part) -> Self:
         """This result with nothing left of a hidden part but its size."""

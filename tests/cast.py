@@ -79,6 +79,13 @@ def django_db_setup(django_db_setup, django_db_blocker, sandbox):
         work_off(sandbox)
 
 
+def grant_extension(member, assignment, due, by, reason=""):
+    from courses.gradebook.cohort import only
+    from courses.gradebook.extensions import grant_extensions
+
+    return grant_extensions(only(member), assignment, due, by, reason)[0]
+
+
 def work_off(sandbox):
     from exercises import queue
 

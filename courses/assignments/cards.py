@@ -43,6 +43,7 @@ def question_card(
     explained = work.closed_at or (solved and (not item or item.assignment.rules.show_answers == "after_due"))
     # Marks beside fields that have since been edited would mislead.
     current = last and entry.fields == last.submission.fields
+    overdue = item and item.assignment.due and standing.now > item.assignment.due
     context |= {
         "item": item,
         "form": kind.form(question, entry, f"w{work.pk}", result if current else None),
@@ -51,6 +52,7 @@ def question_card(
         "active": active,
         "left": left,
         "best": item and work.share is not None and work.share * item.exercise.points,
+        "kept": work.final.factor if overdue and work.final else 1,
         "explanation": kind.explain(question, result) if explained else "",
         "may_reveal": not explained and (last or not active) and may_see_key(standing, work),
     }

@@ -3,6 +3,8 @@
 import secrets
 from typing import Any
 
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -20,7 +22,7 @@ from exercises.definitions import Definition
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.kinds.code import CODE_SUFFIXES
-from exercises.model_report import goal
+from exercises.model_report import goal, reading
 from exercises.models import Submission, definition_of
 from exercises.submissions import progress
 from grader.results import Result, Unreadable
@@ -153,7 +155,11 @@ def _outcome(submission: Submission, result: Result | None, url: str) -> dict[st
     if result is None:
         outcome["progress"] = now = progress(submission)
         if now.held_up:
-            outcome |= {"place": queue.place_of(now.held_up), "unattended": not queue.live_workers().exists()}
+            outcome |= {
+                "place": queue.place_of(now.held_up),
+                "behind_own": queue.is_running_for(submission.owner),
+                "unattended": not queue.live_workers().exists(),
+            }
     elif submission.version_id:
         definition = definition_of(submission.version_id)
         outcome["report"] = definition.kind.explain(definition.spec, result)
@@ -162,6 +168,8 @@ def _outcome(submission: Submission, result: Result | None, url: str) -> dict[st
 
 def _attempt_outcome(standing: Standing, attempt: Attempt) -> dict[str, Any]:
     outcome = _outcome(attempt.submission, visible_result(standing, attempt), f"/submissions/{attempt.pk}/")
+    if result := outcome["result"]:
+        outcome["kept"] = attempt.factor * (result.shown_score or 0)
     return outcome | {"attempt": attempt, "course": standing.course}
 
 
@@ -173,17 +181,28 @@ def _outcome_response(request: Request, standing: Standing, attempt: Attempt) ->
     return response
 
 
-def _recent(work: Work) -> dict[str, Any]:
-    rows = list(work.attempts.order_by("-pk")[:HISTORY])
+def _recent(item: Item, work: Work) -> dict[str, Any]:
+    """The latest attempts and the final one, numbered from the student's first."""
+    numbered = work.attempts.annotate(number=Window(RowNumber(), order_by="pk")).order_by("-pk")
+    rows: list[Any] = list(numbered[:HISTORY])
     if work.final_id and all(row.pk != work.final_id for row in rows):
-        rows.append(work.attempts.get(pk=work.final_id))
-    return {"attempts": rows}
+        rows += numbered.filter(pk__lte=work.final_id)[:1]
+    definition = item.exercise.definition
+    for row in rows:
+        row.readings = [
+            reading(
+                criterion.metric, row.on_test_rows(criterion.metric), classes=bool(definition.facts["labels"])
+            )
+            for criterion in getattr(definition.spec, "criteria", [])
+            if criterion.metric in row.measures
+        ]
+    return {"attempts": rows, "final": next((row for row in rows if row.pk == work.final_id), None)}
 
 
 def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
     is_model, may_earn = bool(item.exercise.data_id), standing.may_earn(item, work)
     daily = getattr(item.assignment.rules, "submissions_per_day", None)
-    listing = recent_entries(standing, item) if item.assignment.kind == "competition" else _recent(work)
+    listing = recent_entries(standing, item) if item.assignment.kind == "competition" else _recent(item, work)
     return listing | {
         "standing": standing,
         "item": item,

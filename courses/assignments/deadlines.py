@@ -23,6 +23,13 @@ class Allowances(NamedTuple):
 NOTHING_GIVEN = Allowances()
 
 
+class Price(NamedTuple):
+    """The late days that work spends, and the share of its marks that it keeps."""
+
+    days: int
+    factor: float
+
+
 @dataclass(frozen=True)
 class Deadline:
     zone: ZoneInfo
@@ -57,15 +64,14 @@ class Deadline:
             days += 1
         return days
 
-    def price(self, moment: datetime) -> tuple[int, float]:
-        """The late days that work sent then spends, and the share of its marks that it keeps."""
+    def price(self, moment: datetime) -> Price:
         late = self.days_late(moment)
         if late <= self.late_days:
-            return late, 1
+            return Price(late, 1)
         for step in self.penalties:
             if late <= self.late_days + step.days:
-                return self.late_days, 1 - step.penalty
-        return 0, 0
+                return Price(self.late_days, 1 - step.penalty)
+        return Price(0, 0)
 
     def _after(self, days: int) -> datetime:
         assert self.due is not None

@@ -11,14 +11,7 @@ from courses.assignments.term import Part, Term, part_of
 from courses.competitions.phases import common_deadline
 from courses.files.schema import in_zone
 from courses.models import Assignment, Extension, Item, Member, Override, Sitting, Work
-
-# Far above the error of adding up points, and far below any real difference.
-_SLACK = 1e-7
-
-
-def rounded(value: float) -> float:
-    """To two decimals, with a half going up, as it does on paper."""
-    return (value * 100 + 0.5 + _SLACK) // 1 / 100
+from grader.results import SLACK, rounded
 
 
 @dataclass(slots=True)
@@ -189,10 +182,10 @@ class Standing:
                 return Points(out_of)
             scale = out_of / paper
         points, waiting = self._add_up(parts, out_of, scale)
-        if points.counted + waiting < out_of - _SLACK and self._has_lapsed(assignment):
+        if points.counted + waiting < out_of - SLACK and self._has_lapsed(assignment):
             points.missing = not (waiting or any(self.works[i].used for i, _, _ in parts if i in self.works))
             points.counted, points.earned = out_of - waiting, points.earned or 0
-        elif points.counted > out_of - _SLACK:
+        elif points.counted > out_of - SLACK:
             points.counted = out_of
         if points.earned:
             points.earned = rounded(points.earned)

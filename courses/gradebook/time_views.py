@@ -8,10 +8,10 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from courses.access import assignment_for, staff_in
-from courses.assignments.closing import grant_extensions, set_extra_time
 from courses.assignments.standing import Standing
 from courses.gradebook.access import student_for
 from courses.gradebook.cohort import only, students_of
+from courses.gradebook.extensions import grant_extensions, set_extra_time
 from courses.gradebook.forms import ExtensionForm, ExtraTimeForm
 from courses.models import Assignment, Extension, Member
 from courses.web import Request

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from courses.assignments.standing import Points, Standing, rounded
+from courses.assignments.standing import Points, Standing
 from courses.gradebook.schema import Category
 from courses.models import Member
 from exercises.templatetags.markup import points
+from grader.results import rounded
 
 _EVERYTHING = {"": Category(weight=1)}
 

@@ -78,6 +78,9 @@ class Attempt(models.Model):
     mistakes = models.TextField(blank=True)
     measures = models.JSONField(default=dict)
 
+    def on_test_rows(self, metric: str) -> float:
+        return self.measures[metric][0]
+
 
 class Extension(models.Model):
     """More time for one student. The newest one holds, and an empty one withdraws the others."""

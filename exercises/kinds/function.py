@@ -46,7 +46,7 @@ class FunctionKind(CodeKind[FunctionTask, Program]):
         # A failure that several cases share, as an untouched starter's do, is told once.
         told, visible = result.message, []
         for case in filter(lambda case: case.visible, result.cases):
-            repeated = case.exception and case.detail in told
+            repeated = case.outcome != "failed" and case.detail in told
             visible.append(case.model_copy(update={"detail": ""}) if repeated else case)
             told += case.detail
         return {

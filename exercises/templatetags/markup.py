@@ -1,6 +1,7 @@
 from django import template
 
 from exercises import markup
+from grader.results import rounded
 
 register = template.Library()
 register.filter("markdown", markup.block)
@@ -11,7 +12,7 @@ register.filter("python", markup.highlighted)
 @register.filter
 def points(value: float | None) -> str:
     """To two decimals at most, with no trailing zeros."""
-    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+    return "–" if value is None else f"{rounded(value):.2f}".rstrip("0").rstrip(".")
 
 
 @register.filter

@@ -3,15 +3,15 @@
 from rich.console import Console
 from rich.table import Table
 
-from exercises.model_report import metric_rows
-from grader.results import PARTS, Result
+from exercises.model_report import headline, metric_rows
+from grader.results import PARTS, Result, rounded
 
 
 def print_result(name: str, result: Result) -> None:
     # Students' text is never read as markup.
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    score = result.provisional_score if result.score is None else result.score
-    points = "" if score is None else f", {round(score, 2):g} of {result.max_score:g} points"
+    score = result.shown_score
+    points = "" if score is None else f", {rounded(score):g} of {result.max_score:g} points"
     provisional = " (provisional)" if points and result.score is None else ""
     console.print(f"{name or 'Answer'}: {result.verdict}{points}{provisional}", style="bold")
     lines = [result.message, *result.notes]
@@ -31,7 +31,7 @@ def print_result(name: str, result: Result) -> None:
         console.print(line)
     if parts := [part for part in PARTS if part in result.metrics]:
         table = Table("", *parts, box=None)
-        for label, cells in metric_rows(result, parts):
+        for label, cells in metric_rows(result, parts, headline(result)):
             table.add_row(label, *(value for value, _ in cells))
         console.print(table)
     if result.output:

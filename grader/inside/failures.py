@@ -13,6 +13,8 @@ def summary(error: BaseException) -> str:
         return f"SystemExit: the code called exit({'' if error.code is None else repr(error.code)})"
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return "EOFError: there is nobody here to answer input()"
+    if type(error).__name__ == "NotFittedError":
+        return "NotFittedError: the model was used before it was fitted. Call model.fit(X, y) first."
     return "".join(traceback.format_exception_only(error)).strip()[:2000]
 
 

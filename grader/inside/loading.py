@@ -113,9 +113,19 @@ def _compile(program: Program, cell: Cell) -> Iterator[tuple[ast.stmt, CodeType]
     except SyntaxError as error:
         line = "".join(cell.source.split("\n")[(error.lineno or 1) - 1 :][:1]).strip()[:200]
         place = program.place(cell, error.lineno or 1)
-        raise Unreadable(f"{type(error).__name__} in {place}: {error.msg}\n    {line}") from None
+        raise Unreadable(
+            f"{type(error).__name__} in {place}: {error.msg}\n    {line}{_advice(error)}"
+        ) from None
     except (RecursionError, MemoryError):
         raise Unreadable(f"The code in {cell.name} is nested too deeply for Python to read.") from None
+
+
+def _advice(error: SyntaxError) -> str:
+    if re.search("invalid character '[“”‘’]'", error.msg):
+        return "\nPython needs straight quotes. A phone offers them if you hold the quote key down."
+    if error.msg == "unexpected indent":
+        return "\nThe line starts with more spaces than it should. Line it up with the lines around it."
+    return ""
 
 
 def _statements(tree: ast.Module) -> Iterator[ast.stmt]:

@@ -146,7 +146,7 @@ def _mark(
         note = gate = _no_better_than_chance(criterion, outcomes, estimates)
         if value is None:
             note = _why_unmeasured(criterion, part, outcomes)
-        elif criterion.metric == GAP and lead and (scale := measure(lead)[2]) < 1:
+        elif criterion.metric == GAP and lead and share and (scale := measure(lead)[2]) < 1:
             share *= scale
             note = gate or f"Scaled by the share earned on {METRICS[lead.metric].label}, {scale:.1%}."
         marks.append(

@@ -101,7 +101,9 @@ def difference(expected: Any, returned: Any, tolerance: float, at: str = "") -> 
 
 def _unordered_difference(expected: Any, returned: Any, tolerance: float, at: str) -> str:
     if len(expected.items) != len(returned.items):
-        return _unlike(at, f"{len(expected.items):,} items", f"{len(returned.items):,}")
+        if isinstance(expected, Set):
+            return _unlike(at, f"{len(expected.items):,} items", f"{len(returned.items):,}")
+        return _unlike(at, f"the keys {show(expected.keys)}", show(returned.keys))
     for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
         if difference(key, their_key, tolerance):
             return _unlike(

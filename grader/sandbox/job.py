@@ -188,7 +188,8 @@ class Job:
             self._reach("")
             place = self._time_at.most_common(1)[0][0] if self._time_at else ""
             where = f" Most of the time went on {place}." if place else ""
-            self.stop("timeout", f"{overrun} (the limit is {self.limits.cpu_seconds:g} s in all).{where}")
+            limit = f"(the limit is {self.limits.cpu_seconds:g} s in all)"
+            self.stop("timeout", f"{overrun} {limit}.{where} Is there a loop that never ends?")
         self._checked = time.monotonic()
 
     def _died(self) -> NoReturn:

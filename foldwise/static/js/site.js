@@ -33,6 +33,16 @@ function enhance(root) {
   }
 }
 
+// A phone reloads a tab unasked, so a lesson's edited code is kept for as long as its tab.
+document.querySelectorAll(".snippet textarea").forEach((area, number) => {
+  const key = `snippet ${location.pathname} ${number}`;
+  area.value = sessionStorage[key] ?? area.value;
+  area.addEventListener("input", () => {
+    if (area.value === area.defaultValue) delete sessionStorage[key];
+    else sessionStorage[key] = area.value;
+  });
+});
+
 enhance(document.body);
 document.body.addEventListener("htmx:load", ({ target }) => target !== document.body && enhance(target));
 for (const details of document.querySelectorAll("[data-open-when-wide]")) {

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from courses.assignments.closing import grant_extension
+from tests.cast import grant_extension
 from tests.courses.example import FILES, GINI, SOLUTION
 
 FUNCTION = "trees/gini-function"
@@ -26,7 +26,16 @@ def test_late_days_are_spent_once_for_an_assignment_and_then_penalties_apply(stu
     assert "9 / 19" in student.page("trees")
     work = student.work("later/node-gini")
     card = student.press(f"/work/{work.pk}/answer/", answer=str(work.variant.question.answer))
-    assert b"Your best: 1.5 of 2" in card.content
+    assert b"Your best: 1.5 of 2, as late work that keeps 75%" in card.content
+
+
+def test_the_page_says_what_sending_now_costs_and_then_what_it_cost(student, graded, at):
+    at("2099-02-05 10:00")
+    assert "Work sent now spends 2 late days and keeps 75% of its marks." in student.page(FUNCTION)
+    graded(student, FUNCTION, GINI)
+    assert "it keeps 75% of these points: 6." in student.page(FUNCTION)
+    at("2099-02-09 10:00")
+    assert "Late work was taken until" in student.page(FUNCTION)
 
 
 def test_an_unreadable_late_file_spends_no_late_day(student, graded, at):

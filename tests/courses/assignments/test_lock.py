@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from courses.assignments.closing import grant_extension
 from courses.models import Attempt, Work
 from exercises.models import Submission
+from tests.cast import grant_extension
 from tests.courses.example import FILES, SOLUTION, TREE, edited
 
 TUMOURS, IRISES = "trees/tumours", "own-pace/irises"

@@ -1,8 +1,8 @@
 import re
 from datetime import UTC, datetime
 
-from courses.assignments.closing import grant_extension
 from exercises.models import Variant
+from tests.cast import grant_extension
 from tests.courses.example import edited
 
 BY_HAND, GENERATED = "trees/gini-by-hand", "own-pace/node-gini"

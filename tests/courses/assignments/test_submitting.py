@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -7,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from exercises import queue, submissions
-from tests.courses.example import GINI, SOLUTION, TREE, edited
+from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
 
 TUMOURS = "trees/tumours"
 
@@ -48,6 +49,24 @@ def test_a_running_job_is_asked_after_more_often_than_one_that_is_queued(student
     running = student.result(sent)
     assert (queued["state"], running["state"]) == ("queued", "running")
     assert 0 < running["ask_again_ms"] < 250 < queued["ask_again_ms"] <= 2000
+
+
+def test_the_history_is_numbered_from_ones_own_first_and_gives_the_test_figures(student, classmate, graded):
+    graded(classmate, TUMOURS, SOLUTION)
+    accuracy = graded(student, TUMOURS, SOLUTION)["metrics"]["test"]["accuracy"]
+    page = student.page(TUMOURS)
+    assert "No. 1 ·" in page
+    assert f"<small>Accuracy {accuracy:.1%} · Sensitivity" in page
+
+
+def test_a_near_miss_is_not_rounded_on_to_its_goal(student, graded, publish):
+    accuracy = graded(student, TUMOURS, SOLUTION)["metrics"]["test"]["accuracy"]
+    path = "exercises/tumours/exercise.yaml"
+    publish(
+        {path: re.sub(r"(accuracy, at_least:) [\d.]+", rf"\1 {accuracy + 0.00009}", FILES[path], count=1)}
+    )
+    graded(student, TUMOURS, SOLUTION)
+    assert re.search(r"Accuracy <strong>\d+\.\d\d+%</strong>.*?Points start at", student.page(TUMOURS), re.S)
 
 
 def test_a_score_records_what_reproduces_it_and_the_same_code_repeats_it(student, graded):

@@ -8,10 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from sklearn.metrics import roc_auc_score
 
-from courses.assignments.closing import grant_extension
 from courses.models import Attempt, Work
 from courses.models.competitions import Team
 from exercises.models import Job, Submission
+from tests.cast import grant_extension
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
 
 VOLATILE = r'(nonce=|name="_nonce" value=|csrfmiddlewaretoken" value=|server-time" content=)"[^"]*"'

@@ -4,12 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from courses.assignments.closing import grant_extension
 from courses.models import Sitting
 from courses.stocking import stock_up
 from exercises.models import Variant
 from exercises.queue import swept
-from tests.cast import Person
+from tests.cast import Person, grant_extension
 from tests.courses.example import edited
 
 EXAM = "/courses/example/assignments/midterm/"

@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.assignments import attempts
-from courses.assignments.closing import grant_extension
 from courses.assignments.standing import Standing
 from courses.assignments.work import open_work
 from courses.gradebook.marking import set_override
@@ -20,7 +19,7 @@ from courses.gradebook.totals import best_to_keep
 from exercises.faults import Faulty
 from exercises.kinds import Entry
 from exercises.submissions import Refused
-from tests.cast import Person
+from tests.cast import Person, grant_extension
 from tests.courses.example import FILES, GINI, SOLUTION, TREE
 from tests.courses.gradebook.books import (
     BOOK,

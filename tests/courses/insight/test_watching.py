@@ -1,9 +1,8 @@
 import re
 from datetime import UTC, datetime
 
-from courses.assignments.closing import grant_extension
 from courses.models import Member
-from tests.cast import Person
+from tests.cast import Person, grant_extension
 from tests.courses.example import GINI
 from tests.courses.insight.reading import INSIGHT, answer, of, rows, save, start_exam, text
 from tests.courses.insight.simulated import Term, enrol

@@ -7,11 +7,10 @@ from django.contrib.sessions.models import Session
 from django.db import models
 from django.utils import timezone
 
-from courses.assignments.closing import grant_extension
 from courses.models import Attempt, Extension, Member, User, Work
 from courses.models.competitions import Team
 from exercises.models import Job, Submission
-from tests.cast import Person
+from tests.cast import Person, grant_extension
 from tests.courses.competitions.conftest import cup, entrants  # noqa: F401
 from tests.courses.competitions.cup import answers
 from tests.courses.example import GINI, SOLUTION

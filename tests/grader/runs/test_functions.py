@@ -226,13 +226,15 @@ def test_a_right_function_is_graded_whatever_lies_beside_it(sandbox, source, not
     ("source", "cause"),
     [
         ("x = 1\ndef f(x)\n    return x", "SyntaxError in line 2"),
+        ("def f(x): return “a”", "Python needs straight quotes"),
+        ("import os\n import sys\ndef f(x): return x", "more spaces than it should"),
         ("def f(x):\n    y = x\nreturn y", "SyntaxError in line 3: 'return' outside function"),
         ([DOUBLE, "def f(x):\nreturn x"], "IndentationError in cell 2, line 2"),
         ("def ff(x): return f(x)", "The nearest is `ff`"),
         (DOUBLE + "f = f(2)", "should be a function"),
         ("f = " + "-" * 100_000 + "1", "nested too deeply"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_code_without_a_usable_function_is_invalid_and_costs_nothing(sandbox, source, cause):
     result = mark(sandbox, source)

@@ -24,8 +24,8 @@ prompt: |
   - **Generalization gap:** how far accuracy on hidden rows is from accuracy on the training rows. Keep it small.
 
   **Stuck?** Set `columns = list(X.columns)` and `max_depth=3`, and see how far a tree gets. Then try weighing all 30
-  measurements at once: make the pipeline's two steps `StandardScaler()` and `LogisticRegression()`, and remove the `#`
-  before each of their imports. The hidden test rows hold only 53 cancers, so each moves sensitivity by about 2%.
+  measurements at once: make the pipeline's two steps `StandardScaler()` and `LogisticRegression()`.
+  The hidden test rows hold only 53 cancers, so each moves sensitivity by about 2%.
   Do not read much into small differences.
 data: {sklearn: breast_cancer, positive: malignant}
 split: {train: 0.5, test: 0.25, holdout: 0.25}

@@ -1,10 +1,8 @@
 from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-
-# You may also want these:
-# from sklearn.linear_model import LogisticRegression
-# from sklearn.preprocessing import StandardScaler
 
 
 def train(X, y):

@@ -1,0 +1,76 @@
+"""Giving students more time."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from courses.assignments.standing import Standing
+from courses.gradebook.following import follow_deadlines, open_holdouts
+from courses.gradebook.record import on_record
+from courses.models import Assignment, Course, Extension, Member, User, Work
+from courses.models.gradebook import Change
+from courses.times import when
+
+
+def grant_extensions(
+    members: QuerySet[Member],
+    assignment: Assignment,
+    due: datetime | None,
+    by: User | None,
+    reason: str = "",
+    *,
+    minutes: int | None = None,
+    resit: str = "",
+) -> list[Extension]:
+    """Each replaces what its student had, so one that gives nothing is a withdrawal.
+
+    A holdout that was open stays so for the submission it scored, and new work is locked afresh.
+    """
+    course = Course.objects.get(pk=assignment.course_id)
+    terms = [
+        due and f"Extended to {when(due, course)}",
+        minutes and f"{minutes} minutes allowed",
+        resit and "May sit the exam again",
+    ]
+    what = ". ".join(term for term in terms if term) or "Extension withdrawn"
+    with on_record(course, members, assignment, what, by, reason, about_time=True) as before:
+        granted = [
+            Extension(
+                member=standing.member,
+                assignment=assignment,
+                due=due,
+                minutes=minutes,
+                resit=resit,
+                reason=reason,
+                granted_by=by,
+                after_opening=_has_seen_results(standing, assignment),
+            )
+            for standing in before
+        ]
+        Extension.objects.bulk_create(granted)
+        if due:
+            models = Work.objects.filter(item__assignment=assignment, exercise__data__isnull=False)
+            models.filter(member__in=members).update(closed_at=None)
+        follow_deadlines(course, members, before, {assignment.pk})
+    return granted
+
+
+def set_extra_time(course: Course, members: QuerySet[Member], percent: int, by: User | None) -> None:
+    """For every exam, one that they are sitting now too."""
+    what = f"Extra time in exams set to {percent}%"
+    with on_record(course, members, None, what, by, about_time=True) as before:
+        members.update(extra_time=percent)
+        follow_deadlines(course, members, before, ())
+        Change.objects.bulk_create(
+            Change(member=standing.member, what=what, about_time=True, made_by=by) for standing in before
+        )
+
+
+def _has_seen_results(standing: Standing, assignment: Assignment) -> bool:
+    if assignment.kind == "exam":
+        return standing.exam_marks_are_released(assignment)
+    items = standing.outline.items_of(assignment)
+    rows = {item.exercise.data_id for item in items}
+    return any(item.exercise.data_id in rows for item in open_holdouts(standing)) or any(
+        (work := standing.works.get(item.pk)) and work.closed_at for item in items
+    )
