@@ -9,7 +9,9 @@ from tests.browsing import findings
 def test_every_lab_follows_the_pointer_and_the_keys(site, visit, tmp_path):
     (tmp_path / "lessons").mkdir()
     (tmp_path / "course.yaml").write_text("slug: labs\ntitle: Labs\nlessons: [all]\n")
-    (tmp_path / "lessons/all.md").write_text("# Labs\n" + "".join(f"\n::: lab {n}\n:::\n" for n in LABS))
+    (tmp_path / "lessons/all.md").write_text(
+        "# Labs\n## All\n" + "".join(f"\n::: lab {n}\n:::\n" for n in LABS)
+    )
     site.run("load", tmp_path)
     site.enrol("labs", "lab-student")
     page = visit(site, "lab-student")
