@@ -1019,6 +1019,7 @@ class Migration(migrations.Migration):
                 ("started_at", models.DateTimeField()),
                 ("ends_at", models.DateTimeField()),
                 ("handed_in_at", models.DateTimeField(null=True)),
+                ("released", models.BooleanField(default=False)),
                 (
                     "assignment",
                     models.ForeignKey(
