@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from exercises.arithmetic import evaluate, written
 from grader.results import Unreadable
 from tests.exercises.kinds.examples import GUIDE
-from tests.exercises.mutations import jumbled, mutated
+from tests.mutations import jumbled, mutated
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from exercises.markup import plain
 from grader.results import Unreadable
 from tests.exercises.importers.banks import Question, only, questions, reason, run
-from tests.exercises.mutations import jumbled, mutated
+from tests.mutations import jumbled, mutated
 
 GIFT = """$CATEGORY: $course$/top/Default for ML/Trees/Yes//no splits
 ::Gini:: The impurity of a pure node is {#=0:0.01#Yes =%50%0.5 ~#Count again ####All one class}.

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.inside import magics
-from tests.mutating import mutated
+from tests.mutations import damaged
 
 PYTHON = ["x = 7 % 2", "y = (x\n% 2)", "s = '''\n!ls\n%time x\n'''", "if x != 1:\n    x = 1", "# !ls", ""]
 IPYTHON = ["%matplotlib inline", "!pip install a \\\n  b", "files = !ls", "len?", "?len", "pip install a"]
@@ -21,7 +21,7 @@ def test_the_python_of_a_cell_is_kept_and_the_rest_is_listed(pieces):
     assert [text for _, text in skipped] == [piece.split("\n")[0] for piece in pieces if piece in IPYTHON]
 
 
-@given(mutated(CELLS) | st.text())
+@given(damaged(CELLS) | st.text())
 def test_a_damaged_cell_parses_or_is_a_syntax_error(source):
     lines = source.replace("\0", "").replace("\r", "").split("\n")
     try:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.results import Unreadable
 from grader.runs.programs import read_program, require_function
 from tests.grader.running import program
-from tests.mutating import mutated
+from tests.mutations import damaged
 
 SOURCE = "# café\ndef gini(counts):\n    return 0\n"
 
@@ -60,7 +60,7 @@ FILES = [json.dumps(NOTEBOOK).encode(), json.dumps(NOTEBOOK, indent=1).encode("u
 
 @given(
     st.sampled_from(["a.py", "a.ipynb"]),
-    st.binary() | JSON.map(lambda value: json.dumps(value).encode()) | mutated(FILES),
+    st.binary() | JSON.map(lambda value: json.dumps(value).encode()) | damaged(FILES),
 )
 def test_any_file_is_read_as_storable_text_or_refused(name, content):
     with contextlib.suppress(Unreadable):

@@ -10,7 +10,7 @@ from grader.runs.functions import Case, mark_function
 from grader.sandbox.wire import FRAME, Kind
 from grader.schema import Limits
 from tests.grader.running import SIZES, model, program
-from tests.mutating import mutated
+from tests.mutations import damaged
 
 PAYLOADS = [
     b'{"$frame": [["a"], [0], [[{"$float": "nan"}]]]}',
@@ -25,10 +25,10 @@ def frame(kind, payload):
     return FRAME.pack(kind, len(payload)) + payload
 
 
-FRAMES = st.builds(frame, st.sampled_from(Kind), st.sampled_from(PAYLOADS) | mutated(PAYLOADS))
+FRAMES = st.builds(frame, st.sampled_from(Kind), st.sampled_from(PAYLOADS) | damaged(PAYLOADS))
 STREAMS = (
     st.lists(FRAMES, min_size=1, max_size=4).map(b"".join)
-    | mutated([frame(kind, payload) for kind in Kind for payload in PAYLOADS])
+    | damaged([frame(kind, payload) for kind in Kind for payload in PAYLOADS])
     | st.binary()
 )
 

@@ -1,5 +1,7 @@
 """Valid text, damaged as careless editing or a bad copy would damage it."""
 
+from hypothesis import strategies as st
+
 
 def mutated(rng, texts, pieces):
     """One of `texts` with up to four cuts, splices from the others, repeats and stray `pieces`."""
@@ -8,13 +10,19 @@ def mutated(rng, texts, pieces):
         start, end = _span(rng, text)
         other = rng.choice(texts)
         replacements = [
-            "",
+            text[:0],
             other[slice(*_span(rng, other))],
             text[start:end] * rng.randint(2, 40),
             rng.choice(pieces) + text[start:end],
         ]
         text = text[:start] + rng.choice(replacements) + text[end:]
     return text
+
+
+def damaged(texts):
+    """A strategy for mutated text or bytes, whose stray pieces are anything at all."""
+    piece = st.binary(max_size=4) if isinstance(texts[0], bytes) else st.text(max_size=4)
+    return st.builds(mutated, st.randoms(use_true_random=False), st.just(texts), st.lists(piece, min_size=1))
 
 
 def jumbled(rng, pieces):
