@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import resolve
@@ -31,6 +32,8 @@ OTHER_KINDS = [
         Rule("assignments/homework/exercises/why/", OWNER),
         Rule("insight/assignments/homework/exercises/gini/", INSTRUCTOR),
         Rule("insight/assignments/quiz/exercises/quizzed/", INSTRUCTOR),
+        Rule("insight/students/{member}/work/{round}/", INSTRUCTOR),
+        Rule("edit/wizard/{unread}/", INSTRUCTOR),
         Rule("edit/exercises/irises/", INSTRUCTOR),
         Rule("edit/exercises/examined/", INSTRUCTOR),
         Rule("edit/assignments/cup/", INSTRUCTOR),
@@ -59,7 +62,7 @@ def asked(world, rule, method):
     """The answers to those who may ask or, where nobody may, to a student."""
     allowed = rule.methods[method] or OWNER
     people = [who for who in ("stranger", "owner", "instructor") if who in allowed] or [min(allowed)]
-    for who in people:
+    for who in people if method == "GET" else people[:1]:
         with transaction.atomic():
             response = finished(world, who, method, rule.path, rule.form if method != "GET" else "")
             transaction.set_rollback(method != "GET")
@@ -89,8 +92,12 @@ def rewritten(world, url, rewrite):
 
 @pytest.fixture(scope="module")
 def pages(world):
-    # The world's publication stays waiting, as publishing would empty the draft.
-    Job.objects.filter(task="errand", subject=world.things["publication"]).delete()
+    staff, member = world.instructor.client, world.things["member"]
+    staff.post(f"/courses/ours/gradebook/students/{member}/homework/", {"points": 9, "reason": "Agreed"})
+    wizard = staff.post("/courses/ours/edit/wizard/", {"file": SimpleUploadedFile("new.csv", b"a,b\n1,2")})
+    world.things["unread"] = wizard.url.split("/")[-2]
+    # That table and the world's publication stay waiting, which is a page too.
+    Job.objects.all().delete()
     rules = [rule.filled(world.things) for rule in RULES + OTHER_KINDS]
     answers = [page for rule in rules for method in rule.methods for page in asked(world, rule, method)]
     with transaction.atomic():

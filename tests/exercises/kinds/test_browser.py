@@ -4,10 +4,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import QUESTION_KINDS as KINDS
+from tests.browsing import findings
 from tests.exercises.kinds.examples import EXAMPLES, example
 
 STATIC = Path(__file__).parents[3] / "foldwise" / "static"
@@ -89,6 +89,4 @@ def test_every_kind_fits_a_phone_and_passes_axe(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.evaluate(SWAP_IN, "".join(forms))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    # Preloading waits ten seconds on a style sheet that imports another.
-    findings = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
-    assert findings.violations_count == 0, findings.generate_report()
+    assert findings(page) == []
