@@ -138,20 +138,20 @@ class Standing:
                 # Until the last extension ends, a key could be passed to someone who can use it.
                 return assignment.due is None or self.has_closed_for_all(assignment)
             case datetime() as moment:
-                return self.now >= in_zone(moment, self.course.zone)
+                can_be_sat = assignment.kind == "exam" and not self.has_closed_for_all(assignment)
+                return self.now >= in_zone(moment, self.course.zone) and not can_be_sat
             case choice:
                 return choice == "when_done"
 
     def exam_marks_are_released(self, exam: Assignment) -> bool:
-        """Marks tell which answers were right, so they wait for the keys or until everyone has sat.
+        """Marks tell which answers were right, so they wait until everyone has sat or staff release them.
 
         Once out they stay out, or one student's later sitting would empty the whole class's gradebook.
         """
         sitting = self.sittings.get(exam.id)
         if not (sitting and sitting.handed_in_at):
             return False
-        undated_without_keys = exam.due is None and exam.rules.show_answers == "never"
-        return self.term.has_ever_closed_for_all(exam) or undated_without_keys or self.keys_are_released(exam)
+        return sitting.released or self.term.gives_out_marks(exam)
 
     def is_held(self, assignment: Assignment) -> bool:
         """Whether it is an exam that they have begun, and whose mark they may not see yet."""

@@ -5,13 +5,15 @@ from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Q
 from django.utils import timezone
 
 from courses.assignments.deadlines import Allowances, effective_deadline
 from courses.competitions.phases import is_closed, is_revealed
-from courses.models import Assignment, Course, Extension, Item
+from courses.files.schema import in_zone
+from courses.models import Assignment, Course, Extension, Item, Sitting
 from courses.models.competitions import Contest
+from courses.models.exams import ReplacedSitting
 from courses.outline import Outline, outline_of
 
 # An item's id and points and, if it has a holdout, the item. A gradebook reads these 200,000 times.
@@ -61,34 +63,57 @@ class Term:
         return self._revealed[item.id]
 
     def has_closed_for_all(self, assignment: Assignment) -> bool:
-        return self._closings_of(assignment).now
+        return self._is_due(assignment) and self.now >= self.closes_for_all(assignment)
 
     def has_ever_closed_for_all(self, assignment: Assignment) -> bool:
         """Even if it has since been reopened for someone."""
-        return self._closings_of(assignment).ever
+        return self.has_closed_for_all(assignment) or (
+            self._is_due(assignment) and self._closings_of(assignment).reopened
+        )
+
+    def gives_out_marks(self, exam: Assignment) -> bool:
+        """Whether whoever has handed it in gets their mark, with nothing for staff to do."""
+        shown = exam.rules.show_answers
+        if exam.due is None:
+            return not isinstance(shown, datetime) or self.now >= in_zone(shown, self.course.zone)
+        return shown == "when_done" or self.has_ever_closed_for_all(exam)
+
+    def closes_for_all(self, assignment: Assignment) -> datetime:
+        """Of one with a due time. Whoever has handed in an exam, and may not sit again, is not waited for."""
+        return self._closings_of(assignment).last
+
+    def _is_due(self, assignment: Assignment) -> bool:
+        return assignment.due is not None and self.now >= assignment.due
 
     def _closings_of(self, assignment: Assignment) -> "_Closings":
         if assignment.id not in self._closings:
-            due = assignment.due is not None and self.now >= assignment.due
-            self._closings[assignment.id] = self._replay(assignment) if due else _Closings(False, False)
+            self._closings[assignment.id] = self._replay(assignment)
         return self._closings[assignment.id]
 
     def _replay(self, assignment: Assignment) -> "_Closings":
         is_exam = assignment.kind == "exam"
-        extra_time = self._most_extra_time if is_exam else 0
+        extra_times = self._extra_times if is_exam else {}
 
         @cache
-        def closes(due: datetime | None = None, minutes: int | None = None) -> Any:
+        def closes(extra_time: int, due: datetime | None = None, minutes: int | None = None) -> Any:
             given = Allowances(due, self.outline.spec.late_days, extra_time, minutes)
             return effective_deadline(assignment, given).closes
 
-        ever, closings = False, {0: closes()}
+        def sooner(closing: datetime, member: int, granted: datetime | None = None, resit: str = "") -> Any:
+            """`closing`, or when they handed in the last sitting that these terms allow."""
+            sittings = self._sittings_with_more_time[assignment.id, member] if is_exam else []
+            begun = sum(started < granted for started, _ in sittings) if granted else 0
+            last = begun if resit else max(0, begun - 1)
+            return min(closing, sittings[last][1] or closing) if last < len(sittings) else closing
+
+        reopened = False
+        closings = {0: closes(0)} | {key: sooner(closes(extra), key) for key, extra in extra_times.items()}
         extensions = self._exam_extensions if is_exam else _extensions_to([assignment.id])
-        for member, due, minutes, granted in extensions[assignment.id]:
-            ever = ever or all(granted >= closing for closing in closings.values())
-            closings[member] = closes(due, minutes)
-        now = self.now >= max(closings.values())
-        return _Closings(now, ever or now)
+        for member, due, minutes, granted, resit in extensions[assignment.id]:
+            reopened = reopened or all(granted >= closing for closing in closings.values())
+            closing = closes(extra_times.get(member, 0), due, minutes)
+            closings[member] = sooner(closing, member, granted, resit)
+        return _Closings(max(closings.values()), reopened)
 
     @cached_property
     def _exam_extensions(self) -> dict[int, list[Any]]:
@@ -96,14 +121,28 @@ class Term:
         return _extensions_to([each.id for each in self.outline.assignments.values() if each.kind == "exam"])
 
     @cached_property
-    def _most_extra_time(self) -> int:
-        return self.course.members.filter(dropped=False).aggregate(most=Max("extra_time"))["most"] or 0
+    def _extra_times(self) -> dict[int, int]:
+        members = self.course.members.filter(dropped=False, extra_time__gt=0)
+        return dict(members.values_list("pk", "extra_time"))
+
+    @cached_property
+    def _sittings_with_more_time(self) -> dict[tuple[int, int], list[Any]]:
+        """By exam and member, in order: when each began and was handed in."""
+        members = self.course.members.filter(Q(extra_time__gt=0) | Q(extensions__assignment__kind="exam"))
+        fields = ("assignment", "member", "started_at", "handed_in_at")
+        current = Sitting.objects.filter(member__in=members).values_list(*fields)
+        replaced = ReplacedSitting.objects.filter(member__in=members).values_list(*fields)
+        found = defaultdict(list)
+        for exam, member, *times in current.union(replaced).order_by("started_at"):
+            found[exam, member].append(times)
+        return found
 
 
 def _extensions_to(assignments: list[int]) -> dict[int, list[Any]]:
     found = defaultdict(list)
     rows = Extension.objects.filter(assignment__in=assignments, member__dropped=False).order_by("pk")
-    for assignment, *terms in rows.values_list("assignment", "member", "due", "minutes", "granted_at"):
+    fields = ("assignment", "member", "due", "minutes", "granted_at", "resit")
+    for assignment, *terms in rows.values_list(*fields):
         found[assignment].append(terms)
     return found
 
@@ -114,5 +153,6 @@ def _parts(outline: Outline) -> dict[int, list[Part]]:
 
 
 class _Closings(NamedTuple):
-    now: bool
-    ever: bool
+    last: datetime
+    # It had closed for everyone before someone was given more time.
+    reopened: bool

@@ -54,7 +54,7 @@ def standings_of(
     if not (keys := [member.pk for member in members]):
         return
     overrides = _newest(Override, keys, "points", "excused")
-    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at")
+    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "released")
     extensions = _newest(Extension, keys, "due", "minutes")
     groups = groupby(_work_rows(keys) if items is None else _work_rows_on(term, items), itemgetter(0))
     key, rows = next(groups, (None, ()))

@@ -122,6 +122,8 @@ class Sitting(models.Model):
     started_at = models.DateTimeField()
     ends_at = models.DateTimeField()
     handed_in_at = models.DateTimeField(null=True)
+    # An instructor gave out its mark before the exam's own time for that.
+    released = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "assignment"], name="one_sitting_an_exam")]
