@@ -66,6 +66,7 @@ class Migration(migrations.Migration):
                 ("spent", models.BooleanField(default=True)),
                 ("provisional", models.FloatField(null=True)),
                 ("share", models.FloatField(null=True)),
+                ("regraded_to", models.FloatField(null=True)),
                 ("mistakes", models.TextField(blank=True)),
                 ("measures", models.JSONField(default=dict)),
             ],
@@ -160,6 +161,7 @@ class Migration(migrations.Migration):
                 ("pending", models.IntegerField(default=0)),
                 ("unmarked", models.BooleanField(default=False)),
                 ("late_days", models.SmallIntegerField(default=0)),
+                ("factor", models.FloatField(default=1)),
                 ("provisional", models.FloatField(null=True)),
                 ("share", models.FloatField(null=True)),
                 ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -539,6 +541,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("due", models.DateTimeField(null=True)),
+                ("window_from", models.DateTimeField(null=True)),
                 ("minutes", models.IntegerField(null=True)),
                 (
                     "resit",
@@ -1019,6 +1022,7 @@ class Migration(migrations.Migration):
                 ("started_at", models.DateTimeField()),
                 ("ends_at", models.DateTimeField()),
                 ("handed_in_at", models.DateTimeField(null=True)),
+                ("earlier_mark", models.FloatField(null=True)),
                 ("released", models.BooleanField(default=False)),
                 (
                     "assignment",
