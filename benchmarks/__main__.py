@@ -39,6 +39,7 @@ def main(names):
     start_django()
     rows = []
     for name in names or NAMES:
+        click.echo(f"{name}:", err=True)
         for row in import_module(f"benchmarks.{name}").run():
             click.echo(line(row), err=True)
             rows.append(row)

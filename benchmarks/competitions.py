@@ -159,11 +159,16 @@ def boards(teams, each):
             def times(slug):
                 path = f"/courses/{slug}/assignments/cup/"
                 assert api.get(f"/api{path}leaderboard")[1]["entries"][-1]["mine"]
-                return typical(lambda: pages.get(path)), typical(lambda: api.get(f"/api{path}leaderboard"))
+                return {
+                    "page": typical(lambda: pages.get(path)),
+                    "API": typical(lambda: api.get(f"/api{path}leaderboard")),
+                    "command": typical(lambda: site.run("board", site.url + path, "--token", token), 5),
+                }
 
-            for what, small, large in zip(("page", "API"), times("small"), times("large"), strict=True):
-                name = f"Board of {teams:,} teams and {teams * each:,} entries, {what}"
-                yield Row(name, large, floor=small, floor_name="50 teams", at_most=2)
+            small = times("small")
+            for way, large in times("large").items():
+                name = f"Board of {teams:,} teams and {teams * each:,} entries ({way})"
+                yield Row(name, large, floor=small[way], floor_name="50 teams", at_most=2)
 
 
 def large_file(rows):

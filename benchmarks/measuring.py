@@ -11,7 +11,10 @@ from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
+
+from bs4 import BeautifulSoup
+from urllib3 import encode_multipart_formdata
 
 from tests.sites import Site
 
@@ -44,6 +47,12 @@ class Row:
         if self.at_most is None:
             return 0
         return self.figure / self.at_most if self.at_most else 1e9 * self.figure
+
+
+def growth(usual, large):
+    """Ten times the size may take ten times as long."""
+    for name, taken in large.items():
+        yield Row(f"{name}, at 10x", taken, floor=usual[name], floor_name="usual size", at_most=10)
 
 
 def seconds(action):
@@ -104,8 +113,9 @@ class Pages:
     def request(self, method, path, body=None, **headers):
         self.connection.request(method, path, body, self.headers | headers)
         response = self.connection.getresponse()
-        text = response.read().decode()
+        text = response.read().decode(errors="replace")
         assert response.status < 400, (path, response.status, text[:300])
+        self.went_to = response.getheader("Location")
         return text
 
     def get(self, path):
@@ -117,6 +127,19 @@ class Pages:
     def post(self, path, **fields):
         headers = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
         return self.request("POST", path, urlencode(fields), **headers)
+
+    def send_form(self, path, having, page=None, **typed):
+        """Send the form at `path` that has a field named `having`. A file is a name and its bytes."""
+        soup = BeautifulSoup(page or self.get(path), "html.parser")
+        form = soup.find(attrs={"name": having}).find_parent("form")
+        boxes = form.select(
+            "input[name]:not([type=checkbox], [type=radio], [type=file]), input[name][checked]"
+        )
+        fields = [(box["name"], box.get("value", "")) for box in boxes if not box.has_attr("disabled")]
+        fields += [(box["name"], box.text.removeprefix("\n")) for box in form.select("textarea[name]")]
+        fields = [field for field in fields if field[0] not in (*typed, "csrfmiddlewaretoken")]
+        body, content_type = encode_multipart_formdata([*fields, *typed.items()])
+        return self.request("POST", urljoin(path, form.get("action")), body, **{"Content-Type": content_type})
 
     def post_json(self, path, value):
         return json.loads(

@@ -60,13 +60,13 @@ def through_api(api):
     assert api.graded(EXERCISE, source(), pause=0.002)["verdict"] == "graded"
 
 
-def through_page(pages, send, code):
+def through_page(pages, send, code, says="Provisional", action="submit"):
     """As the page's script does it, waiting as long between requests as the page asks."""
-    part = pages.post(send, source=code, _action="submit")
+    part = pages.post(send, source=code, _action=action)
     while waiting := re.search(r'hx-get="([^"]+)" hx-trigger="load delay:(\d+)ms', part):
         time.sleep(int(waiting[2]) / 1000)
         part = pages.part(waiting[1])
-    assert "Provisional" in part
+    assert says in part, part
 
 
 def burst(site, tokens, size):
