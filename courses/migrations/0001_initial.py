@@ -178,6 +178,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=40)),
+                ("named_by_host", models.BooleanField(default=False)),
                 ("shows_members", models.BooleanField(default=False)),
                 (
                     "invitation",
@@ -1216,10 +1217,12 @@ class Migration(migrations.Migration):
                         choices=[
                             ("alike", "Near-identical predictions"),
                             ("lookup", "Scores well on shuffled labels"),
+                            ("ahead", "Too good to be true"),
                         ],
                         max_length=10,
                     ),
                 ),
+                ("evidence", models.TextField(default="")),
                 ("entries", models.ManyToManyField(related_name="+", to="courses.teamentry")),
                 (
                     "contest",
