@@ -39,11 +39,12 @@ def question_card(
     solved = bool(last and last.share == 1)
     left = item and standing.attempts_left(item, work)
     active = not (solved or work.closed_at) and (not item or (standing.may_earn(item, work) and left != 0))
-    # Someone with full marks knows the key already.
-    explained = work.closed_at or (solved and (not item or item.assignment.rules.show_answers == "after_due"))
+    # Someone with full marks knows the key already, unless a regrade let them keep those.
+    protected = bool(last and last.regraded_to is not None)
+    knows_key = solved and not protected and (not item or item.assignment.rules.show_answers == "after_due")
+    explained = work.closed_at or knows_key
     # Marks beside fields that have since been edited would mislead.
     current = last and entry.fields == last.submission.fields
-    overdue = item and item.assignment.due and standing.now > item.assignment.due
     context |= {
         "item": item,
         "form": kind.form(question, entry, f"w{work.pk}", result if current else None),
@@ -52,7 +53,8 @@ def question_card(
         "active": active,
         "left": left,
         "best": item and work.share is not None and work.share * item.exercise.points,
-        "kept": work.final.factor if overdue and work.final else 1,
+        "protected": protected,
+        "best_is_earlier": last and work.final_id != last.pk,
         "explanation": kind.explain(question, result) if explained else "",
         "may_reveal": not explained and (last or not active) and may_see_key(standing, work),
     }

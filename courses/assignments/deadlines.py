@@ -18,6 +18,8 @@ class Allowances(NamedTuple):
     # For exams: in percent, and minutes in place of the exam's own.
     extra_time: int = 0
     minutes: int | None = None
+    # See `Extension.window_from`.
+    window_from: datetime | None = None
 
 
 NOTHING_GIVEN = Allowances()
@@ -41,11 +43,14 @@ class Deadline:
     penalties: tuple[LateStep, ...] = ()
     # For an exam.
     minutes: float = 0
+    # In place of `due`, as the time from which late work is taken for so many days.
+    window_from: datetime | None = None
 
     @property
     def last(self) -> datetime | None:
         """The last minute in which anything is taken for credit."""
-        return self.due and self._after(self.late_days + (self.penalties[-1].days if self.penalties else 0))
+        days = self.late_days + (self.penalties[-1].days if self.penalties else 0)
+        return self.due and self._after(self.window_from or self.due, days)
 
     @property
     def closes(self) -> datetime | None:
@@ -60,11 +65,13 @@ class Deadline:
         if self.due is None:
             return 0
         days = max(0, (moment - self.due).days - 1)
-        while moment >= (closing_time(self._after(days)) or moment):
+        while moment >= (closing_time(self._after(self.due, days)) or moment):
             days += 1
         return days
 
     def price(self, moment: datetime) -> Price:
+        if self.window_from and self.has_closed(moment):
+            return Price(0, 0)
         late = self.days_late(moment)
         if late <= self.late_days:
             return Price(late, 1)
@@ -73,9 +80,8 @@ class Deadline:
                 return Price(self.late_days, 1 - step.penalty)
         return Price(0, 0)
 
-    def _after(self, days: int) -> datetime:
-        assert self.due is not None
-        return (self.due.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else self.due
+    def _after(self, start: datetime, days: int) -> datetime:
+        return (start.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else start
 
 
 def effective_deadline(assignment: Assignment, given: Allowances = NOTHING_GIVEN) -> Deadline:
@@ -91,7 +97,8 @@ def effective_deadline(assignment: Assignment, given: Allowances = NOTHING_GIVEN
         return Deadline(zone, opens, due and due + extra, extended, minutes=minutes)
     if isinstance(rules, Homework):
         late_days = given.late_days if rules.late_days is None else min(given.late_days, rules.late_days)
-        return Deadline(zone, opens, due, extended, late_days, tuple(rules.late))
+        window_from = given.window_from and assignment.due and max(given.window_from, assignment.due)
+        return Deadline(zone, opens, due, extended, late_days, tuple(rules.late), window_from=window_from)
     return Deadline(zone, opens, due, extended)
 
 

@@ -56,6 +56,7 @@ def choose_final(attempts: list[Scored], pick: int | None) -> dict[str, Any]:
     )
     return {
         "final_id": final and final.pk,
+        "factor": final.factor if final else 1,
         "provisional": final and final.provisional * final.factor,
         "share": final and (final.share or 0) * final.factor,
     }
@@ -85,7 +86,7 @@ def price_if_late(work: Work, received_at: datetime) -> None:
         and received_at > item.assignment.due
     ):
         reprice(work.member)
-        work.refresh_from_db(fields=["late_days", "final", "provisional", "share"])
+        work.refresh_from_db(fields=["late_days", "final", "factor", "provisional", "share"])
 
 
 def require_days_to_spend(standing: Standing, assignment: Assignment) -> None:

@@ -26,6 +26,8 @@ class Points:
     counted: float = 0
     # Some of it is still to be graded, or marked by hand.
     waiting: bool = False
+    # What late penalties took.
+    lost: float = 0
     # It closed with nothing handed in.
     missing: bool = False
     # An exam whose mark is not released.
@@ -77,8 +79,8 @@ class Standing:
         left = self.outline.spec.late_days
         if spent := self.late_days_spent:
             left = max(0, left - sum(spent.values()) + spent.get(assignment.id, 0))
-        if extension := self.extensions.get(assignment.id):
-            return Allowances(extension.due, left, self.member.extra_time, extension.minutes)
+        if given := self.extensions.get(assignment.id):
+            return Allowances(given.due, left, self.member.extra_time, given.minutes, given.window_from)
         return Allowances(None, left, self.member.extra_time)
 
     def can_see(self, assignment: Assignment) -> bool:
@@ -155,7 +157,10 @@ class Standing:
 
     def is_held(self, assignment: Assignment) -> bool:
         """Whether it is an exam that they have begun, and whose mark they may not see yet."""
-        return assignment.id in self.sittings and not self.exam_marks_are_released(assignment)
+        sitting = self.sittings.get(assignment.id)
+        if not sitting or (sitting.earlier_mark is not None and not sitting.handed_in_at):
+            return False
+        return not self.exam_marks_are_released(assignment)
 
     def points(self, item: Item) -> Points:
         return self._add_up([part_of(item)], item.exercise.points)[0]
@@ -176,6 +181,8 @@ class Standing:
             return Points(out_of, rounded(override.points), counted=out_of, override=override)
         parts, scale = self.term.parts[key], 1.0
         if assignment.kind == "exam" and (sitting := self.sittings.get(key)):
+            if sitting.earlier_mark is not None and not sitting.handed_in_at:
+                return Points(out_of, sitting.earlier_mark, counted=out_of)
             # A question added to the exam or taken from it since must not cost them anything.
             paper = sum(worth for item, worth, _ in parts if item in self.works)
             if not (sitting.handed_in_at and paper):
@@ -194,6 +201,7 @@ class Standing:
     def _add_up(self, parts: Iterable[Part], out_of: float, scale: float = 1) -> tuple[Points, float]:
         """With them, the points that still wait for a mark."""
         works, earned, counted, waiting, provisional, unfinished = self.works, None, 0.0, 0.0, False, False
+        lost = 0.0
         for key, worth, with_holdout in parts:
             if (work := works.get(key)) is None:
                 continue
@@ -208,7 +216,9 @@ class Standing:
                 share = work.share or 0
             earned = (earned or 0) + share * worth * scale
             counted += worth
-        return Points(out_of, earned, provisional, counted * scale, unfinished), waiting * scale
+            if 0 < work.factor < 1:
+                lost += share * worth * (1 / work.factor - 1)
+        return Points(out_of, earned, provisional, counted * scale, unfinished, lost), waiting * scale
 
     def _has_lapsed(self, assignment: Assignment) -> bool:
         if assignment.due is None and self.term.has_ended and self.can_see(assignment):

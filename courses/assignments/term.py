@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from courses.assignments.deadlines import Allowances, effective_deadline
@@ -141,7 +142,8 @@ class Term:
 def _extensions_to(assignments: list[int]) -> dict[int, list[Any]]:
     found = defaultdict(list)
     rows = Extension.objects.filter(assignment__in=assignments, member__dropped=False).order_by("pk")
-    fields = ("assignment", "member", "due", "minutes", "granted_at", "resit")
+    closes_by = Coalesce("window_from", "due")
+    fields = ("assignment", "member", closes_by, "minutes", "granted_at", "resit")
     for assignment, *terms in rows.values_list(*fields):
         found[assignment].append(terms)
     return found

@@ -85,8 +85,13 @@ def _begin(standing: Standing, exam: Assignment, paper: list[Work]) -> Sitting:
 
 def _begin_again(standing: Standing, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
     what = "Began the exam again, in place of the earlier sitting"
+    mark = standing.total(exam)
+    if is_overridden := standing.marked(exam).override is not None:
+        what += ". What staff had set for that sitting lapses with it"
     with on_record(standing.course, only(standing.member), exam, what, about_time=True):
         assert earlier.handed_in_at
+        if is_overridden:
+            standing.member.overrides.create(assignment=exam, reason=what)
         replaced = standing.member.replaced_sittings.create(
             assignment=exam, started_at=earlier.started_at, handed_in_at=earlier.handed_in_at
         )
@@ -94,7 +99,11 @@ def _begin_again(standing: Standing, exam: Assignment, earlier: Sitting, paper: 
         Attempt.objects.filter(work__in=works_of(earlier)).update(counts=False)
         works_of(earlier).update(item=None, final=None, provisional=None, share=None, unmarked=False)
         earlier.delete()
-        return _begin(standing, exam, paper)
+        sitting = _begin(standing, exam, paper)
+        if mark.counted == mark.out_of:
+            sitting.earlier_mark = mark.earned
+            sitting.save(update_fields=["earlier_mark"])
+        return sitting
 
 
 def is_running(sitting: Sitting, now: datetime) -> bool:
@@ -115,6 +124,18 @@ def works_of(sitting: Sitting) -> Any:
 
 def hand_in(standing: Standing, sitting: Sitting) -> None:
     """Mark what was saved. Handing in twice does nothing more."""
+    member = standing.member
+    if not (replaced := member.replaced_sittings.filter(assignment=sitting.assignment_id).last()):
+        _mark_paper(standing, sitting, [])
+        return
+    with on_record(standing.course, only(member), None, "Handed in the exam again"):
+        earlier = Attempt.objects.filter(work__replaced_sittings=replaced).select_related("submission")
+        _mark_paper(standing, sitting, list(earlier))
+
+
+def _mark_paper(standing: Standing, sitting: Sitting, earlier: list[Attempt]) -> None:
+    """An answer unchanged since the earlier sitting keeps its mark, which staff may have given or spared."""
+    by_variant = {attempt.submission.variant_id: attempt for attempt in earlier}
     with transaction.atomic():
         works = list(works_of(sitting).select_for_update(of=["self"]).select_related("variant"))
         sitting.handed_in_at = min(standing.now, sitting.ends_at)
@@ -124,8 +145,13 @@ def hand_in(standing: Standing, sitting: Sitting) -> None:
             return
         for work in works:
             question, entry = work.variant.question, draft_entry(work)
-            result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
-            record_answer(standing, work, entry, result, counts=True)
+            same = by_variant.get(work.variant_id)
+            if same and same.submission.fields == entry.fields and same.submission.result:
+                attempt = record_answer(standing, work, entry, same.submission.result, counts=True)
+                Attempt.objects.filter(pk=attempt.pk).update(regraded_to=same.regraded_to)
+            else:
+                result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
+                record_answer(standing, work, entry, result, counts=True)
 
 
 def retime(standing: Standing, sitting: Sitting) -> None:

@@ -16,7 +16,8 @@ from courses.models import Course, Extension, Item, Member, Override, Sitting, W
 
 # What marks depend on. A model instance costs twenty times as much to make as one of these.
 WorkRow = namedtuple(
-    "WorkRow", "member_id item_id closed_at used pending unmarked final_id late_days provisional share"
+    "WorkRow",
+    "member_id item_id closed_at used pending unmarked final_id late_days factor provisional share",
 )
 _as_work_row: Any = partial(tuple.__new__, WorkRow)
 
@@ -54,8 +55,8 @@ def standings_of(
     if not (keys := [member.pk for member in members]):
         return
     overrides = _newest(Override, keys, "points", "excused")
-    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "released")
-    extensions = _newest(Extension, keys, "due", "minutes")
+    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "earlier_mark", "released")
+    extensions = _newest(Extension, keys, "due", "minutes", "window_from")
     groups = groupby(_work_rows(keys) if items is None else _work_rows_on(term, items), itemgetter(0))
     key, rows = next(groups, (None, ()))
     for member in sorted(members, key=attrgetter("pk")):

@@ -60,7 +60,7 @@ def _plain(outline: Outline, reports: list[Report]) -> Rows:
     titles = _distinct(assignments)
     header: list[object] = ["Username", "Name", "Email", "Student ID", "Section"]
     header += [f"{titles[each.id]} (out of {points(each.points)})" for each in assignments]
-    header += [*(f"{name} (%)" for name in categories), "Total (%)", "Letter", "Notes"]
+    header += [*(f"{name} (%)" for name in categories), "Total (%)", "Letter", "Late days spent", "Notes"]
     return [
         header,
         *(
@@ -69,7 +69,7 @@ def _plain(outline: Outline, reports: list[Report]) -> Rows:
                 *(_student_id(each.member), each.member.section),
                 *_cells(each, list(titles), None, "EX"),
                 *(subtotal.percent for subtotal in each.subtotals if categories),
-                *(each.percent, each.letter, _notes(each, titles)),
+                *(each.percent, each.letter, each.late_days.total(), _notes(each, titles)),
             ]
             for each in reports
         ),
@@ -85,7 +85,8 @@ def _canvas(outline: Outline, reports: list[Report]) -> Rows:
         *(
             [
                 *(_sortable_name(each.member), each.member.identity.get("canvas_id")),
-                *(each.member.identity.get("sis_user_id"), _login(each.member, "sis_login_id")),
+                each.member.identity.get("sis_user_id") or _student_id(each.member),
+                _login(each.member, "sis_login_id"),
                 *(each.member.section, *_cells(each, list(titles), None, "EX"), each.percent),
             ]
             for each in reports
@@ -163,9 +164,10 @@ def _notes(student: Report, titles: dict[int, str]) -> str:
     """All that a row's numbers leave unsaid about its total."""
     dropped, notes = student.dropped, []
     for key, title in titles.items():
-        mark = student.marks[key]
-        if key in dropped or mark.override or mark.provisional or mark.held or mark.is_partial:
-            notes.append(f"{title}: {', '.join(remarks(mark, key in dropped))}.")
+        mark, days = student.marks[key], student.late_days.get(key, 0)
+        is_late = mark.lost or days
+        if key in dropped or is_late or mark.override or mark.provisional or mark.held or mark.is_partial:
+            notes.append(f"{title}: {', '.join(remarks(mark, key in dropped, days))}.")
     return " ".join(["Dropped from the course.", *notes] if student.member.dropped else notes)
 
 

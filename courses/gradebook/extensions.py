@@ -3,7 +3,9 @@
 from datetime import datetime
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from courses.assignments.deadlines import closing_time
 from courses.assignments.standing import Standing
 from courses.gradebook.following import follow_deadlines, open_holdouts
 from courses.gradebook.record import on_record
@@ -24,9 +26,12 @@ def grant_extensions(
 ) -> list[Extension]:
     """Each replaces what its student had, so one that gives nothing is a withdrawal.
 
-    A holdout that was open stays so for the submission it scored, and new work is locked afresh.
+    A holdout that was open stays so for the submission it scored, and new work is locked afresh. An
+    extension of homework to a time already past only changes what lateness cost.
     """
     course = Course.objects.get(pk=assignment.course_id)
+    closes = closing_time(due)
+    is_past = assignment.kind == "homework" and closes is not None and closes <= timezone.now()
     terms = [
         due and f"Extended to {when(due, course)}",
         minutes and f"{minutes} minutes allowed",
@@ -39,16 +44,17 @@ def grant_extensions(
                 member=standing.member,
                 assignment=assignment,
                 due=due,
+                window_from=_window_from(standing, assignment, due) if is_past else None,
                 minutes=minutes,
                 resit=resit,
                 reason=reason,
                 granted_by=by,
-                after_opening=_has_seen_results(standing, assignment),
+                after_opening=not is_past and _has_seen_results(standing, assignment),
             )
             for standing in before
         ]
         Extension.objects.bulk_create(granted)
-        if due:
+        if due and not is_past:
             models = Work.objects.filter(item__assignment=assignment, exercise__data__isnull=False)
             models.filter(member__in=members).update(closed_at=None)
         follow_deadlines(course, members, before, {assignment.pk})
@@ -64,6 +70,11 @@ def set_extra_time(course: Course, members: QuerySet[Member], percent: int, by: 
         Change.objects.bulk_create(
             Change(member=standing.member, what=what, about_time=True, made_by=by) for standing in before
         )
+
+
+def _window_from(standing: Standing, assignment: Assignment, due: datetime | None) -> datetime | None:
+    had = standing.deadline(assignment)
+    return due and had.due and min(due, had.window_from or had.due)
 
 
 def _has_seen_results(standing: Standing, assignment: Assignment) -> bool:

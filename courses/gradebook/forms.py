@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from datetime import datetime, time
+from difflib import get_close_matches
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from courses.assignments.standing import Standing
 from courses.gradebook.cohort import students_of
 from courses.models import Assignment, Extension
 from courses.people.sections import in_sections, sections_of
+from courses.people.sheets import name_words
 from courses.times import when
 from exercises.arithmetic import evaluate
 from exercises.templatetags.markup import points
@@ -116,19 +118,26 @@ class StudentsForm(Form):
             del self.fields["sections"]
 
     def clean_students(self) -> set[int]:
-        known: dict[str, set[int]] = defaultdict(set)
+        exact: dict[str, set[int]] = defaultdict(set)
+        loose: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        spelt = {}
         people = self.roll.values_list("pk", "user__username", "user__email", "user__name")
         for pk, *names in people:
             for name in filter(None, names):
-                known[_plain(name)].add(pk)
+                exact[_plain(name)].add(pk)
+                loose[name_words(name)].add(pk)
+                spelt[_plain(name)] = name
         found, unknown = set(), []
-        for name in _names(self.cleaned_data["students"], known):
-            if len(known.get(_plain(name), ())) > 1:
+        for name in _names(self.cleaned_data["students"], exact):
+            meant = exact.get(_plain(name)) or loose.get(name_words(name), set())
+            if len(meant) > 1:
                 raise ValidationError(f"Several students are called “{name}”. Give a username.")
-            found |= known.get(_plain(name), set())
-            unknown += [] if _plain(name) in known else [f"“{name[:80]}”"]
-        if unknown:
-            raise ValidationError(f"No student of this course is called {', '.join(unknown[:10])}.")
+            found |= meant
+            unknown += [] if meant else [name[:80]]
+        if unknown := unknown[:10]:
+            said = f"No student of this course is called “{'”, “'.join(unknown)}”."
+            near = [spelt[each] for name in unknown for each in get_close_matches(_plain(name), spelt, 1)]
+            raise ValidationError(f"{said} Did you mean {', '.join(near)}?" if near else said)
         return found
 
     def clean(self) -> None:

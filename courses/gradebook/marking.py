@@ -20,7 +20,11 @@ def set_override(
 ) -> None:
     """With no points and no excuse, the mark that was earned counts again."""
     points = None if excused else points
-    what = "Excused" if excused else "Override lifted" if points is None else f"Mark set to {shown(points)}"
+    if excused or points is not None:
+        what = "Excused" if excused else f"Mark set to {shown(points)}"
+    else:
+        last = member.overrides.filter(assignment=assignment).last()
+        what = "No longer excused" if last and last.excused else "Override lifted"
     with on_record(member.course, only(member), assignment, what, by, reason):
         Override.objects.create(
             member=member, assignment=assignment, points=points, excused=excused, reason=reason, set_by=by

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from django.db import transaction
 from django.db.models import QuerySet
 
-from courses.assignments.standing import Standing
+from courses.assignments.standing import Points, Standing
 from courses.assignments.term import Term
 from courses.gradebook.cohort import standings
 from courses.models import Assignment, Course, Member, User
@@ -42,23 +42,31 @@ def on_record(
                 continue
             for slug, each in new.outline.assignments.items():
                 former = old.outline.assignments.get(slug)
-                earlier, later = old.marked(former).earned if former else None, new.marked(each)
+                earlier, later = old.marked(former) if former else Points(0), new.marked(each)
                 named = assignment is not None and each.id == assignment.id
-                if named or earlier != later.earned:
+                if named or earlier.earned != later.earned:
+                    said = what if named or not assignment else f"{assignment.title}: {what}"
+                    if _holdout_opened(earlier, later):
+                        said += ". That opened the holdout, whose mark replaces the provisional one"
                     changes.append(
                         Change(
                             member=new.member,
                             assignment=each,
-                            what=what if named or not assignment else f"{assignment.title}: {what}",
+                            what=said,
                             reason=reason,
                             about_time=about_time,
-                            before=earlier,
+                            before=earlier.earned,
                             after=later.earned,
                             provisional=later.provisional,
                             made_by=by,
                         )
                     )
         Change.objects.bulk_create(changes)
+
+
+def _holdout_opened(earlier: Points, later: Points) -> bool:
+    still_counts = later.counted >= earlier.counted and not later.override
+    return earlier.provisional and not later.provisional and still_counts
 
 
 def team_on_record(team: Team, what: str, reason: str = "") -> AbstractContextManager[list[Standing]]:

@@ -210,9 +210,13 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     share = kept(attempt.share, other.share, regrade.never_lower)
     update: dict[str, Any] = {"predictions": bytes(other.predictions)}
     note, provenance = f"Regraded: {regrade.reason}", result.provenance
-    if regrade.never_lower:
+    regraded_to = other.provisional if provisional != other.provisional else None
+    if variant and regraded_to is not None:
+        note += " The key has changed, and this answer keeps its earlier mark."
+    elif regrade.never_lower and not variant:
         # Said of every result, as which ones it held up would tell of a locked holdout.
         note += " Where the earlier mark was higher, it stands."
+    if regrade.never_lower:
         provenance = provenance | {"no_lower_than_on": submission.version_id or ""}
     if share is not None and share != other.share:
         update["score"] = share * result.max_score
@@ -225,7 +229,7 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     other.save()
     submission.version_id, submission.variant = regrade.version_id, variant
     replace_result(submission, result, **provenance)
-    marks = marks_of(result) | {"provisional": provisional, "share": share}
+    marks = marks_of(result) | {"provisional": provisional, "share": share, "regraded_to": regraded_to}
     Attempt.objects.filter(pk=attempt.pk).update(**marks)
 
 

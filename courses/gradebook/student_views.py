@@ -65,6 +65,7 @@ def _marks(viewer: Standing, of: Standing) -> dict[str, Any]:
         "report": found,
         "subtotals": [(each, _rows(viewer, of, found, each)) for each in found.subtotals if each.assignments],
         "grading": of.outline.spec.grading,
+        "percent_a_weight": 100 / (sum(each.weight for each in found.subtotals) or 1),
         "budget": budget,
         "days_left": max(0, budget - of.late_days_spent.total()),
         "changes": changes if as_staff else as_its_student_sees(of, changes[:RECENT]),
@@ -76,20 +77,18 @@ def _rows(viewer: Standing, of: Standing, found: Report, subtotal: Subtotal) -> 
 
     def row(assignment: Assignment) -> str:
         mark, deadline = found.marks[assignment.id], of.deadline(assignment)
-        said = remarks(mark, dropped := assignment.id in subtotal.dropped)
+        said = remarks(mark, dropped := assignment.id in subtotal.dropped, found.late_days[assignment.id])
         if not (mark.counted or said):
             said.append("does not count yet")
-        if days := of.late_days_spent.get(assignment.id):
-            said.append(f"{days} late day{'s' * (days > 1)}")
         title = escape(assignment.title)
         if viewer.can_see(assignment):
             title = f'<a href="{assignment.slug}/">{title}</a>'
         if deadline.due:
             title += f"<small>Due {when(deadline.due, of.course)}{' (extended)' * deadline.extended}</small>"
-        return (
-            f'<tr><th scope="row">{title}</th><td class="muted small">{", ".join(said).capitalize()}</td>'
-            f'<td class="right{" dropped" * dropped}">{points(mark.earned)} / {points(mark.out_of)}</td></tr>'
-        )
+        if said:
+            title += f'<small class="remarks">{", ".join(said).capitalize()}</small>'
+        score = f"{points(mark.earned)} / {points(mark.counted or mark.out_of)}"
+        return f'<tr><th scope="row">{title}</th><td class="right{" dropped" * dropped}">{score}</td></tr>'
 
     keys = set(subtotal.assignments)
     return mark_safe("".join(row(each) for each in of.outline.assignments.values() if each.id in keys))
@@ -113,7 +112,9 @@ def _mark(viewer: Standing, of: Standing, assignment: Assignment) -> dict[str, A
         "assignment": assignment,
         "mark": shown,
         "held": of.is_held(assignment),
-        "remarks": ", ".join(remarks(shown, assignment.id in report(of).dropped)),
+        "remarks": ", ".join(
+            remarks(shown, assignment.id in report(of).dropped, of.late_days_spent[assignment.id])
+        ),
         "deadline": of.deadline(assignment),
         "sitting": of.sittings.get(assignment.id),
         "scaled_from": paper if is_exam and abs(paper - assignment.points) > 1e-9 else 0,

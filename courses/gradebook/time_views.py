@@ -15,6 +15,7 @@ from courses.gradebook.extensions import grant_extensions, set_extra_time
 from courses.gradebook.forms import ExtensionForm, ExtraTimeForm
 from courses.models import Assignment, Extension, Member
 from courses.web import Request
+from exercises.templatetags.markup import points
 
 
 def time(request: Request, course: str) -> HttpResponse:
@@ -66,9 +67,12 @@ def extensions(request: Request, course: str, assignment: str) -> HttpResponse:
 def withdraw(request: Request, course: str, assignment: str, member: int) -> HttpResponse:
     standing, found = _extendable_for(request, course, assignment)
     student = student_for(standing, member)
+    before = student.marked(found).earned
     if found.pk in student.extensions:
         grant_extensions(only(student.member), found, None, request.user)
-    messages.success(request, f"{student.member.user} has the usual deadline again.")
+    after = Standing(student.member).marked(found).earned
+    moved = f" Their mark went from {points(before)} to {points(after)}." if after != before else ""
+    messages.success(request, f"{student.member.user} has the usual deadline again.{moved}")
     return redirect("gradebook-extensions", course, assignment)
 
 

@@ -1,7 +1,9 @@
 """From a student's marks to their total. Their page, the gradebook and every export all call `report`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from courses.assignments.standing import Points, Standing
 from courses.gradebook.schema import Category
@@ -45,10 +47,19 @@ class Report:
     letter: str
     # A locked holdout can still move the total.
     provisional: bool
+    # By assignment id.
+    late_days: Counter[int]
 
     @property
     def dropped(self) -> set[int]:
         return {key for subtotal in self.subtotals for key in subtotal.dropped}
+
+    @property
+    def addends(self) -> list[tuple[Subtotal, float]]:
+        """What each category adds, rounded along the running sum so that the figures make the total."""
+        counting = [subtotal for subtotal in self.subtotals if subtotal.share]
+        sums = map(rounded, accumulate((subtotal.adds for subtotal in counting), initial=0))
+        return [(each, end - start) for each, (start, end) in zip(counting, pairwise(sums), strict=True)]
 
 
 def report(standing: Standing) -> Report:
@@ -62,24 +73,31 @@ def report(standing: Standing) -> Report:
     # A category in which nothing counts yet leaves its weight to the others.
     counting = [subtotal for subtotal in subtotals if subtotal.out_of and subtotal.weight]
     if not counting:
-        return Report(standing.member, marks, subtotals, None, "", False)
+        return Report(standing.member, marks, subtotals, None, "", False, standing.late_days_spent)
     weights = sum(subtotal.weight for subtotal in counting)
     for subtotal in counting:
         subtotal.share = subtotal.weight / weights
     percent = rounded(sum(subtotal.adds for subtotal in counting))
     provisional = any(marks[key].provisional for subtotal in counting for key in subtotal.assignments)
-    return Report(standing.member, marks, subtotals, percent, grading.letter(percent), provisional)
+    letter = grading.letter(percent)
+    return Report(standing.member, marks, subtotals, percent, letter, provisional, standing.late_days_spent)
 
 
-def remarks(mark: Points, dropped: bool) -> list[str]:
+def remarks(mark: Points, dropped: bool, late_days: int) -> list[str]:
     """What a mark's number leaves unsaid."""
     if mark.override:
         said = ["excused" if mark.override.excused else "set by staff"]
     else:
         said = ["not released yet"] * mark.held + ["not handed in"] * mark.missing
-        said += ["provisional"] * mark.provisional + ["waiting to be marked"] * mark.waiting
+        said += ["provisional"] * mark.provisional
+        if mark.waiting:
+            said.append("part is still being marked" if mark.counted else "waiting to be marked")
         if mark.is_partial:
-            said.append(f"counts out of {points(mark.counted)} so far")
+            said.append(f"{points(mark.counted)} of its {points(mark.out_of)} points count so far")
+        if mark.lost:
+            said.append(f"{points(mark.lost)} lost to a late penalty")
+    if late_days:
+        said.append(f"{late_days} late day{'s' * (late_days > 1)} spent")
     return said + ["dropped"] * dropped
 
 

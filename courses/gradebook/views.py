@@ -57,6 +57,7 @@ def export_page(request: Request, course: str) -> HttpResponse:
         "standing": standing,
         "cautions": list(found.cautions()),
         "left_out": found.left_out_of_moodle(),
+        "unknown_to_canvas": sum("canvas_id" not in each.member.identity for each in found.reports),
     }
     return render(request, "gradebook/export.html", context)
 
@@ -73,7 +74,7 @@ def download(request: Request, course: str) -> HttpResponse:
 
 def record(request: Request, course: str) -> HttpResponse:
     standing = staff_in(request.user, course)
-    changes = Change.objects.filter(member__course=standing.course, member__guest=False)
+    changes = Change.objects.filter(member__in=students_of(standing.course, dropped=True))
     page = page_of(request, listed(changes).select_related("member__user"), PAGE)
     return render(request, "gradebook/record.html", {"standing": standing, "page": page})
 
@@ -128,4 +129,6 @@ def _cell(student: Standing, found: Report, assignment: Assignment, dropped: boo
         text = f'<span class="missing">{text}</span>'
     else:
         text = "≈" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
-    return f"<s>{text}</s>" if dropped else text, remarks(mark, dropped)
+    if (late_days := found.late_days.get(assignment.id, 0)) or mark.lost:
+        text += "<sup>L</sup>"
+    return f"<s>{text}</s>" if dropped else text, remarks(mark, dropped, late_days)

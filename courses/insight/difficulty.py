@@ -11,6 +11,8 @@ from functools import cached_property
 from statistics import NormalDist, correlation, fmean
 from typing import NamedTuple
 
+from django.db.models.functions import Coalesce
+
 from courses.insight.classroom import attempts_on
 from courses.models import Item
 
@@ -112,7 +114,8 @@ class Figures:
 def figures_of(items: list[Item]) -> list[Figures]:
     """For the items of one assignment."""
     figures = {item.pk: Figures(item) for item in items}
-    columns = ("pk", "work__item", "work__member", "work__final", "spent", "provisional", "mistakes")
+    by_present_key = Coalesce("regraded_to", "provisional")
+    columns = ("pk", "work__item", "work__member", "work__final", "spent", by_present_key, "mistakes")
     for pk, item, member, final, spent, share, mistakes in (
         attempts_on(items).order_by("pk").values_list(*columns)
     ):

@@ -38,6 +38,8 @@ class Work(models.Model):
     unmarked = models.BooleanField(default=False)
     final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
     late_days = models.SmallIntegerField(default=0)
+    # The final attempt's, which the two shares already allow for.
+    factor = models.FloatField(default=1)
     provisional = models.FloatField(null=True)
     # For a model this comes from the holdout: only `Standing` may hand it out.
     share = models.FloatField(null=True)
@@ -74,6 +76,8 @@ class Attempt(models.Model):
     spent = models.BooleanField(default=True)
     provisional = models.FloatField(null=True)
     share = models.FloatField(null=True)
+    # What `provisional` would be, had a regrade not kept the higher mark from before it.
+    regraded_to = models.FloatField(null=True)
     # See `courses.insight.digests`. Like `share`, a model's measures tell of the holdout.
     mistakes = models.TextField(blank=True)
     measures = models.JSONField(default=dict)
@@ -92,6 +96,8 @@ class Extension(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="extensions")
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
     due = models.DateTimeField(null=True)
+    # If `due` had passed when it was granted, the late window stays where it was: it runs from this.
+    window_from = models.DateTimeField(null=True)
     # For an exam: in place of its own minutes, and leave to sit it once more.
     minutes = models.IntegerField(null=True)
     resit = models.CharField(max_length=4, choices=Resit, blank=True)
@@ -122,6 +128,8 @@ class Sitting(models.Model):
     started_at = models.DateTimeField()
     ends_at = models.DateTimeField()
     handed_in_at = models.DateTimeField(null=True)
+    # The released mark of a sitting that this one replaces. It stands until this one is handed in.
+    earlier_mark = models.FloatField(null=True)
     # An instructor gave out its mark before the exam's own time for that.
     released = models.BooleanField(default=False)
 

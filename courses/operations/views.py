@@ -60,7 +60,7 @@ def rerun_all(request: Request) -> HttpResponse:
             count += 1
         except Refused:
             refused += 1
-    left = f" Left as they are: {refused}. Rerun one to see why." if refused else ""
+    left = f" Left as they are: {refused}. Try one alone to see why." if refused else ""
     messages.success(request, f"Being graded again: {count}.{left}")
     return redirect("operations")
 
