@@ -14,6 +14,7 @@ in_assignment = [
     path("start/", exams.start, name="exam-start"),
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
+    path("release/", exams.release, name="exam-release"),
 ]
 
 in_course: list[URLPattern | URLResolver] = [

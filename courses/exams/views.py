@@ -5,21 +5,26 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from courses.access import assignment_for, standing_in
+from courses.access import assignment_for, instructor_in, standing_in
 from courses.assignments.standing import Standing
 from courses.assignments.visibility import visible_result
 from courses.assignments.work import draft_entry
-from courses.exams import sittings
+from courses.exams import releasing, sittings
 from courses.home import summarise
 from courses.models import Assignment, Attempt, Sitting
 from courses.web import Request
 from exercises.kinds import Entry
+from exercises.kinds.questions.readings import outcome
 from exercises.models import definition_of
 from exercises.submissions import Refused
+from exercises.templatetags.markup import points
+
+TONES = {"right": "good", "partly": "warn", "wrong": "bad"}
 
 
 def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpResponse:
-    sitting = None if sittings.may_sit_again(standing, exam) else standing.sittings.get(exam.pk)
+    again = sittings.may_sit_again(standing, exam) and standing.extensions[exam.pk].resit
+    sitting = None if again else standing.sittings.get(exam.pk)
     if sitting and sittings.is_running(sitting, standing.now):
         context = {"standing": standing, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
         response = render(request, "exams/sitting.html", context)
@@ -29,11 +34,12 @@ def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpRes
     if sitting and not sitting.handed_in_at:
         sittings.hand_in(standing, sitting)
     context = {"standing": standing, "exam": exam, "sitting": sitting, "summary": summarise(standing, exam)}
+    if standing.member.is_staff:
+        context["overview"] = releasing.overview(standing, exam)
     if not sitting:
-        return render(request, "exams/start.html", context)
-    released = standing.exam_marks_are_released(exam)
+        return render(request, "exams/start.html", context | {"again": again})
     review = _review(standing, sitting) if standing.keys_are_released(exam) else []
-    return render(request, "exams/review.html", context | {"released": released, "review": review})
+    return render(request, "exams/review.html", context | {"review": review})
 
 
 @require_POST
@@ -51,6 +57,15 @@ def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
     standing, exam = _exam_for(request, course, assignment)
     if sitting := standing.sittings.get(exam.pk):
         sittings.hand_in(standing, sitting)
+    return redirect(exam.url)
+
+
+@require_POST
+def release(request: Request, course: str, assignment: str) -> HttpResponse:
+    instructor_in(request.user, course)
+    standing, exam = _exam_for(request, course, assignment)
+    count = releasing.release_marks(standing, exam)
+    messages.success(request, f"Released {count} mark{'s' * (count != 1)}.")
     return redirect(exam.url)
 
 
@@ -89,11 +104,14 @@ def _review(standing: Standing, sitting: Sitting) -> list[dict]:
         Attempt.objects.filter(work__in=works).select_related("submission__variant", "work").order_by("work")
     ):
         variant, result = attempt.submission.variant, visible_result(standing, attempt)
-        assert variant is not None
+        assert variant is not None and result is not None
+        score, out_of = result.score, result.max_score
         kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)
         rows.append(
             {
-                "result": result,
+                "mark": "Waiting to be marked" if score is None else f"{points(score)} / {points(out_of)}",
+                "tone": "" if score is None else TONES[outcome(score / out_of if out_of else 1)],
+                "notes": result.notes,
                 "form": kind.form(variant.question, entry, f"w{attempt.work_id}", result),
                 "explanation": kind.explain(variant.question, result),
             }

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from exercises import markup
 from exercises.arithmetic import visible
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
 from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
-from exercises.kinds.questions.sheet import Sheet, render
+from exercises.kinds.questions.sheet import NOTHING, Sheet, figures, render
 from grader.questions import Essay
 from grader.results import Result
 
@@ -33,7 +34,8 @@ class EssayKind(QuestionKind[Essay]):
             text=sheet.value(ANSWER),
             limit=f"{MAX_ESSAY:,}",
             badge=sheet.badge(ANSWER),
-            remarks=sheet.remarks(ANSWER),
+            remarks=(remarks := sheet.remarks(ANSWER)),
+            commented=bool(remarks and sheet.value(ANSWER).strip()),
         )
 
     def read(self, question: Essay, fields: Fields) -> Readings:
@@ -57,6 +59,12 @@ class EssayKind(QuestionKind[Essay]):
 
     def judge(self, question: Essay, readings: Readings, known: Known) -> Judgement:
         return Judgement.of(readings[ANSWER].mark(ANSWER))
+
+    def explain(self, question: Essay, result: Result | None) -> SafeString:
+        if not (question.solution or question.solution_figures):
+            return NOTHING
+        worked = format_html("{}{}", markup.block(question.solution), figures(question.solution_figures))
+        return render("explanation", heading=self.heading, worked=worked)
 
     def reveal(self, question: Essay) -> SafeString:
         return format_html("<p>{}</p>", "Staff read and mark this answer.")

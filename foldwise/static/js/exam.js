@@ -1,12 +1,14 @@
 // The exam's clock and its overview. The server decides when time is up; this only shows it.
-import { sync, valuesOf } from "./drafts.js";
+import { sync } from "./drafts.js";
 import { ask, serverNow, toast } from "./page.js";
 
 const CHECK_MS = 20000;
+const STATES = { unreadable: "Cannot be read", partly: "Partly answered", empty: "Not answered", done: "Answered" };
 const clock = document.querySelector(".clock");
 const timer = clock.querySelector("[role=timer]");
 const forms = [...document.querySelectorAll("form[data-draft]")];
 const handIn = document.getElementById("hand-in");
+const unfinished = handIn.querySelector("[data-unfinished]");
 let ends = Number(clock.dataset.ends);
 let checkedAt = 0;
 
@@ -32,24 +34,58 @@ function tick() {
   if (Date.now() - checkedAt > (left ? CHECK_MS : 1000)) check();
 }
 
-function overview() {
-  const answered = forms.map((form) => Object.values(valuesOf(form)).some(Boolean));
-  clock.querySelectorAll(".step").forEach((step, index) => {
-    step.classList.toggle("done", answered[index]);
-    step.ariaLabel = `Question ${index + 1}, ${answered[index] ? "answered" : "not answered"}`;
-  });
-  const open = answered.flatMap((done, index) => (done ? [] : index + 1));
-  handIn.querySelector("[data-unanswered]").textContent = open.length
-    ? `Not answered yet: ${open.join(", ")}.`
-    : "You have answered every question.";
+// A set of options is one thing to answer, and so is every other field.
+const isFilled = (field) =>
+  field.matches("[type=radio], [type=checkbox]")
+    ? field.closest("fieldset").querySelector(":checked")
+    : field.value.trim();
+
+function stateOf(form) {
+  const fields = [...form.querySelectorAll("[name]")];
+  if (!fields.some(isFilled)) return "empty";
+  if (!form.querySelector("[data-unreadable]").hidden) return "unreadable";
+  return fields.every(isFilled) ? "done" : "partly";
 }
 
-for (const form of forms) form.addEventListener("submit", (event) => event.preventDefault());
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+function lineFor(state, states) {
+  const numbers = states.flatMap((each, index) => (each === state ? index + 1 : []));
+  if (!numbers.length) return [];
+  const line = element("p", { className: `notice ${state === "unreadable" ? "error" : "warning"}` });
+  line.append(`${STATES[state]}: question${numbers.length > 1 ? "s" : ""} `);
+  for (const { type, value } of new Intl.ListFormat("en-GB").formatToParts(numbers.map(String))) {
+    line.append(type === "element" ? element("a", { href: `#question-${value}`, textContent: value }) : value);
+  }
+  line.append(".");
+  return line;
+}
+
+function overview() {
+  const states = forms.map(stateOf);
+  if (unfinished.dataset.unfinished === states.join()) return;
+  unfinished.dataset.unfinished = states.join();
+  clock.querySelectorAll(".step").forEach((step, index) => {
+    step.className = `step ${states[index] === "empty" ? "" : states[index]}`;
+    step.ariaLabel = step.title = `Question ${index + 1}: ${STATES[states[index]]}`;
+  });
+  const lines = ["unreadable", "partly", "empty"].flatMap((state) => lineFor(state, states));
+  unfinished.replaceChildren(...(lines.length ? lines : [element("p", { textContent: "You have answered every question." })]));
+}
+
+for (const form of forms) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // Only the server can tell what is unreadable, and it does so as each answer is saved.
+  new MutationObserver(overview).observe(form.querySelector("[data-unreadable]"), { attributes: true });
+}
 document.addEventListener("input", overview);
 handIn.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (await sync()) handIn.submit();
-  else toast("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
+  const unreadable = () => forms.filter((form) => stateOf(form) === "unreadable");
+  const known = unreadable();
+  if (!(await sync())) toast("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
+  else if (unreadable().some((form) => !known.includes(form))) toast("Your last answer cannot be read, so nothing was handed in yet.");
+  else handIn.submit();
 });
 overview();
 tick();

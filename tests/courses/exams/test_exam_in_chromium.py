@@ -41,7 +41,7 @@ def quiz(site):
     exam = f"slug: exam, kind: exam, title: Exam, minutes: 20, shuffle: false, exercises: {list(QUESTIONS)}"
     (folder / "course.yaml").write_text(f"slug: quiz\ntitle: Quiz\nassignments: [{{{exam}}}]")
     site.run("load", folder)
-    site.enrol("quiz", "keyboard", "commuter")
+    site.enrol("quiz", "keyboard", "commuter", "hasty")
     return site
 
 
@@ -120,3 +120,31 @@ def test_answers_survive_a_dropped_connection_a_reload_and_a_second_device(quiz,
         device.evaluate("dispatchEvent(new Event('focus'))")
         expect(device.locator(half)).to_have_value("0.5")
         expect(device.locator(name)).to_have_value("Gini")
+
+
+def test_the_hand_in_tells_unreadable_partly_answered_and_unanswered_apart(quiz, visit):
+    page = visit(quiz, "hasty")
+    start(page)
+    page.fill("#question-1 input", "half or so")
+    for number in (2, 3):
+        page.locator(f"#question-{number} input").first.check()
+    page.fill("#question-4 input", " ")
+    page.locator("#question-6 select").first.select_option("1")
+    for number in (8, 10):
+        page.locator(f"#question-{number} input").first.fill("1")
+    lines = [
+        "Cannot be read: question 1.",
+        "Partly answered: questions 6, 8 and 10.",
+        "Not answered: questions 4, 5, 7 and 9.",
+    ]
+    for _ in ("as typed", "after a reload"):
+        page.get_by_text("Hand in…").click()
+        expect(page.locator("[data-unfinished] p")).to_have_text(lines)
+        expect(page.locator(".step.done")).to_have_text(["2", "3"])
+        expect(page.locator(".step.unreadable")).to_have_text(["1"])
+        expect(page.locator("[data-saved]")).to_have_text("Saved")
+        page.reload()
+    page.fill("#question-1 input", "0.5")
+    expect(page.locator(".step.done")).to_have_text(["1", "2", "3"])
+    page.get_by_text("Hand in…").click()
+    assert findings(page) == []
