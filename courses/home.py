@@ -67,8 +67,7 @@ def home(request: Request) -> HttpResponse:
     members = (
         request.user.memberships.filter(dropped=False).select_related("course").order_by("course__title")
     )
-    shown = [member for member in members if member.course.published or member.is_staff]
-    return render(request, "home.html", {"members": shown})
+    return render(request, "home.html", {"members": members})
 
 
 def course(request: Request, course: str) -> HttpResponse:

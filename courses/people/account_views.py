@@ -4,11 +4,12 @@ from allauth.account.utils import perform_login
 from allauth.core import ratelimit
 from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers.openid_connect import views as oidc
+from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -16,7 +17,7 @@ from django.views.decorators.http import require_POST
 from courses.models import User
 from courses.people import administration, links
 from courses.people.exporting import export_person
-from courses.people.forms import PasswordForm, SetupForm
+from courses.people.forms import NameForm, PasswordForm, SetupForm
 from courses.people.tokens import new_token
 from courses.web import Request
 from exercises.submissions import Refused
@@ -24,15 +25,24 @@ from exercises.submissions import Refused
 
 @never_cache
 def account(request: Request) -> HttpResponse:
-    token = None
+    user, token = request.user, None
+    from_roster = user.memberships.filter(identity__name=user.name).exists()
+    naming = NameForm(request.POST if "name" in request.POST else None, initial={"name": user.name})
+    if naming.is_valid():
+        if from_roster:
+            raise Refused("Your name is from a course's roster. Ask its instructor to change it there.")
+        User.objects.filter(pk=user.pk).update(name=naming.cleaned_data["name"])
+        messages.success(request, "Your name is changed.")
+        return redirect("account")
     if request.POST.get("tokens") == "new":
-        token = new_token(request.user)
+        token = new_token(user)
     elif request.POST.get("tokens") == "revoke":
-        request.user.tokens.all().delete()
+        user.tokens.all().delete()
     context = {
         "token": token,
-        "count": request.user.tokens.count(),
-        "connected": SocialAccount.objects.filter(user=request.user).exists(),
+        "count": user.tokens.count(),
+        "naming": None if from_roster else naming,
+        "connected": SocialAccount.objects.filter(user=user).exists(),
     }
     return render(request, "people/account.html", context)
 

@@ -17,6 +17,10 @@ class PersonForm(forms.Form):
     role = forms.ChoiceField(choices=Member.Role.choices)
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+
 class PasswordForm(forms.Form):
     password = forms.CharField(
         strip=False,

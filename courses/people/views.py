@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.access import instructor_in, staff_in
@@ -31,11 +32,12 @@ SHOWN = {
 
 @require_POST
 def join(request: Request) -> HttpResponse:
+    code = request.POST.get("code", "")
     try:
-        return redirect(enrolment.join(request.user, request.POST.get("code", "")))
+        return redirect(enrolment.join(request.user, code))
     except Refused as error:
         messages.error(request, str(error))
-        return redirect("home")
+        return redirect(reverse("home", query={"code": code[:40]}))
 
 
 def _enrolled(course: Course) -> QuerySet[Member]:
