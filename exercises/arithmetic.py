@@ -209,5 +209,5 @@ class _Parser:
         if _NUMERAL.match(token):
             return Unreadable(f"Give one number, or put a sign such as + before {token}.")
         if token[0].isalpha():
-            return Unreadable(f"“{token[:30]}” is not a number. Type one such as 0.25, 1/4 or 25%.")
+            return Unreadable(f"“{token[:30]}” is not a number. Write your answer in digits.")
         return Unreadable(f"“{token}” does not belong there. Type a number such as 0.25, 1/4 or 25%.")

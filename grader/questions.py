@@ -86,6 +86,7 @@ class Number(Question):
     steps: int = Field(1, ge=1)
     """How many values may be rounded on the way; each widens the tolerance by half a unit."""
     unit: str = ""
+    """Shown after the box. Students may type it, in any usual spelling."""
     responses: list[NumberResponse] = []
     name: str = ""
     """What later parts call this answer in `follows`."""
@@ -267,6 +268,8 @@ class Click(Question):
     """Where the axes lie in the picture, as shares of its width and height from the lower left."""
     x_label: str = "x"
     y_label: str = "y"
+    x_only: bool = False
+    """Only how far along counts, as in choosing a bar, so the point is taken at half height."""
     targets: list[Region] = Field(min_length=1)
     responses: list[RegionResponse] = []
 

@@ -41,6 +41,7 @@ def outliers(rng: np.random.Generator, *, limit: Annotated[int, Field(ge=2, le=5
                 middle,
                 [Mistake("mean for median", readings.mean(), "That is the mean, which outliers drag about.")],
                 decimals=0,
+                unit=unit,
                 prompt="What is the **median**?",
                 solution=f"In order the readings are {_in_order(readings)}. The middle one is **{middle}**.",
             ),
@@ -54,6 +55,7 @@ def outliers(rng: np.random.Generator, *, limit: Annotated[int, Field(ge=2, le=5
                     )
                 ],
                 decimals=0,
+                unit=unit,
                 prompt="What is the **MAD**, the median of the readings' distances from their median?",
                 solution=f"In order the distances are {_in_order(distances)}. The middle one is **{mad}**.",
             ),

@@ -38,12 +38,14 @@ def map_and_reduce(rng: np.random.Generator, *, machines: Annotated[int, Field(g
             "To find each clinic's mean wait, **map** turns a record into the key *clinic* and the value "
             "(*wait*, 1). **Reduce** adds up each half of a key's values.",
         ),
-        text=f"For the key *{clinic}*, reduce gives a total of [[total]] minutes and a count of [[count]]. "
-        "The mean wait is [[mean]] minutes.",
+        text=f"For the key *{clinic}*, reduce gives a total of [[total]] and a count of [[count]]. "
+        "The mean wait is [[mean]].",
         blanks={
-            "total": Number(answer=total, decimals=0, name="total"),
+            "total": Number(answer=total, decimals=0, unit="minutes", name="total"),
             "count": Number(answer=count, decimals=0, name="count"),
-            "mean": number(total / count, [means], decimals=1, follows="total / count", prompt=""),
+            "mean": number(
+                total / count, [means], decimals=1, unit="minutes", follows="total / count", prompt=""
+            ),
         },
         solution=paragraphs(
             f"The values with the key *{clinic}* come together from every machine: "

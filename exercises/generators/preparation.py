@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from exercises.generators.support import impurities
-from exercises.generators.support.settings import CATEGORIES, CONDITIONS, MEASUREMENTS, YES_OR_NO
+from exercises.generators.support.settings import CATEGORIES, CONDITIONS, MEASUREMENTS, YES_OR_NO, Measurement
 from grader.generating import (
     Mistake,
     fixed,
@@ -53,7 +53,7 @@ def impute(rng: np.random.Generator) -> Parts:
             ),
         ),
         parts=[
-            _mean_fill(measurement.name, known, held_back),
+            _mean_fill(measurement, known, held_back),
             Choice(
                 prompt=f"What goes under *{category}*?",
                 options=[
@@ -182,7 +182,7 @@ def forward_selection(rng: np.random.Generator) -> Choices:
     )
 
 
-def _mean_fill(name: str, known: list[int], held_back: list[int]) -> Number:
+def _mean_fill(measurement: Measurement, known: list[int], held_back: list[int]) -> Number:
     return number(
         mean(known),
         [
@@ -195,7 +195,8 @@ def _mean_fill(name: str, known: list[int], held_back: list[int]) -> Number:
             Mistake("median for mean", median(known), "That is the median. The question asks for the mean."),
         ],
         decimals=1,
-        prompt=f"What goes under *{name}*?",
+        unit=measurement.unit,
+        prompt=f"What goes under *{measurement.name}*?",
         solution=f"Average the {len(known)} values that the training rows have: "
         f"$({' + '.join(map(str, known))}) / {len(known)} = {fixed(mean(known), 1)}$",
     )

@@ -23,7 +23,7 @@ _QUANTITIES = (
 @generator
 def errors(rng: np.random.Generator, *, patients: Patients = 5) -> Parts:
     """The mean absolute error and root mean squared error of a table of predictions."""
-    _, residuals, setting = _predictions(rng, patients)
+    _, residuals, unit, setting = _predictions(rng, patients)
     absolute, squared = int(np.abs(residuals).sum()), int((residuals**2).sum())
     mae, rmse = absolute / patients, math.sqrt(squared / patients)
     mae_mistakes = [
@@ -52,6 +52,7 @@ def errors(rng: np.random.Generator, *, patients: Patients = 5) -> Parts:
                 mae,
                 mae_mistakes,
                 decimals=2,
+                unit=unit,
                 prompt="What is the **mean absolute error** (MAE)?",
                 solution=f"$({_summed(np.abs(residuals))}) / {patients} = {fixed(mae, 2)}$",
             ),
@@ -59,6 +60,7 @@ def errors(rng: np.random.Generator, *, patients: Patients = 5) -> Parts:
                 rmse,
                 rmse_mistakes,
                 decimals=2,
+                unit=unit,
                 steps=2,
                 prompt="What is the **root mean squared error** (RMSE)?",
                 solution=rf"$\sqrt{{({_summed(residuals**2)}) / {patients}}} = {fixed(rmse, 2)}$",
@@ -71,7 +73,7 @@ def errors(rng: np.random.Generator, *, patients: Patients = 5) -> Parts:
 @generator
 def r_squared(rng: np.random.Generator, *, patients: Patients = 5) -> Number:
     """R² from a table of predictions."""
-    actual, residuals, setting = _predictions(rng, patients)
+    actual, residuals, _, setting = _predictions(rng, patients)
     centre = int(actual.mean())
     deviations = actual - centre
     left, total = int((residuals**2).sum()), int((deviations**2).sum())
@@ -108,8 +110,8 @@ def r_squared(rng: np.random.Generator, *, patients: Patients = 5) -> Number:
     )
 
 
-def _predictions(rng: np.random.Generator, patients: int) -> tuple[np.ndarray, np.ndarray, str]:
-    """Actual values whose mean is a whole number, the residuals, and how the prompt shows them."""
+def _predictions(rng: np.random.Generator, patients: int) -> tuple[np.ndarray, np.ndarray, str, str]:
+    """Actual values whose mean is a whole number, the residuals, their unit, and the prompt's table."""
     name, unit, low, high = pick(rng, _QUANTITIES)
     actual = rng.integers(low, high) + rng.integers(-14, 15, patients)
     actual[-1] -= actual.sum() % patients
@@ -120,7 +122,7 @@ def _predictions(rng: np.random.Generator, patients: int) -> tuple[np.ndarray, n
         f"A model predicts the {name}, in {unit}, of {patients} test patients.",
         markdown_table(["Patient", "Actual", "Predicted"], rows),
     )
-    return actual, residuals, setting
+    return actual, residuals, unit, setting
 
 
 def _summed(values: np.ndarray) -> str:

@@ -50,6 +50,7 @@ def centre(rng: np.random.Generator, *, patients: Annotated[int, Field(ge=6, le=
                     ),
                 ],
                 decimals=1,
+                unit=measurement.unit,
                 prompt="What is the **mean**?",
                 solution=f"The {patients} values add up to {sum(values)}: "
                 f"${sum(values)} / {patients} = {fixed(mean, 1)}$",
@@ -58,6 +59,7 @@ def centre(rng: np.random.Generator, *, patients: Annotated[int, Field(ge=6, le=
                 median,
                 slips,
                 decimals=1,
+                unit=measurement.unit,
                 prompt="What is the **median**?",
                 solution=f"In order: {_listed(ordered)}. {working}",
             ),
@@ -65,6 +67,7 @@ def centre(rng: np.random.Generator, *, patients: Annotated[int, Field(ge=6, le=
                 mode,
                 [Mistake("count for mode", 2, "The mode is the commonest value, not how often it occurs.")],
                 decimals=0,
+                unit=measurement.unit,
                 prompt="What is the **mode**?",
                 solution=f"{mode} occurs twice, and every other value once.",
             ),
@@ -94,6 +97,7 @@ def spread(rng: np.random.Generator) -> Parts:
                 )
             ],
             decimals=1,
+            unit=measurement.unit,
             name=name.lower(),
             prompt=f"What is the {half} quartile, **{name}**?",
             solution=f"The {half} half is {_listed(held)}, and its median is {held[2]}.",
@@ -116,6 +120,7 @@ def spread(rng: np.random.Generator) -> Parts:
                     )
                 ],
                 decimals=1,
+                unit=measurement.unit,
                 name="iqr",
                 follows="q3 - q1",
                 prompt="What is the **interquartile range** (IQR)?",
@@ -132,6 +137,7 @@ def spread(rng: np.random.Generator) -> Parts:
                     ),
                 ],
                 decimals=1,
+                unit=measurement.unit,
                 follows="q3 + 1.5 * iqr",
                 prompt="By the 1.5 × IQR rule, where is the **upper fence**, above which a value is "
                 "an outlier?",
@@ -161,6 +167,7 @@ def mean_with_gaps(rng: np.random.Generator) -> Number:
         total / len(known),
         slips,
         decimals=1,
+        unit=measurement.unit,
         prompt=paragraphs(
             _column(measurement, values),
             f"The clinic's software writes {code} where nothing was recorded. "
@@ -207,13 +214,14 @@ def median_bar(rng: np.random.Generator) -> Click:
         alt=f"Histogram of {total} patients in {bars} bars.",
         x_label=label,
         y_label="Patients",
+        x_only=True,
         axes=axes,
         table=Table(
             header=["From", "To below", "Patients"],
             rows=[[str(edges[i]), str(edges[i + 1]), str(count)] for i, count in enumerate(counts)],
         ),
         prompt=f"The histogram shows {total} patients, with each bar's count above it. "
-        "Click the bar that holds the **median** patient.",
+        "Pick the bar that holds the **median** patient.",
         targets=[bar(right)],
         responses=[
             RegionResponse(

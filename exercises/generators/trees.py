@@ -199,6 +199,7 @@ def best_split_on_plot(rng: np.random.Generator, *, measure: Criterion = "gini")
         alt=f"Scatter plot of {len(x)} patients, two at each whole value of {MARKER_LABELS[0]} from 1 to 8.",
         x_label=MARKER_LABELS[0],
         y_label=MARKER_LABELS[1],
+        x_only=True,
         axes=axes,
         table=plots.point_table(points, classes, names, MARKER_LABELS),
         prompt=f"A tree splits these patients on {MARKER_LABELS[0]}, with one vertical line. "

@@ -70,5 +70,6 @@ class Patients:
 def stage(accuracies: Sequence[tuple[float, float]], index: int) -> int:
     """0 before the positions that test best, 1 among them and 2 after."""
     tests = [test for _, test in accuracies]
-    good = [place for place, test in enumerate(tests) if test >= max(tests) - 0.02]
+    # A few hundred test patients cannot tell accuracies apart that are closer than this.
+    good = [place for place, test in enumerate(tests) if test >= max(tests) - 0.03]
     return (index >= good[0]) + (index > good[-1])

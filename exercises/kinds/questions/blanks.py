@@ -19,8 +19,8 @@ from grader.questions import Blanks, Choice, Number
 
 # While the passage is rendered, a private-use character stands for each blank: highlighting cannot split it.
 _FIRST_STAND_IN = 0xF0000
-# One that lands inside a tag or in maths is passed over.
-_STAND_IN = re.compile('<(?:span|div) class="math[^>]*>[^<]*|<[^>]*>|([\U000f0000-\U000ffffd])')
+# One that lands inside a tag or in maths is passed over. Punctuation stays with its blank.
+_STAND_IN = re.compile('<(?:span|div) class="math[^>]*>[^<]*|<[^>]*>|([\U000f0000-\U000ffffd])([.,:?!)]*)')
 
 
 def _names(question: Blanks) -> list[str]:
@@ -44,7 +44,7 @@ def _control(member: Member, sheet: Sheet) -> tuple[SafeString, SafeString]:
     hint = precision(blank) if isinstance(blank, Number) else convention(blank)
     box = sheet.box(ANSWER, member.label, sheet.id("hint") if hint else "")
     if isinstance(blank, Number) and blank.unit:
-        box = format_html("{} {}", box, markup.inline(blank.unit))
+        box = format_html("{}<span>&nbsp;{}</span>", box, markup.inline(blank.unit))
     if not hint:
         return box, NOTHING
     return box, format_html('<span class="q-hint" id="{}">{}</span>', sheet.id("hint"), hint)
@@ -61,6 +61,9 @@ class BlanksKind(CompositeKind[Blanks]):
             for number, blank in enumerate(blanks, 1)
         ]
 
+    def wording(self, question: Blanks) -> str:
+        return f"{question.prompt} {question.text}"
+
     def variant(self, question: Blanks, rng: Random) -> Blanks:
         blanks = {name: question.blanks[name] for name in _names(question)}
         varied = {name: self.kinds[blank.kind].variant(blank, rng) for name, blank in blanks.items()}
@@ -68,24 +71,34 @@ class BlanksKind(CompositeKind[Blanks]):
 
     def inputs(self, question: Blanks, sheet: Sheet) -> SafeString:
         controls, notes = {}, []
+        uneven = len({blank.points for blank in question.blanks.values()}) > 1
         for index, member in enumerate(self.members(question)):
             own = sheet.within(member.prefix)
             control, hint = _control(member, own)
             controls[chr(_FIRST_STAND_IN + index)] = format_html(
-                '<span class="q-blank q-blank-{}"><sup aria-hidden="true">{}</sup>{}{}</span>',
+                '<small class="q-blank-{}" aria-hidden="true">{}</small>{}{}',
                 member.kind.name,
-                index + 1,
+                member.label,
                 control,
                 own.badge(ANSWER),
             )
+            weight = f"{self.weight(question, member)}." if uneven else ""
             read_as = own.read_as(ANSWER) if isinstance(member.question, Number) else NOTHING
-            if any(note := (markup.inline(member.question.prompt), hint, read_as, own.remarks(ANSWER))):
+            if any(
+                note := (weight, markup.inline(member.question.prompt), hint, read_as, own.remarks(ANSWER))
+            ):
                 notes.append((member.label, *note))
-        passage = _STAND_IN.sub(lambda match: controls.get(match[1], match[0]), _passage(question))
+
+        def placed(match: re.Match[str]) -> str:
+            if match[1] not in controls:
+                return match[0]
+            return f'<span class="q-blank">{controls[match[1]]}{match[2]}</span>'
+
+        passage = _STAND_IN.sub(placed, _passage(question))
         return render("blanks", passage=mark_safe(passage), notes=notes)
 
     def flaws(self, question: Blanks, known: Known) -> Iterator[str]:
-        placed = _STAND_IN.findall(_passage(question))
+        placed = [stand_in for stand_in, _ in _STAND_IN.findall(_passage(question))]
         for index, name in enumerate(_names(question)):
             blank = question.blanks[name]
             if chr(_FIRST_STAND_IN + index) not in placed:

@@ -31,6 +31,15 @@ def _share(question: Choices, ticked: Sequence[Option]) -> float:
     return max(0, hits / right - (len(ticked) - hits) / max(wrong, 1))
 
 
+def _rule(question: Choices) -> str:
+    """How ticks are marked. What one costs would tell how many boxes are right."""
+    if not question.partial_credit:
+        return "Every box must be right to earn marks."
+    if not question.weighted:
+        return "You earn the share of the right boxes that you tick, less the share of the wrong ones."
+    return "A wrong tick costs marks." if any((option.weight or 0) < 0 for option in question.options) else ""
+
+
 class ChoicesKind(QuestionKind[Choices]):
     name = "choices"
     schema = Choices
@@ -39,8 +48,7 @@ class ChoicesKind(QuestionKind[Choices]):
         return options.shuffled(question, rng)
 
     def inputs(self, question: Choices, sheet: Sheet) -> SafeString:
-        costly = not question.weighted or any((option.weight or 0) < 0 for option in question.options)
-        legend = "Tick all that apply." + (" A wrong tick costs marks." if costly else "")
+        legend = f"Tick all that apply. {_rule(question)}".strip()
         boxes = [(_box(value), TICKED) for value in range(1, len(question.options) + 1)]
         return options.listed(question.options, sheet, "checkbox", legend, boxes)
 

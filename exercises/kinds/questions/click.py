@@ -49,7 +49,7 @@ def _on_picture(question: Click, point: Point) -> Point:
 
 def _bounds(question: Click, low: Point, high: Point) -> str:
     x, y = (f"from {written(low[axis], 4)} to {written(high[axis], 4)}" for axis in (0, 1))
-    return f"{question.x_label} {x} and {question.y_label} {y}"
+    return f"{question.x_label} {x}" + ("" if question.x_only else f" and {question.y_label} {y}")
 
 
 def _extent(question: Click) -> str:
@@ -57,7 +57,10 @@ def _extent(question: Click) -> str:
 
 
 def _point(question: Click, x_text: str, y_text: str) -> Reading:
-    x, y = read_number(x_text, question.x_label), read_number(y_text, question.y_label)
+    x = read_number(x_text, question.x_label, wording=question.x_label)
+    y = read_number(y_text, question.y_label, wording=question.y_label)
+    if question.x_only:
+        y = Reading(value=None if x.value is None else sum(question.axes.y) / 2)
     if x.error or y.error:
         return x if x.error else y
     if x.value is None and y.value is None:
@@ -66,7 +69,8 @@ def _point(question: Click, x_text: str, y_text: str) -> Reading:
         return Reading(x.label if x.value is None else y.label, error="A point needs both of its numbers.")
     if not _holds(question.axes, (x.value, y.value)):
         return Reading(error=f"That point is off the plot, which shows {_extent(question)}.")
-    return Reading(value=(x.value, y.value), read_as=f"({x.read_as}, {y.read_as})")
+    read_as = x.read_as if question.x_only else f"({x.read_as}, {y.read_as})"
+    return Reading(value=(x.value, y.value), read_as=read_as)
 
 
 def _response(question: Click, point: Point) -> Response:
@@ -96,6 +100,7 @@ class ClickKind(QuestionKind[Click]):
             coordinates=[
                 (axis, sheet.id(axis), label, sheet.box(axis))
                 for axis, label in (("x", question.x_label), ("y", question.y_label))
+                if axis == "x" or not question.x_only
             ],
             badge=sheet.badge(ANSWER),
             read_as=sheet.read_as(ANSWER),

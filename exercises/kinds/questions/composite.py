@@ -38,12 +38,23 @@ class CompositeKind(QuestionKind[Q]):
     def members(self, question: Q) -> list[Member]:
         """In the order in which they are asked."""
 
+    def wording(self, question: Q) -> str:
+        """What is said to all the members, which may name the unit of an answer."""
+        return question.prompt
+
     def read(self, question: Q, fields: Fields) -> Readings:
-        return {
-            member.prefix + name: replace(each, label=", ".join(filter(None, [member.label, each.label])))
-            for member in self.members(question)
-            for name, each in member.kind.read(member.question, member.own(fields)).items()
-        }
+        readings = {}
+        for member in self.members(question):
+            prompt = f"{self.wording(question)} {member.question.prompt}"
+            asked = member.question.model_copy(update={"prompt": prompt})
+            for name, each in member.kind.read(asked, member.own(fields)).items():
+                label = ", ".join(filter(None, [member.label, each.label]))
+                readings[member.prefix + name] = replace(each, label=label)
+        return readings
+
+    def weight(self, question: Q, member: Member) -> str:
+        total = sum(each.question.points for each in self.members(question))
+        return f"{member.question.points / total:.0%} of the marks"
 
     def judge(self, question: Q, readings: Readings, known: Known) -> Judgement:
         earned = total = 0.0

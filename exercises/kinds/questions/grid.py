@@ -68,7 +68,9 @@ class GridKind(QuestionKind[Grid]):
 
     def read(self, question: Grid, fields: Fields) -> Readings:
         return {
-            field: read_number(fields.get(field, ""), label, whole=question.decimals == 0)
+            field: read_number(
+                fields.get(field, ""), label, whole=question.decimals == 0, wording=question.prompt
+            )
             for field, label in _labels(question).items()
         }
 

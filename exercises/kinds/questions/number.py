@@ -12,6 +12,7 @@ from exercises.arithmetic import evaluate, written
 from exercises.kinds.questions.base import Known, QuestionKind, declare
 from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, reading
 from exercises.kinds.questions.sheet import Sheet, render
+from exercises.kinds.questions.units import measure
 from grader.generating import fixed
 from grader.questions import Number, NumberResponse, Response
 from grader.results import Mark, Unreadable
@@ -46,11 +47,11 @@ def rounded(value: float, decimals: int | None) -> str:
     return written(value) if decimals is None else fixed(value, decimals)
 
 
-def read_number(text: str, label: str = "", *, whole: bool = False, unit: str = "") -> Reading:
+def read_number(
+    text: str, label: str = "", *, whole: bool = False, unit: str = "", wording: str = ""
+) -> Reading:
     def number(typed: str) -> tuple[float, str]:
-        # A symbol may stand anywhere, as in $5 or 100% - 15%, but the unit s is not the start of sqrt.
-        bare = typed.replace(unit, "") if len(unit) == 1 and not unit.isalpha() else typed.removesuffix(unit)
-        value = evaluate(bare, whole=whole)
+        value = measure(typed, unit, wording, whole=whole)
         return value, f"{written(value, 10)} {unit}".strip()
 
     return reading(text, number, label)
@@ -138,7 +139,8 @@ class NumberKind(QuestionKind[Number]):
         whole = question.decimals == 0 or (
             is_whole(question.answer) and (question.decimals is None or abs(question.answer) >= 1000)
         )
-        return {ANSWER: read_number(fields.get(ANSWER, ""), whole=whole, unit=question.unit)}
+        typed = fields.get(ANSWER, "")
+        return {ANSWER: read_number(typed, whole=whole, unit=question.unit, wording=question.prompt)}
 
     def judge(self, question: Number, readings: Readings, known: Known) -> Judgement:
         answer = readings[ANSWER]

@@ -25,11 +25,14 @@ class PartsKind(CompositeKind[Parts]):
         return question.model_copy(update={"parts": parts})
 
     def inputs(self, question: Parts, sheet: Sheet) -> SafeString:
-        total = sum(part.points for part in question.parts)
         return render(
             "parts",
             parts=[
-                (label, f"{part.points / total:.0%}", kind.ask(part, sheet.within(prefix)))
-                for prefix, label, kind, part in self.members(question)
+                (
+                    part.label,
+                    self.weight(question, part),
+                    part.kind.ask(part.question, sheet.within(part.prefix)),
+                )
+                for part in self.members(question)
             ],
         )

@@ -98,15 +98,17 @@ class Sheet:
         return format_html('<span class="q-read">Read as {}</span>', mark.read_as)
 
     def remarks(self, field: str) -> SafeString:
-        """The named mistake and the feedback."""
+        """The feedback, and then the mistake's name, which means little without it."""
         mark = self.marks.get(self.name(field))
         if not mark or not (mark.mistake or mark.feedback):
             return NOTHING
         return format_html(
             '<div class="q-remarks q-{}">{}{}</div>',
             outcome(mark.share),
-            format_html('<p class="q-mistake">Mistake: {}</p>', mark.mistake) if mark.mistake else "",
             markup.block(mark.feedback),
+            format_html('<p class="q-hint">We call this slip “{}”.</p>', mark.mistake)
+            if mark.mistake
+            else "",
         )
 
 

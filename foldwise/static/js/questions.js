@@ -43,6 +43,8 @@ function followMenu(menu) {
 function axis(widget, name) {
   const [low, high, start, end] = JSON.parse(widget.dataset.scales)[name];
   const field = widget.querySelector(`[data-axis=${name}] input`);
+  // A question that asks only how far along has no field for the height.
+  if (!field) return { share: (start + end) / 2, at: () => null, write: () => null };
   const decimals = Math.max(0, 2 - Math.floor(Math.log10((high - low) / 2)));
   const clamp = (value) => Math.max(low, Math.min(high, value));
   const typed = Number(field.value.trim().replace(",", ".").replace("−", "-") || NaN);
@@ -56,9 +58,10 @@ function axis(widget, name) {
   };
 }
 
-function place(widget, x, y) {
-  fill([x, y]);
-  announce(widget, `Marker at ${x[1]}, ${y[1]}.`);
+function place(widget, ...coordinates) {
+  const changes = coordinates.filter(Boolean);
+  fill(changes);
+  announce(widget, `Marker at ${changes.map(([, value]) => value).join(", ")}.`);
 }
 
 function drawMarker(widget) {

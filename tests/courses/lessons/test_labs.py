@@ -43,6 +43,12 @@ def test_the_library_has_five_small_labs_that_say_they_are_simulated(lab):
         assert {position["remark"] for position in made["positions"]} == set(range(len(made["remarks"])))
 
 
+@pytest.mark.parametrize("name", ["neighbours", "tree-depth"])
+def test_a_position_that_tests_nearly_as_well_as_the_best_is_about_right(lab, name):
+    tested = [(number(each["readings"][1]), each["remark"]) for each in lab(name)["positions"]]
+    assert {remark for accuracy, remark in tested if accuracy >= max(tested)[0] - 2} == {1}
+
+
 @pytest.mark.parametrize(
     ("name", "model"),
     [

@@ -65,3 +65,17 @@ def test_generators_load_without_django():
     root = Path(generators.__file__).parents[2]
     run = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("summaries.centre", "summaries.spread", "summaries.mean_with_gaps", "anomalies.outliers"),
+        *("preparation.impute", "regression.errors", "big_data.map_and_reduce"),
+    ],
+)
+def test_a_measurement_is_asked_for_in_the_unit_that_the_prompt_names(name):
+    question = PUBLIC[name](np.random.default_rng(0))
+    parts = getattr(question, "parts", None) or getattr(question, "blanks", {"": question}).values()
+    units = [part.unit for part in parts if part.kind == "number" and part.name != "count"]
+    assert units and all(unit and unit in question.prompt for unit in units)

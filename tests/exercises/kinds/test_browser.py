@@ -78,6 +78,16 @@ def test_a_point_is_picked_by_click_by_keys_or_by_typing(page):
     assert [float(marker.get_attribute(axis)[:-1]) for axis in "xy"] == pytest.approx([90, 70.8])
 
 
+def test_a_bar_is_picked_with_no_height(page):
+    saved = show(page, example("click", x_only=True, targets=[{"x": [7, 9], "y": [0, 10]}]))
+    plot = page.get_by_role("application")
+    plot.click(position={"x": plot.bounding_box()["width"] * 296 / 400, "y": 5})
+    plot.press("ArrowUp")
+    assert page.locator("input").count() == 1
+    assert page.locator(".q-marker").get_attribute("y") == "50%"
+    assert (saved().score, float(saved().marks[0].read_as)) == (1, pytest.approx(8, abs=0.05))
+
+
 def test_every_kind_fits_a_phone_and_passes_axe(page):
     forms = []
     for index, question in enumerate(EXAMPLES):

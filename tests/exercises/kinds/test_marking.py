@@ -290,3 +290,12 @@ def test_problems_are_named(kind, changes, words):
 def test_a_question_that_cannot_be_marked_is_refused(kind, changes, words):
     with pytest.raises(ValidationError, match=words):
         example(kind, **changes)
+
+
+def test_blanks_say_their_weights_when_these_differ():
+    def form(question):
+        return KINDS["blanks"].form(question, Entry(), "q")
+
+    assert re.findall(r"(\d+)% of the marks", form(example("blanks"))) == ["50", "25", "25"]
+    even = example("blanks", text="[[a]]", blanks={"a": {"kind": "number", "answer": 1}})
+    assert "of the marks" not in form(even)

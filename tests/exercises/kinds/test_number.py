@@ -35,6 +35,22 @@ KIND = QUESTION_KINDS["number"]
         ({"answer": 0.1 + 0.2, "tolerance": 0}, ["0.3"], ["0.3000001"]),
         ({"answer": 85, "unit": "%"}, ["85", "85 %", "100% - 15%"], ["0.85"]),
         ({"answer": 3, "unit": "s"}, ["3 s", "sqrt(9)"], ["4s"]),
+        (
+            {"answer": 88, "unit": "cm"},
+            ["88cm", "88 CM.", "88 (cm)", "(176/2)cm", "176/2 centimetres"],
+            ["89cm"],
+        ),
+        ({"answer": 47, "unit": "kg/m²"}, ["47 kg/m2", "47kg / m^2", "47 kg per m²"], ["4 kg/m2"]),
+        ({"answer": 120, "unit": "mmHg"}, ["120 mm hg"], ["12 mmHg"]),
+        ({"answer": 72, "unit": "per minute"}, ["72 bpm", "72/min", "72 beats per minute"], ["7 bpm"]),
+        ({"answer": 1, "unit": "years"}, ["1 year", "1yr"], ["2 yrs"]),
+        ({"answer": 0.25}, ["25 per cent"], ["0.25 percent"]),
+        ({"answer": 47, "prompt": "The mean BMI (kg/m²)?"}, ["47 kg/m2"], ["48 kg/m2"]),
+        (
+            {"answer": 12, "prompt": "How many ill patients?"},
+            ["12 patients", "12 ill patients"],
+            ["1 patient"],
+        ),
     ],
 )
 def test_answers_are_right_within_the_stated_precision(key, right, wrong):
@@ -141,3 +157,26 @@ def test_any_key_is_right_as_a_student_would_round_it(answer, decimals):
 )
 def test_problems_are_named(changes, words):
     assert words in problems(example("number", **changes))
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "advice"),
+    [
+        ({"unit": "cm", "prompt": "In cm, not mm."}, "5 mm", "Leave out “mm”, or convert your answer to cm"),
+        ({"unit": "kg/m²"}, "5 kg", "Leave out “kg”"),
+        ({"prompt": "The waist in cm?"}, "5 inches", "Leave out “inches”, or convert"),
+        ({"prompt": "With n rows?"}, "5n", "Leave out “n”"),
+        ({"prompt": "Of a million rows?"}, "5 million rows", "in digits"),
+        ({"prompt": "Is it 5 or 6?"}, "5 or 6", "“or” is not a number"),
+        ({"decimals": 0}, "five", "Write your answer in digits"),
+    ],
+)
+def test_another_unit_or_a_word_with_a_value_is_handed_back(key, typed, advice):
+    with pytest.raises(Unreadable, match=advice):
+        marked(Number(answer=5, **key), typed)
+
+
+def test_a_part_or_a_blank_takes_a_unit_that_the_whole_question_names():
+    waist = {"kind": "number", "answer": 88}
+    assert score(example("parts", prompt="Waist (cm)", parts=[waist], points=1), "88cm") == 1
+    assert score(example("blanks", text="It is [[waist]] cm.", blanks={"waist": waist}), "88cm") == 1

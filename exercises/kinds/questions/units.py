@@ -1,0 +1,73 @@
+"""A unit typed after a number. It is recognised however it is spelt, and never converted."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from exercises.arithmetic import evaluate
+from exercises.markup import plain
+from grader.results import Unreadable
+
+MAX_UNIT = 40
+
+_SPELLINGS = {
+    r"(?<=[a-z]{2})s": "",
+    r"\bper": "/",
+    r"\bbpm": "/ min",
+    r"\bbeat": "",
+    r"\bminute": "min",
+    r"\b(hour|hr)": "h",
+    r"\b(year|yr)( old)?": "y",
+    r"\bcentimet(re|er)": "cm",
+    r"\bkilo(gram)?": "kg",
+}
+_LIKE_A_UNIT = re.compile(r"[/°]? ?[^\W\d](?:[^\W\d]|[/ .·-]|(?<=[^\W\d])\^?-?[123]\b)*")
+# Dropping one of these would change the value, even where the question uses the word.
+_QUANTITY = re.compile(r"(?i)hundred|thousand|illion|dozen|hal[fv]|third|quarter|tenth|squared|cubed")
+
+
+def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
+    """The value of a number that may end in `unit` or, if there is none, in words of the question's own."""
+    typed = re.sub(r"(?i)per ?cent\b", "%", typed)
+    # A symbol may stand anywhere, as in $5 or 100% - 15%, but the unit s is not the start of sqrt.
+    if len(unit) == 1 and not unit.isalpha():
+        typed = typed.replace(unit, "")
+    endings = [
+        (typed[:cut], re.sub(r"^\((.*)\)$", r"\1", typed[cut:].strip()))
+        for cut in range(max(1, len(typed) - MAX_UNIT), len(typed))
+        if typed[cut - 1] == " " or not (typed[cut - 1].isalpha() or typed[cut].isdigit())
+    ]
+    for number, ending in endings if unit else ():
+        if _pattern(ending).fullmatch(_spelt(plain(unit))):
+            return evaluate(number, whole=whole)
+    try:
+        return evaluate(typed, whole=whole)
+    except Unreadable as error:
+        fault = error
+    for number, ending in reversed(endings):
+        if not _LIKE_A_UNIT.fullmatch(ending):
+            continue
+        with suppress(Unreadable):
+            value = evaluate(number, whole=whole)
+            if _QUANTITY.search(ending):
+                fault = Unreadable(f"Write “{ending}” in digits and signs.")
+            # A lone letter is more often algebra, as in 2n.
+            elif not unit and len(ending) > 1 and _pattern(ending).search(_spelt(wording)):
+                return value
+            else:
+                wanted = plain(unit) or "the question's own unit"
+                fault = Unreadable(f"Leave out “{ending}”, or convert your answer to {wanted}.")
+    raise fault
+
+
+def _spelt(text: str) -> str:
+    text = re.sub(r"[\^*.·${}]", "", unicodedata.normalize("NFKC", text).casefold())
+    for spelling, usual in _SPELLINGS.items():
+        text = re.sub(rf"{spelling}\b", usual, text)
+    return " ".join(text.split())
+
+
+def _pattern(unit: str) -> re.Pattern[str]:
+    """Finds the unit as whole words, with or without spaces inside it."""
+    letters = " ?".join(map(re.escape, _spelt(unit).replace(" ", ""))) or "(?!)"
+    return re.compile(rf"(?<![a-z]){letters}(?![a-z])")
