@@ -32,12 +32,20 @@ grading:
 assignments:
   - slug: first-model
     title: Your first model
-    description: A warm-up on real tumour data. It does not count towards your total, so try anything.
+    description: >-
+      Best after [lesson 4](../../lessons/workflow/): a warm-up that does not count towards your total, so try anything.
+      It assumes that you have met [features and targets](../../lessons/what-learning-is/),
+      [DataFrames](../../lessons/looking-at-data/), and fitting a model and testing it on other rows.
+      You need only change a few settings of a [decision tree](../../lessons/decision-trees/), not know how it works.
+      The result shows [a confusion matrix](../../lessons/confusion-matrix/): its false negatives (FN) are the missed cancers.
     category: warm-up
     exercises: [malignant-or-benign]
   - slug: foundations
     title: Foundations
-    description: "Lessons 1 to 4: framing a problem, summarising data, probability and the workflow."
+    description: >-
+      Lessons 1 to 4: [framing a problem](../../lessons/what-learning-is/),
+      [summarising data](../../lessons/looking-at-data/), [probability](../../lessons/probability/)
+      and [the workflow](../../lessons/workflow/).
     category: homework
     attempts: 10
     question_attempts: 2
@@ -67,7 +75,9 @@ assignments:
       - causes-of-anaemia
   - slug: three-classifiers
     title: Three classifiers
-    description: "Lessons 5 to 7: nearest neighbours, naive Bayes and linear boundaries."
+    description: >-
+      Lessons 5 to 7: [nearest neighbours](../../lessons/nearest-neighbours/),
+      [naive Bayes](../../lessons/naive-bayes/) and [linear boundaries](../../lessons/linear-boundaries/).
     category: homework
     attempts: 10
     question_attempts: 2
@@ -94,7 +104,9 @@ assignments:
       - prostate-screening
   - slug: trees-and-forests
     title: Trees and forests
-    description: "Lessons 8 and 9: growing a tree, forests, and choosing a model."
+    description: >-
+      Lessons 8 and 9: [growing a tree](../../lessons/decision-trees/),
+      [forests, and choosing a model](../../lessons/forests/).
     category: homework
     attempts: 10
     question_attempts: 2
@@ -129,7 +141,9 @@ assignments:
   - slug: midterm
     kind: exam
     title: Midterm
-    description: Lessons 1 to 9. Have paper and a calculator at hand.
+    description: >-
+      Lessons [1](../../lessons/what-learning-is/) to [9](../../lessons/forests/).
+      Have paper and a calculator at hand.
     category: midterm
     minutes: 60
     exercises:
@@ -183,7 +197,9 @@ assignments:
           - exam-forest-trade-offs
   - slug: judging-a-model
     title: Judging a model
-    description: "Lessons 10 to 12: the confusion matrix, thresholds and generalization."
+    description: >-
+      Lessons 10 to 12: [the confusion matrix](../../lessons/confusion-matrix/),
+      [thresholds](../../lessons/thresholds/) and [generalization](../../lessons/generalization/).
     category: homework
     attempts: 10
     question_attempts: 2
@@ -212,7 +228,9 @@ assignments:
       - sepsis-on-arrival-model
   - slug: beyond-the-basics
     title: Beyond the basics
-    description: "Lessons 13 to 16: preparing data, regression, learning without labels, and text."
+    description: >-
+      Lessons 13 to 16: [preparing data](../../lessons/preparing-data/), [regression](../../lessons/regression/),
+      [learning without labels](../../lessons/without-labels/), and [text](../../lessons/text-and-scale/).
     category: homework
     attempts: 10
     question_attempts: 2
@@ -255,7 +273,9 @@ assignments:
   - slug: final
     kind: exam
     title: Final exam
-    description: The whole course, with most weight on lessons 10 to 16. Have paper and a calculator at hand.
+    description: >-
+      The whole course, with most weight on lessons [10](../../lessons/confusion-matrix/)
+      to [16](../../lessons/text-and-scale/). Have paper and a calculator at hand.
     category: final
     minutes: 120
     exercises:

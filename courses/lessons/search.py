@@ -1,10 +1,12 @@
-"""Finding the sections of a course's lessons that hold every word of a query."""
+"""Finding the sections of lessons, and the assignments, that hold every word of a query."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
 
-from courses.models import Lesson
+from courses.assignments.standing import Standing
 
 MAX_MATCHES = 30
 CONTEXT = 90
@@ -17,26 +19,57 @@ _EITHER = ("i[sz]", "ou?r", "t(?:er|re)", "a?em")
 _SPELLINGS = re.compile("|".join(f"({spelling})" for spelling in _EITHER))
 
 
+class Place(NamedTuple):
+    url: str
+    # What a link to it says.
+    name: str
+    title: str
+    text: str = ""
+
+
 @dataclass(frozen=True)
 class Match:
-    lesson: Lesson
-    section: dict[str, str]
+    place: Place
     weight: int
     # The text around the first hit: before it, the hit itself, and after it.
     excerpt: tuple[str, str, str]
 
 
-def matches(lessons: Iterable[Lesson], query: str) -> list[Match]:
+def find(standing: Standing, query: str) -> tuple[list[Match], str]:
+    """The matches and, if only mending a typo found any, the words that were looked for instead."""
+    places = list(_places(standing))
     typed = re.findall(r"\w+", query.lower())[:MAX_WORDS]
-    words = [_pattern(word) for word in [word for word in typed if word not in _ASKING] or typed]
-    found = []
-    for lesson in lessons if words else ():
+    words = [word for word in typed if word not in _ASKING] or typed
+    if (found := _matches(places, words)) or not words:
+        return found, ""
+    text = " ".join(f"{place.title} {place.text}" for place in places).lower()
+    known = set(re.findall(r"\w+", text))
+    mended = [
+        word if _pattern(word).search(text) else [*get_close_matches(word, known, 1, 0.8), word][0]
+        for word in words
+    ]
+    return _matches(places, mended), " ".join(mended)
+
+
+def _places(standing: Standing) -> Iterator[Place]:
+    for assignment in filter(standing.can_see, standing.outline.assignments.values()):
+        yield Place(assignment.url, f"{assignment.kind.capitalize()}: {assignment.title}", assignment.title)
+    for lesson in standing.outline.lessons.values():
         for section in lesson.sections:
-            title, text = section["title"] or lesson.title, section["text"]
-            weights = [10 * len(word.findall(title)) + len(word.findall(text)) for word in words]
-            if all(weights):
-                found.append(Match(lesson, section, sum(weights), _excerpt(text, words)))
-    return sorted(found, key=lambda match: -match.weight)[:MAX_MATCHES]
+            title = section["title"]
+            name = f"{lesson.title}: {title}" if title else lesson.title
+            yield Place(f"{lesson.url}#{section['anchor']}", name, title or lesson.title, section["text"])
+
+
+def _matches(places: list[Place], typed: list[str]) -> list[Match]:
+    words = list(map(_pattern, typed))
+    found = []
+    for place in places if words else ():
+        weights = [10 * len(word.findall(place.title)) + len(word.findall(place.text)) for word in words]
+        if all(weights):
+            found.append(Match(place, sum(weights), _excerpt(place.text, words)))
+    # Assignments, which are few and have no text, come first.
+    return sorted(found, key=lambda match: (bool(match.place.text), -match.weight))[:MAX_MATCHES]
 
 
 def _pattern(word: str) -> re.Pattern[str]:

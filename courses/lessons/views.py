@@ -13,7 +13,7 @@ from courses.assignments.cards import question_card
 from courses.assignments.code_views import follow, posted_entry
 from courses.assignments.standing import Standing
 from courses.assignments.work import open_work
-from courses.lessons.search import matches
+from courses.lessons.search import find
 from courses.models import Lesson, Reading
 from courses.web import Request
 from exercises.kinds.questions.sheet import figures
@@ -53,11 +53,8 @@ def run_snippet(request: Request, course: str) -> HttpResponse:
 def search(request: Request, course: str) -> HttpResponse:
     standing = standing_in(request.user, course)
     query = request.GET.get("q", "")[:200]
-    context = {
-        "standing": standing,
-        "query": query,
-        "matches": matches(standing.outline.lessons.values(), query),
-    }
+    matches, mended = find(standing, query)
+    context = {"standing": standing, "query": query, "matches": matches, "mended": mended}
     return render(request, "lessons/search.html", context)
 
 

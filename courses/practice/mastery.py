@@ -25,8 +25,19 @@ class Topic:
     rounds: list[tuple[int, float]] = field(default_factory=list)
 
     @property
+    def right(self) -> float:
+        return sum(share for _, share in self.rounds[:WINDOW])
+
+    @property
     def mastery(self) -> float:
-        return sum(share for _, share in self.rounds[:WINDOW]) / WINDOW
+        return self.right / WINDOW
+
+    @property
+    def progress(self) -> str:
+        """A percentage out of tries not yet made would read as a fail."""
+        if (tried := len(self.rounds)) >= WINDOW:
+            return f"{self.mastery:.0%} mastery after {tried} questions"
+        return f"{round(self.right, 1):g} of {tried} right so far" if tried else "Not practised yet"
 
 
 def topics(standing: Standing) -> dict[str, Topic]:
@@ -46,16 +57,13 @@ def topics(standing: Standing) -> dict[str, Topic]:
     return found
 
 
-def next_exercise(topic: Topic) -> Exercise:
+def next_exercise(topic: Topic, skipped: Exercise | None = None) -> Exercise:
     """Unseen questions first, then mostly the weak and the generated ones; never the same twice running."""
     latest: dict[int, float] = defaultdict(float, reversed(topic.rounds))
     just_done = [exercise for exercise, _ in topic.rounds[:1]]
-    choices = [exercise for exercise in topic.exercises if exercise.pk not in latest]
-    choices = (
-        choices
-        or [exercise for exercise in topic.exercises if exercise.pk not in just_done]
-        or topic.exercises
-    )
+    offered = [exercise for exercise in topic.exercises if exercise != skipped] or topic.exercises
+    choices = [exercise for exercise in offered if exercise.pk not in latest]
+    choices = choices or [exercise for exercise in offered if exercise.pk not in just_done] or offered
     weights = [(3 if exercise.generated else 1) * (1.25 - latest.get(exercise.pk, 0)) for exercise in choices]
     return secrets.SystemRandom().choices(choices, weights)[0]
 

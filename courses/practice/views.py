@@ -6,7 +6,7 @@ from courses.access import standing_in, work_for
 from courses.assignments.cards import question_card
 from courses.assignments.standing import Standing
 from courses.assignments.work import refreshed
-from courses.models import Work
+from courses.models import Exercise, Work
 from courses.practice.mastery import WINDOW, new_round, next_exercise, topics
 from courses.web import Request, from_script
 
@@ -22,7 +22,14 @@ def next_round(request: Request, course: str) -> HttpResponse:
     standing = standing_in(request.user, course)
     if not (topic := topics(standing).get(request.POST.get("topic", ""))):
         raise Http404
-    return redirect("round", new_round(standing, next_exercise(topic)).pk)
+    last = request.session.get(_bookmark(standing, topic.name), 0)
+    untried = standing.member.works.filter(
+        pk=last, exercise__in=topic.exercises, used=0, closed_at=None
+    ).first()
+    if untried and "skip" not in request.POST:
+        return redirect("round", untried.pk)
+    exercise = next_exercise(topic, skipped=untried.exercise if untried else None)
+    return redirect("round", _begin(request, standing, exercise).pk)
 
 
 def round_page(request: Request, work: int) -> HttpResponse:
@@ -39,10 +46,21 @@ def round_page(request: Request, work: int) -> HttpResponse:
 @require_POST
 def again(request: Request, work: int) -> HttpResponse:
     standing, found = _round_for(request, work)
-    fresh = new_round(standing, found.exercise)
+    fresh = _begin(request, standing, found.exercise)
     if from_script(request):
         return HttpResponse(question_card(request, standing, fresh, focus=True))
     return redirect("round", fresh.pk)
+
+
+def _begin(request: Request, standing: Standing, exercise: Exercise) -> Work:
+    """The round is remembered, for someone who leaves to work it out on paper."""
+    work = new_round(standing, exercise)
+    request.session[_bookmark(standing, exercise.practice_topic)] = work.pk
+    return work
+
+
+def _bookmark(standing: Standing, topic: str) -> str:
+    return f"round:{standing.course.pk}:{topic}"
 
 
 def _round_for(request: Request, pk: int) -> tuple[Standing, Work]:

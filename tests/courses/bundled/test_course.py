@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 from courses.files.bundled import BUNDLED
@@ -28,3 +29,10 @@ def test_it_is_complete_and_self_paced():
         assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug
     assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 5
     assert not any(rules.opens or rules.due for rules in course.spec.assignments)
+
+
+def test_homework_and_exams_link_to_lessons_that_exist():
+    spec = read_course(on_disk(BUNDLED)).spec
+    for rules in spec.assignments:
+        linked = set(re.findall(r"\(\.\./\.\./lessons/(.*?)/\)", rules.description))
+        assert rules.kind == "competition" or (linked and linked <= set(spec.lessons)), rules.slug

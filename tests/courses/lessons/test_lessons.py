@@ -39,7 +39,14 @@ def test_finishing_a_lesson_shows_on_the_course_page(student):
 
 def test_search_finds_the_section_that_holds_every_word(student):
     assert f"{LESSON}#1-a-picture" in student.page("/courses/example/search/?q=PEAK+pict")
-    assert "No section holds" in student.page("/courses/example/search/?q=peak+(tests")
+    assert "Nothing was found" in student.page("/courses/example/search/?q=peak+(tests")
+
+
+def test_search_forgives_a_typo_and_finds_the_assignments_that_have_opened(student):
+    assert "Found for “picture”" in student.page("/courses/example/search/?q=pictrue")
+    assert "Exam: Midterm" in student.page("/courses/example/search/?q=midtrem")
+    for query in ("later", "latter"):
+        assert "Nothing was found" in student.page(f"/courses/example/search/?q={query}")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_mastery_goes_by_first_tries(student, drain):
     second = next_round(student, drain)
     answer(student, second, right=False)
     assert "Correct." in answer(student, second, right=True)
-    assert "20% mastery after 2 questions" in student.page(PRACTICE)
+    assert "1 of 2 right so far" in student.page(PRACTICE)
 
 
 def test_a_question_that_moves_to_an_exam_leaves_practice(student, publish):
@@ -45,3 +45,15 @@ def test_a_question_that_moves_to_an_exam_leaves_practice(student, publish):
 def test_a_question_that_nothing_names_is_not_offered(course, publish):
     publish(edited("course.yaml", "      - exam-first\n", ""))
     assert course.exercises.get(slug="exam-first").practice_topic == ""
+
+
+def test_an_untried_question_waits_until_it_is_skipped(student, drain):
+    first = next_round(student, drain)
+    assert {next_round(student, drain) for _ in range(8)} == {first}
+    student.client.post(f"{PRACTICE}next/", {"topic": "Mixed nodes", "skip": ""})
+    assert next_round(student, drain).exercise != first.exercise
+
+
+def test_a_question_links_to_the_lesson_of_its_topic(student, drain):
+    page = student.page(f"/work/{next_round(student, drain).pk}/")
+    assert '<a href="/courses/example/lessons/mixing/">lesson 1: Mixed nodes</a>' in page

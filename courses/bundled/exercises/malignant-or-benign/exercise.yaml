@@ -6,6 +6,9 @@ prompt: |
   microscope. Can those measurements tell a cancer (`malignant`) from a harmless lump (`benign`)? Here are 569 real
   samples. You get half of them to learn from, and your model is judged on the ones that it has never seen.
 
+  This follows on from lesson 4, which shows how to fit a model and why some rows are held out. Cancer is the
+  *positive* class: the one that the model looks for.
+
   **Your task.** Write `train(X, y)`, which returns a fitted model. `y` holds the diagnoses. `X` is a DataFrame of 30
   numbers for each sample, with no gaps: ten properties of the nuclei, such as radius, texture and concavity, each
   given as a `mean`, a standard `error` and a `worst` (the mean of the three largest).
@@ -14,7 +17,8 @@ prompt: |
 
   1. Press **Run**. The starter is a decision tree that sees two of the columns and may ask as many questions as it
      likes. It gets every training row right. Do you believe it?
-  2. Press **Submit** to try it on hidden rows. Count the cancers that it called benign.
+  2. Press **Submit** to try it on hidden rows. Count the cancers that it called benign: these are the false
+     negatives, FN in the result's table.
   3. Improve it and submit again. It needs more to go on, and less freedom to memorise.
 
   **Three goals**
