@@ -91,6 +91,8 @@ def new_course(request: Request) -> HttpResponse:
         slug = given["slug"] or free_slug(given["title"], Course.objects.values_list("slug", flat=True))
         term = Term(given["starts"], given["started"], given["weeks"] or Term.weeks)
         try:
+            if given["origin"] == "bundled" and not term.starts:
+                raise Refused("Give the first day of term, so that the exams have dates and their keys wait.")
             origin = _origin(request, given["origin"], slug, own)
             create_course(request.user, slug, given["title"], given["zone"], origin, term)
         except Refused as error:

@@ -216,11 +216,13 @@ def test_only_its_instructor_copies_a_course(assistant):
 
 
 def test_the_bundled_course_is_laid_out_over_a_term(maker):
+    assert "Give the first day of term" in create(maker, origin="bundled").text
     create(maker, origin="bundled", starts="2099-09-07", weeks=12)
     folder = draft_folder(Course.objects.get(slug="next"))
     assignments = spec_of(folder.manifest).assignments
     due = [rules.due for rules in assignments if rules.kind != "competition"]
     assert due == sorted(due)
+    assert all(each.opens and each.show_answers == "after_due" for each in assignments if each.kind == "exam")
     assert {f"{moment:%a %R}" for moment in due} == {"Sun 23:59"}
     assert f"{max(rules.due for rules in assignments):%F}" == "2099-11-29"
     assert folder.manifest.keys() == on_disk(BUNDLED).manifest.keys()
