@@ -113,7 +113,25 @@ def test_the_gradebook_is_searched_and_sorted(enrolled, instructor):
     assert listed("?sort=trees&page=9") == ["student", "classmate"]
 
 
+@pytest.mark.parametrize("identity", [{}, {"canvas_id": "7"}])
+def test_a_section_with_and_in_its_name_is_one_section(student, classmate, instructor, identity):
+    Member.objects.filter(pk=student.member.pk).update(section="Data and Society", identity=identity)
+    Member.objects.filter(pk=classmate.member.pk).update(section="Lab" if identity else "Data and Law, Lab")
+    offered = re.findall('<option value="(.*?)"', instructor.page(BOOK))
+    assert offered == ["", *["Data and Law"] * (not identity), "Data and Society", "Lab"]
+    assert re.findall("Test (student|classmate)", instructor.page(f"{BOOK}?section=Data+and+Society")) == [
+        "student"
+    ]
+
+
+def test_a_plain_rosters_student_id_goes_to_canvas_with_a_caution(student, instructor):
+    Member.objects.filter(pk=student.member.pk).update(identity={"student_id": "00417"})
+    assert exported(instructor, "canvas")[2][:4] == ["Test student", "", "00417", "student"]
+    assert "1 has no Canvas ID" in said(instructor, f"{BOOK}export/")
+
+
 def test_a_student_in_several_sections_is_listed_under_each(student, classmate, instructor):
+    Member.objects.update(identity={"canvas_id": "7"})
     Member.objects.filter(pk=student.member.pk).update(section="A, B, and C")
     Member.objects.filter(pk=classmate.member.pk).update(section="A and D")
     assert re.findall('<option value="(.*?)"', instructor.page(BOOK)) == ["", "A", "B", "C", "D"]

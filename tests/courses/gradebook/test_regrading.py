@@ -78,6 +78,45 @@ def test_a_mended_key_is_previewed_then_applied(
     assert instructor.client.post(url, {"reason": "Twice"}).status_code == 409
 
 
+def test_a_mark_that_is_kept_says_so_and_is_no_right_answer(student, instructor, publish, preview, apply):
+    answer(student, "trees/gini-by-hand", answer="4/9")
+    publish(NEW_KEY)
+    apply(preview("gini-by-hand"), never_lower="on")
+    card = said(student, "trees/gini-by-hand")
+    assert "You keep 1 of 1 point. Regraded: It was wrong. The key has changed" in card
+    assert not re.search("Correct\\.|Right answer|Show solution", card)
+    figures = said(instructor, "/courses/example/insight/assignments/trees/exercises/gini-by-hand/")
+    assert "First try 0%" in figures
+    assert "Wrong 1" in figures
+
+
+@pytest.mark.parametrize(("changed", "mark"), [({}, "4.25"), ({"first": option("Scoring")}, "3.25")])
+def test_unchanged_answers_keep_their_marks_on_the_same_paper(
+    student, instructor, publish, preview, apply, at, changed, mark
+):
+    first = "exercises/exam-first/exercise.yaml"
+    essay = {"exercises/exam-why/exercise.yaml": "kind: essay\ntitle: Why?\nprompt: Say why.\npoints: 5"}
+    essay |= edited("course.yaml", "      - exam-count\n", "      - exam-why\n")
+    publish(essay)
+    sit(student, first=option("Splitting the rows"), why="Because.")
+    at("2099-04-02 10:00")
+    written = Attempt.objects.get(work__exercise__slug="exam-why")
+    seen = re.search('name="seen" value="(.*?)"', instructor.page(f"{BOOK}marking/{written.pk}/"))[1]
+    post(instructor, f"{BOOK}marking/{written.pk}/", points="3.25", comment="Thin.", seen=seen)
+    key = FILES[first].replace(", correct: true", "").replace("Training", "Training, correct: true")
+    publish(essay | {first: key})
+    apply(preview("exam-first"), never_lower="on")
+    assert row_of(student, instructor)["Midterm"] == "4.25"
+    post(instructor, f"{BOOK}time/midterm/", students="student", day="2099-04-09", resit="same")
+    at("2099-04-03 10:00")
+    sit(student, **changed)
+    assert row_of(student, instructor)["Midterm"] == mark
+    assert "waiting to be marked" not in said(instructor, BOOK)
+    at("2099-04-10 10:00")
+    paper = said(student, EXAM)
+    assert ("Thin." in paper, "keeps its earlier mark" in paper) == (True, not changed)
+
+
 def test_answers_sent_after_the_preview_and_after_the_regrade_get_the_new_key(
     student, classmate, instructor, publish, preview, apply
 ):

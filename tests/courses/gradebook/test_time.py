@@ -1,14 +1,17 @@
+import re
+
 import pytest
 
-from courses.models import Attempt, Member
+from courses.models import Attempt, Member, User
 from tests.cast import Person
-from tests.courses.example import GINI, SOLUTION
+from tests.courses.example import GINI, SOLUTION, TREE
 from tests.courses.gradebook.books import (
     BOOK,
     EXAM,
     MARKS,
     answer,
     course_with,
+    mark_page,
     option,
     post,
     right,
@@ -28,7 +31,7 @@ def minutes_of(person):
 
 def test_extensions_go_to_people_as_they_are_typed_and_to_sections(course, student, classmate, assistant):
     third = Person("third", course)
-    Member.objects.filter(user__username__in=["student", "third"]).update(section="ML 01 and Lab A")
+    Member.objects.filter(user__username__in=["student", "third"]).update(section="ML 01, Lab A")
     assert "called “nobody”" in post(assistant, TREES, students="student, nobody", day="2099-02-09")
     assert "Give a later time" in post(assistant, TREES, students="student", day="2099-01-09")
     assert "Check the year" in post(assistant, TREES, students="student", day="0099-02-09")
@@ -41,6 +44,82 @@ def test_extensions_go_to_people_as_they_are_typed_and_to_sections(course, stude
     assert "Extended to Tue 3 Feb 2099, 09:00 EST Lab was shut" in said(third, MARKS)
     post(assistant, f"{TREES}withdraw/{student.member.pk}/")
     assert "Due Sun 1 Feb 2099, 23:59 EST" in said(student, "trees")
+
+
+def test_a_name_needs_no_accents_and_a_slip_gets_a_suggestion(student, assistant):
+    User.objects.filter(pk=student.user.pk).update(name="Chloé Dubois")
+    assert "Did you mean Chloé Dubois?" in post(assistant, TREES, students="Cloe Dubios", day="2099-02-09")
+    assert "to 1 student" in post(assistant, TREES, students="chloe dubois", day="2099-02-09")
+
+
+def test_lateness_shows_wherever_the_mark_does(student, assistant, publish, graded, at):
+    publish(course_with(*LATE, more="late_days: 1"))
+    at("2099-02-03 10:00")
+    graded(student, "trees/gini-function", GINI)
+    why = "2 lost to a late penalty, 1 late day spent"
+    assert f"{why} 6 / 8" in said(student, MARKS)
+    assert "2 lost to a late penalty 6 / 8" in said(student, "trees")
+    assert f'{why}">6…<sup>L</sup>' in assistant.page(BOOK)
+    row = row_of(student, assistant)
+    assert (row["Trees"], row["Late days spent"], why in row["Notes"]) == ("6.0", "1", True)
+
+
+@pytest.mark.parametrize("first", ["", "2099-02-02"])
+def test_an_extension_to_a_past_time_forgives_lateness_and_reopens_nothing(
+    student, assistant, publish, graded, at, first
+):
+    publish(course_with(*LATE))
+    at("2099-02-01 10:00")
+    number = graded(student, "trees/tumours", SOLUTION)["id"]
+    if first:
+        post(assistant, TREES, students="student", day=first)
+    at("2099-02-04 10:00")
+    graded(student, "trees/gini-function", GINI)
+    at("2099-02-06 10:00")
+    holdout = student.result(number)["score"]
+    assert float(row_of(student, assistant)["Trees"]) == pytest.approx(holdout + 4, abs=0.006)
+    assert "already seen" not in post(assistant, TREES, students="student", day="2099-02-04")
+    assert float(row_of(student, assistant)["Trees"]) == pytest.approx(holdout + 8, abs=0.006)
+    assert "provisional" not in said(student, MARKS)
+    refusal = student.send("trees/tumours", SOLUTION).content.decode()
+    assert f"The deadline passed on {'Thu 5' if first else 'Wed 4'} Feb" in refusal
+    assert "Show solution" in said(student, "trees/gini-by-hand")
+
+
+def test_withdrawing_says_what_it_will_do_and_what_it_did(student, assistant, publish, graded, at):
+    publish(course_with(*LATE))
+    at("2099-02-02 10:00")
+    assert "The usual deadline applies again" in post(assistant, TREES, students="student", day="2099-02-09")
+    graded(student, "trees/gini-function", GINI)
+    assert "Their mark went from 8 to 6." in post(assistant, f"{TREES}withdraw/{student.member.pk}/")
+
+
+def test_the_record_names_an_opened_holdout_and_lists_no_staff(student, instructor, publish, graded, at):
+    at("2099-01-22 10:00")
+    graded(student, "trees/tumours", TREE.format(depth=2))
+    publish(course_with("2099-02-01", "2099-01-21"))
+    assert "That opened the holdout" in said(student, MARKS)
+    assert re.findall(r"Test (\w+) · Trees", said(instructor, f"{BOOK}record/")) == ["student"]
+
+
+def test_an_overridden_mark_stands_during_a_second_sitting_and_is_then_replaced(student, instructor, at):
+    at("2099-03-01 10:00")
+    sit(student)
+    at("2099-04-02 10:00")
+    post(instructor, mark_page(student, "midterm"), points="1.5", reason="Why")
+    post(instructor, MIDTERM, students="student", day="2099-04-09", resit="new")
+    sit(student, hand_in=False, count=right, first=option("Splitting the rows"))
+    # Of 19 + 2 + 3 points that have closed.
+    assert [row_of(student, instructor)[name] for name in ("Midterm", "Total")] == ["1.5", "6.25"]
+    post(student, f"{EXAM}hand-in/")
+    assert [row_of(student, instructor)[name] for name in ("Midterm", "Total")] == ["2.0", "8.33"]
+    assert re.search("Handed in the exam again.*1.5 → 2 .*lapses with it", said(student, MARKS))
+
+
+def test_an_excuse_is_undone_by_its_own_name(student, instructor):
+    url = mark_page(student, "trees")
+    assert "Stop excusing" in post(instructor, url, action="excuse", reason="Ill")
+    assert "No longer excused" in post(instructor, url, action="lift", reason="Well")
 
 
 def test_deadlines_are_days_on_the_courses_clock(student, instructor, publish, at):

@@ -188,7 +188,7 @@ def test_undone_work_is_zero_only_once_it_has_closed(student, instructor, at):
     answer(student, "trees/gini-by-hand", answer="4/9")
     row = row_of(student, instructor)
     assert (row["Trees"], row["Later work"], row["Total"]) == ("1.0", "", "100.0")
-    assert row["Notes"] == "Trees: counts out of 1 so far."
+    assert row["Notes"] == "Trees: 1 of its 19 points count so far."
     at("2099-03-02 00:00")
     assert float(row_of(student, instructor)["Total"]) == round(100 / (19 + 2), 2)
     assert "Not handed in 0 / 2" in said(student, MARKS)
@@ -319,3 +319,14 @@ def test_a_larger_class_takes_no_more_queries(weighted, course, student, instruc
         take_part(Person(f"other-{number}", course))
     assert list(counts()) == few
     assert len(exported(instructor)) == 4
+
+
+def test_what_the_categories_add_makes_the_total_as_printed(student, instructor, publish, at):
+    grading = "grading: {categories: {homework: {weight: 1}, other: {weight: 1}, exam: {weight: 1}}}"
+    publish(course_with("title: Later work", "title: Later work\n    category: other", more=grading))
+    at("2099-01-20 10:00")
+    for assignment, full in {"trees": 19, "later": 2, "midterm": 3}.items():
+        post(instructor, mark_page(student, assignment), points=full, reason="Why")
+    page = said(student, MARKS)
+    assert "33.33% of the course" in page
+    assert "Homework 100% 33.33% 33.33 Other 100% 33.33% 33.34 Exam 100% 33.33% 33.33 Total 100%" in page
