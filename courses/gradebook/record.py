@@ -44,9 +44,10 @@ def on_record(
                 former = old.outline.assignments.get(slug)
                 earlier, later = old.marked(former) if former else Points(0), new.marked(each)
                 named = assignment is not None and each.id == assignment.id
-                if named or earlier.earned != later.earned:
+                opened = _holdout_opened(earlier, later)
+                if named or opened or earlier.earned != later.earned:
                     said = what if named or not assignment else f"{assignment.title}: {what}"
-                    if _holdout_opened(earlier, later):
+                    if opened:
                         said += ". That opened the holdout, whose mark replaces the provisional one"
                     changes.append(
                         Change(
