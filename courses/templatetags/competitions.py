@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -30,12 +31,13 @@ def score(value: float, metric: str) -> str:
 
 
 @register.simple_tag
-def listed_publicly() -> list[Listing]:
+def listed_publicly(but: Collection[Assignment] | None) -> list[Listing]:
     """Those that are open come first, and among each kind the newest."""
     now = timezone.now()
     found = [
         Listing(each, common_deadline(each).due, is_closed(each, now))
         for each in public_competitions().order_by("-pk")
+        if each not in (but or ())
     ]
     return sorted(found, key=lambda listing: listing.closed)[:MOST_LISTED]
 

@@ -106,6 +106,7 @@ RULES = [
         # Only the owner has sat down to it.
         Rule("midterm/clock/", OWNER),
         Rule("midterm/hand-in/", post=CLASS),
+        Rule("midterm/release/", post=INSTRUCTOR),
         Rule("quiz/", CLASS),
         Rule("cup/", ENTRANTS),
         Rule("cup/exercises/screen/", ENTRANTS),

@@ -184,7 +184,8 @@ def test_a_guest_gets_the_competition_and_nothing_else_of_the_course(entrants, c
     assert "A private course" not in guest.client.post(PUBLIC + "enter/", follow=True).text
     result = guest.enter(0.7)
     assert [each["mine"] for each in guest.board()["entries"]] == [True]
-    assert "The cup" in guest.page("/")
+    assert guest.page("/").count("The cup") == 1
+    assert "in no course" not in guest.page("/")
     assert "A private course" not in guest.page("/") + guest.page("cup") + guest.page(
         f"/submissions/{result['id']}/"
     )
