@@ -11,6 +11,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from exercises.faults import Fault, Faulty
+from grader.problems import problem_of
 
 M = TypeVar("M", bound=BaseModel)
 Location = Sequence[str | int]
@@ -67,7 +68,7 @@ class Document:
     def _explain(self, detail: ErrorDetails, schema: type[BaseModel]) -> Fault:
         line, steps = self._find(detail["loc"])
         name = ".".join(steps)
-        problem = detail["msg"].removeprefix("Value error, ").rstrip(".")
+        problem = problem_of(detail)
         if detail["type"] == "extra_forbidden":
             message = f"Unknown key `{name}`.{suggestion(name, schema.model_fields)}"
         elif detail["type"] == "missing":

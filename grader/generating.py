@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 from pydantic import ConfigDict, ValidationError, validate_call
 
+from grader.problems import problem_of
 from grader.questions import Number, NumberResponse
 
 P = ParamSpec("P")
@@ -57,7 +58,7 @@ def generator(function: Callable[P, T]) -> Callable[P, T]:
     def describe(error: Any) -> str:
         if error["type"] == "unexpected_keyword_argument":
             return f"there is no parameter `{error['loc'][0]}` (its parameters: {known})"
-        return f"`{error['loc'][0]}`: {error['msg']}, got {error['input']!r}"
+        return f"`{error['loc'][0]}`: {problem_of(error)}, got {error['input']!r}"
 
     @wraps(function)
     def generate(*args: P.args, **kwargs: P.kwargs) -> T:

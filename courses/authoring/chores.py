@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import Max
 
 from courses.authoring.contents import changes_between
 from courses.authoring.drafts import locked_draft
@@ -12,6 +13,7 @@ from courses.files import publishing
 from courses.files.building import draw_lesson, rows_for
 from courses.files.lessons import read_lesson
 from courses.models.authoring import Edit, Errand
+from courses.models.gradebook import Change
 from exercises.definitions import Definition
 from exercises.faults import Fault, Faulty
 from exercises.folders import Folder
@@ -42,13 +44,16 @@ def publish(errand: Errand, sandbox: Sandbox) -> Finish:
                 if draft.base_id != errand.arguments["base"]:
                     raise Faulty(Fault(COURSE, 1, publishing.OVERTAKEN))
                 count = len(changes_between(draft.published, manifest))
+                record = Change.objects.filter(member__course=checked.course, made_by=None)
+                last = record.aggregate(last=Max("pk", default=0))["last"]
                 draft.base = publishing.commit(checked.course, checked.built).revisions.latest("pk")
                 draft.save(update_fields=["base"])
+                moved = record.filter(pk__gt=last, member__role="student").count()
                 message = f"Publish {count} file{'s' * (count != 1)}"
                 Edit.objects.create(course=checked.course, author=errand.member.user, message=message)
         except Faulty as error:
             return failure(*error.faults)
-        return warnings
+        return warnings | {"moved": moved}
 
     return finish
 

@@ -1,6 +1,7 @@
 """A course's draft: the files that its staff edit, and the one way to change them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import transaction
@@ -176,18 +177,28 @@ def add_to_assignment(member: Member, exercise: str, assignment: str) -> None:
         amend(member, add, f"Add to “{known[place].title}”")
 
 
-def new_exercise_slug(course: Course, title: str) -> str:
-    """Never that of one which was removed, whose students' work would come back with it."""
+def spent_exercise_slugs(course: Course) -> list[str]:
+    """With those of removed exercises, whose students' work would come back with the slug."""
     draft = draft_of(course)
     paths = (*draft.manifest, *draft.guarded)
     taken = [path.split("/")[1] for path in paths if path.startswith("exercises/")]
-    return free_slug(title, [*taken, *course.exercises.values_list("slug", flat=True)])
+    return [*taken, *course.exercises.values_list("slug", flat=True)]
+
+
+def new_exercise_slug(course: Course, title: str) -> str:
+    return free_slug(title, spent_exercise_slugs(course))
 
 
 def new_assignment_slug(course: Course, title: str) -> str:
     """Never that of one which was removed, for the same reason."""
     taken = [rules.slug for rules in spec_of(draft_of(course).manifest).assignments]
     return free_slug(title, [*taken, *course.assignments.values_list("slug", flat=True)])
+
+
+def tidy_name(filename: str, taken: Iterable[str] = ()) -> str:
+    """What the wizard calls an uploaded table. `taken` holds stems."""
+    name = PurePosixPath(filename)
+    return f"{free_slug(name.stem, taken)}.{slugify(name.suffix)[:10] or 'csv'}"
 
 
 def free_slug(title: str, taken: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from courses.authoring.schemas import JsonSchema
 from courses.authoring.widgets import text_of, value_of, widget_for
-from courses.authoring.wording import COMMON, FIRST, HIDDEN, entry_noun, label_for
+from courses.authoring.wording import COMMON, FIRST, HIDDEN, NAMED, entry_noun, label_for
 
 
 @dataclass
@@ -22,7 +22,8 @@ class Field:
     help: str = ""
     text: str = ""
     placeholder: str = ""
-    choices: Sequence[str] = ()
+    # Each with the words that it is shown by.
+    choices: Mapping[str, str] = field(default_factory=dict)
     # The id of a list of suggestions.
     suggest: str = ""
     children: list["Field"] = field(default_factory=list)
@@ -32,6 +33,10 @@ class Field:
     adds: Sequence[str] = ()
     # Its name among the entries of a "named" field.
     key: str | None = None
+    # The label that stands between that name and the value.
+    lead: str = ""
+    # The title of what the text names.
+    caption: str = ""
     removable: bool = False
     movable: bool = False
 
@@ -41,9 +46,11 @@ class Field:
 
 
 class Form:
-    def __init__(self, schema: JsonSchema, suggestions: Mapping[str, str] | None = None) -> None:
-        """`suggestions` gives, for a key, the id of a datalist on the page."""
-        self.schema, self.suggestions = schema, suggestions or {}
+    def __init__(
+        self, schema: JsonSchema, lists: Mapping[str, Mapping[str, str | None]] | None = None
+    ) -> None:
+        """`lists` holds the page's datalists: for a key, the values to suggest and their titles."""
+        self.schema, self.lists = schema, lists or {}
 
     def draw(self, values: dict[str, Any]) -> Field:
         return self._draw(self.schema, values, "f", "", "")
@@ -104,13 +111,18 @@ class Form:
             if not drawn.children or key == "parameters":
                 drawn.children, drawn.more = drawn.children + drawn.more, []
         elif widget in ("list", "named"):
-            inner, noun = _inner(shape), entry_noun(key)
-            for place, (entry_key, entry) in enumerate(_entries(shape, value)):
+            inner, noun, entries = _inner(shape), entry_noun(key), _entries(shape, value)
+            if shape.get("maxItems") == len(entries) == 1:
+                only = self._draw(inner, entries[0][1], f"{name}.0", key, noun.capitalize())
+                only.help = drawn.help
+                return only
+            for place, (entry_key, entry) in enumerate(entries):
                 what = f"{noun.capitalize()} {place + 1}"
                 if isinstance(entry, dict) and len(self._branches(inner)) > 1:
                     what += f": {entry.get('kind', 'pool')}"
                 child = self._draw(inner, entry, f"{name}.{place}", key, what)
-                child.help, child.key, child.removable, child.movable = "", entry_key, True, widget == "list"
+                child.help, child.removable, child.movable = "", True, widget == "list"
+                child.key, child.lead = entry_key and entry_key.strip(), NAMED.get(key, "")
                 drawn.children.append(child)
             drawn.adds = [
                 _noun(branch, noun, several=len(self._branches(inner)) > 1)
@@ -122,8 +134,11 @@ class Form:
             if widget == "time":
                 # The schema's help offers a bare date, which the browser's picker refuses.
                 drawn.help = drawn.help.replace(" A date alone means the end of that day.", "")
-            drawn.choices = [str(choice) for choice in shape.get("enum") or shape.get("words", [])]
-            drawn.suggest = self.suggestions.get(key, "")
+            listed = "exercises" if key in ("pool", "practice") else key
+            titles, choices = self.lists.get(listed, {}), shape.get("enum") or shape.get("words", [])
+            drawn.choices = {choice: titles.get(choice) or choice for choice in map(str, choices)}
+            drawn.suggest = listed if listed in self.lists else ""
+            drawn.caption = titles.get(drawn.text) or ""
         return drawn
 
     def _read(self, schema: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]) -> Any:
@@ -147,7 +162,7 @@ class Form:
         text = posted.get(name, "").replace("\r\n", "\n").replace("\0", "")
         if name not in posted or text == text_of(widget, shape, value):
             return value
-        return value_of(widget, shape, text) if text.strip() else None
+        return value_of(widget, shape, text, key, _unit_for(name, posted)) if text.strip() else None
 
     def _read_entries(
         self, shape: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]
@@ -182,9 +197,18 @@ class Form:
         for entry_key, entry in entries:
             # Two entries under one name would lose one of them.
             while entry_key in named:
-                entry_key = f"{entry_key} (again)"
+                # Rows that are still to be named differ by spaces, which are never shown.
+                entry_key = f"{entry_key} (again)" if entry_key.strip() or not verb else f"{entry_key} "
             named[entry_key or ""] = entry
         return named or None
+
+
+def _unit_for(name: str, posted: Mapping[str, str]) -> str:
+    """That of the nearest question around a field."""
+    while name := name.rpartition(".")[0]:
+        if f"{name}.unit" in posted:
+            return posted[f"{name}.unit"].strip()
+    return ""
 
 
 def _kind(shape: JsonSchema) -> str:

@@ -16,7 +16,8 @@ QUESTIONS_A_STEP = 1000
 def import_into_draft(member: Member, name: str, content: bytes) -> "Import":
     from exercises.importers.writing import import_bank
 
-    result = import_bank(name, content, drafts.draft_folder(member.course))
+    course = member.course
+    result = import_bank(name, content, drafts.draft_folder(course), drafts.spent_exercise_slugs(course))
     for start in range(0, len(result.imported), QUESTIONS_A_STEP):
         slugs = {exercise.slug for exercise in result.imported[start : start + QUESTIONS_A_STEP]}
         keys = drafts.keep_all(

@@ -9,11 +9,14 @@ from typing import Any
 
 from courses.authoring.rewriting import one_line
 from courses.authoring.schemas import JsonSchema
-from courses.authoring.wording import LONG
+from courses.authoring.wording import IN_PERCENT, LONG
+from exercises.arithmetic import evaluate
 from exercises.documents import Document
 from exercises.faults import Faulty
+from grader.results import Unreadable
 
 _MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
+_NUMBER = re.compile(r"[-+−]?[\d.,\s]+%?")
 
 
 def widget_for(shape: JsonSchema, value: Any, key: str) -> str:
@@ -50,7 +53,16 @@ def text_of(widget: str, shape: JsonSchema, value: Any) -> str:
     return one_line(value) if widget == "yaml" else str(value)
 
 
-def value_of(widget: str, shape: JsonSchema, text: str) -> Any:
+def typed_number(text: str, *, whole: bool = False) -> float | str:
+    """With a decimal comma or a per cent sign, as a student's answer is read. Anything else stays text."""
+    with suppress(Unreadable):
+        if _NUMBER.fullmatch(text.strip()) and not (whole and "%" in text):
+            number = evaluate(text, whole=whole)
+            return int(number) if number.is_integer() else number
+    return text
+
+
+def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> Any:
     """What cannot be read stays as it was typed, for the schema to say what is wrong with it."""
     if widget == "box":
         return text == "on"
@@ -61,6 +73,14 @@ def value_of(widget: str, shape: JsonSchema, text: str) -> Any:
         return text.replace("T", " ")
     if widget == "select":
         return next((choice for choice in shape["enum"] if str(choice) == text), text)
+    if widget == "number" and re.search("[,%−]", text):
+        is_share = shape.get("maximum") == 1
+        if key in IN_PERCENT and "%" in text and not is_share:
+            number = typed_number(text.replace("%", ""))
+            return text if isinstance(number, str) else f"{number}%"
+        # In a question whose unit is %, a key of 80% is 80, as its students' answers are.
+        is_unit = unit == "%" and not is_share
+        return typed_number(text.replace("%", "") if is_unit else text, whole=shape["type"] == "integer")
     if widget in ("number", "yaml"):
         try:
             value = Document("", "value:\n" + indent(text, "  ")).values["value"]

@@ -1,5 +1,9 @@
 """The editor's words for kinds and keys, and their order. One that is not here goes by its own name."""
 
+import re
+from collections.abc import Collection
+from itertools import pairwise, starmap
+
 KIND_NAMES = {
     "choice": "Choose one option",
     "choices": "Tick several options",
@@ -21,7 +25,7 @@ COMMON = {
     *("points", "solution", "decimals", "unit", "responses", "distractors"),
     *("args", "visible", "hint", "file", "positive", "split", "at_least", "at_most"),
     *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
-    *("public", "open_sign_up"),
+    *("public", "open_sign_up", "submissions_per_day", "baselines", "show_answers"),
     *("timezone", "grading", "practice", "drop_lowest", "categories", "letters", "ends"),
 }
 HIDDEN = ("kind", "slug", "shown")
@@ -38,6 +42,10 @@ LABELS = {
     "cpu_seconds": "Processor seconds",
     "memory_mb": "Memory in MB",
 }
+# The keys whose entries have names, each with the label of what stands beside a name.
+NAMED = {"letters": "From %", "baselines": "File", "categories": ""}
+# Here 40% is 40, and the schema reads the sign itself.
+IN_PERCENT = ("weight", "letters")
 ENTRIES = {
     "criteria": "criterion",
     "categories": "category",
@@ -55,6 +63,26 @@ def label_for(key: str) -> str:
 def entry_noun(key: str) -> str:
     """What one entry of this list is called."""
     return ENTRIES.get(key) or label_for(key).lower().removesuffix("s")
+
+
+def in_labels(message: str, keys: Collection[str] = ()) -> str:
+    """A fault in the words of its form: its leading key, and any of `keys`, go by their labels."""
+
+    def label(found: re.Match[str]) -> str:
+        steps = re.sub(r"^assignments\.\d+\.?", "", found[1]).removesuffix(": true").split(".")
+        leads = found.start() == 0 and message.startswith((": ", " is missing."), found.end())
+        if not (leads or steps[0] in keys):
+            return f"“{found[1]}”"
+        words = starmap(_step_label, pairwise(["", *steps]))
+        return f"“{', '.join(words)}”" + " ticked" * found[1].endswith(": true")
+
+    return re.sub(r"`([^`\n]+)`", label, message).removeprefix("“”: ")
+
+
+def _step_label(outer: str, step: str) -> str:
+    if outer in NAMED:
+        return step
+    return f"{entry_noun(outer)} {int(step) + 1}" if step.isdecimal() else label_for(step)
 
 
 def kind_name(kind: object) -> str:

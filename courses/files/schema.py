@@ -74,9 +74,10 @@ class Rules(Schema):
     """In the course's zone. A date alone means the end of that day."""
     exercises: list[Listed] = Field(min_length=1)
     show_answers: AnswerTime = "after_due"
-    """When students may see the keys to questions."""
+    """When students see the right answers: `after_due` (once it has closed for everyone), `when_done` (as
+    each finishes), `never`, or a time such as 2027-02-01 18:00."""
     category: str = ""
-    """One of `grading.categories`. By default, the one named as the assignment's kind."""
+    """A grading category from the course's settings. By default, the one named as the assignment's kind."""
 
     @property
     def pools(self) -> list[Pool]:
@@ -115,8 +116,12 @@ class Homework(Quotas):
 
 class Competition(Quotas):
     kind: Literal["competition"]
+    attempts: int | None = Field(None, ge=1)
+    """The most entries that a team can make in all. Unlimited by default."""
+    submissions_per_day: int | None = Field(None, ge=1)
+    """For each team. Unlimited by default."""
     team_size: int = Field(4, ge=1, le=50)
-    """The most people in a team. With 1, everyone enters alone."""
+    """The most people in a team: 4 by default. With 1, everyone enters alone."""
     merge_deadline: End | None = None
     """When teams are fixed. By default, at the close."""
     board: Literal["ladder", "exact"] = "ladder"
@@ -131,6 +136,10 @@ class Competition(Quotas):
 
 class Exam(Rules):
     kind: Literal["exam"]
+    show_answers: AnswerTime = "after_due"
+    """When students see their papers with the right answers: `after_due` (once it has closed for everyone),
+    `when_done` (as each hands in), `never`, or a time such as 2027-02-01 18:00, if nobody can still sit it.
+    To give out only the marks, release them on the exam's published page."""
     minutes: int = Field(gt=0, le=7 * 24 * 60)
     """How long each student has, from when they start."""
     access_code: str = ""

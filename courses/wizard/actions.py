@@ -124,9 +124,10 @@ def _place(member: Member, slug: str, decision: Decision) -> None:
             "slug": drafts.new_assignment_slug(member.course, decision.title),
             "kind": "competition" if decision.place == NEW_COMPETITION else None,
             "title": decision.title,
-            "due": decision.due,
+            "due": decision.due and f"{decision.due} 23:59",
             "public": decision.public,
             "open_sign_up": decision.open_sign_up,
+            "baselines": decision.place == NEW_COMPETITION and {"Starter": "starter.py"},
             "exercises": [slug],
         }
         course.setdefault("assignments", []).append({key: value for key, value in entry.items() if value})

@@ -8,6 +8,7 @@ from django import forms
 
 from courses.wizard.actions import NEW_COMPETITION, NEW_HOMEWORK, Decision
 from courses.wizard.placing import Surroundings
+from courses.wizard.task_forms import NumberField
 from grader.marking.criteria import Criterion
 from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Study
@@ -19,6 +20,7 @@ AUDIENCES = {
     "public": "The class enters, and anyone can watch",
     "open": "Anyone with an account can enter",
 }
+BY_FILE = "Or train wherever you like, and send a file of your predictions for the rows to predict."
 
 
 class GoalsForm(forms.Form):
@@ -36,10 +38,10 @@ class GoalsForm(forms.Form):
         for name in study.metrics:
             low, high = (bound if abs(bound) < 1e9 else None for bound in METRICS[name].bounds)
             label = "At least" if METRICS[name].higher_is_better else "At most"
-            self.fields[name] = forms.FloatField(
+            self.fields[name] = NumberField(
                 label=label, min_value=0.001 if name == GAP else low, max_value=high
             )
-            self.fields[f"{name}_points"] = forms.FloatField(
+            self.fields[f"{name}_points"] = NumberField(
                 label="Points", required=False, min_value=0, max_value=1000
             )
 
@@ -79,11 +81,18 @@ class ExerciseForm(forms.Form):
         label="What students are asked", widget=forms.Textarea({"rows": 4}), max_length=50_000
     )
     credit = forms.CharField(label="Who made the data", required=False, max_length=1000)
+    place = forms.ChoiceField(label="Put it in")
     accepts = forms.ChoiceField(
         label="Students send", choices={"code": "Code", "both": "Code, or a file of predictions"}
     )
-    place = forms.ChoiceField(label="Put it in")
-    audience = forms.ChoiceField(label="Who the competition is for", required=False, choices=AUDIENCES)
+    ranking = forms.ChoiceField(label="Rank the board by", required=False)
+    audience = forms.ChoiceField(
+        label="Who the competition is for",
+        required=False,
+        choices=AUDIENCES,
+        help_text="It takes files of predictions as well as code, where it can. Team size and a daily limit "
+        "are on its page under Edit.",
+    )
     due = forms.DateField(
         label="Due date, for a new assignment",
         required=False,
@@ -91,25 +100,44 @@ class ExerciseForm(forms.Form):
         widget=forms.DateInput({"type": "date"}),
     )
 
-    def __init__(self, around: Surroundings, goals: GoalsForm, given: Any = None) -> None:
+    def __init__(self, around: Surroundings, goals: GoalsForm, place: str, given: Any = None) -> None:
         wizard = around.wizard
         stem = re.sub(r"[\s._-]+", " ", PurePosixPath(wizard.filename).stem).strip()
         initial = {"title": (stem[:1].upper() + stem[1:])[:200], "prompt": _prompt(wizard.data, goals.study)}
-        super().__init__(given, initial=initial, label_suffix="")
+        super().__init__(given, initial=initial | {"place": place}, label_suffix="")
         self.goals = goals
         places = {NEW_HOMEWORK: "New homework with this title"}
         if not around.sharers:
             places[NEW_COMPETITION] = "A new competition with this title"
         places |= {rules.slug: rules.title for rules in around.assignments("homework")}
         self.fields["place"].choices = places  # type: ignore[attr-defined]
+        measures = {name: METRICS[name].label for name in goals.study.metrics if name != GAP}
+        self.fields["ranking"].choices = {"": "The measure with most points"} | measures  # type: ignore[attr-defined]
+
+    @property
+    def is_competition(self) -> bool:
+        return self.cleaned_data.get("place") == NEW_COMPETITION
 
     def clean_accepts(self) -> str:
-        if (accepts := self.cleaned_data["accepts"]) == "both":
-            if self.goals.study.id_fault:
-                raise forms.ValidationError(self.goals.study.id_fault)
-            if any(criterion.metric == GAP for criterion in self.goals.criteria):
-                raise forms.ValidationError("A file of predictions cannot show the generalization gap.")
+        obstacle = self.goals.study.id_fault
+        if any(criterion.metric == GAP for criterion in self.goals.criteria):
+            obstacle = "A file of predictions cannot show the generalization gap."
+        if self.is_competition:
+            return "code" if obstacle else "both"
+        if (accepts := self.cleaned_data["accepts"]) == "both" and obstacle:
+            raise forms.ValidationError(obstacle)
         return accepts
+
+    def clean_ranking(self) -> str:
+        """The metric whose criterion comes first, or "" for homework."""
+        points = {each.metric: each.points for each in self.goals.criteria if each.metric != GAP}
+        if not (self.is_competition and points):
+            return ""
+        if (ranking := self.cleaned_data["ranking"] or max(points, key=points.__getitem__)) not in points:
+            raise forms.ValidationError(
+                f"Give {METRICS[ranking].label} some points, or rank by another measure."
+            )
+        return ranking
 
     def clean(self) -> None:
         if self.goals.objection:
@@ -120,12 +148,12 @@ class ExerciseForm(forms.Form):
     @property
     def decision(self) -> Decision:
         given = self.cleaned_data
-        audience = given["audience"] if given["place"] == NEW_COMPETITION else ""
+        audience = given["audience"] if self.is_competition else ""
         return Decision(
             title=given["title"],
-            prompt=given["prompt"].replace("\r\n", "\n"),
+            prompt=given["prompt"].replace("\r\n", "\n") + f"\n\n{BY_FILE}" * (given["accepts"] == "both"),
             credit=given["credit"],
-            criteria=self.goals.criteria,
+            criteria=sorted(self.goals.criteria, key=lambda each: each.metric != given["ranking"]),
             solution=self.goals.cleaned_data["solution"],
             takes_predictions=given["accepts"] == "both",
             place=given["place"],

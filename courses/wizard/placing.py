@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from django.utils.text import slugify
-
 from courses.authoring.contents import spec_of
-from courses.authoring.drafts import draft_folder, free_slug
+from courses.authoring.drafts import draft_folder, tidy_name
 from courses.files.schema import Rules
 from courses.files.sharing import can_share
 from courses.models.wizard import Wizard
@@ -37,9 +35,8 @@ class Surroundings:
         """Of the table: where it already is, or a name that no other has."""
         if self.copies:
             return self.copies[0]
-        name = PurePosixPath(self.wizard.filename)
-        stem = free_slug(name.stem, (PurePosixPath(path).stem for path in self.folder.under("datasets/")))
-        return f"datasets/{stem}.{slugify(name.suffix)[:10] or 'csv'}"
+        taken = (PurePosixPath(path).stem for path in self.folder.under("datasets/"))
+        return f"datasets/{tidy_name(self.wizard.filename, taken)}"
 
     @cached_property
     def exercises(self) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 
+from courses.authoring.widgets import typed_number
 from courses.models.wizard import Wizard
 from courses.wizard.placing import Surroundings
 from grader.data.spec import DataSpec, SplitSpec
@@ -20,6 +21,14 @@ WAYS = {
     "time": "By time: the earliest rows train",
     "column": "By a column that says train, test or holdout",
 }
+
+
+class NumberField(forms.FloatField):
+    # A browser's own number box can drop a decimal comma, which turns 2,5 into 25.
+    widget = forms.TextInput({"inputmode": "decimal"})
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value and typed_number(str(value)))
 
 
 class NamesForm(forms.Form):
@@ -58,7 +67,7 @@ class TargetForm(forms.Form):
     target = forms.ChoiceField(label="Column to predict")
     use = forms.ChoiceField(label="Predict it as", widget=forms.RadioSelect)
     positive = forms.ChoiceField(label="Positive class", help_text="The one that sensitivity is about.")
-    cut = forms.FloatField(label="Positive from", help_text="This value or more is 1, and the rest are 0.")
+    cut = NumberField(label="Positive from", help_text="This value or more is 1, and the rest are 0.")
 
     def __init__(self, wizard: Wizard, given: Any = None) -> None:
         self.profile = Profile(**wizard.profile)

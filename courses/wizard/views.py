@@ -21,9 +21,13 @@ from exercises.folders import MAX_FILE_MB
 from exercises.markup import highlighted
 from exercises.queue import live_workers
 from exercises.submissions import Refused
+from grader.marking.metrics import METRICS
 from grader.trials.findings import Profile, Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import passes, propose, starter_for
+
+# In the session: the wizard that was begun from "Add competition".
+_FOR_COMPETITION = "competition_wizard"
 
 
 def wizard_for(request: Request, course: str, pk: int) -> tuple[Standing, Wizard]:
@@ -51,7 +55,10 @@ def upload(request: Request, course: str) -> HttpResponse:
             file = forms.FileField(max_length=255).clean(request.FILES.get("file"))
         except forms.ValidationError as error:
             raise Refused(error.messages[0], 400) from None
-        return _onwards(request, actions.start(standing.member, file.name, file.read()))
+        wizard = actions.start(standing.member, file.name, file.read())
+        if "competition" in request.GET:
+            request.session[_FOR_COMPETITION] = wizard.pk
+        return _onwards(request, wizard)
     unfinished = Wizard.objects.filter(course=standing.course, author=request.user).order_by("-pk")
     context = {
         "standing": standing,
@@ -124,16 +131,17 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
     context |= _consequences(chosen)
     if from_script(request):
         return _page(request, "changes", standing, wizard, **context)
-    form = ExerciseForm(Surroundings(wizard), chosen, request.POST or None)
+    place = actions.NEW_COMPETITION if request.session.get(_FOR_COMPETITION) == pk else actions.NEW_HOMEWORK
+    form = ExerciseForm(Surroundings(wizard), chosen, place, request.POST or None)
     if form.is_valid():
         try:
             actions.finish(standing.member, wizard, form.decision)
         except Refused as error:
             form.add_error(None, str(error))
         else:
-            messages.success(
-                request, f"“{form.decision.title}” is in the draft. Students see it once published."
-            )
+            title, ranking = form.decision.title, form.cleaned_data["ranking"]
+            board = f", with its board ranked by {METRICS[ranking].label}" if ranking else ""
+            messages.success(request, f"“{title}” is in the draft{board}. Students see it once published.")
             return redirect("edit-publish", course)
     return _page(request, "goals", standing, wizard, form=form, **context)
 

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from textwrap import shorten
@@ -75,9 +75,9 @@ def _yaml() -> YAML:
 
 
 class _Slugs:
-    def __init__(self, course: Folder) -> None:
+    def __init__(self, course: Folder, spent: Iterable[str]) -> None:
         # Some file systems do not tell capitals from small letters.
-        self.taken = {path.partition("/")[0].lower() for path in course.under("exercises/")}
+        self.taken = {path.partition("/")[0].lower() for path in (*course.under("exercises/"), *spent)}
         self.numbers: dict[str, Iterator[int]] = {}
 
     def new(self, title: str) -> str:
@@ -89,9 +89,9 @@ class _Slugs:
         return slug
 
 
-def import_bank(name: str, content: bytes, course: Folder) -> Import:
+def import_bank(name: str, content: bytes, course: Folder, spent: Iterable[str] = ()) -> Import:
     """What importing the bank adds to `course`. Raises `Unreadable` if the bank as a whole cannot be read."""
-    bank, result, slugs, yaml = read_bank(name, content), Import(), _Slugs(course), _yaml()
+    bank, result, slugs, yaml = read_bank(name, content), Import(), _Slugs(course, spent), _yaml()
     earlier, copies, size = dict(_stamps(course)), Counter[str](), 0
     for item in bank.items:
         conversion = Conversion(bank.files)

@@ -43,7 +43,7 @@ def test_a_generator_draws_again_until_a_variant_is_kept():
     ("parameters", "message"),
     [
         ({"least": 7}, "None of 2000 variants"),
-        ({"least": "six"}, "roll: `least`: .*integer.*got 'six'"),
+        ({"least": "six"}, "roll: `least`: .*whole number.*got 'six'"),
         ({"most": 3}, r"no parameter `most` \(its parameters: least, decimals\)"),
     ],
 )

@@ -1,6 +1,7 @@
 """The editors of exercises and lessons."""
 
 import re
+from functools import partial
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -8,6 +9,7 @@ from django.shortcuts import redirect
 from courses.authoring.contents import document
 from courses.authoring.desks import Desk
 from courses.authoring.drafts import add_to_assignment, free_slug
+from courses.authoring.foreseeing import exercise_faults
 from courses.authoring.library import kind_of, parameters_schema
 from courses.authoring.paths import exercise_path, lesson_path
 from courses.authoring.rewriting import rewrite, written
@@ -71,7 +73,8 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         "removal": f"remove exercises {slug}",
         "locked": not editor.guard.may_write(path),
     }
-    return form_page(editor, desk, path, _exercise_schema, write, "exercise", context)
+    faults = partial(exercise_faults, editor.folder, slug)
+    return form_page(editor, desk, path, _exercise_schema, write, faults, "exercise", context)
 
 
 def lesson(request: Request, course: str, slug: str) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from courses.authoring.desks import Desk
-from courses.authoring.drafts import free_slug, save
+from courses.authoring.drafts import free_slug, save, tidy_name
 from courses.authoring.exchanging import replace_draft, write_zip
 from courses.authoring.paths import TEXT_SUFFIXES, exercise_path
 from courses.authoring.views.frame import Editor
@@ -67,12 +67,27 @@ def file(request: Request, course: str, path: str) -> HttpResponse:
 def upload(request: Request, course: str) -> HttpResponse:
     (editor := Editor(request, course)).require_instructor()
     sent, folder = uploaded(request), request.POST.get("folder", "").strip().strip("/")
-    path = f"{folder}/{sent.name}".removeprefix("/")
+    if path := request.POST.get("path"):
+        return _replace(editor, path, sent)
+    paths = [f"{folder}/{name}".removeprefix("/") for name in (sent.name, tidy_name(sent.name or ""))]
+    path = next((path for path in paths if path in editor.folder), paths[0])
     if path in editor.folder and not request.POST.get("replace"):
         raise Refused(f"There is already a file {path}. Tick “Replace” to put this one in its place.", 409)
     save(editor.member, {path: sent.read()}, f"Upload {path}", {path: editor.folder.manifest.get(path)})
     messages.success(request, f"Uploaded {path}.")
     return redirect("edit-files", course)
+
+
+def _replace(editor: Editor, path: str, sent: UploadedFile) -> HttpResponse:
+    editor.require(path)
+    if PurePosixPath(sent.name or "").suffix.lower() != (suffix := PurePosixPath(path).suffix.lower()):
+        raise Refused(f"What replaces {path} must also be a {suffix} file.", 400)
+    if not save(
+        editor.member, {path: sent.read()}, f"Replace {path}", {path: editor.request.POST.get("key")}
+    ):
+        messages.warning(editor.request, f"{sent.name} is the same as this file, so nothing has changed.")
+        return redirect(editor.file_url(path))
+    return saved(editor.request, editor.file_url(path))
 
 
 @require_POST

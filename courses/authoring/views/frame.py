@@ -1,7 +1,7 @@
 """What every page of the editor starts from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote
@@ -14,7 +14,8 @@ from courses.assignments.standing import Standing
 from courses.authoring.contents import changes_between, document, spec_of
 from courses.authoring.drafts import draft_of, guard_for
 from courses.authoring.paths import COURSE, EXERCISE, LESSON, TEXT_SUFFIXES, unit_of
-from courses.files.schema import CourseSpec
+from courses.authoring.wording import in_labels
+from courses.files.schema import Competition, CourseSpec, Exam, Homework
 from courses.models import Member
 from courses.web import Request
 from exercises.faults import Fault
@@ -28,6 +29,7 @@ _TABS = {
     "files/": "Files",
     "history/": "History",
 }
+_COURSE_KEYS = {key for schema in (CourseSpec, Homework, Exam, Competition) for key in schema.model_fields}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Finding:
     fault: Fault
     url: str = ""
     line_url: str = ""
+
+
+def worded(fault: Fault) -> str:
+    """What is wrong in a YAML file, for someone who knows it as a form."""
+    return in_labels(fault.message, _COURSE_KEYS if fault.file == COURSE else ())
 
 
 class Editor:
@@ -86,6 +93,8 @@ class Editor:
             return Finding(Fault(fault.file, 0, "An instructor needs to look at this file."))
         if fault.file not in self.folder or not fault.file.endswith(TEXT_SUFFIXES):
             return Finding(fault)
+        if fault.file.endswith(".yaml"):
+            fault = replace(fault, message=worded(fault))
         return Finding(fault, self._editor_of(fault), f"{self.file_url(fault.file)}#line-{fault.line}")
 
     def _editor_of(self, fault: Fault) -> str:

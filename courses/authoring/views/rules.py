@@ -1,19 +1,21 @@
 """The forms that edit course.yaml: its settings, and each assignment."""
 
-import re
+from functools import partial
 from zoneinfo import available_timezones
 
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 
 from courses.authoring.contents import document
 from courses.authoring.desks import Desk
 from courses.authoring.drafts import new_assignment_slug
+from courses.authoring.foreseeing import assignment_faults, settings_faults
 from courses.authoring.outlining import slug_in
 from courses.authoring.paths import COURSE
 from courses.authoring.rewriting import rewrite, written
 from courses.authoring.schemas import JsonSchema
-from courses.authoring.views.contents import exercise_titles
-from courses.authoring.views.frame import Editor
+from courses.authoring.views.contents import exercise_rows, exercise_titles
+from courses.authoring.views.frame import Editor, worded
 from courses.authoring.views.saving import Values, form_page, save_files, values_in
 from courses.files.schema import Competition, CourseSpec, Exam, Homework, Rules
 from courses.web import Request
@@ -39,7 +41,8 @@ def settings(request: Request, course: str) -> HttpResponse:
 
     lists = {"timezone": dict.fromkeys(sorted(available_timezones())), "exercises": exercise_titles(editor)}
     context = {"title": "Settings", "lists": lists, "locked": not editor.member.is_instructor}
-    return form_page(editor, desk, COURSE, lambda _: schema, write, "form", context)
+    faults = partial(settings_faults, editor.folder)
+    return form_page(editor, desk, COURSE, lambda _: schema, write, faults, "form", context)
 
 
 def assignment(request: Request, course: str, slug: str = "", kind: str = "homework") -> HttpResponse:
@@ -50,6 +53,9 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
     place = next((place for place, entry in enumerate(entries) if slug_in(entry) == slug), None)
     if kind not in ASSIGNMENTS or (slug and place is None and request.method != "POST"):
         raise Http404
+    from_table = kind == "competition" and editor.member.is_instructor and f"{editor.home}wizard/?competition"
+    if from_table and request.method != "POST" and not _free_models(editor, slug):
+        return redirect(from_table)
     blank = {"exercises": [""]} | ({} if kind == "homework" else {"kind": kind})
     current = blank if place is None else entries[place]
     desk = Desk({COURSE: written(current)}, request.POST)
@@ -58,6 +64,8 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         found = ASSIGNMENTS.get(str(values.get("kind")), Homework).model_json_schema()
         if values.get("kind") != "exam":
             found["properties"]["exercises"]["items"] = {"type": "string"}
+        if values.get("kind") == "competition":
+            _fit_to_competition(found["properties"], editor, slug, values)
         return found
 
     def write(edited: dict[str, str]) -> str:
@@ -80,8 +88,36 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         "removal": slug and f"remove assignments {slug}",
         "live": editor.standing.outline.assignments.get(slug),
         "note": f"Times are in {editor.spec.timezone.key}.",
+        "from_table": from_table,
     }
-    return form_page(editor, desk, COURSE, schema, write, "form", context)
+    faults = partial(assignment_faults, editor.folder, slug) if slug else list
+    return form_page(editor, desk, COURSE, schema, write, faults, "form", context)
+
+
+def _free_models(editor: Editor, competition: str) -> list[str]:
+    """The model exercises that no other assignment holds."""
+    others = (rules for rules in editor.spec.assignments if rules.slug != competition)
+    held = {slug for rules in others for pool in rules.pools for slug in pool.pool}
+    return [
+        row["slug"] for row in exercise_rows(editor) if row["kind"] == "model" and row["slug"] not in held
+    ]
+
+
+def _fit_to_competition(properties: JsonSchema, editor: Editor, slug: str, values: Values) -> None:
+    """One exercise to choose, its files for the baselines, and nothing about questions."""
+    if models := _free_models(editor, slug):
+        properties["exercises"]["items"]["enum"] = models
+    properties["exercises"] |= {
+        "maxItems": 1,
+        "default": [""],
+        "description": "Its first criterion ranks the board.",
+    }
+    chosen = [name for name in models if values.get("exercises") == [name]]
+    files = [file for name in chosen for file in editor.folder.under(f"exercises/{name}/")]
+    if programs := [file for file in files if file.endswith(".py")]:
+        properties["baselines"]["additionalProperties"]["enum"] = programs
+    if "show_answers" not in values:
+        del properties["show_answers"]
 
 
 def _write_course(editor: Editor, values: Values, message: str) -> None:
@@ -89,7 +125,5 @@ def _write_course(editor: Editor, values: Values, message: str) -> None:
     try:
         Document(COURSE, text.decode()).validate(CourseSpec)
     except Faulty as error:
-        # A form has neither lines nor a list of assignments.
-        said = (re.sub(r"assignments\.\d+\.", "", fault.message) for fault in error.faults)
-        raise Refused("\n".join(said), 400) from None
+        raise Refused("\n".join(map(worded, error.faults)), 400) from None
     save_files(editor, {COURSE: text}, message)

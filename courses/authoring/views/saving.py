@@ -15,15 +15,12 @@ from courses.authoring.schemas import JsonSchema
 from courses.authoring.views.frame import Editor
 from courses.web import Request
 from exercises.documents import Document
-from exercises.faults import Faulty
+from exercises.faults import Fault, Faulty
 from exercises.submissions import Refused
 
 # Django takes 1,000 fields and 2.5 MB of them in a request. What is larger opens as a file.
 MAX_FIELDS = 900
 MAX_FORM_CHARACTERS = 400_000
-_SUGGESTIONS = {"exercises": "exercises", "pool": "exercises", "practice": "exercises"} | {
-    key: key for key in ("timezone", "category", "generator", "file")
-}
 
 Values = dict[str, Any]
 
@@ -39,10 +36,14 @@ def form_page(
     path: str,
     schema: Callable[[Values], JsonSchema],
     write: Callable[[dict[str, str]], str | None],
+    faults: Callable[[], list[Fault]],
     template: str,
     context: dict[str, Any],
 ) -> HttpResponse:
-    """Draw the form for the desk's text at `path`, or read it and save. `write` may name the next page."""
+    """Draw the form for the desk's text at `path`, or read it and save. `write` may name the next page.
+
+    `faults` gives what would keep the saved text from being published.
+    """
     request, values = editor.request, values_in(desk.texts[path])
     if request.method == "POST":
         values = Form(schema(values)).read(values, request.POST)
@@ -50,10 +51,14 @@ def form_page(
         following: list[str | None] = []
         if not request.POST.get("action") and desk.hand_in(lambda edited: following.append(write(edited))):
             return saved(request, following[0] or request.path)
-    form = Form(schema(values), _SUGGESTIONS).draw(values)
+    form = Form(schema(values), context["lists"]).draw(values)
     if request.method != "POST" and (form.size > MAX_FIELDS or len(desk.texts[path]) > MAX_FORM_CHARACTERS):
         messages.info(request, "This is too large for a form, so here is its file.")
         return redirect(editor.file_url(path))
+    if request.method != "POST" and not context.get("locked") and (found := editor.findings(faults())):
+        # This is said in place of the good news of a save.
+        list(messages.get_messages(request))
+        context |= {"unfit": found, "messages": ()}
     context |= {"desk": desk, "form": form, "path": path, "state": desk.texts[path]}
     return editor.page(template, context, desk.status)
 

@@ -6,9 +6,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from courses.authoring import history, releasing
 from courses.authoring.contents import Changes
+from courses.authoring.foreseeing import backdated
 from courses.authoring.views.frame import Editor
 from courses.models.gradebook import Regrade
 from courses.web import Request, number_in
@@ -68,7 +70,7 @@ def publish(request: Request, course: str) -> HttpResponse:
         }
         rows.append(row | _shown(editor, unit.changes, room))
         room = max(0, room - len(unit.changes))
-    return editor.page("publish", {"rows": rows})
+    return editor.page("publish", {"rows": rows, "backdated": backdated(editor.draft)})
 
 
 def publication(request: Request, course: str, number: int) -> HttpResponse:
@@ -83,7 +85,13 @@ def publication(request: Request, course: str, number: int) -> HttpResponse:
     steps = re.search(r"\((\d+) of (\d+)\)$", errand.progress)
     waiting = {"attended": queue.live_workers().exists(), "steps": steps and steps.groups()}
     offered = Regrade.objects.filter(item__in=list(editor.standing.outline.items), applied_at=None).count()
-    return editor.page("publication", {"errand": errand, "offered": offered, **waiting, **context})
+    public = [
+        (each.title, request.build_absolute_uri(reverse("competition-public", args=[course, slug])))
+        for slug, each in editor.standing.outline.assignments.items()
+        if getattr(each.rules, "public", False)
+    ]
+    sequel = {"offered": offered, "public": public}
+    return editor.page("publication", {"errand": errand, **sequel, **waiting, **context})
 
 
 def _shown(editor: Editor, changes: Changes, room: int) -> dict[str, object]:

@@ -53,6 +53,8 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   target.closest("[data-desk]")?.setAttribute("data-unsaved", "");
+  const caption = target.list && target.parentNode.querySelector("output");
+  if (caption) caption.value = [...target.list.options].find(({ value }) => value === target.value)?.text ?? "";
   if (!target.dataset.filter) return;
   const words = target.value.toLowerCase().split(/\s+/);
   for (const row of document.querySelectorAll(target.dataset.filter)) {

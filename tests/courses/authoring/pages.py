@@ -24,7 +24,9 @@ class Fields(HTMLParser):
         if not self.inside or "disabled" in given:
             return
         if tag == "option" and self.open:
-            self.chosen = "selected" in given
+            self.chosen = "selected" in given and "value" not in given
+            if "selected" in given and "value" in given:
+                self.sent[self.open] = [given["value"]]
         elif tag in ("textarea", "select") and "name" in given:
             self.open, self.chosen, self.sent[given["name"]] = given["name"], tag == "textarea", [""]
         elif tag == "input" and "name" in given and (given.get("type") != "checkbox" or "checked" in given):

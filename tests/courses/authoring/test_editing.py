@@ -170,7 +170,7 @@ def test_an_exam_with_a_pool_is_built_in_its_form(instructor, course):
     tab.send(action="add0 f.exercises.1.pool")
     pool = {"f.exercises.1.pool.0": "exam-gini", "f.exercises.1.pool.1": "exam-entropy"}
     assert tab.send(pool | {"f.due": "2099-05-01T09:30"}) == 400
-    assert "`minutes` is missing" in tab.html
+    assert "“Minutes” is missing" in tab.html
     assert tab.send({"f.minutes": "45"}) == 302
     assert values(course, "course.yaml")["assignments"][-1] == {
         "slug": "final",

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from courses.authoring import importing
 from courses.authoring.drafts import draft_folder
 from courses.files.reading import read_course
+from tests.courses.authoring.pages import HOME, publish_draft
 
 URL = "/courses/example/edit/import/"
 BANK = "::<i>Purity::Gini of a pure node? {#0}\n\n::Second::Is it? {=yes ~%-50%no}\n\n::Broken::{#ten}"
@@ -30,6 +31,14 @@ def test_staff_import_into_the_draft_and_hear_of_every_question(assistant, cours
     assert "exercises/second/exercise.yaml" not in course.revisions.last().manifest
     assert "2 were in the course already" in upload(assistant).content.decode()
     assert draft_folder(course).manifest == draft.folder.manifest
+
+
+def test_an_imported_question_never_inherits_the_work_on_a_removed_one(instructor, course, drain):
+    upload(instructor)
+    publish_draft(instructor, drain)
+    instructor.client.post(f"{HOME}arrange/", {"action": "remove exercises second"})
+    assert "exercises/second-2/" in upload(instructor, "::Second::Another? {=a ~b}").content.decode()
+    assert not draft_folder(course).under("exercises/second/")
 
 
 def test_an_unreadable_bank_is_explained(instructor):

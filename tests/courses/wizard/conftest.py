@@ -7,4 +7,4 @@ from tests.courses.wizard.walking import Walk
 def upload(instructor, drain, monkeypatch):
     """Upload a table and let the worker read it. Three splits keep the tests quick."""
     monkeypatch.setattr("grader.trials.measuring.MOST_TRIALS", 3)
-    return lambda table, name="visits.csv": Walk(instructor, drain, table, name)
+    return lambda table, name="visits.csv", **keys: Walk(instructor, drain, table, name, **keys)

@@ -14,6 +14,7 @@ from courses.models.wizard import WizardFile
 from exercises import queue
 from grader.data.shipped import sklearn_table
 from tests.cast import Person
+from tests.courses.authoring.pages import HOME, publish_draft
 from tests.courses.example import FILES, edited, example
 from tests.courses.wizard.walking import START, visits
 
@@ -103,6 +104,33 @@ def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, c
     assert not errors("visits")
     again = SimpleUploadedFile("again.csv", table.to_csv(index=False).encode())
     assert instructor.client.post(START, {"file": again}).status_code == 409
+
+
+def test_add_competition_leads_to_one_ranked_as_its_host_meant(
+    upload, instructor, course, drain, monkeypatch
+):
+    monkeypatch.setattr("courses.files.checks.solutions.OTHER_SEEDS", 0)
+    start = instructor.client.get(f"{HOME}new/competition/").url
+    walk = upload(visits(), start=start).choose(target="grade", use="quantity")
+    assert walk.goals()["place"] == "+competition"
+    chosen = {"place": "+competition", "audience": "open", "due": "2099-05-01", "r2_points": "2,5"}
+    assert "some points, or rank by another" in walk.save(**chosen, mae_points=0, ranking="mae").text
+    # Goals so easy that the luck of the site's split cannot matter.
+    walk.save(**chosen, rmse=1.25, r2=0.1, rmse_points=20, ranking="")
+    assert "ranked by Root mean squared error" in instructor.page(walk.response.url)
+    source = read_course(draft_folder(course))
+    task = source.exercises["visits"].definition.spec
+    assert [(each.metric, each.points) for each in task.criteria] == [("rmse", 20), ("r2", 2.5)]
+    assert "predictions" in task.accepts and "file of your predictions" in task.prompt
+    assert source.spec.assignments[-1].baselines == {"Starter": "starter.py"}
+    assert 'value="2099-05-01T23:59" type="datetime-local"' in instructor.page(f"{HOME}assignments/visits/")
+    assert "http://testserver/competitions/example/visits/" in publish_draft(instructor, drain)
+
+
+def test_the_measure_that_is_chosen_ranks_the_board(upload, course):
+    upload(visits()).choose(**CUT).save(place="+competition", ranking="auc", auc_points=1)
+    criteria = read_course(draft_folder(course)).exercises["visits"].definition.spec.criteria
+    assert [each.metric for each in criteria] == ["auc", "balanced_accuracy"]
 
 
 def test_moving_a_threshold_shows_who_passes_and_cannot_outrun_the_solution(upload, course):

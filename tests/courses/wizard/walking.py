@@ -18,10 +18,10 @@ def visits(rows=300):
 
 
 class Walk:
-    def __init__(self, person, drain, table, name):
+    def __init__(self, person, drain, table, name, start=START):
         self.client, self.drain = person.client, drain
         content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
-        self.home = self.client.post(START, {"file": SimpleUploadedFile(name, content)}).url
+        self.home = self.client.post(start, {"file": SimpleUploadedFile(name, content)}).url
         self.settle()
 
     @property
