@@ -48,7 +48,7 @@ class Remote:
             raise click.ClickException(
                 f"Give COURSE/ASSIGNMENT/EXERCISE, or the address of the assignment's page: {example}"
             )
-        if not re.fullmatch(r"[!-~]+", token.strip()):
+        if not re.fullmatch(r"[!-~]*", token.strip()):
             raise click.ClickException("That is not a token. Make one on your account page.")
         self.site, self.slug = found[1], found[5]
         self.assignment = f"/api/courses/{found[2] or found[3]}/assignments/{found[4]}"

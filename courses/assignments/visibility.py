@@ -1,7 +1,7 @@
 """What of a result its student may see. Every page and API call gets results from here."""
 
 from courses.assignments.standing import Standing
-from courses.competitions.entries import why_withheld
+from courses.competitions.entries import why_withheld, without_points
 from courses.models import Attempt
 from courses.models.competitions import TeamEntry
 from grader.results import Result
@@ -27,11 +27,13 @@ def visible_result(standing: Standing, attempt: Attempt) -> Result | None:
 
 
 def _visible_entry(result: Result, attempt: Attempt, revealed: bool) -> Result:
-    entry = TeamEntry.objects.select_related("attempt").filter(pk=attempt.pk).first()
+    entry = TeamEntry.objects.select_related("attempt", "team").filter(pk=attempt.pk).first()
     if not (entry and entry.shows_private(revealed)):
         result = result.without("holdout")
     if entry and "test" in result.metrics and not entry.shows_public(revealed):
         result = result.without("test").model_copy(update={"message": why_withheld(entry)})
+    if entry and entry.team.disqualified and result.verdict == "graded":
+        result = without_points(result)
     if revealed:
         return result
     # These two are digests of the data, the holdout's labels included.

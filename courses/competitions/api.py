@@ -2,16 +2,19 @@
 
 from typing import Any
 
+from django.http import Http404
+from django.utils import timezone
 from ninja import Query, Router, Schema
 
 from courses.assignments.standing import Standing
 from courses.competitions import entries
-from courses.competitions.access import entrant_in
-from courses.competitions.board import PAGE, Row, leaderboard
+from courses.competitions.access import entrant_in, public_competition
+from courses.competitions.board import PAGE, Leaderboard, Row, leaderboard
 from courses.competitions.phases import is_revealed
 from courses.competitions.summaries import Board
 from courses.competitions.teams import team_of
 from courses.models import Item
+from exercises.submissions import Refused
 
 router = Router()
 _COMPETITION = "/courses/{course}/assignments/{assignment}"
@@ -34,8 +37,22 @@ def read_leaderboard(
     `interval`, `group`, `mine`. Teams of one `group` cannot be told apart. `baselines` stand beside them.
     `board` is `public` until the holdout opens, and then `private` unless you ask otherwise."""
     standing, item = entrant_in(request.auth, course, assignment)
-    found = leaderboard(item, standing.now, team_of(standing, item), board, page, per_page)
+    return _board(leaderboard(item, standing.now, team_of(standing, item), board, page, per_page))
 
+
+@router.get(f"{_COMPETITION}/open-leaderboard", summary="Read a public competition's leaderboard", auth=None)
+def read_open_leaderboard(
+    request: Any, course: str, assignment: str, board: Board | None = None, page: int = Query(1, ge=1)
+) -> dict[str, Any]:
+    """The same as `leaderboard`, with no token."""
+    try:
+        item = public_competition(course, assignment)
+    except Http404:
+        raise Refused("No public competition is there. A course's own needs your token.", 404) from None
+    return _board(leaderboard(item, timezone.now(), None, board, page))
+
+
+def _board(found: Leaderboard) -> dict[str, Any]:
     def described(row: Row) -> dict[str, Any]:
         return {"name": row.name, "score": row.score.value, "interval": row.score[1:]}
 
@@ -49,6 +66,7 @@ def read_leaderboard(
         "board": found.board,
         "metric": found.contest.metric_name,
         "higher_is_better": found.contest.metric.higher_is_better,
+        "decimals": found.decimals,
         "teams": found.size,
         "page": found.page,
         "pages": found.pages,
@@ -65,7 +83,7 @@ def read_team(request: Any, course: str, assignment: str) -> dict[str, Any]:
 
 @router.put(f"{_COMPETITION}/finals", summary="Pick your finals")
 def pick_finals(request: Any, course: str, assignment: str, finals: Finals) -> dict[str, Any]:
-    """Send JSON such as `{"entries": [12, 15]}`. Your best on the board fill any empty place."""
+    """Send JSON such as `{"entries": [12, 15]}`. Your best public scores fill empty places."""
     standing, item = entrant_in(request.auth, course, assignment)
     entries.pick_finals(standing, item, finals.entries, None)
     return _team(standing, item)
@@ -78,6 +96,7 @@ def _team(standing: Standing, item: Item) -> dict[str, Any]:
         "entries": [
             {
                 "id": entry.attempt.pk,
+                "number": entry.number,
                 "received_at": entry.attempt.received_at,
                 "counts": entry.attempt.counts,
                 "verdict": entry.attempt.verdict or None,

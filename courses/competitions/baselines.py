@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from courses.competitions.judging import score_on
+from courses.competitions.names import CONSTANT
 from courses.models.competitions import Contest
 from exercises import queue
 from exercises.bench import Bench
@@ -16,7 +17,6 @@ from grader.boards.ranks import sort_key
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
 
-CONSTANT = "Best constant"
 _DUMMY = "from sklearn import dummy\ndef train(X, y):\n    return dummy.{}.fit(X, y)\n"
 
 

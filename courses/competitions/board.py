@@ -4,15 +4,16 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Q
 
 from courses.competitions.phases import is_revealed
 from courses.competitions.summaries import Board, ranked
-from courses.models import Item
+from courses.models import Item, User
 from courses.models.competitions import Contest, Seat, Team
 from exercises.submissions import Refused
-from grader.boards.ranks import sort_key
+from grader.boards.ranks import decimals, sort_key
 from grader.marking.intervals import Estimate
 
 PAGE = 50
@@ -25,8 +26,6 @@ class Row:
     # A baseline has no rank, and nothing below.
     rank: int | None = None
     group: int = 0
-    # Whether others are in its group.
-    tied: bool = False
     entries: int = 0
     members: tuple[str, ...] = ()
     mine: bool = False
@@ -50,6 +49,10 @@ class Leaderboard:
     # With the reader's own team, wherever it stands.
     rows: list[Row]
     baselines: list[Row]
+
+    @cached_property
+    def decimals(self) -> int:
+        return decimals(self.contest.metric, [row.score.value for row in self.rows or self.baselines])
 
     def with_baselines(self) -> list[Row]:
         """A baseline stands above the teams that only equal it."""
@@ -82,18 +85,15 @@ def leaderboard(
         earlier = Q(**{order: getattr(own, order), f"{entry}__lt": getattr(own, entry)})
         teams[ranked(contest, shown).filter(ahead | earlier).count() + 1] = own
     members = members_of([team for team in teams.values() if team.shows_members])
-    ends = [*starts, size + 1]
 
     def row(rank: int, team: Team) -> Row:
-        group = bisect_right(starts, rank)
         return Row(
             team.name,
             Estimate(*getattr(team, shown)),
             rank,
-            group,
-            tied=ends[group] - ends[group - 1] > 1,
+            bisect_right(starts, rank),
             entries=team.used,
-            members=tuple(members[team.pk]),
+            members=tuple(map(str, members[team.pk])),
             mine=team == mine,
             public_rank=team.public_rank if shown == "private" else None,
             public_score=team.public[0] if shown == "private" and team.public else None,
@@ -104,11 +104,10 @@ def leaderboard(
     return Leaderboard(contest, shown, revealed, size, page, max(1, -(-size // length)), rows, baselines)
 
 
-def members_of(teams: list[Team], *, usernames: bool = False) -> dict[int, list[str]]:
+def members_of(teams: list[Team]) -> dict[int, list[User]]:
     members = defaultdict(list)
     seats = Seat.objects.filter(team__in=teams).order_by("pk")
-    for team, name, username in seats.values_list(
-        "team", "work__member__user__name", "work__member__user__username"
-    ):
-        members[team].append(f"{name} ({username})" if usernames and name else name or username)
+    person = (f"work__member__user__{field}" for field in ("name", "username", "email"))
+    for team, name, username, email in seats.values_list("team", *person):
+        members[team].append(User(name=name, username=username, email=email))
     return members

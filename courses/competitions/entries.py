@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 
 from courses.assignments.standing import Standing
 from courses.competitions.phases import is_revealed
@@ -16,14 +16,13 @@ from courses.models.competitions import Team, TeamEntry
 from exercises.submissions import Refused
 from grader.boards.ladder import margin
 from grader.marking.intervals import Estimate
+from grader.results import Result
 
 RECENT = 10
 
 
 def add_entry(team: Team, attempt: Attempt) -> None:
     """Call this in the transaction that received the attempt, with `locked_team`'s team."""
-    if team.disqualified:
-        raise Refused(f"Your team has been disqualified: {team.disqualified}")
     lineage = [team.pk, *team.absorbed]
     team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=str(attempt.submission.version_id))
     settle_team(team.contest, team)
@@ -50,18 +49,25 @@ def pick_finals(standing: Standing, item: Item, add: Collection[int], drop: Coll
 
 
 def why_withheld(entry: TeamEntry) -> str:
-    """The same words whether the entry was worse or only not better enough."""
+    """The same words whether the entry was worse or only not better enough. Staff read them too."""
     if not entry.attempt.counts:
         return "This came after the close. Its test score shows when the private board opens."
     if entry.step is None:
-        return "Your team's entries are being rescored on mended data. This one will be judged in its turn."
+        return "The team's entries are being rescored on mended data. This one will be judged in its turn."
     return (
-        "Your score on the board did not move: this entry did not beat your team's best by more than luck "
+        "The score on the board did not move: this entry did not beat the team's best by more than luck "
         f"could explain ({margin(entry.step):.1f} standard errors, for a team's {ordinal(entry.step)} scored "
         "entry). It may be a little better, or worse. Its test score is withheld until the close, so that "
-        "nobody can climb the board by guessing. Training scores are always exact, and you can still pick "
-        "this entry as a final."
+        "nobody can climb the board by guessing. Training scores are always exact, and the team can still "
+        "pick this entry as a final."
     )
+
+
+def without_points(result: Result) -> Result:
+    """A disqualified team's result. What was withheld stays so."""
+    nothing = {name: 0.0 for name in ("score", "provisional_score") if getattr(result, name) is not None}
+    message = "No points: the team has been disqualified."
+    return result.model_copy(update=nothing | {"criteria": {}, "message": message})
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class Listed:
     """An entry with only the scores that may be seen."""
 
     attempt: Attempt
+    number: int
     filename: str
     team: int
     picked: bool
@@ -79,10 +86,11 @@ class Listed:
 
 
 def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
-    """Of entries that come from `with_filenames`."""
+    """Of entries that come from `labelled`."""
     return [
         Listed(
             entry.attempt,
+            entry.number,
             entry.filename,
             entry.team_id,
             entry.picked,
@@ -95,12 +103,17 @@ def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
     ]
 
 
-def with_filenames(entries: QuerySet[TeamEntry]) -> QuerySet[TeamEntry]:
-    return entries.select_related("attempt").annotate(filename=F("attempt__submission__filename"))
+def labelled(entries: QuerySet[TeamEntry]) -> QuerySet[TeamEntry]:
+    """Each with its file's name, and its number among its own team's."""
+    so_far = TeamEntry.objects.filter(team=OuterRef("team"), pk__lte=OuterRef("pk")).values("team")
+    number = Subquery(so_far.annotate(count=Count("pk")).values("count"))
+    return entries.select_related("attempt").annotate(
+        filename=F("attempt__submission__filename"), number=number
+    )
 
 
 def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
-    entries = with_filenames(team.entries.all() if team else TeamEntry.objects.none())
+    entries = labelled(team.entries.all() if team else TeamEntry.objects.none())
     return entries.select_related("attempt__work__member__user").defer("attempt__work__draft").order_by("-pk")
 
 
@@ -112,6 +125,7 @@ def recent_entries(standing: Standing, item: Item) -> dict[str, Any]:
     rows = listed(entries.filter(Q(pk__in=recent) | Q(final=True)), revealed)
     return {
         "team": team,
+        "revealed": revealed,
         "entries": rows,
         "attempts": [row.attempt for row in rows],
         "metric": team and team.contest.metric_name,

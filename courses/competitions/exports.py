@@ -7,14 +7,15 @@ from typing import IO
 
 from courses.assignments.standing import Standing
 from courses.competitions.board import members_of
-from courses.competitions.entries import listed, with_filenames
+from courses.competitions.entries import labelled, listed
 from courses.competitions.phases import is_revealed
-from courses.competitions.summaries import Board, ranked
+from courses.competitions.summaries import Board, in_rank_order, ranks_on
 from courses.models import Item
-from courses.models.competitions import Contest, TeamEntry
+from courses.models.competitions import Contest, Flag, Seat, TeamEntry
 from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
 from exercises.submissions import stored_dataset
+from grader.results import rounded
 
 Table = Iterator[Sequence[object]]
 
@@ -24,7 +25,7 @@ def tables(standing: Standing, item: Item) -> dict[str, Table]:
     revealed = is_revealed(item, standing.now)
     contest = Contest.objects.get(pk=item.pk)
     found = {
-        "teams.csv": _teams(contest, revealed),
+        "teams.csv": _teams(contest, item, revealed),
         "entries.csv": _entries(contest, revealed),
         "flags.csv": _flags(contest),
     }
@@ -49,24 +50,29 @@ def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     return file
 
 
-def _teams(contest: Contest, revealed: bool) -> Table:
-    boards: list[Board] = ["public", "private"] if revealed else ["public"]
-    ranks = {
-        board: {pk: rank for rank, pk in enumerate(ranked(contest, board).values_list("pk", flat=True), 1)}
-        for board in boards
-    }
-    teams = list(contest.teams.order_by("pk"))
-    members = members_of(teams, usernames=True)
+def _teams(contest: Contest, item: Item, revealed: bool) -> Table:
+    boards: list[Board] = ["private", "public"] if revealed else ["public"]
+    ranks = {board: ranks_on(contest, board) for board in boards}
+    teams = list(in_rank_order(contest, boards[0]))
+    members = members_of(teams)
+    # A share is earned on the holdout.
+    shares = (
+        dict(Seat.objects.filter(team__contest=contest).values_list("team", "work__share"))
+        if revealed
+        else {}
+    )
     columns = ("rank", "entry", contest.metric_name, "low", "high")
     yield [
-        "team",
-        "members",
-        "entries",
-        "disqualified",
+        *("team_id", "team", "members", "emails", "entries", "disqualified", "points"),
         *(f"{board}_{name}" for board in boards for name in columns),
     ]
     for team in teams:
-        row: list[object] = [team.name, "; ".join(members[team.pk]), team.used, team.disqualified]
+        people, share = members[team.pk], shares.get(team.pk)
+        row: list[object] = [
+            *(team.pk, team.name, "; ".join(f"{each} ({each.username})" for each in people)),
+            "; ".join(each.email for each in people if each.email),
+            *(team.used, team.disqualified, share and rounded(share * item.exercise.points)),
+        ]
         for board in boards:
             row += [
                 ranks[board].get(team.pk),
@@ -83,7 +89,9 @@ def _entries(contest: Contest, revealed: bool) -> Table:
     scores = [f"{board}_{contest.metric_name}" for board in ("public", "private")]
     yield [
         "entry",
+        "team_id",
         "team",
+        "number",
         "username",
         "file",
         "received_at",
@@ -93,20 +101,22 @@ def _entries(contest: Contest, revealed: bool) -> Table:
         "final",
         *scores,
     ]
-    for entry in listed(with_filenames(entries.filter(pk__lte=max(senders, default=0))), revealed):
+    for entry in listed(labelled(entries.filter(pk__lte=max(senders, default=0))), revealed):
         attempt = entry.attempt
         yield [
-            *(attempt.pk, names.get(entry.team), senders.get(attempt.pk), entry.filename),
+            *(attempt.pk, entry.team, names.get(entry.team), entry.number),
+            *(senders.get(attempt.pk), entry.filename),
             *(attempt.received_at.isoformat(), attempt.counts, attempt.verdict, entry.picked, entry.final),
             *(score and score.value for score in (entry.public, entry.private)),
         ]
 
 
 def _flags(contest: Contest) -> Table:
-    yield ["flag", "kind", "entry", "team"]
-    yield from contest.flags.order_by("pk", "entries").values_list(
-        "pk", "kind", "entries", "entries__team__name"
-    )
+    yield ["flag", "kind", "evidence", "entry", "team_id", "team", "received_at"]
+    entry = ("entries", "entries__team", "entries__team__name", "entries__attempt__received_at")
+    flags = contest.flags.order_by("pk", "entries").values_list("pk", "kind", "evidence", *entry)
+    for pk, kind, *cells, received_at in flags:
+        yield [pk, Flag.Kind(kind).label, *cells, received_at.isoformat()]
 
 
 def _labels(contest: Contest) -> Table:

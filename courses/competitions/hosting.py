@@ -5,19 +5,20 @@ from django.db import transaction
 from django.db.models import Prefetch
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.access import instructor_in, staff_in
-from courses.competitions import exports, flags, phases
+from courses.competitions import entries, exports, flags, phases
 from courses.competitions.access import competition_for
 from courses.competitions.baselines import order_baselines
 from courses.competitions.board import members_of
 from courses.competitions.judging import rescore, score_alike
-from courses.competitions.teams import disqualify
+from courses.competitions.summaries import Board, in_rank_order, ranks_on
+from courses.competitions.teams import disqualify, impose_name
 from courses.competitions.views import heading
-from courses.models.competitions import Contest, TeamEntry
+from courses.models.competitions import Contest, Seat, TeamEntry
 from courses.paging import page_of, searched
 from courses.spreadsheets import csv_response
 from courses.web import Request, number_in
@@ -29,17 +30,24 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     item = competition_for(standing, assignment)
     context = heading(item, "host", standing)
     contest = Contest.objects.get(pk=item.pk)
-    person = "seats__work__member__user"
-    teams = searched(request, contest.teams.all(), ["name", f"{person}__name", f"{person}__username"])
-    page = page_of(request, teams.distinct().order_by("name"))
-    members = members_of(list(page), usernames=True)
-    flagged = Prefetch("entries", TeamEntry.objects.select_related("team").order_by("pk"))
+    context["metric"] = contest.metric_name
+    if "team" in request.GET:
+        team = get_object_or_404(contest.teams, pk=number_in(request.GET["team"]))
+        page = page_of(request, entries.newest_first(team))
+        context |= {"entrant": team, "page": page, "entries": entries.listed(page, context["revealed"])}
+        return render(request, "competitions/host_team.html", context)
+    board: Board = "private" if context["revealed"] else "public"
+    fields = [f"seats__work__member__user__{field}" for field in ("name", "username", "email")]
+    found = searched(request, contest.teams.all(), ["name", *fields])
+    page = page_of(request, in_rank_order(contest, board).filter(pk__in=found))
+    members, ranks = members_of(list(page)), ranks_on(contest, board)
+    flagged = Prefetch("entries", entries.labelled(TeamEntry.objects.select_related("team")).order_by("pk"))
     context |= {
         "contest": contest,
         "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
-        "metric": contest.metric_name,
         "page": page,
-        "teams": [(team, members[team.pk]) for team in page],
+        "teams": [(team, ranks.get(team.pk), members[team.pk]) for team in page],
+        "people": Seat.objects.filter(team__contest=contest, team__of_staff=False).count(),
         "flags": contest.flags.prefetch_related(flagged).order_by("pk"),
         "looking": flags.is_looking(contest),
         "rescoring": contest.teams.filter(rescoring=True).count(),
@@ -64,6 +72,9 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
             messages.success(request, "Rescoring has begun.")
         case "flag":
             flags.look_for_flags(contest)
+        case "rename":
+            impose_name(item, team, request.POST.get("name", ""))
+            messages.success(request, "The team is renamed.")
         case "disqualify":
             if not (reason := request.POST.get("reason", "").strip()):
                 raise Refused("Give a reason, which the team will see.", 400)

@@ -1,7 +1,7 @@
 """Finding flags among the entries that rank: each team's finals and its entry on the board."""
 
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.db.models import F, Q
@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from courses.competitions.baselines import baseline_results
 from courses.competitions.judging import on_test_rows, score_alike, stored_predictions
+from courses.competitions.summaries import ranked
 from courses.models.competitions import Contest, Flag, TeamEntry
 from exercises import queue
 from exercises.kinds.code import CODE_SUFFIXES, program_with
 from exercises.models import Job, Submission
 from exercises.submissions import bench_for
+from grader.marking.intervals import Estimate
 from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
-    from grader.boards.suspicions import alike  # It brings pandas.
+    from grader.boards.suspicions import alike, likeness, too_good  # It brings pandas.
 
     if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
         return lambda: None
@@ -34,7 +36,9 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
         .values_list("pk", "team", "attempt__submission__filename")
     )
     given = [result.predictions for _, result in baseline_results(contest, bench) if result.predictions]
-    groups = []
+    board: list[Any] = list(ranked(contest, "public").values_list("public_entry", "public"))
+    reasons = too_good(contest.metric, [Estimate(*score) for _, score in board])
+    found = [(Flag.Kind.AHEAD, reason, [pk]) for reason, (pk, _) in zip(reasons, board, strict=False)]
     if entries:
         packed = chain((stored_predictions(pk) for pk, *_ in entries), given)
         pairs = alike(on_test_rows(bench, each) for each in packed)[: len(entries)]
@@ -43,14 +47,20 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
         for first in range(len(entries)):
             group = np.flatnonzero(pairs[first, : len(entries)] & left)
             if left[first] and len({entries[index][1] for index in group}) > 1:
-                groups.append([entries[index][0] for index in group])
+                members = [entries[index][0] for index in group]
+                copy = next(entries[index][0] for index in group if entries[index][1] != entries[first][1])
+                shared = likeness(
+                    *(on_test_rows(bench, stored_predictions(pk)) for pk in (entries[first][0], copy))
+                )
+                which = "They" if len(members) == 2 else "The first two teams"
+                found.append((Flag.Kind.ALIKE, f"{which} have {shared}.", members))
                 left[group] = False
 
     def commit() -> None:
         Contest.objects.filter(pk=contest.pk).update(flagged_at=timezone.now())
         contest.flags.all().delete()
-        for members in groups:
-            contest.flags.create(kind=Flag.Kind.ALIKE).entries.set(members)
+        for kind, evidence, members in found:
+            contest.flags.create(kind=kind, evidence=evidence).entries.set(members)
         for pk, _, filename in entries:
             if filename.lower().endswith(CODE_SUFFIXES):
                 queue.enqueue("flag-lookup", pk, contest.owner, Job.Priority.BACKGROUND)
@@ -60,7 +70,7 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
 
 def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
     # They bring pandas.
-    from grader.boards.suspicions import ignores_labels
+    from grader.boards.suspicions import SHUFFLES, ignores_labels
     from grader.marking.scoring import outcomes_of, scores_needed
     from grader.runs.training import run_model
 
@@ -78,7 +88,8 @@ def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
 
     if not ignores_labels(bench.problem, on_test_rows(bench, bytes(submission.predictions)), train):
         return lambda: None
-    return lambda: contest.flags.create(kind=Flag.Kind.LOOKUP).entries.set([submission.pk])
+    evidence = f"It kept at least half its lead over chance in each of {SHUFFLES} runs."
+    return lambda: contest.flags.create(kind=Flag.Kind.LOOKUP, evidence=evidence).entries.set([submission.pk])
 
 
 queue.TASKS["flag-alike"] = queue.Task(_flag_alike, lambda job: None)

@@ -85,7 +85,11 @@ def _judge(entry: TeamEntry, result: Result, bench: Bench | None, version: str |
     entry.public = score_on("test", result, contest.metric_name)
     entry.private = score_on("holdout", result, contest.metric_name)
     entry.step, entry.released = None, False
-    if not entry.attempt.counts or (entry.round is None and not result.spends_attempt):
+    if entry.round is None and not result.spends_attempt:
+        return
+    if not entry.attempt.counts:
+        # Practice is on no Ladder, but is rescored with the rest.
+        entry.round = contest.round
         return
     others = list(entry.team.entries.exclude(pk=entry.pk).filter(round__isnull=False))
     behind = any(other.round != contest.round and other.pk < entry.pk for other in others)

@@ -7,6 +7,7 @@ from courses.models.competitions import Contest, Team
 from exercises.submissions import Refused
 
 MAX_NAME = 40
+CONSTANT = "Best constant"
 _COLOURS = (
     "Amber Azure Bronze Coral Crimson Golden Indigo Ivory Jade Lilac Olive Russet Scarlet Silver Teal Violet"
 )
@@ -26,9 +27,14 @@ def pseudonym(contest: Contest) -> str:
 
 
 def chosen_name(team: Team, typed: str) -> str:
-    name = " ".join(unicodedata.normalize("NFKC", typed).split())
-    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+    """With none, the team goes back to a pseudonym."""
+    if not (name := " ".join(unicodedata.normalize("NFKC", typed).split())):
+        return pseudonym(team.contest)
+    if not (len(name) <= MAX_NAME and name.isprintable()):
         raise Refused(f"A team's name is 1 to {MAX_NAME} printable characters.", 400)
     if Team.objects.filter(contest=team.contest_id, name__iexact=name).exclude(pk=team.pk).exists():
         raise Refused("Another team has that name.", 409)
+    baselines = [CONSTANT, *getattr(team.contest.item.assignment.rules, "baselines", {})]
+    if name.casefold() in map(str.casefold, baselines):
+        raise Refused("A baseline has that name.", 409)
     return name

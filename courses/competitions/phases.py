@@ -13,7 +13,6 @@ from courses.competitions.flags import look_for_flags
 from courses.competitions.summaries import rerank
 from courses.models import Assignment, Course, Item, Work
 from courses.models.competitions import Contest, Seat, TeamEntry
-from exercises.submissions import Refused
 
 
 class Phase(NamedTuple):
@@ -54,8 +53,8 @@ def is_revealed(item: Item, now: datetime) -> bool:
 
 
 def close(item: Item, now: datetime) -> None:
-    if item.assignment.due:
-        raise Refused("This competition closes at its due time. Change that to close it sooner.")
+    if is_closed(item.assignment, now):
+        return
     with transaction.atomic():
         contest = _locked_with_course(item)
         contest.closed_at = contest.closed_at or now

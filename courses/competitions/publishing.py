@@ -1,15 +1,21 @@
 """Keeping competitions in step with their course's files."""
 
+from django.utils import timezone
+
+from courses.assignments.deadlines import effective_deadline
 from courses.competitions.baselines import order_baselines
 from courses.competitions.judging import WAITING, rescore, score_alike
 from courses.competitions.names import pseudonym
 from courses.competitions.teams import rules_of
-from courses.models import Attempt, Course, Item
+from courses.models import Assignment, Attempt, Course, Item
 from courses.models.competitions import Contest
+from courses.outline import Outline
+from exercises.documents import Document
+from exercises.faults import Faulty
 from exercises.models import Submission
 
 
-def follow_publication(course: Course) -> None:
+def follow_publication(course: Course, was: Outline | None, document: Document) -> None:
     """Call this in the publication's transaction.
 
     A board must not mix two data sets, so a running competition is rescored at once. Once it is revealed its
@@ -20,10 +26,13 @@ def follow_publication(course: Course) -> None:
         version, exact = item.exercise.version_id, rules_of(item).board == "exact"
         contests = Contest.objects.select_for_update()
         contest, is_new = contests.get_or_create(item=item, defaults={"version_id": version, "exact": exact})
-        if contest.revealed_at:
-            continue
         if is_new:
             _adopt_homework(contest)
+        former = was.assignments.get(item.assignment.slug) if was else None
+        if former and (problem := _why_due_cannot_move(contest, former, item.assignment)):
+            raise Faulty(document.fault(["assignments", item.assignment.position, "due"], problem))
+        if contest.revealed_at:
+            continue
         if (
             (is_new and contest.teams.exists())
             or contest.exact != exact
@@ -32,6 +41,24 @@ def follow_publication(course: Course) -> None:
             rescore(contest, version)
         contests.filter(pk=contest.pk).update(version=version, exact=exact)
         order_baselines(contest)
+
+
+def _why_due_cannot_move(contest: Contest, former: Assignment, assignment: Assignment) -> str:
+    """A close cannot be undone, so a mistyped date must not cause one."""
+    if former.rules.due == assignment.rules.due:
+        return ""
+    has_passed = effective_deadline(assignment).has_closed(timezone.now())
+    if contest.closed_at and not has_passed:
+        return (
+            f"“{assignment.title}” has closed for good, as its Host page shows, and no due date can "
+            "reopen it. Put the date back. For another round, make a new competition."
+        )
+    if has_passed and not contest.closed_at and contest.teams.filter(of_staff=False, used__gt=0).exists():
+        return (
+            f"This due date has passed, so it would close “{assignment.title}” for good. "
+            "Correct the date or, if you mean that, press “Close the competition” on its Host page."
+        )
+    return ""
 
 
 def _adopt_homework(contest: Contest) -> None:

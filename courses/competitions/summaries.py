@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 
 from courses.models import Work
 from courses.models.competitions import Contest, Team, TeamEntry
@@ -27,11 +27,22 @@ def ranked(contest: Contest, board: Board) -> QuerySet[Team]:
     )
 
 
+def ranks_on(contest: Contest, board: Board) -> dict[int, int]:
+    return {pk: rank for rank, pk in enumerate(ranked(contest, board).values_list("pk", flat=True), 1)}
+
+
+def in_rank_order(contest: Contest, board: Board) -> QuerySet[Team]:
+    """Every team, with those that have no rank last and by name."""
+    entry = Case(When(**{f"{board}_order__isnull": False}, then=f"{board}_entry"))
+    return contest.teams.order_by(F(f"{board}_order").asc(nulls_last=True), entry, "name")
+
+
 def settle_team(contest: Contest, team: Team) -> None:
-    entries = list(team.entries.filter(attempt__counts=True).select_related("attempt").defer("lineage"))
+    sent = list(team.entries.select_related("attempt").defer("lineage"))
+    entries = [entry for entry in sent if entry.attempt.counts]
     team.used = sum(entry.attempt.spent for entry in entries)
     team.pending = sum(not entry.attempt.verdict for entry in entries)
-    team.rescoring = any(entry.round is not None and entry.round < contest.round for entry in entries)
+    team.rescoring = any(entry.round is not None and entry.round < contest.round for entry in sent)
     before = _places(contest, team)
     # The old scores stand until all the new ones exist.
     marks = {} if team.rescoring and not team.disqualified else _score(contest, team, entries)

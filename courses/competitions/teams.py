@@ -10,10 +10,10 @@ from courses.assignments.deadlines import closing_time
 from courses.assignments.standing import Standing
 from courses.assignments.work import open_work
 from courses.competitions.names import chosen_name, pseudonym
-from courses.competitions.summaries import FINALS, rerank, settle_team
+from courses.competitions.summaries import rerank, settle_team
 from courses.files.schema import Competition, in_zone
 from courses.gradebook.record import team_on_record
-from courses.models import Item, Work
+from courses.models import Attempt, Item, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry, new_invitation
 from courses.times import when
 from exercises.submissions import Refused
@@ -36,6 +36,8 @@ def locked_team(standing: Standing, item: Item, work: Work) -> Team:
     if not (team := Team.objects.filter(seats=work.pk).first()):
         team = contest.teams.create(name=pseudonym(contest), of_staff=standing.member.is_staff)
         team.seats.create(work=work)
+    if team.disqualified:
+        raise Refused(f"Your team has been disqualified: {team.disqualified}")
     team.contest = contest
     return team
 
@@ -48,11 +50,20 @@ def own_team(standing: Standing, item: Item) -> Iterator[Team]:
 
 
 def rename(standing: Standing, item: Item, typed: str, *, shows_members: bool) -> None:
-    """With no name, the team goes back to a pseudonym."""
+    """Members can hide their own names even once the team's is fixed."""
     with own_team(standing, item) as team:
-        team.name = chosen_name(team, typed) if typed.strip() else pseudonym(team.contest)
+        if typed != team.name:
+            if reason := why_name_is_fixed(standing, item, team):
+                raise Refused(reason)
+            team.name = chosen_name(team, typed)
         team.shows_members = shows_members
         team.save(update_fields=["name", "shows_members"])
+
+
+def why_name_is_fixed(standing: Standing, item: Item, team: Team | None) -> str:
+    if standing.has_closed(item.assignment):
+        return "The competition has closed, so names are fixed."
+    return "The host has set your team's name." if team and team.named_by_host else ""
 
 
 def invite(standing: Standing, item: Item) -> None:
@@ -77,11 +88,13 @@ def join(standing: Standing, item: Item, code: str) -> None:
     with own_team(standing, item) as ours:
         if (theirs := inviting(item, code)) == ours:
             return
-        _require_mergeable(rules_of(item), ours, theirs)
+        if reason := why_not_mergeable(standing, item, ours, theirs):
+            raise Refused(reason)
         ours.seats.update(team=theirs)
         ours.entries.update(team=theirs)
-        if (picks := theirs.entries.filter(picked=True)).count() > FINALS:
-            picks.update(picked=False)
+        if ours.used and theirs.used:
+            # Each side picked without knowing of the other's entries, which may be better.
+            theirs.entries.update(picked=False)
         theirs.absorbed += [ours.pk, *ours.absorbed]
         theirs.shows_members &= ours.shows_members
         ours.delete()
@@ -92,7 +105,7 @@ def join(standing: Standing, item: Item, code: str) -> None:
 def leave(standing: Standing, item: Item) -> None:
     _require_forming(standing, item)
     with own_team(standing, item) as team:
-        if team.used or team.disqualified:
+        if team.used:
             raise Refused("You cannot leave a team that has entered: you have all seen its scores.")
         if team.seats.count() > 1:
             alone = team.contest.teams.create(name=pseudonym(team.contest), of_staff=team.of_staff)
@@ -104,13 +117,24 @@ def disqualify(item: Item, pk: int, reason: str) -> None:
     """Take a team off the boards and its points away or, with no reason, give both back."""
     if len(reason) > MAX_REASON or "\0" in reason:
         raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
-    with transaction.atomic():
-        contest = Contest.locked(item.pk)
-        if not (team := contest.teams.filter(pk=pk).first()):
-            raise Refused("That team has since joined another.", 404)
+    with _hosted_team(item, pk) as team:
         team.disqualified = reason
         with team_on_record(team, f"The team was {'disqualified' if reason else 'reinstated'}", reason):
-            settle_team(contest, team)
+            settle_team(team.contest, team)
+
+
+def impose_name(item: Item, pk: int, typed: str) -> None:
+    with _hosted_team(item, pk) as team:
+        team.name, team.named_by_host = chosen_name(team, typed), True
+        team.save(update_fields=["name", "named_by_host"])
+
+
+@contextmanager
+def _hosted_team(item: Item, pk: int) -> Iterator[Team]:
+    with transaction.atomic():
+        if not (team := Contest.locked(item.pk).teams.filter(pk=pk).first()):
+            raise Refused("That team has since joined another.", 404)
+        yield team
 
 
 def merge_deadline(item: Item) -> datetime | None:
@@ -133,16 +157,27 @@ def _require_forming(standing: Standing, item: Item) -> None:
         raise Refused(reason)
 
 
-def _require_mergeable(rules: Competition, ours: Team, theirs: Team) -> None:
-    if ours.disqualified or theirs.disqualified:
-        raise Refused("A disqualified team cannot merge.")
-    if ours.of_staff != theirs.of_staff:
-        raise Refused("Staff and entrants cannot share a team.")
-    if (size := Seat.objects.filter(team__in=[ours, theirs]).count()) > rules.team_size:
-        raise Refused(f"Together you would be {size}, and a team has at most {rules.team_size} people.")
-    if any(team.pending or team.rescoring for team in (ours, theirs)):
-        raise Refused("Wait until both teams' entries have been graded.", 409)
-    if rules.attempts and (used := ours.used + theirs.used) > rules.attempts:
-        raise Refused(
-            f"Together you have made {used} entries, and one team can make at most {rules.attempts}."
-        )
+def why_not_mergeable(standing: Standing, item: Item, ours: Team | None, theirs: Team) -> str:
+    rules, both = rules_of(item), [team for team in (ours, theirs) if team]
+    if any(team.disqualified for team in both):
+        return "A disqualified team cannot merge."
+    if (ours.of_staff if ours else standing.member.is_staff) != theirs.of_staff:
+        return "Staff and entrants cannot share a team."
+    if (size := Seat.objects.filter(team__in=both).count() + (ours is None)) > rules.team_size:
+        return f"Together you would be {size}, and a team has at most {rules.team_size} people."
+    if any(team.pending or team.rescoring for team in both):
+        return "Wait until both teams' entries have been graded."
+    used = sum(team.used for team in both)
+    if (most := _most_entries_by_now(standing, item)) and used > most:
+        return f"Together you have made {used} entries, and by now one team could have made at most {most}."
+    return ""
+
+
+def _most_entries_by_now(standing: Standing, item: Item) -> int | None:
+    """A daily quota adds up from the day of the competition's first entry."""
+    rules, zone = rules_of(item), standing.course.zone
+    limits = [rules.attempts]
+    if rules.submissions_per_day and (first := Attempt.objects.filter(work__item=item).first()):
+        days = (standing.now.astimezone(zone).date() - first.received_at.astimezone(zone).date()).days + 1
+        limits.append(days * rules.submissions_per_day)
+    return min(filter(None, limits), default=None)

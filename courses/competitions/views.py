@@ -47,7 +47,6 @@ def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any
         "rows": pictures.with_intervals(board.with_baselines()),
         "movers": pictures.movers(board.rows),
         "scatter": pictures.scatter(board.rows),
-        "metric": board.contest.metric_name,
         "sizes": item.exercise.definition.facts["rows"],
         "team": mine,
         "merge_deadline": teams.merge_deadline(item),
@@ -64,7 +63,17 @@ def board_page(request: Request, standing: Standing, assignment: Assignment) -> 
 @login_not_required
 def public_page(request: HttpRequest, course: str, assignment: str) -> HttpResponse:
     item = access.public_competition(course, assignment)
-    return render(request, "competitions/public.html", heading(item, "board") | _board(request, item, None))
+    context = heading(item, "board") | _board(request, item, None) | {"inviting": _inviting(request, item)}
+    return render(request, "competitions/public.html", context)
+
+
+def _inviting(request: HttpRequest, item: Item) -> Team | None:
+    if code := request.GET.get("invitation"):
+        try:
+            return teams.inviting(item, code)
+        except Refused as error:
+            messages.error(request, str(error))
+    return None
 
 
 def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
@@ -79,10 +88,6 @@ def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def team(request: Request, course: str, assignment: str) -> HttpResponse:
-    if "invitation" in request.GET and not request.user.memberships.filter(course__slug=course).exists():
-        # A friend who has yet to sign up keeps the invitation while doing so.
-        access.public_competition(course, assignment)
-        return redirect(reverse("competition-public", args=[course, assignment], query=request.GET))
     standing, item = access.entrant_in(request.user, course, assignment)
     if request.method == "POST":
         try:
@@ -90,12 +95,10 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         except Refused as error:
             messages.error(request, str(error))
         return redirect("competition-team", course, assignment)
-    context, ours, theirs = heading(item, "team", standing), teams.team_of(standing, item), None
-    if code := request.GET.get("invitation"):
-        try:
-            theirs = teams.inviting(item, code)
-        except Refused as error:
-            messages.error(request, str(error))
+    context, ours = heading(item, "team", standing), teams.team_of(standing, item)
+    theirs = _inviting(request, item)
+    # The public page can tell someone with no account what they are invited to.
+    landing = "competition-public" if teams.rules_of(item).open_sign_up else "competition-team"
     members = members_of([each for each in (ours, theirs) if each])
     page = page_of(request, entries.newest_first(ours))
     context |= {
@@ -103,8 +106,11 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         "members": members[ours.pk] if ours else [str(request.user)],
         "inviting": theirs if theirs != ours else None,
         "inviters": theirs and members[theirs.pk],
+        "obstacle": theirs and teams.why_not_mergeable(standing, item, ours, theirs),
         "fixed": teams.why_teams_are_fixed(standing, item),
-        "address": request.build_absolute_uri(item.assignment.url),
+        "name_fixed": teams.why_name_is_fixed(standing, item, ours),
+        "board_entry_left_out": ours and ours.entries.filter(pk=ours.public_entry or 0, final=False).exists(),
+        "invitation_page": request.build_absolute_uri(reverse(landing, args=[course, assignment])),
         "page": page,
         "entries": entries.listed(page, context["revealed"]),
         "metric": ours and ours.contest.metric_name,
@@ -114,16 +120,18 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
 
 def _change_team(request: Request, standing: Standing, item: Item) -> str:
     form = request.POST
+    # The button that invites sends the name too, so that one just typed is not lost.
+    if "name" in form:
+        teams.rename(standing, item, form["name"], shows_members="shows_members" in form)
     match form.get("action"):
         case "rename":
-            teams.rename(standing, item, form.get("name", ""), shows_members="shows_members" in form)
             return "Saved."
         case "invite":
             teams.invite(standing, item)
             return "Send the invitation below to your teammates."
         case "join":
             teams.join(standing, item, form.get("invitation", ""))
-            return "You are now one team."
+            return "You are now one team. Check your finals together."
         case "leave":
             teams.leave(standing, item)
             return "You are on your own again."

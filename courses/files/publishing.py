@@ -105,7 +105,7 @@ def commit(course: Course, built: BuiltCourse) -> Course:
             raise Faulty(Fault("course.yaml", 1, OVERTAKEN))
         was = outline_of(course) if course.pk else None
         _store(course, built)
-        follow_publication(course)
+        follow_publication(course, was, built.source.document)
         follow_changes(course, was)
     stock_up(course)
     return course

@@ -50,6 +50,8 @@ class Contest(models.Model):
 class Team(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="teams", db_index=False)
     name = models.CharField(max_length=40)
+    # Then the team cannot change it back.
+    named_by_host = models.BooleanField(default=False)
     shows_members = models.BooleanField(default=False)
     invitation = models.CharField(max_length=16, unique=True, default=new_invitation)
     # The teams that have been merged into this one.
@@ -125,7 +127,10 @@ class Flag(models.Model):
     class Kind(models.TextChoices):
         ALIKE = "alike", "Near-identical predictions"
         LOOKUP = "lookup", "Scores well on shuffled labels"
+        AHEAD = "ahead", "Too good to be true"
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="flags")
     kind = models.CharField(max_length=10, choices=Kind)
+    # A sentence, with no score in it that is withheld.
+    evidence = models.TextField(default="")
     entries = models.ManyToManyField(TeamEntry, related_name="+")

@@ -6,9 +6,12 @@ from django import template
 from django.utils import timezone
 
 from courses.competitions.access import public_competitions
+from courses.competitions.board import Leaderboard
 from courses.competitions.phases import common_deadline, is_closed
 from courses.models import Assignment, User
 from exercises.model_report import PERCENTAGES
+from grader.boards.ranks import decimals
+from grader.marking.metrics import METRICS
 
 register = template.Library()
 MOST_LISTED = 20
@@ -23,11 +26,23 @@ class Listing(NamedTuple):
 @register.filter
 def score(value: float, metric: str) -> str:
     """One digit finer than a result's report, as boards are close."""
-    if metric in PERCENTAGES:
-        return f"{value:.2%}"
-    if abs(value) >= 100:
-        return f"{value:,.2f}"
-    return f"{value:.4f}" if abs(value) >= 0.01 else f"{value:.6g}"
+    return _written(value, metric, decimals(METRICS[metric], [value]))
+
+
+@register.filter
+def on_board(value: float, board: Leaderboard) -> str:
+    return _written(value, board.contest.metric_name, board.decimals)
+
+
+@register.filter
+def closed_on(assignment: Assignment) -> datetime | None:
+    """For a competition, whose host may have closed it before it was due."""
+    has_closed = assignment.kind == "competition" and is_closed(assignment, timezone.now())
+    return common_deadline(assignment).due if has_closed else None
+
+
+def _written(value: float, metric: str, places: int) -> str:
+    return f"{value:.2%}" if metric in PERCENTAGES else f"{value:z,.{places}f}"
 
 
 @register.simple_tag

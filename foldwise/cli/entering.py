@@ -44,7 +44,7 @@ def submit(
         from foldwise.cli.printing import print_result
         from grader.results import Result
 
-        print_result(file.name, Result.model_validate(remote.wait_for(submission)))
+        print_result(file.name, Result.model_validate(remote.wait_for(submission)), practice=practice)
 
 
 @click.command()
@@ -75,32 +75,33 @@ def fetch(page: str, into: Path, replace: bool, site: str | None, token: str) ->
 @click.option("--page", "number", type=click.IntRange(1), default=1, help="Of 50 teams.")
 @click.option("--public", is_flag=True, help="After the close: the public board, not the private one.")
 @_site
-@_token
+@click.option(
+    "--token", envvar="FOLDWISE_TOKEN", show_envvar=True, default="", help="A public competition needs none."
+)
 @options.as_json
 def board(page: str, number: int, public: bool, site: str | None, token: str, as_json: bool) -> None:
     """Show the leaderboard of the competition whose page is at URL."""
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
 
     from foldwise.remote import Remote
 
     remote = Remote(page, token, site)
-    found = remote.get(f"{remote.assignment}/leaderboard?page={number}{'&board=public' * public}")
+    call = "leaderboard" if token else "open-leaderboard"
+    found = remote.get(f"{remote.assignment}/{call}?page={number}{'&board=public' * public}")
     if as_json:
         click.echo(json.dumps(found))
         return
     title = f"{found['board'].capitalize()} board, page {found['page']} of {found['pages']}"
     better, sign = ("Higher", -1) if found["higher_is_better"] else ("Lower", 1)
     caption = f"{better} is better. Teams in one group cannot be told apart."
-    columns = ("Rank", "Team", found["metric"], "95% interval", "Group")
+    columns = ("Rank", "Team", Column(found["metric"], justify="right"), "95% interval", "Group")
     table = Table(*columns, title=title, caption=caption, box=None)
     # As on the page, a baseline stands above the teams that only equal it.
     rows = found["baselines"] + found["entries"]
     for row in sorted(rows, key=lambda row: sign * float(f"{row['score']:.12g}")):
         name = row["name"] + (" (baseline)" if "rank" not in row else " (you)" * row["mine"])
-        interval = " to ".join(f"{end:,.6g}" for end in row["interval"])
-        table.add_row(
-            str(row.get("rank", "")), name, f"{row['score']:,.6g}", interval, str(row.get("group", ""))
-        )
+        score, low, high = (f"{each:z,.{found['decimals']}f}" for each in (row["score"], *row["interval"]))
+        table.add_row(str(row.get("rank", "")), name, score, f"{low} to {high}", str(row.get("group", "")))
     # Teams' names are never read as markup.
     Console(markup=False, highlight=False, emoji=False).print(table)

@@ -7,12 +7,12 @@ from exercises.model_report import headline, metric_rows
 from grader.results import PARTS, Result, rounded
 
 
-def print_result(name: str, result: Result) -> None:
+def print_result(name: str, result: Result, *, practice: bool = False) -> None:
     # Students' text is never read as markup.
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     score = result.shown_score
     points = "" if score is None else f", {rounded(score):g} of {result.max_score:g} points"
-    provisional = " (provisional)" if points and result.score is None else ""
+    provisional = f" ({'practice' if practice else 'provisional'})" if points and result.score is None else ""
     console.print(f"{name or 'Answer'}: {result.verdict}{points}{provisional}", style="bold")
     lines = [result.message, *result.notes]
     for mark in result.marks:

@@ -1,6 +1,8 @@
 """Ordering scores, and finding those that their intervals cannot tell apart."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from statistics import median
 
 from grader.marking.intervals import Estimate, distance
 from grader.marking.metrics import Metric
@@ -9,6 +11,13 @@ from grader.marking.metrics import Metric
 def sort_key(metric: Metric, value: float) -> float:
     """Lower is better. Scores that differ only by the order of a sum come out equal."""
     return float(f"{-value if metric.higher_is_better else value:.12g}")
+
+
+def decimals(metric: Metric, values: Sequence[float]) -> int:
+    """One number for a whole column of scores. An error in the target's units gets about four figures."""
+    if math.isfinite(metric.bounds[1]) or not (values and (typical := median(values)) > 1e-9):
+        return 4
+    return max(2, 3 - math.floor(math.log10(typical)))
 
 
 def group_starts(ranked: Iterable[Estimate]) -> list[int]:

@@ -109,6 +109,8 @@ def _auc(ranking: Ranking) -> Estimate:
     area = float(wins.sum()) / len(wins)
     # DeLong's variance, turned into a number of rows so that the interval stays between 0 and 1.
     variance = standard_error(wins) ** 2 + standard_error(losses) ** 2
+    if area == 0.5 and variance <= 1e-18:
+        return Estimate(area, area, area)  # One score for every row gets this on any rows.
     rows = area * (1 - area) / variance if variance > 1e-18 else min(len(wins), len(losses))
     return wilson(area * rows, rows)
 

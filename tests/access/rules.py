@@ -249,6 +249,8 @@ RULES = [
         Rule("cup/exercises/screen/submissions", post=ENTRANTS, form="file=pass"),
         Rule("cup/leaderboard", ENTRANTS),
         Rule("old-cup/leaderboard", CLASS),
+        Rule("cup/open-leaderboard", ANYONE),
+        Rule("old-cup/open-leaderboard", NOBODY),
         Rule("cup/team", ENTRANTS),
         Rule("cup/finals", put=ENTRANTS, form='{{"entries": []}}'),
     ),

@@ -5,11 +5,13 @@ import re
 import numpy as np
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from sklearn.metrics import roc_auc_score
 
 from courses.models import Attempt, Work
 from courses.models.competitions import Team
+from exercises.faults import Faulty
 from exercises.models import Job, Submission
 from tests.cast import grant_extension
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
@@ -136,10 +138,12 @@ def test_a_lower_error_ranks_higher(entrants, drain):
     assert [each["score"] for each in board["entries"]] == pytest.approx([2, 3])
     constant = (known.get_group("test") - known.get_group("train").median()).abs().mean()
     assert board["baselines"][0]["score"] == pytest.approx(constant)
+    shown = re.findall(r"<strong>([\d.]+)</strong>", students[0].page("cup"))
+    assert shown == ["2.000", "3.000", f"{constant:.3f}"]
 
 
 def test_auc_is_compared_by_resampling(entrants, drain):
-    student, _ = entrants(1, criterion="auc, at_least: 0.9")
+    student, _ = entrants(1, criterion="auc, at_least: 0.9", baselines="{}")
     hidden, rng = ROWS[ROWS.part != "train"], np.random.default_rng(0)
     noise, shown = rng.normal(size=len(hidden)), []
     for scores in (
@@ -151,6 +155,7 @@ def test_auc_is_compared_by_resampling(entrants, drain):
         drain()
         shown.append("test" in student.result(response.json()["id"])["metrics"])
     assert shown == [True, False, True]
+    assert student.board()["baselines"][0]["interval"] == [0.5, 0.5]
     is_test = hidden.part == "test"
     assert student.scores() == pytest.approx([roc_auc_score(hidden.ill[is_test], scores[is_test])])
 
@@ -191,6 +196,9 @@ def test_the_better_of_two_finals_ranks_and_earns(entrants, at):
     ]
     assert picker.pick(unpicked).status_code == 403
     assert "Who moved" in picker.page("cup")
+    rows = picker.page(picker.url("cup") + "team/").split(">Entry ")[1:]
+    assert [row[0] for row in rows if "ranks the team" in row] == ["3"]
+    assert [each["number"] for each in other.team()["entries"]] == [4, 3, 2, 1]
 
 
 def test_the_private_board_waits_for_entries_received_in_time(entrants, at, drain):
@@ -219,7 +227,11 @@ def test_later_entries_are_scored_but_unranked_even_with_an_extension(entrants, 
     drain()
     assert student.result(late["id"])["metrics"]["test"]["accuracy"] == 0.9
     assert student.scores() == student.scores(board="public") == [0.7]
-    cup(due="2099-06-01")
+    for due in ("2099-06-01", None):
+        with pytest.raises(Faulty, match="no due date can reopen it"):
+            cup(due=due)
+    cup(due="2099-02-01")
+    assert "Closed Sun 1 Mar 2099, 23:59" in student.page("cup")
     assert student.upload(answers(0.9)).status_code == 403
 
 
@@ -228,6 +240,25 @@ def test_a_mistyped_due_date_can_be_put_right_while_nobody_has_entered(entrants,
     assert student.board()["board"] == "public"
     cup()
     assert student.enter(0.7)["score"] is None
+
+
+def test_only_the_hosts_button_closes_a_competition_with_entries_early(entrants, cup, at):
+    at("2099-02-10 12:06")
+    student, host = entrants(1, public="true", open_sign_up="true")
+    student.enter(0.7, 0.9)
+    with pytest.raises(Faulty, match="“Close the competition” on its Host page"):
+        cup(due="2099-02-10 12:05")
+    assert student.scores() == [0.7]
+    assert "Close it now" in host.page(host.url("cup") + "host/")
+    host.act("close")
+    cup(public="true", open_sign_up="true")
+    assert student.scores() == [0.9]
+    pages = Client().get("/competitions/cup-course/cup/").text + host.page(host.url("cup") + "host/")
+    assert pages.count("Closed Tue 10 Feb 2099, 12:06") == 2
+    for stale in ("Sign up to enter", "read and enter", "can pick", "Close it now"):
+        assert stale not in pages
+    assert "1 Mar 2099" not in host.page("/courses/cup-course/insight/")
+    assert "0 / 10" not in host.page("/courses/cup-course/")
 
 
 def test_a_student_cannot_open_the_holdout_or_use_homeworks_pick(entrants):
@@ -239,7 +270,7 @@ def test_a_student_cannot_open_the_holdout_or_use_homeworks_pick(entrants):
 
 
 def test_a_page_of_the_board_makes_as_many_queries_for_a_thousand_teams(entrants):
-    student, rival, _ = entrants(2)
+    student, rival, host = entrants(2)
     student.enter(0.6)
 
     def queries(teams):
@@ -247,8 +278,9 @@ def test_a_page_of_the_board_makes_as_many_queries_for_a_thousand_teams(entrants
         contest = Team.objects.first().contest
         Team.objects.bulk_create(Team(contest=contest, name=f"{teams}-{n}", **crowd) for n in range(teams))
         rival.enter(0.75 + teams / 5000)
-        student.page("cup")
+        student.page("cup"), host.page("cup")
         with CaptureQueriesContext(connection) as made:
+            assert host.page(host.url("cup") + "host/").count("?team=") == 50
             assert student.page("cup").count("<tr class=") == 51
         return len(made)
 

@@ -14,6 +14,7 @@ from tests.cast import Person
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, files, folder, mended
 
 PUBLIC = "/competitions/cup-course/cup/"
+OPEN_BOARD = BOARD.replace("leaderboard", "open-leaderboard")
 
 
 def exported(person, name):
@@ -97,8 +98,84 @@ def test_disqualifying_takes_a_reason_and_can_be_undone(entrants):
     assert student.points().earned == 0
     assert "Two accounts" in student.upload(answers(0.9)).json()["message"]
     assert "Two accounts" not in rival.page("cup")
+    page = student.page(CUP)
+    assert page.index("Two accounts") < page.index('class="big">0 / 10')
+    assert 'value="submit"' not in page
     host.act("reinstate", team=team)
     assert (rival.scores(), student.points().earned) == ([0.9, 0.7], 10)
+
+
+def test_a_disqualified_team_is_offered_neither_points_nor_practice_after_the_close(entrants, at):
+    student, host = entrants(1)
+    result = student.enter(0.9)
+    host.act("disqualify", team=student.work(CUP).seat.team_id, reason="Two accounts")
+    at(AFTER)
+    assert student.result(result["id"])["score"] == 0
+    assert "Two accounts" in student.upload(answers(0.9)).json()["message"]
+    assert 'value="practice"' not in student.page(CUP)
+
+
+def test_rescoring_includes_practice(entrants, cup, drain, at):
+    student, host = entrants(1)
+    student.enter(0.8)
+    at(AFTER)
+    assert student.upload(answers(0.8), practice=True).status_code == 202
+    drain()
+    assert student.scores() == [0.8]
+    cup(rows=mended("test", 20))
+    host.act("rescore")
+    drain()
+    assert list(exported(host, "entries.csv").public_accuracy) == [0.9, 0.9]
+    assert student.board()["entries"][0]["submissions"] == 1
+
+
+def test_a_perfect_or_runaway_score_is_flagged_and_a_plain_lead_is_not(entrants, drain):
+    *students, host = entrants(4)
+
+    def flagged():
+        host.act("flag")
+        drain()
+        return list(exported(host, "flags.csv").evidence)
+
+    students[0].enter(0.6), students[1].enter(0.75, start=100)
+    assert flagged() == []
+    students[2].enter(0.95, start=170), students[3].enter(1.0)
+    assert flagged() == [
+        "Its score on the public board is perfect.",
+        "On the public board, the next team is 5 times as far from a perfect score.",
+    ]
+
+
+def test_a_rescaled_copy_of_scores_is_flagged_with_its_correlation(entrants, drain):
+    source, copier, host = entrants(2, criterion="auc, at_least: 0.9")
+    hidden = ROWS[ROWS.part != "train"]
+    scores = hidden.b.rank() / 401
+    source.upload(hidden[["id"]].assign(probability=scores))
+    copier.upload(hidden[["id"]].assign(probability=scores**2))
+    drain()
+    host.act("flag")
+    drain()
+    assert "a rank correlation of 1.0000 on the 200 test rows" in host.export("flags.csv").text
+
+
+def test_the_host_has_the_entrants_in_rank_order_with_addresses_entries_and_points(entrants, at):
+    second, winner, host = entrants(2)
+    winner.user.email = "winner@example.org"
+    winner.user.save()
+    second.enter(0.8, 0.7), winner.enter(0.7, 0.9)
+    withheld, team = winner.enter(0.6), winner.work(CUP).seat.team_id
+    listed = host.page(f"{host.url('cup')}host/?team={team}")
+    assert f'"/submissions/{withheld["id"]}/">Entry 2:' in listed
+    assert "60.00%" not in listed
+    assert "your" not in host.result(withheld["id"])["message"].lower()
+    assert exported(host, "teams.csv").points.isna().all()
+    at(AFTER)
+    page = host.page(host.url("cup") + "host/")
+    assert page.index("mailto:winner@example.org") < page.index("student-0")
+    teams = exported(host, "teams.csv")
+    assert (teams.team_id[0], teams.emails[0]) == (team, "winner@example.org")
+    assert list(teams.private_rank) == [1, 2]
+    assert teams.points[0] == 10 > teams.points[1] > 0
 
 
 def test_copies_and_looked_up_answers_are_flagged_and_cost_nothing(entrants, graded, drain):
@@ -117,10 +194,13 @@ def train(X, y): return Table()"""
     host.act("flag")
     drain()
     assert exported(host, "flags.csv").groupby("kind").entry.agg(list).to_dict() == {
-        "alike": copies,
-        "lookup": [looked_up],
+        "Near-identical predictions": copies,
+        "Scores well on shuffled labels": [looked_up],
+        "Too good to be true": [looked_up],
     }
-    assert "Scores well on shuffled labels" in host.page(host.url("cup") + "host/")
+    page = host.page(host.url("cup") + "host/")
+    assert "the same class on 199 of 200 test rows" in page
+    assert page.count("sent first") == 1
     assert host.scores() == before
 
 
@@ -150,6 +230,7 @@ def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup
     outsider = Person("outsider")
     assert Client().get(PUBLIC).status_code == outsider.client.post(PUBLIC + "enter/").status_code == 404
     assert PUBLIC not in outsider.page("/")
+    assert "needs your token" in Client().get(OPEN_BOARD).json()["message"]
     cup(public="true", opens="2099-01-01")
     assert Client().get(PUBLIC).status_code == 404
     assert PUBLIC not in outsider.page("/")
@@ -161,14 +242,21 @@ def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup
     student.enter(0.7)
     page = Client().get(PUBLIC).text
     assert "70.00%" in page
-    assert "A private course" not in page
+    for fact in ("Run by A private course", "200 training rows", "<code>b</code>", "a file of predictions"):
+        assert fact in page
+    assert Client().get(OPEN_BOARD).json()["entries"][0]["score"] == 0.7
+    assert Client().get(OPEN_BOARD, {"board": "private"}).status_code == 403
     assert outsider.client.post(PUBLIC + "enter/").status_code == 403
 
 
 def test_an_invitation_leads_a_stranger_through_signing_up_to_the_team(entrants, cup):
     student, host = entrants(1, public="true", open_sign_up="true")
-    query = "?invitation=" + student.on_team_page("invite").partition("?invitation=")[2][:16]
-    link, stranger = f"{student.url('cup')}team/{query}", Person("visitor").client
+    query = (
+        "?invitation="
+        + student.on_team_page("invite", name="Owls").partition(f"{PUBLIC}?invitation=")[2][:16]
+    )
+    link, stranger = PUBLIC + query, Person("visitor").client
+    assert "invited to join the team <strong>Owls" in Client().get(link).text
     assert f'action="enter/{query}"' in stranger.get(link, follow=True).text
     assert "Join this team" in stranger.post(f"{PUBLIC}enter/{query}", follow=True).text
     assert f">http://testserver{PUBLIC}<" in host.client.get(f"{host.url('cup')}host/").text

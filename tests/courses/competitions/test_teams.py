@@ -74,6 +74,10 @@ def test_what_stops_a_merge(entrants, at, drain):
     invitation = first.on_team_page("invite").partition("?invitation=")[2][:16]
     assert "now one team" in second.on_team_page("join", invitation=invitation)
     assert "at most 2 people" in fourth.on_team_page("join", invitation=invitation)
+    page = fourth.page(f"{fourth.url('cup')}team/?invitation={invitation}")
+    assert "at most 2 people" in page
+    assert "Join this team" not in page
+    assert "student-0" not in page
     at("2099-02-02 00:00")
     assert "Teams have been fixed" in fourth.join(third)
     assert len(first.scores()) == 2
@@ -99,3 +103,40 @@ def test_names_show_only_by_choice_and_stay_text(entrants):
     ]
     assert "=1+1 &lt;b&gt;" in rival.page("cup")
     assert "'=1+1 <b>" in host.export("teams.csv").text
+
+
+def test_a_merge_waits_until_one_team_could_have_made_that_many_entries(entrants, at):
+    first, second, _ = entrants(2, submissions_per_day=2)
+    at("2099-02-01 23:00")
+    first.enter(0.7), first.enter(0.7), second.enter(0.7)
+    assert "3 entries, and by now one team could have made at most 2" in second.join(first)
+    at("2099-02-02 00:01")
+    assert "now one team" in second.join(first)
+
+
+def test_a_merge_keeps_the_joiners_best_entry_among_the_finals(entrants):
+    picker, joiner, _ = entrants(2)
+    picks = picker.enter(0.6), picker.enter(0.55)
+    picker.pick(*picks)
+    best = joiner.enter(0.8)
+    assert "not one of your finals" not in joiner.join(picker)
+    assert [each["id"] for each in picker.team()["entries"] if each["final"]] == [best["id"], picks[0]["id"]]
+    picker.pick(*picks)
+    assert "not one of your finals" in joiner.page(joiner.url("cup") + "team/")
+
+
+def test_a_name_is_fixed_by_the_host_or_by_the_close(entrants, at):
+    rude, winner, host = entrants(2, baselines="{Logistic: solution.py}")
+    winner.enter(0.8), rude.enter(0.7)
+    for name in ("logistic", "Best constant"):
+        assert "A baseline has that name" in rude.on_team_page("rename", name=name)
+    winner.on_team_page("rename", name="Owls", shows_members="on")
+    host.act("rename", team=rude.work(CUP).seat.team_id, name="Polite")
+    assert "The host has set" in rude.on_team_page("rename", name="Rude")
+    at(AFTER)
+    winner.on_team_page("rename", name="Renamed", shows_members="on")
+    winner.on_team_page("rename", name="Owls")
+    assert [(each["name"], each["members"]) for each in host.board()["entries"]] == [
+        ("Owls", []),
+        ("Polite", []),
+    ]

@@ -1,0 +1,10 @@
+// Over plain HTTP there is no clipboard, and the text is left selected.
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", async () => {
+    const field = document.getElementById(button.dataset.copy);
+    field.select();
+    if (!navigator.clipboard) return;
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  });
+}
