@@ -93,9 +93,11 @@ def illustrate(lesson: LessonSource, made: Illustrations) -> None:
 
 def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) -> None:
     tokens = node.to_tokens()
-    text = (" · " if node.type == "table" else " ").join(
-        child.content for child in _inline(tokens) if child.type not in ("image", "math_inline")
-    ).strip()
+    text = (
+        (" · " if node.type == "table" else " ")
+        .join(child.content for child in _inline(tokens) if child.type not in ("image", "math_inline"))
+        .strip()
+    )
     for child in _inline(tokens):
         _resolve(lesson, folder, child, line)
     if node.tag == "h1" and not lesson.title:
