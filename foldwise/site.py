@@ -1,5 +1,6 @@
 """Getting a process ready to use the site's settings and database."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +14,13 @@ def start_django() -> None:
     import django
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "foldwise.settings")
-    django.setup()
+    # What is imported stays for good, so searching it for garbage only slows the start and the exit.
+    gc.disable()
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

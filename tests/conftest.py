@@ -24,6 +24,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the suite's own database")
+    config.addinivalue_line("markers", "deployment: needs a server or a wheel, and is left to `.ci/run`")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -31,6 +32,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames or item.get_closest_marker("django_db"):
             item.add_marker("database")
+        if "postgres" in item.fixturenames:
+            item.add_marker("deployment")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -64,14 +67,26 @@ def installed():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """`foldwise serve` with a real worker, shared by all tests: use accounts or a course of your own."""
+def example_site(tmp_path_factory):
+    """Makes sites that hold the example course, which is loaded once."""
     from tests.courses.example import EXAMPLE
     from tests.sites import Site
 
-    site = Site(tmp_path_factory.mktemp("site"))
-    site.run("load", EXAMPLE)
-    with site.serving():
+    first = Site(tmp_path_factory.mktemp("example"))
+    first.run("load", EXAMPLE)
+
+    def example_site(**settings):
+        site = Site(tmp_path_factory.mktemp("site"), **settings)
+        shutil.copytree(first.data, site.data)
+        return site
+
+    return example_site
+
+
+@pytest.fixture(scope="session")
+def site(example_site):
+    """`foldwise serve` with a real worker, shared by all tests: use accounts or a course of your own."""
+    with example_site().serving() as site:
         yield site
 
 

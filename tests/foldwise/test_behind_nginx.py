@@ -13,10 +13,11 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.courses.example import EXAMPLE, GINI
+from tests.courses.example import GINI
 from tests.servers import Server
-from tests.sites import PASSWORD, Site, eventually, free_port
+from tests.sites import PASSWORD, eventually, free_port
 
+pytestmark = pytest.mark.deployment
 ROOT = Path(__file__).parents[2]
 FUNCTION = "example/trees/gini-function"
 UPLOADS = "/api/courses/example/assignments/trees/exercises/gini-function/submissions"
@@ -41,16 +42,16 @@ def documented_nginx(folder, port, upstream):
 
 
 @pytest.fixture(scope="module")
-def proxied(tmp_path_factory, installed):
+def proxied(example_site, installed):
     installed("nginx")
-    folder, port = tmp_path_factory.mktemp("proxied"), free_port()
+    port = free_port()
+    site = example_site(url=f"https://localhost:{port}")
+    folder = site.folder
     certify = "req -x509 -newkey ed25519 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
     files = ["-keyout", "privkey.pem", "-out", "fullchain.pem"]
     subprocess.run(
         [installed("openssl"), *certify.split(), *files], cwd=folder, check=True, capture_output=True
     )
-    site = Site(folder, url=f"https://localhost:{port}")
-    site.run("load", EXAMPLE)
     [site.token] = site.enrol("example", "proxied")
     site.address, site.outer_port = f"https://localhost:{port}", port
     site.tls = ssl.create_default_context(cafile=folder / "fullchain.pem")

@@ -11,9 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.courses.example import EXAMPLE, GINI, SOLUTION
+from tests.courses.example import GINI, SOLUTION
 from tests.grader import escapes
-from tests.sites import Site
 
 ROOT = Path(__file__).parents[2]
 IRISES = "example/own-pace/irises"
@@ -48,13 +47,12 @@ def wheel_python(tmp_path_factory):
     return python
 
 
-@pytest.fixture(scope="module", params=["checkout", "wheel"])
-def target(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=["checkout", pytest.param("wheel", marks=pytest.mark.deployment)])
+def target(request, example_site):
     python = request.getfixturevalue("wheel_python") if request.param == "wheel" else sys.executable
-    site = Site(tmp_path_factory.mktemp(request.param), python, secret_key=ONLY_IN_THE_ENVIRONMENT)
+    site = example_site(python=python, secret_key=ONLY_IN_THE_ENVIRONMENT)
     site.bundled = Path(site.script("from courses.files.bundled import BUNDLED; print(BUNDLED)").strip())
     assert site.bundled.is_relative_to(ROOT) == (request.param == "checkout")
-    site.run("load", EXAMPLE)
     with site.serving("--workers", 1):
         site.cheat, site.classmate = map(site.client, site.enrol("example", "cheat", "classmate"))
         yield site

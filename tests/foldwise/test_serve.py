@@ -4,7 +4,6 @@ import json
 import signal
 
 import psutil
-import pytest
 from redis import Redis
 
 from tests import servers
@@ -16,13 +15,6 @@ FUNCTION, IRISES = "example/trees/gini-function", "example/own-pace/irises"
 
 def alive(processes):
     return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
-
-
-@pytest.fixture
-def own_site(tmp_path):
-    site = Site(tmp_path)
-    site.run("load", EXAMPLE)
-    return site
 
 
 def test_the_commands_lead_from_a_roster_to_a_graded_model(site):
@@ -55,7 +47,8 @@ def test_a_bad_setting_or_a_busy_port_names_itself(site, tmp_path):
     )
 
 
-def test_work_sent_with_no_worker_is_graded_after_a_restart_and_signals_stop_everything(own_site):
+def test_work_sent_with_no_worker_is_graded_after_a_restart_and_signals_stop_everything(example_site):
+    own_site = example_site()
     [token] = own_site.enrol("example", "patient")
     for workers, stop, state in ((0, signal.SIGINT, "queued"), (1, signal.SIGTERM, "done")):
         with own_site.serving("--workers", workers):
