@@ -63,7 +63,7 @@ class ForkServer:
         environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(path), "MPLCONFIGDIR": str(self.root)}
         if loader_path := os.environ.get("LD_LIBRARY_PATH"):
             environment["LD_LIBRARY_PATH"] = loader_path
-        start = "import gc; gc.disable(); from grader.sandbox.server import main; main()"
+        start = "from grader.sandbox.server import main; main()"
         with tempfile.TemporaryFile() as log:
             with theirs:
                 self.process = subprocess.Popen(

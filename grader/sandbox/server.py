@@ -34,11 +34,9 @@ def main() -> None:
             confine = Walls(
                 root, [*map(Path, settings["hidden"])], settings["library"], settings["abi"]
             ).enter
-        # The collector was off while all that was loaded.
         # A collection in a child would otherwise write to, and so copy, every page of the heap.
         gc.collect()
         gc.freeze()
-        gc.enable()
         if confine:
             hugepages.collapse_heap()
         control.sendall(ANSWER.pack(os.getpid()))
