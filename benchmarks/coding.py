@@ -81,7 +81,7 @@ def times(scale):
                 ),
                 "Training data (command)": lambda: site.run("fetch", "c/a/model", *remote),
             }
-            return found | {name: typical(way, 7) for name, way in ways.items()}
+            return found | {name: typical(way, 7, pause=0.1) for name, way in ways.items()}
 
 
 def run():

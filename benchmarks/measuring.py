@@ -61,10 +61,10 @@ def seconds(action):
     return time.perf_counter() - start
 
 
-def typical(action, times=31):
-    """The median time of `action`, after one call to warm it."""
+def typical(action, times=31, pause=0):
+    """The median time of `action`, after one call to warm it. A `pause` before each lets a site fall idle."""
     action()
-    return median(seconds(action) for _ in range(times))
+    return median(time.sleep(pause) or seconds(action) for _ in range(times))
 
 
 @contextmanager

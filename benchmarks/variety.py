@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import time
 
 import numpy as np
 import pandas as pd
@@ -101,7 +100,7 @@ def measure(site, token, slug, rows):
     rows.to_csv(site.folder / "rows.csv", index=False)
     (site.folder / "model.py").write_text(source)
     fit = warm_fit(source, pages.get(f"{page}files/train.csv").encode(), rows)
-    fresh = typical(lambda: fresh_python(site.folder, source), 1)
+    fresh = typical(lambda: fresh_python(site.folder, source), 3)
 
     def through_api(content, name):
         assert api.graded(f"v/a/{slug}", content, name, pause=max(0.002, fit / 50))["verdict"] == "graded"
@@ -118,11 +117,8 @@ def measure(site, token, slug, rows):
     for way, action in ways.items():
         # The site closes a connection that has been idle through a long fit.
         pages.connection.close()
-        time.sleep(0.1)
-        taken, what = (
-            typical(action, 1 if fit > LONG_FIT_SECONDS else 3),
-            f"`{slug}` model, upload to result ({way})",
-        )
+        taken = typical(action, 3 if fit > 0.1 else 9, pause=0.1)
+        what = f"`{slug}` model, upload to result ({way})"
         if fit >= LONG_FIT_SECONDS:
             yield Row(what, taken, floor=fit, floor_name="the fit alone", at_most=1.1)
         elif fit <= SMALL_FIT_SECONDS:

@@ -33,7 +33,7 @@ class Term:
         self.now = now or timezone.now()
         self._closed: dict[tuple[int, Allowances], bool] = {}
         self._revealed: dict[int, bool] = {}
-        self._closings: dict[int, _Closings] = {}
+        self._closings: dict[tuple[int, bool], _Closings] = {}
 
     @cached_property
     def parts(self) -> dict[int, list[Part]]:
@@ -64,7 +64,10 @@ class Term:
         return self._revealed[item.id]
 
     def has_closed_for_all(self, assignment: Assignment) -> bool:
-        return self._is_due(assignment) and self.now >= self.closes_for_all(assignment)
+        if not self._is_due(assignment):
+            return False
+        # Once all their time has run out, there is no need to look up who handed in early.
+        return any(self.now >= self._closings_of(assignment, early).last for early in (False, True))
 
     def has_ever_closed_for_all(self, assignment: Assignment) -> bool:
         """Even if it has since been reopened for someone."""
@@ -86,12 +89,13 @@ class Term:
     def _is_due(self, assignment: Assignment) -> bool:
         return assignment.due is not None and self.now >= assignment.due
 
-    def _closings_of(self, assignment: Assignment) -> "_Closings":
-        if assignment.id not in self._closings:
-            self._closings[assignment.id] = self._replay(assignment)
-        return self._closings[assignment.id]
+    def _closings_of(self, assignment: Assignment, early: bool = True) -> "_Closings":
+        if (key := (assignment.id, early and assignment.kind == "exam")) not in self._closings:
+            self._closings[key] = self._replay(assignment, key[1])
+        return self._closings[key]
 
-    def _replay(self, assignment: Assignment) -> "_Closings":
+    def _replay(self, assignment: Assignment, early: bool) -> "_Closings":
+        """With `early`, an exam closes for a student when they hand it in."""
         is_exam = assignment.kind == "exam"
         extra_times = self._extra_times if is_exam else {}
 
@@ -102,7 +106,7 @@ class Term:
 
         def sooner(closing: datetime, member: int, granted: datetime | None = None, resit: str = "") -> Any:
             """`closing`, or when they handed in the last sitting that these terms allow."""
-            sittings = self._sittings_with_more_time[assignment.id, member] if is_exam else []
+            sittings = self._sittings_with_more_time[assignment.id, member] if early else []
             begun = sum(started < granted for started, _ in sittings) if granted else 0
             last = begun if resit else max(0, begun - 1)
             return min(closing, sittings[last][1] or closing) if last < len(sittings) else closing

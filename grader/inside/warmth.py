@@ -21,10 +21,16 @@ _SKLEARN = (
     "svm tree"
 )
 _REHEARSAL = """
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 def train(X, y):
-    return DecisionTreeClassifier(max_depth=2).fit(X, y)
+    DecisionTreeClassifier(max_depth=2).fit(numbers := X[list("abcd")], y).predict(numbers)
+    columns = make_column_transformer((OneHotEncoder(), ["word"]), remainder=StandardScaler())
+    return make_pipeline(columns, LogisticRegression(max_iter=20, tol=0.1)).fit(X, y)
 """
 _rows: bytes
 
@@ -44,12 +50,12 @@ def preload(library: str | None) -> None:
 
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 4)), columns=list("abcd"))
     y = pd.Series(np.where(X["a"] > 0, "yes", "no"), name="target")
-    _rows = pickle.dumps((X, y), protocol=5)
+    _rows = pickle.dumps((X.assign(word=list("xyz") * 8), y), protocol=5)
     with warnings.catch_warnings(action="ignore"):
         _fit_common_models(X, y)
         _draw()
         # Python specialises code that has run several times, by writing to it.
-        for _ in range(20):
+        for _ in range(12):
             rehearse()
 
     site.setquit()

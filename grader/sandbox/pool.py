@@ -92,10 +92,8 @@ class Sandbox:
                     raise SandboxError(f"The sandbox could not start a process: {error}") from error
             with self._lock:
                 self._running += 1
-                if self._server and len(self._spares[datasets]) < self.slots:
-                    # A rehearsal shortens the next job but costs CPU, which a busy site cannot spare.
-                    rehearse = self._running == 1 and not datasets
-                    self._spares[datasets].append(self._forking.submit(self._server.fork, datasets, rehearse))
+                # The last spare is replaced at once. Others can wait, and leave the cores to this job.
+                self._top_up(datasets, self._running)
             try:
                 yield job
             finally:
@@ -105,6 +103,13 @@ class Sandbox:
                         job.child.discard()
                     else:
                         self._cleaning.submit(job.child.discard)
+                        self._top_up(datasets, self.slots)
+
+    def _top_up(self, datasets: bool, count: int) -> None:
+        # A rehearsal shortens the next job but costs CPU, which a busy site cannot spare.
+        rehearse = not (self._running or datasets)
+        while self._server and len(self._spares[datasets]) < count:
+            self._spares[datasets].append(self._forking.submit(self._server.fork, datasets, rehearse))
 
     def _begin(self, limits: Limits, datasets: bool, room: int, spare: bool = True) -> Job:
         with self._lock:
