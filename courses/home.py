@@ -1,10 +1,13 @@
 """The first pages: someone's courses, and one course at a glance."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from html import unescape
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.html import format_html
+from django.utils.html import format_html, strip_tags
+from django.utils.text import Truncator
 
 from courses.access import standing_in
 from courses.assignments.deadlines import Deadline
@@ -13,6 +16,13 @@ from courses.gradebook.cohort import at_a_glance
 from courses.models import Assignment, Reading
 from courses.times import when
 from courses.web import Request
+from exercises.markup import block
+
+
+@lru_cache(maxsize=4096)
+def _heading(url: str, title: str, description: str) -> str:
+    gist = Truncator(unescape(strip_tags(block(description)))).words(16)
+    return format_html('<a href="{}">{}</a><small>{}</small>', url, title, gist)
 
 
 @dataclass
@@ -31,8 +41,10 @@ class Summary:
 
     @property
     def heading(self) -> str:
-        title = self.assignment.title
-        return format_html('<a href="{}">{}</a>', self.assignment.url, title) if self.visible else title
+        assignment = self.assignment
+        if not self.visible:
+            return assignment.title
+        return _heading(assignment.url, assignment.title, assignment.rules.description)
 
     @property
     def status(self) -> str:

@@ -23,6 +23,7 @@ class Allowances(NamedTuple):
 
 
 NOTHING_GIVEN = Allowances()
+MOST_EXTRA_TIME = 500
 
 
 class Price(NamedTuple):

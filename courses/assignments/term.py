@@ -5,13 +5,13 @@ from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from courses.assignments.deadlines import Allowances, effective_deadline
+from courses.assignments.deadlines import MOST_EXTRA_TIME, Allowances, effective_deadline
 from courses.competitions.phases import is_closed, is_revealed
-from courses.files.schema import in_zone
+from courses.files.schema import Exam, in_zone
 from courses.models import Assignment, Course, Extension, Item, Sitting
 from courses.models.competitions import Contest
 from courses.models.exams import ReplacedSitting
@@ -33,7 +33,7 @@ class Term:
         self.now = now or timezone.now()
         self._closed: dict[tuple[int, Allowances], bool] = {}
         self._revealed: dict[int, bool] = {}
-        self._closings: dict[tuple[int, bool], _Closings] = {}
+        self._closings: dict[int, _Closings] = {}
 
     @cached_property
     def parts(self) -> dict[int, list[Part]]:
@@ -64,10 +64,9 @@ class Term:
         return self._revealed[item.id]
 
     def has_closed_for_all(self, assignment: Assignment) -> bool:
-        if not self._is_due(assignment):
-            return False
-        # Once all their time has run out, there is no need to look up who handed in early.
-        return any(self.now >= self._closings_of(assignment, early).last for early in (False, True))
+        return self._is_due(assignment) and (
+            self._is_long_over(assignment) or self.now >= self.closes_for_all(assignment)
+        )
 
     def has_ever_closed_for_all(self, assignment: Assignment) -> bool:
         """Even if it has since been reopened for someone."""
@@ -89,13 +88,29 @@ class Term:
     def _is_due(self, assignment: Assignment) -> bool:
         return assignment.due is not None and self.now >= assignment.due
 
-    def _closings_of(self, assignment: Assignment, early: bool = True) -> "_Closings":
-        if (key := (assignment.id, early and assignment.kind == "exam")) not in self._closings:
-            self._closings[key] = self._replay(assignment, key[1])
-        return self._closings[key]
+    def _is_long_over(self, exam: Assignment) -> bool:
+        """Past all that anyone can have been given, which spares a page from reading every extension."""
+        if not isinstance(exam.rules, Exam):
+            return False
+        due, minutes = self._most_given.get(exam.id, (None, None))
+        most = Allowances(due, 0, MOST_EXTRA_TIME, max(minutes or 0, exam.rules.minutes))
+        return self.has_closed(exam, most)
 
-    def _replay(self, assignment: Assignment, early: bool) -> "_Closings":
-        """With `early`, an exam closes for a student when they hand it in."""
+    @cached_property
+    def _most_given(self) -> dict[int, list[Any]]:
+        given = Extension.objects.filter(assignment__in=self._exams).values_list("assignment")
+        return {exam: most for exam, *most in given.annotate(Max("due"), Max("minutes"))}
+
+    @property
+    def _exams(self) -> list[int]:
+        return [each.id for each in self.outline.assignments.values() if each.kind == "exam"]
+
+    def _closings_of(self, assignment: Assignment) -> "_Closings":
+        if assignment.id not in self._closings:
+            self._closings[assignment.id] = self._replay(assignment)
+        return self._closings[assignment.id]
+
+    def _replay(self, assignment: Assignment) -> "_Closings":
         is_exam = assignment.kind == "exam"
         extra_times = self._extra_times if is_exam else {}
 
@@ -106,7 +121,7 @@ class Term:
 
         def sooner(closing: datetime, member: int, granted: datetime | None = None, resit: str = "") -> Any:
             """`closing`, or when they handed in the last sitting that these terms allow."""
-            sittings = self._sittings_with_more_time[assignment.id, member] if early else []
+            sittings = self._sittings_with_more_time[assignment.id, member] if is_exam else []
             begun = sum(started < granted for started, _ in sittings) if granted else 0
             last = begun if resit else max(0, begun - 1)
             return min(closing, sittings[last][1] or closing) if last < len(sittings) else closing
@@ -123,7 +138,7 @@ class Term:
     @cached_property
     def _exam_extensions(self) -> dict[int, list[Any]]:
         """All at once, as a total asks about every exam."""
-        return _extensions_to([each.id for each in self.outline.assignments.values() if each.kind == "exam"])
+        return _extensions_to(self._exams)
 
     @cached_property
     def _extra_times(self) -> dict[int, int]:

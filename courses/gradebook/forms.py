@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from courses.assignments.deadlines import MOST_EXTRA_TIME
 from courses.assignments.standing import Standing
 from courses.gradebook.cohort import students_of
 from courses.models import Assignment, Extension
@@ -166,7 +167,7 @@ class ExtraTimeForm(StudentsForm):
     percent = forms.IntegerField(
         label="Extra time, in percent",
         min_value=0,
-        max_value=500,
+        max_value=MOST_EXTRA_TIME,
         help_text="50 is time and a half; 0 ends it.",
     )
 
