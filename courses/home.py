@@ -21,7 +21,7 @@ from exercises.markup import block
 
 @lru_cache(maxsize=4096)
 def _heading(url: str, title: str, description: str) -> str:
-    gist = Truncator(unescape(strip_tags(block(description)))).words(16)
+    gist = Truncator(unescape(strip_tags(block(description)))).words(16, " …")
     return format_html('<a href="{}">{}</a><small>{}</small>', url, title, gist)
 
 
