@@ -13,6 +13,7 @@ from courses.authoring.wording import IN_PERCENT, LONG
 from exercises.arithmetic import evaluate
 from exercises.documents import Document
 from exercises.faults import Faulty
+from exercises.kinds.questions.units import with_sign
 from grader.results import Unreadable
 
 _MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
@@ -79,7 +80,7 @@ def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> 
             number = typed_number(text.replace("%", ""))
             return text if isinstance(number, str) else f"{number}%"
         # In a question whose unit is %, a key of 80% is 80, as its students' answers are.
-        is_unit = unit == "%" and not is_share
+        is_unit = with_sign(unit) == "%" and not is_share
         return typed_number(text.replace("%", "") if is_unit else text, whole=shape["type"] == "integer")
     if widget in ("number", "yaml"):
         try:

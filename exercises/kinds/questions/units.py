@@ -14,7 +14,7 @@ _SPELLINGS = {
     r"(?<=[a-z]{2})s": "",
     r"\bper": "/",
     r"\bbpm": "/ min",
-    r"\bbeat": "",
+    r"\bbeat(?= ?/ ?\w)": "",
     r"\bminute": "min",
     r"\b(hour|hr)": "h",
     r"\b(year|yr)( old)?": "y",
@@ -23,12 +23,19 @@ _SPELLINGS = {
 }
 _LIKE_A_UNIT = re.compile(r"[/°]? ?[^\W\d](?:[^\W\d]|[/ .·-]|(?<=[^\W\d])\^?-?[123]\b)*")
 # Dropping one of these would change the value, even where the question uses the word.
-_QUANTITY = re.compile(r"(?i)hundred|thousand|illion|dozen|hal[fv]|third|quarter|tenth|squared|cubed")
+_QUANTITY = re.compile(
+    r"(?i)hundred|thousand|illion|dozen|hal[fv]|third|quarter|(four|fif|six|seven|eigh|nin|ten)th"
+    r"|squared|cubed|\b(log|ln|sqrt|root)\b"
+)
+
+
+def with_sign(text: str) -> str:
+    return re.sub(r"(?i)per ?cent\b", "%", text)
 
 
 def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
     """The value of a number that may end in `unit` or, if there is none, in words of the question's own."""
-    typed = re.sub(r"(?i)per ?cent\b", "%", typed)
+    typed, unit = with_sign(typed), with_sign(unit)
     # A symbol may stand anywhere, as in $5 or 100% - 15%, but the unit s is not the start of sqrt.
     if len(unit) == 1 and not unit.isalpha():
         typed = typed.replace(unit, "")
@@ -38,7 +45,7 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
         if typed[cut - 1] == " " or not (typed[cut - 1].isalpha() or typed[cut].isdigit())
     ]
     for number, ending in endings if unit else ():
-        if _pattern(ending).fullmatch(_spelt(plain(unit))):
+        if _pattern(ending).fullmatch(_spelt(plain(unit))) and not _differs_in_size(ending, unit):
             return evaluate(number, whole=whole)
     try:
         return evaluate(typed, whole=whole)
@@ -52,12 +59,18 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
             if _QUANTITY.search(ending):
                 fault = Unreadable(f"Write “{ending}” in digits and signs.")
             # A lone letter is more often algebra, as in 2n.
-            elif not unit and len(ending) > 1 and _pattern(ending).search(_spelt(wording)):
+            elif not unit and len(_spelt(ending)) > 1 and _pattern(ending).search(_spelt(wording)):
                 return value
             else:
                 wanted = plain(unit) or "the question's own unit"
                 fault = Unreadable(f"Leave out “{ending}”, or convert your answer to {wanted}.")
     raise fault
+
+
+def _differs_in_size(typed: str, unit: str) -> bool:
+    """Letter case is all that tells mW from MW, Mb from MB and metres from millions."""
+    ours, theirs = (re.fullmatch(r"([mM]?)[A-Za-z]??([bB]?)\.?", each) for each in (typed, unit))
+    return bool(ours and theirs and ours.groups() != theirs.groups())
 
 
 def _spelt(text: str) -> str:

@@ -17,7 +17,14 @@ def spec(course):
 
 @pytest.mark.parametrize(
     ("typed", "unit", "key"),
-    [("0,8", "", 0.8), ("12,5 %", "", 0.125), ("80%", "%", 80), ("−1,5", "", -1.5), ("1,250", "", "1,250")],
+    [
+        ("0,8", "", 0.8),
+        ("12,5 %", "", 0.125),
+        ("80%", "%", 80),
+        ("80%", "percent", 80),
+        ("−1,5", "", -1.5),
+        ("1,250", "", "1,250"),
+    ],
 )
 def test_a_key_is_read_as_a_students_answer_would_be(instructor, course, typed, unit, key):
     tab = Tab(instructor, "exercises/gini-by-hand/")
