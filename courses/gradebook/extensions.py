@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from courses.assignments.deadlines import closing_time
 from courses.assignments.standing import Standing
+from courses.assignments.term import Term
 from courses.gradebook.following import follow_deadlines, open_holdouts
 from courses.gradebook.record import on_record
-from courses.models import Assignment, Course, Extension, Member, User, Work
+from courses.models import Assignment, Course, Extension, Member, Sitting, User, Work
 from courses.models.gradebook import Change
 from courses.times import when
 
@@ -65,11 +66,21 @@ def set_extra_time(course: Course, members: QuerySet[Member], percent: int, by: 
     """For every exam, one that they are sitting now too."""
     what = f"Extra time in exams set to {percent}%"
     with on_record(course, members, None, what, by, about_time=True) as before:
+        out = _exams_with_marks_out(course)
         members.update(extra_time=percent)
+        # Extra time can reopen an exam that has just closed, which must not take the class's marks back.
+        reopened = Sitting.objects.filter(assignment__in=out - _exams_with_marks_out(course))
+        reopened.exclude(handed_in_at=None).update(released=True)
         follow_deadlines(course, members, before, ())
         Change.objects.bulk_create(
             Change(member=standing.member, what=what, about_time=True, made_by=by) for standing in before
         )
+
+
+def _exams_with_marks_out(course: Course) -> set[int]:
+    term = Term(course)
+    exams = (each for each in term.outline.assignments.values() if each.kind == "exam")
+    return {exam.pk for exam in exams if term.gives_out_marks(exam)}
 
 
 def _window_from(standing: Standing, assignment: Assignment, due: datetime | None) -> datetime | None:

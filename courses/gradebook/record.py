@@ -84,9 +84,19 @@ def as_its_student_sees(standing: Standing, changes: QuerySet[Change]) -> list[C
     """Nothing of an exam's mark shows until that is released."""
     shown = []
     for change in changes:
+        if _could_pass_on_a_key(standing, change):
+            continue
         if change.assignment and standing.is_held(change.assignment):
             if not change.about_time:
                 continue
             change.before = change.after = None
         shown.append(change)
     return shown
+
+
+def _could_pass_on_a_key(standing: Standing, change: Change) -> bool:
+    """A regrade's reason or a marker's comment tells the answer. Such entries open with a quoted title."""
+    exam = change.assignment and standing.outline.assignments.get(change.assignment.slug)
+    if not (exam and exam.kind == "exam" and change.what.startswith("“")):
+        return False
+    return not (standing.keys_are_released(exam) or standing.has_closed_for_all(exam))

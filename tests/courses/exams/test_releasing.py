@@ -1,6 +1,10 @@
+from zipfile import ZipFile
+
 import pytest
 
+from courses.people.exporting import export_person
 from tests.cast import Person
+from tests.courses.example import edited
 from tests.courses.gradebook.books import (
     BOOK,
     EXAM,
@@ -59,6 +63,39 @@ def test_releasing_gives_totals_and_no_key_to_those_who_have_handed_in(sat, stud
     assert "not released yet" in said(classmate, EXAM)
     assert [row_of(each, instructor)["Midterm"] for each in (student, classmate)] == ["1.0", ""]
     assert said(instructor, f"{BOOK}record/").count("Mark released") == 1
+
+
+def test_a_release_keeps_a_regrades_reason_back_while_anyone_can_sit(
+    sat, course, student, instructor, publish, drain, at
+):
+    def told():
+        with ZipFile(export_person(student.user)) as archive:
+            exported = archive.read("courses/example/course.json").decode()
+        return {
+            reason in each for each in (said(student, MARKS), said(student, f"{MARKS}midterm/"), exported)
+        }
+
+    reason = "The count was one too low."
+    publish(edited("exercises/exam-count/generator.py", "ill + well,", "ill + well + 1,"))
+    item = course.exercises.get(slug="exam-count").items.get()
+    url = instructor.client.post(f"{BOOK}regrades/preview/", {"item": item.pk})["Location"]
+    drain()
+    post(instructor, url, reason=reason)
+    drain()
+    post(instructor, f"{EXAM}release/")
+    assert "Mark released" in said(student, MARKS)
+    assert told() == {False}
+    at("2099-04-02 10:00")
+    assert told() == {True}
+
+
+def test_extra_time_given_just_after_the_close_takes_no_mark_back(sat, student, instructor, at):
+    at("2099-04-01 12:10")
+    post(instructor, TIME, students="classmate", day="2099-04-09")
+    post(instructor, f"{BOOK}time/", students="classmate", percent=50)
+    page = said(student, EXAM)
+    assert ("1 / 3" in page, KEY in page) == (True, False)
+    assert row_of(student, instructor)["Midterm"] == "1.0"
 
 
 def test_a_time_shows_no_key_while_anyone_can_sit(publish, student, classmate, instructor, at):
