@@ -19,7 +19,7 @@ def release_marks(staff: Standing, exam: Assignment) -> int:
     """The totals of those who have handed in by now. Returns how many there were."""
     members = list(_held(staff, exam).values_list("member", flat=True))
     students = students_of(staff.course).filter(pk__in=members)
-    with on_record(staff.course, students, exam, "Mark released", staff.member.user):
+    with on_record(staff.course, students, exam, "Mark released", staff.member.user, about_time=True):
         return _held(staff, exam).filter(member__in=members).update(released=True)
 
 

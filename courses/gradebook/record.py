@@ -95,8 +95,8 @@ def as_its_student_sees(standing: Standing, changes: QuerySet[Change]) -> list[C
 
 
 def _could_pass_on_a_key(standing: Standing, change: Change) -> bool:
-    """A regrade's reason or a marker's comment tells the answer. Such entries open with a quoted title."""
+    """A regrade's reason or a marker's comment tells the answer."""
     exam = change.assignment and standing.outline.assignments.get(change.assignment.slug)
-    if not (exam and exam.kind == "exam" and change.what.startswith("“")):
+    if change.about_time or not (exam and exam.kind == "exam"):
         return False
     return not (standing.keys_are_released(exam) or standing.has_closed_for_all(exam))
