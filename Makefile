@@ -8,7 +8,7 @@ demo: install
 	$(BIN)/foldwise demo $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 install: $(VENV)/.installed
 

@@ -1,11 +1,12 @@
 import os
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.cast", "tests.browsing"]
+pytest_plugins = ["tests.cast", "tests.browsing", "tests.seeding"]
 
 settings.register_profile(
     "quick",
@@ -24,16 +25,20 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the suite's own database")
-    config.addinivalue_line("markers", "deployment: needs a server or a wheel, and is left to `.ci/run`")
+    config.addinivalue_line("markers", "thorough: too slow for every run, and left to `.ci/run`")
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames or item.get_closest_marker("django_db"):
             item.add_marker("database")
         if "postgres" in item.fixturenames:
-            item.add_marker("deployment")
+            item.add_marker("thorough")
+    yield
+    # The slow files are those with few tests. Begun first, they leave no process working alone at the end.
+    sizes = Counter(item.path for item in items)
+    items.sort(key=lambda item: (sizes[item.path], item.path))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -18,7 +18,7 @@ from tests.access.rules import INSTRUCTOR, OWNER, RULES, STRANGER, Rule, under
 from tests.access.showing import Page, finished, inspect, relaying
 from tests.browsing import chromium
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.thorough]
 
 # Routes whose page depends on the kind of thing that they are given.
 OTHER_KINDS = [

@@ -133,7 +133,7 @@ for step in {steps!r}:
     return list(map(json.loads, done.stdout.splitlines()))
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.deployment)])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.thorough)])
 def new_site(request, tmp_path):
     url = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else ""
     return Site(tmp_path, database_url=url)

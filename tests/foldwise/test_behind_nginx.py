@@ -17,7 +17,7 @@ from tests.courses.example import GINI
 from tests.servers import Server
 from tests.sites import PASSWORD, eventually, free_port
 
-pytestmark = pytest.mark.deployment
+pytestmark = pytest.mark.thorough
 ROOT = Path(__file__).parents[2]
 FUNCTION = "example/trees/gini-function"
 UPLOADS = "/api/courses/example/assignments/trees/exercises/gini-function/submissions"

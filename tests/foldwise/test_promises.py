@@ -47,7 +47,7 @@ def wheel_python(tmp_path_factory):
     return python
 
 
-@pytest.fixture(scope="module", params=["checkout", pytest.param("wheel", marks=pytest.mark.deployment)])
+@pytest.fixture(scope="module", params=["checkout", pytest.param("wheel", marks=pytest.mark.thorough)])
 def target(request, example_site):
     python = request.getfixturevalue("wheel_python") if request.param == "wheel" else sys.executable
     site = example_site(python=python, secret_key=ONLY_IN_THE_ENVIRONMENT)

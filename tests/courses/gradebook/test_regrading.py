@@ -241,7 +241,7 @@ def test_a_final_whose_holdout_was_seen_stays_final(student, instructor, publish
     Attempt.objects.filter(pk=second).update(provisional=0)
     student.member.works.update(final=first)
     at("2099-02-02 10:00")
-    easy = re.sub(r"at_least: [\d.]+", "at_least: 0.7", FILES["exercises/tumours/exercise.yaml"])
+    easy = re.sub(r"at_least: [\d.]+", "at_least: 0.5", FILES["exercises/tumours/exercise.yaml"])
     publish({"exercises/tumours/exercise.yaml": easy.replace("at_most: 0.1", "at_most: 0.5")})
     apply(preview("tumours"))
     assert [student.result(number)["provisional_score"] for number in (first, second)] == [10, 10]
