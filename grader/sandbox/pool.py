@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +15,9 @@ from grader.sandbox.errors import SandboxError
 from grader.sandbox.job import Job
 from grader.sandbox.launcher import Child, ForkServer
 from grader.schema import Limits
+
+# A rehearsal shortens the next job, but takes about a quarter of this, which a busy site cannot spare.
+QUIET_SECONDS = 0.08
 
 
 class Sandbox:
@@ -40,6 +44,7 @@ class Sandbox:
         self._lock = threading.Lock()
         self._free = threading.Semaphore(slots)
         self._running = 0
+        self._last_ended = 0.0
         # By whether they may read scikit-learn's data files, which is settled when a child is confined.
         self._spares: dict[bool, deque[Future[Child]]] = {False: deque(), True: deque()}
         # No job waits for either, and no fork waits for a slow disk to delete a folder.
@@ -91,23 +96,25 @@ class Sandbox:
                 except OSError as error:
                     raise SandboxError(f"The sandbox could not start a process: {error}") from error
             with self._lock:
+                is_quiet = not self._running and time.monotonic() - self._last_ended > QUIET_SECONDS
                 self._running += 1
                 # The last spare is replaced at once. Others can wait, and leave the cores to this job.
-                self._top_up(datasets, self._running)
+                self._top_up(datasets, self._running, rehearse=False)
             try:
                 yield job
             finally:
                 with self._lock:
                     self._running -= 1
+                    self._last_ended = time.monotonic()
                     if self._closed:
                         job.child.discard()
                     else:
                         self._cleaning.submit(job.child.discard)
-                        self._top_up(datasets, self.slots)
+                        self._top_up(
+                            datasets, self.slots, rehearse=is_quiet and not (self._running or datasets)
+                        )
 
-    def _top_up(self, datasets: bool, count: int) -> None:
-        # A rehearsal shortens the next job but costs CPU, which a busy site cannot spare.
-        rehearse = not (self._running or datasets)
+    def _top_up(self, datasets: bool, count: int, *, rehearse: bool) -> None:
         while self._server and len(self._spares[datasets]) < count:
             self._spares[datasets].append(self._forking.submit(self._server.fork, datasets, rehearse))
 
