@@ -52,6 +52,10 @@ class Outline:
         return dict(found)
 
     @cached_property
+    def exams(self) -> list[Assignment]:
+        return [each for each in self.assignments.values() if each.kind == "exam"]
+
+    @cached_property
     def homework_models(self) -> list[Item]:
         return [i for i in self.items.values() if i.exercise.data_id and i.assignment.kind == "homework"]
 

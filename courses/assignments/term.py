@@ -98,12 +98,8 @@ class Term:
 
     @cached_property
     def _most_given(self) -> dict[int, list[Any]]:
-        given = Extension.objects.filter(assignment__in=self._exams).values_list("assignment")
+        given = Extension.objects.filter(assignment__in=self.outline.exams).values_list("assignment")
         return {exam: most for exam, *most in given.annotate(Max("due"), Max("minutes"))}
-
-    @property
-    def _exams(self) -> list[int]:
-        return [each.id for each in self.outline.assignments.values() if each.kind == "exam"]
 
     def _closings_of(self, assignment: Assignment) -> "_Closings":
         if assignment.id not in self._closings:
@@ -138,7 +134,7 @@ class Term:
     @cached_property
     def _exam_extensions(self) -> dict[int, list[Any]]:
         """All at once, as a total asks about every exam."""
-        return _extensions_to(self._exams)
+        return _extensions_to([exam.id for exam in self.outline.exams])
 
     @cached_property
     def _extra_times(self) -> dict[int, int]:

@@ -79,8 +79,7 @@ def set_extra_time(course: Course, members: QuerySet[Member], percent: int, by: 
 
 def _exams_with_marks_out(course: Course) -> set[int]:
     term = Term(course)
-    exams = (each for each in term.outline.assignments.values() if each.kind == "exam")
-    return {exam.pk for exam in exams if term.gives_out_marks(exam)}
+    return {exam.pk for exam in term.outline.exams if term.gives_out_marks(exam)}
 
 
 def _window_from(standing: Standing, assignment: Assignment, due: datetime | None) -> datetime | None:

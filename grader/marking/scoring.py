@@ -105,9 +105,9 @@ def _estimates(problem: Problem, outcomes: Outcomes, needed: Scores) -> Estimate
     }
 
 
-def _no_better_than_chance(criterion: Criterion, outcomes: Outcomes, estimates: Estimates) -> str:
-    """Why these predictions earn nothing on it, or "" if they beat chance."""
-    if criterion.judges_scores:
+def _no_better_than_chance(outcomes: Outcomes, estimates: Estimates, *, by_scores: bool) -> str:
+    """Why these predictions earn nothing, or "" if they beat chance."""
+    if by_scores:
         if (auc := estimates.get("auc")) and auc.low > 0.5:
             return ""
         return "No points: the interval of the AUC does not lie above chance (0.5)."
@@ -139,11 +139,13 @@ def _mark(
             return estimate.value, baseline, criterion.share(estimate.value, baseline)
         return None, baseline, 0.0
 
+    kinds = {criterion.judges_scores for criterion in criteria}
+    gates = {kind: _no_better_than_chance(outcomes, estimates, by_scores=kind) for kind in kinds}
     lead = next((criterion for criterion in criteria if criterion.metric != GAP), None)
     marks = []
     for criterion in criteria:
         metric, (value, baseline, share) = METRICS[criterion.metric], measure(criterion)
-        note = gate = _no_better_than_chance(criterion, outcomes, estimates)
+        note = gate = gates[criterion.judges_scores]
         if value is None:
             note = _why_unmeasured(criterion, part, outcomes)
         elif criterion.metric == GAP and lead and share and (scale := measure(lead)[2]) < 1:

@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from grader.data.problems import Predictions, Problem
 from grader.inside.predictions import LARGEST, are_probabilities
+from grader.marking.scoring import Scores
 from grader.results import PARTS, Part, Result
 from grader.runs.programs import Program
 from grader.sandbox import Sandbox, Stopped
 from grader.sandbox.job import GARBLED, Job, request
 from grader.schema import Limits
-
-Scores = Literal["none", "ranking", "probabilities"]
 
 ADVICE = (
     'The usual causes are a category that the training rows lack (try handle_unknown="ignore"), a missing '

@@ -2,23 +2,18 @@ import contextlib
 import os
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
 from grader.sandbox import Sandbox, SandboxError, packages
+from tests import sites
 from tests.grader.running import snippet
 
-
-def eventually(condition):
-    for _ in range(2000):
-        if condition():
-            return True
-        time.sleep(0.01)
-    return False
+eventually = partial(sites.eventually, seconds=20, pause=0.01)
 
 
 def gone(process):
