@@ -50,7 +50,7 @@ WIZARD = {
     "prepare": """from courses.models import Member
 from courses.wizard import actions
 from exercises import queue
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 from grader.data.spec import DataSpec, SplitSpec
 member = Member.objects.get(user__username="instructor")
 content = Path("course/datasets/rows.csv").read_bytes()

@@ -10,7 +10,7 @@ import click
 
 from courses.files.bundled import BUNDLED
 from courses.files.trying import Trial
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 
 
 @click.command()

@@ -7,7 +7,7 @@ from courses.files.bundled import BUNDLED
 from courses.files.publishing import publish, published_from, slug_of
 from courses.models import Course, Member, User
 from courses.people.administration import let_create_courses
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 from exercises.folders import on_disk
 
 ACCOUNTS = {"demo-student": Member.Role.STUDENT, "demo-instructor": Member.Role.INSTRUCTOR}

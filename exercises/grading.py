@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.definitions import Definition
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pandas import DataFrame
 
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.faults import Fault, Faulty
 from exercises.folders import Folder, digest
 from exercises.kinds import Entry

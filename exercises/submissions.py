@@ -10,7 +10,7 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from exercises import queue
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Blob, Job, Submission, Variant, definition_of

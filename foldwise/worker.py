@@ -9,7 +9,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from courses.operations.machines import report, reporting
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 from exercises.queue import WAKE_UP, swept
 from exercises.worker import Crew
 from foldwise.celery import app

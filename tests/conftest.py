@@ -59,7 +59,7 @@ def samples():
 
 @pytest.fixture(scope="session")
 def sandbox():
-    from exercises.bench import new_sandbox
+    from exercises.context import new_sandbox
 
     with new_sandbox() as sandbox:
         yield sandbox

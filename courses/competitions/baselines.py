@@ -8,7 +8,7 @@ from courses.competitions.judging import score_on
 from courses.competitions.names import CONSTANT
 from courses.models.competitions import Contest
 from exercises import queue
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind, program_with
 from exercises.models import Job

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.kinds import Entry
 from grader.data.problems import Predictions
 from grader.marking.prediction_files import read_predictions

@@ -13,7 +13,7 @@ from courses.gradebook.record import team_on_record
 from courses.models import Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
 from exercises import queue
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.grading import grade
 from exercises.models import Job, Submission, definition_of
 from exercises.submissions import OUR_FAULT, bench_for, graded, record, scored

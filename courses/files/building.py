@@ -13,7 +13,7 @@ from courses.files.reading import CourseSource
 from courses.files.schema import Competition
 from courses.files.sharing import can_share
 from courses.files.steps import Progress, Step, run_steps, silent
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.faults import Fault, Faults, Faulty
 from exercises.kinds.model import ModelTask
 from exercises.labs import work_out

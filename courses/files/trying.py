@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from courses.files.building import rows_for
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.folders import digest, on_disk
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry

@@ -11,7 +11,7 @@ from grader.results import Result
 from grader.schema import Schema
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 Q = TypeVar("Q", bound=Schema)
 A = TypeVar("A")

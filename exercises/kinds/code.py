@@ -12,7 +12,7 @@ from grader.runs.programs import Program, read_program, require_function
 from grader.schema import Limits, Schema
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 CODE_SUFFIXES = (".py", ".ipynb")
 

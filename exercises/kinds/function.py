@@ -11,7 +11,7 @@ from grader.runs.functions import Case, mark_function
 from grader.runs.programs import Program
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 
 class FunctionTask(CodeTask):

@@ -13,7 +13,7 @@ from grader.results import Result, Unreadable
 from grader.runs.programs import Program
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".zip")
 

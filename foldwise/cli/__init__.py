@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from foldwise.cli import authoring, entering, importing, keeping, marks, people, running, teaching, writing
+from foldwise.cli import authoring, backup, course, importing, marks, new, people, serve, submit
 
 
 class Commands(click.Group):
@@ -40,7 +40,7 @@ def main() -> None:
     """Auto-graded exercises, quizzes and competitions for teaching machine learning."""
 
 
-for _module in (running, authoring, writing, importing, teaching, people, marks, entering, keeping):
+for _module in (serve, authoring, new, importing, course, people, marks, submit, backup):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

@@ -30,7 +30,7 @@ def grade(
         raise click.UsageError("Give a FILE to grade, or --answer TEXT.")
     from courses.files.building import FIXED_SECRET
     from courses.files.trying import Trial, course_root
-    from exercises.bench import new_sandbox
+    from exercises.context import new_sandbox
     from foldwise.cli.printing import print_result
     from grader.results import Result
 
@@ -58,7 +58,7 @@ def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) 
     from courses.files.building import FIXED_SECRET
     from courses.files.bundled import BUNDLED
     from courses.files.checking import Report, check_course
-    from exercises.bench import new_sandbox
+    from exercises.context import new_sandbox
     from exercises.faults import Faulty
     from exercises.folders import on_disk
     from foldwise.cli.findings import fault_lines, progress_line

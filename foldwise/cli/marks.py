@@ -2,7 +2,7 @@
 
 import click
 
-from foldwise.cli.teaching import course_named
+from foldwise.cli.course import course_named
 from foldwise.site import open_site
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foldwise.cli import options
-from foldwise.cli.teaching import course_named
+from foldwise.cli.course import course_named
 from foldwise.site import open_site
 
 if TYPE_CHECKING:

@@ -30,7 +30,7 @@ print(CliRunner().invoke(main, ["grades", "example", "--format", "csv"], catch_e
 """
 WORK_OFF = """
 from exercises import queue
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 with new_sandbox() as sandbox:
     while job := queue.claim():
         queue.perform(job, sandbox)
@@ -43,7 +43,7 @@ from courses.assignments import attempts
 from courses.assignments.work import open_work
 from courses.files.publishing import publish
 from courses.models import Member, User, Work
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 from exercises.folders import on_disk
 from exercises.kinds import Entry
 with new_sandbox() as sandbox:

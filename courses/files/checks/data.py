@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from courses.files.checks.cautions import caution
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.faults import Fault
 from exercises.reading import Source
 from grader.data.datasets import DataSet

@@ -6,7 +6,7 @@ from functools import cache
 
 from courses.files.building import FIXED_SECRET, rows_for
 from courses.files.checks.cautions import Caution, caution
-from exercises.bench import Bench
+from exercises.context import Bench
 from exercises.faults import Fault, Faulty
 from exercises.grading import grade
 from exercises.kinds import Entry

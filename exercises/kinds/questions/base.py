@@ -17,7 +17,7 @@ from grader.questions import Figure, Question, Response
 from grader.results import Mark, Result, Unreadable
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 Q = TypeVar("Q", bound=Question)
 # The values of the named answers so far.

@@ -15,7 +15,7 @@ from grader.questions import Essay
 from grader.results import Result
 
 if TYPE_CHECKING:
-    from exercises.bench import Bench
+    from exercises.context import Bench
 
 MAX_ESSAY = 30_000
 

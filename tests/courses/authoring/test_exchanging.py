@@ -33,8 +33,8 @@ QUESTION = "exercises/gini-by-hand/exercise.yaml"
 @pytest.fixture
 def run(db, sandbox, monkeypatch):
     """A command, on this process's database and its warm sandbox."""
-    monkeypatch.setattr("exercises.bench.new_sandbox", lambda *_, **__: nullcontext(sandbox))
-    for module in ("teaching", "writing"):
+    monkeypatch.setattr("exercises.context.new_sandbox", lambda *_, **__: nullcontext(sandbox))
+    for module in ("course", "new"):
         monkeypatch.setattr(f"foldwise.cli.{module}.open_site", lambda: None)
 
     def run(*arguments, status=0):

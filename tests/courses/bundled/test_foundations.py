@@ -8,7 +8,7 @@ import pandas as pd
 
 from courses.files.bundled import BUNDLED
 from courses.files.trying import Trial
-from exercises.bench import new_sandbox
+from exercises.context import new_sandbox
 
 
 def defined_in(path, name):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from foldwise.cli.teaching import course_named
+from foldwise.cli.course import course_named
 from foldwise.site import open_site
 
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
