@@ -28,7 +28,7 @@ def number_in(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 16 else 0
 
 
-def from_script(request: HttpRequest) -> bool:
+def is_htmx(request: HttpRequest) -> bool:
     """Whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers
 
@@ -40,7 +40,7 @@ def attachment(filename: str, content: bytes, content_type: str = "application/o
 
 def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
     response: HttpResponse
-    if from_script(request) or request.path.startswith("/api/"):
+    if is_htmx(request) or request.path.startswith("/api/"):
         response = JsonResponse({"message": str(error)}, status=error.status)
     else:
         response = render(request, "refused.html", {"reason": str(error)}, status=error.status)
@@ -56,7 +56,7 @@ class SignInRequired(LoginRequiredMiddleware):
         if request.path.startswith("/api/"):
             return None
         response = super().process_view(request, view_func, view_args, view_kwargs)
-        if response and from_script(request):
+        if response and is_htmx(request):
             return refusal(
                 request, Refused("You are signed out. Sign in again in another tab, then carry on.", 401)
             )

@@ -21,7 +21,7 @@ def new_sandbox(hidden: Iterable[Path] = (), slots: int = 1, confined: bool = Tr
 
 
 @dataclass(frozen=True)
-class Bench:
+class GradingContext:
     sandbox: Sandbox
     definition: "Definition"
     dataset: "DataSet | None" = None

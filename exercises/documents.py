@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from grader.problems import problem_of
 
 M = TypeVar("M", bound=BaseModel)
@@ -29,16 +29,20 @@ class Document:
         try:
             self._root = yaml.compose(text)
             if not isinstance(self._root, MappingNode):
-                raise Faulty(Fault(path, 1, "Expected keys and values, such as `title: Decision trees`."))
+                raise InvalidCourse(
+                    Fault(path, 1, "Expected keys and values, such as `title: Decision trees`.")
+                )
             if _size(self._root, {}) > MAX_VALUES:
-                raise Faulty(Fault(path, 1, f"A file can hold at most {MAX_VALUES:,} values."))
+                raise InvalidCourse(Fault(path, 1, f"A file can hold at most {MAX_VALUES:,} values."))
             self.values: dict[str, Any] = yaml.constructor.construct_document(self._root)
         except RecursionError:
-            raise Faulty(Fault(path, 1, "The values are nested too deeply.")) from None
+            raise InvalidCourse(Fault(path, 1, "The values are nested too deeply.")) from None
         except (YAMLError, ValueError, TypeError) as error:
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", None) or error
-            raise Faulty(Fault(path, mark.line + 1 if mark else 1, f"Not valid YAML: {problem}.")) from None
+            raise InvalidCourse(
+                Fault(path, mark.line + 1 if mark else 1, f"Not valid YAML: {problem}.")
+            ) from None
 
     def fault(self, location: Location, message: str) -> Fault:
         return Fault(self.path, self._find(location)[0], message)
@@ -47,7 +51,7 @@ class Document:
         try:
             return schema.model_validate(self.values if values is None else values)
         except ValidationError as error:
-            raise Faulty(*(self._explain(detail, schema) for detail in error.errors())) from None
+            raise InvalidCourse(*(self._explain(detail, schema) for detail in error.errors())) from None
 
     def _find(self, location: Location) -> tuple[int, list[str]]:
         """The line of the deepest value on the way to `location`, and the steps that lead there."""

@@ -21,7 +21,7 @@ class Fault:
         return f"{self.file}, line {self.line}: {self.message}"
 
 
-class Faulty(Exception):
+class InvalidCourse(Exception):
     def __init__(self, *faults: Fault) -> None:
         super().__init__("\n".join(map(str, faults)))
         self.faults = faults
@@ -34,9 +34,9 @@ class Faults(list[Fault]):
     def gathering(self) -> Iterator[None]:
         try:
             yield
-        except Faulty as error:
+        except InvalidCourse as error:
             self.extend(fault for fault in error.faults if fault not in self)
 
     def raise_any(self) -> None:
         if self:
-            raise Faulty(*self)
+            raise InvalidCourse(*self)

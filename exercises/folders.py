@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from grader.decoding import decode
 
 MAX_FILES = 20_000
@@ -46,9 +46,9 @@ class Folder:
 
     def text(self, path: str) -> str:
         if path not in self:
-            raise Faulty(Fault(path, 1, "This file is missing."))
+            raise InvalidCourse(Fault(path, 1, "This file is missing."))
         if len(content := self.read(path)) > MAX_TEXT_MB << 20:
-            raise Faulty(Fault(path, 1, f"A text file can be at most {MAX_TEXT_MB} MB."))
+            raise InvalidCourse(Fault(path, 1, f"A text file can be at most {MAX_TEXT_MB} MB."))
         return decode(content).replace("\r\n", "\n").replace("\0", "")
 
 
@@ -60,7 +60,7 @@ def on_disk(root: Path) -> Folder:
         for path in filter(_belongs, (Path(parent, name) for name in names)):
             relative = path.relative_to(root).as_posix()
             if fault := _refusal(path, root, len(manifest)):
-                raise Faulty(Fault(relative, 1, fault))
+                raise InvalidCourse(Fault(relative, 1, fault))
             manifest[relative] = digest(path.read_bytes())
     return Folder(manifest, lambda path: (root / path).read_bytes())
 

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.definitions import Definition
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind
@@ -14,13 +14,18 @@ from grader.schema import Limits
 
 
 def grade(
-    definition: Definition, question: Any, entry: Entry, bench: Bench | None = None, *, hidden: bool = True
+    definition: Definition,
+    question: Any,
+    entry: Entry,
+    context: GradingContext | None = None,
+    *,
+    hidden: bool = True,
 ) -> Result:
     kind = definition.kind
     try:
         answer = kind.parse(question, entry)
-        if isinstance(kind, CodeKind) and bench:
-            result = kind.execute(question, answer, bench, hidden=hidden)
+        if isinstance(kind, CodeKind) and context:
+            result = kind.execute(question, answer, context, hidden=hidden)
         else:
             result = kind.mark(question, answer)
     except Unreadable as error:

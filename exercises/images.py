@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from exercises.documents import Document, Location
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.folders import Folder
 
 # The types that Markdown takes as data, by suffix.
@@ -47,9 +47,11 @@ class Embedder:
         kind = SUFFIXES.get(path.suffix.lower())
         if not kind or str(path) not in self.folder:
             message = f"`{name:.80}` is not a PNG, JPEG, GIF or WebP image in the exercise's folder."
-            raise Faulty(self.document.fault(at, message))
+            raise InvalidCourse(self.document.fault(at, message))
         content = self.folder.read(str(path))
         self.size += len(content)
         if self.size > MAX_MB << 20:
-            raise Faulty(self.document.fault(at, f"An exercise can show at most {MAX_MB} MB of images."))
+            raise InvalidCourse(
+                self.document.fault(at, f"An exercise can show at most {MAX_MB} MB of images.")
+            )
         return f"data:image/{kind};base64,{b64encode(content).decode()}"

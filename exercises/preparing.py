@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from pandas import DataFrame
 
-from exercises.context import Bench
-from exercises.faults import Fault, Faulty
+from exercises.context import GradingContext
+from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder, digest
 from exercises.kinds import Entry
 from exercises.kinds.function import FunctionTask
@@ -33,7 +33,7 @@ def blaming(source: Source, *location: str | int) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        raise Faulty(source.fault(location, error)) from None
+        raise InvalidCourse(source.fault(location, error)) from None
 
 
 def data_recipe(source: Source, folder: Folder) -> str:
@@ -71,16 +71,18 @@ class Preparer:
         with blaming(source, "split" if "split" in source.definition.body else "data"):
             return build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
 
-    def prepare(self, source: Source, dataset: DataSet | None = None, dataset_digest: str = "") -> Bench:
+    def prepare(
+        self, source: Source, dataset: DataSet | None = None, dataset_digest: str = ""
+    ) -> GradingContext:
         definition = source.definition
         if isinstance(definition.spec, FunctionTask):
             definition = definition.model_copy(update={"expected": self._expected(source)})
         if dataset is not None:
-            bench = Bench(self.sandbox, definition, dataset)
+            context = GradingContext(self.sandbox, definition, dataset)
             definition = definition.model_copy(
-                update={"dataset": dataset_digest, **self._handouts(source, bench)}
+                update={"dataset": dataset_digest, **self._handouts(source, context)}
             )
-        return Bench(self.sandbox, definition, dataset)
+        return GradingContext(self.sandbox, definition, dataset)
 
     def _table(self, source: Source, seed: int) -> DataFrame:
         data = source.definition.spec.data
@@ -95,7 +97,7 @@ class Preparer:
                 raise Unreadable("A data generator must return a DataFrame.")
             return read_table(content, "generated.csv")
         if data.file not in self.folder:
-            raise Faulty(
+            raise InvalidCourse(
                 source.fault(["data", "file"], f"There is no file `{data.file}` in the course's folder.")
             )
         return read_table(self.folder.read(data.file), data.file, columns=data.columns)
@@ -103,7 +105,7 @@ class Preparer:
     def _expected(self, source: Source) -> list:
         definition, task = source.definition, source.definition.spec
         if "solution.py" not in definition.files:
-            raise Faulty(
+            raise InvalidCourse(
                 source.fault(["cases"], "Expected values come from `solution.py`, which is missing.")
             )
         try:
@@ -111,21 +113,21 @@ class Preparer:
             program = definition.kind.parse(task, entry)
             return expected_values(self.sandbox, program, task.function, task.cases, task.limits)
         except Unreadable as error:
-            raise Faulty(Fault.traced(source.path("solution.py"), str(error))) from None
+            raise InvalidCourse(Fault.traced(source.path("solution.py"), str(error))) from None
 
-    def _handouts(self, source: Source, bench: Bench) -> dict[str, object]:
+    def _handouts(self, source: Source, context: GradingContext) -> dict[str, object]:
         task: ModelTask = source.definition.spec
-        assert bench.dataset is not None
+        assert context.dataset is not None
         with blaming(source, "data"):
-            files = {"train.csv": bench.problem.train_csv}
+            files = {"train.csv": context.problem.train_csv}
             if "predictions" in task.accepts:
-                files["predict.csv"] = handouts.rows_to_predict(bench.dataset, task.data)
+                files["predict.csv"] = handouts.rows_to_predict(context.dataset, task.data)
                 files["sample.csv"] = handouts.sample_predictions(
-                    bench.dataset, task.data, scores_needed(task.criteria)
+                    context.dataset, task.data, scores_needed(task.criteria)
                 )
         with blaming(source, "criteria"):
-            check_criteria(bench.problem, task.criteria)
+            check_criteria(context.problem, task.criteria)
         return {
             "downloads": {name: self.keep(content) for name, content in files.items()},
-            "facts": handouts.describe(bench.problem),
+            "facts": handouts.describe(context.problem),
         }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from exercises.catalogue import catalogue
 from exercises.definitions import Definition, Generated, Header
 from exercises.documents import Document, Location, suggestion
-from exercises.faults import Fault, Faults, Faulty
+from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
 from exercises.images import Embedder
 from exercises.kinds import KINDS
@@ -54,7 +54,7 @@ def read_exercise(folder: Folder, path: str) -> Source:
 def require_generator(source: Source, location: Location, name: str, file_exists: bool) -> None:
     if name.endswith(".py"):
         if not file_exists:
-            raise Faulty(source.fault(location, f"There is no file `{name}`."))
+            raise InvalidCourse(source.fault(location, f"There is no file `{name}`."))
     elif name not in catalogue():
         message = f"There is no built-in generator `{name}`.{suggestion(name, catalogue())}"
-        raise Faulty(source.fault(location, message))
+        raise InvalidCourse(source.fault(location, message))

@@ -10,7 +10,7 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from exercises import queue
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Blob, Job, Submission, Variant, definition_of
@@ -31,7 +31,7 @@ OUR_FAULT = (
 
 # Sent with `submission` inside the transaction that stores a worker's result.
 graded = Signal()
-# Sent before that transaction, with `submission`, `result` and `bench`, for work too slow to do inside it.
+# Sent before that transaction, with `submission`, `result` and `context`, for work too slow to do inside it.
 # A receiver may return something to call there, once the result is stored.
 scored = Signal()
 
@@ -127,9 +127,11 @@ def stored_dataset(key: str) -> "DataSet":
 
 
 @lru_cache(maxsize=32)
-def bench_for(sandbox: Sandbox, version: str) -> Bench:
+def grading_context(sandbox: Sandbox, version: str) -> GradingContext:
     definition = definition_of(version)
-    return Bench(sandbox, definition, stored_dataset(definition.dataset) if definition.dataset else None)
+    return GradingContext(
+        sandbox, definition, stored_dataset(definition.dataset) if definition.dataset else None
+    )
 
 
 def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
@@ -137,13 +139,13 @@ def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
         return lambda: None
     if submission.version_id is None:
         return partial(record, submission, _snippet_result(submission, sandbox))
-    bench = bench_for(sandbox, submission.version_id)
+    context = grading_context(sandbox, submission.version_id)
     hidden = submission.mode == Submission.Mode.SUBMIT
-    result = grade(bench.definition, bench.definition.spec, submission.entry, bench, hidden=hidden)
-    replies = scored.send(Submission, submission=submission, result=result, bench=bench)
+    result = grade(context.definition, context.definition.spec, submission.entry, context, hidden=hidden)
+    replies = scored.send(Submission, submission=submission, result=result, context=context)
 
     def commit() -> None:
-        record(submission, result, **bench.provenance)
+        record(submission, result, **context.provenance)
         for _, follow_up in replies:
             if callable(follow_up):
                 follow_up()

@@ -38,7 +38,7 @@ def surviving(what: str) -> Iterator[None]:
         connection.close()
 
 
-class Crew:
+class WorkerPool:
     def __init__(self, sandbox: Sandbox, slots: int) -> None:
         self.sandbox = sandbox
         self.slots = slots

@@ -11,7 +11,7 @@ from django.conf import settings
 from courses.operations.machines import report, reporting
 from exercises.context import new_sandbox
 from exercises.queue import WAKE_UP, swept
-from exercises.worker import Crew
+from exercises.worker import WorkerPool
 from foldwise.celery import app
 from grader.sandbox import Sandbox, SandboxError
 
@@ -24,14 +24,14 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         # Now rather than during the first submission.
         for module in ("data.datasets", "marking.prediction_files", "marking.scoring", "runs.training"):
             import_module(f"grader.{module}")
-        crew = Crew(sandbox, slots)
+        pool = WorkerPool(sandbox, slots)
 
         @app.task(name=WAKE_UP, shared=False)
         def work() -> None:
-            crew.work()
+            pool.work()
 
-        signals.worker_ready.connect(lambda sender, **_: crew.start(sender.pool.executor.submit), weak=False)
-        signals.worker_shutting_down.connect(lambda **_: crew.stop(), weak=False)
+        signals.worker_ready.connect(lambda sender, **_: pool.start(sender.pool.executor.submit), weak=False)
+        signals.worker_shutting_down.connect(lambda **_: pool.stop(), weak=False)
         # Keeps Celery from replacing the site's logging.
         signals.setup_logging.connect(lambda **_: None, weak=False)
         # Celery's warning is about tasks that run as root. Here they run in the sandbox, with no privilege.

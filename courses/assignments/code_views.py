@@ -16,7 +16,7 @@ from courses.assignments.visibility import visible_result
 from courses.assignments.work import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
-from courses.web import Request, attachment, from_script
+from courses.web import Request, attachment, is_htmx
 from exercises import queue
 from exercises.definitions import Definition
 from exercises.folders import digest
@@ -78,7 +78,7 @@ def send(request: Request, work: int) -> HttpResponse:
     attempt = attempts.submit(
         standing, found, entry, key=key, practice=request.POST.get("_action") == "practice"
     )
-    if not from_script(request):
+    if not is_htmx(request):
         return redirect(item.url)
     return _outcome_response(request, standing, attempt)
 
@@ -87,7 +87,7 @@ def follow(request: Request, submission: Submission) -> HttpResponse:
     """The result of a free try, or a note that waits for it."""
     context = {"outcome": _outcome(submission, submission.result, f"/runs/{submission.pk}/")}
     return render(
-        request, "assignments/outcome.html" if from_script(request) else "assignments/run.html", context
+        request, "assignments/outcome.html" if is_htmx(request) else "assignments/run.html", context
     )
 
 
@@ -97,7 +97,7 @@ def free_try(request: Request, submission: int) -> HttpResponse:
 
 def submission(request: Request, submission: int) -> HttpResponse:
     standing, attempt = _code_attempt_for(request, submission)
-    if from_script(request):
+    if is_htmx(request):
         return _outcome_response(request, standing, attempt)
     context = {
         "standing": standing,
@@ -124,7 +124,7 @@ def pick(request: Request, work: int, submission: int) -> HttpResponse:
     if item.assignment.kind == "competition" or not (attempt := found.attempts.filter(pk=submission).first()):
         raise Http404
     closing.pick_final(standing, item, attempt)
-    if not from_script(request):
+    if not is_htmx(request):
         return redirect(item.url)
     return history(request, work)
 

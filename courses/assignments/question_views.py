@@ -12,7 +12,7 @@ from courses.assignments.cards import question_card
 from courses.assignments.standing import Standing
 from courses.assignments.work import form_entry, locked, refreshed, save_entry
 from courses.models import Attempt, Work
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
@@ -52,7 +52,7 @@ def _question_for(request: Request, pk: int) -> tuple[Standing, Work]:
 def _changed(
     request: Request, standing: Standing, work: Work, last: Attempt | None = None, unreadable: str = ""
 ) -> HttpResponse:
-    if from_script(request):
+    if is_htmx(request):
         return HttpResponse(
             question_card(request, standing, work, last=last, unreadable=unreadable, focus=True)
         )

@@ -15,7 +15,7 @@ from courses.files.lessons import read_lesson
 from courses.models.authoring import Edit, Errand
 from courses.models.gradebook import Change
 from exercises.definitions import Definition
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
@@ -42,7 +42,7 @@ def publish(errand: Errand, sandbox: Sandbox) -> Finish:
                 draft = locked_draft(checked.course)
                 # These files were chosen on top of one publication, and would undo a later one.
                 if draft.base_id != errand.arguments["base"]:
-                    raise Faulty(Fault(COURSE, 1, publishing.OVERTAKEN))
+                    raise InvalidCourse(Fault(COURSE, 1, publishing.OVERTAKEN))
                 count = len(changes_between(draft.published, manifest))
                 record = Change.objects.filter(member__course=checked.course, made_by=None)
                 last = record.aggregate(last=Max("pk", default=0))["last"]
@@ -51,7 +51,7 @@ def publish(errand: Errand, sandbox: Sandbox) -> Finish:
                 moved = record.filter(pk__gt=last, member__role="student").count()
                 message = f"Publish {count} file{'s' * (count != 1)}"
                 Edit.objects.create(course=checked.course, author=errand.member.user, message=message)
-        except Faulty as error:
+        except InvalidCourse as error:
             return failure(*error.faults)
         return warnings | {"moved": moved}
 
@@ -71,7 +71,7 @@ def variants(errand: Errand, sandbox: Sandbox) -> Finish:
     try:
         questions = make_variants(definition, errand.arguments["seeds"], sandbox)
     except ValueError as error:
-        raise Faulty(Fault("", 0, str(error))) from None
+        raise InvalidCourse(Fault("", 0, str(error))) from None
     return lambda: {"questions": [question.model_dump_json() for question in questions]}
 
 
@@ -84,14 +84,14 @@ def code(errand: Errand, sandbox: Sandbox) -> Finish:
     if isinstance(source.definition.spec, ModelTask):
         rows = rows_for(course.secret, source, lambda: publishing.split_so_far(course, [source]))
         dataset = preparer.split(source, rows)
-    bench = preparer.prepare(source, dataset)
-    outcome = bench.definition.model_dump(mode="json", include={"facts", "downloads"})
+    context = preparer.prepare(source, dataset)
+    outcome = context.definition.model_dump(mode="json", include={"facts", "downloads"})
     if "source" in arguments:
         entry = Entry(filename="editor.py", content=arguments["source"].encode())
-        task = bench.definition.spec
+        task = context.definition.spec
         if dataset:
             task = task.model_copy(update={"accepts": ["code"]})
-        result = grade(bench.definition, task, entry, bench, hidden=arguments["hidden"])
+        result = grade(context.definition, task, entry, context, hidden=arguments["hidden"])
         outcome["result"] = (result.without("holdout") if dataset else result).model_dump_json()
 
     def finish() -> Outcome:

@@ -15,7 +15,7 @@ from courses.files.schema import CourseSpec
 from courses.models import Course, Member, User
 from courses.models.authoring import Draft, Edit
 from courses.models.content import new_join_code
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.models import stored
 from exercises.submissions import Refused
 
@@ -43,7 +43,7 @@ def create_course(user: User, slug: str, title: str, zone: str, origin: Origin, 
     """The course draws a secret of its own, so its splits and simulated rows are not its origin's."""
     try:
         text = _adapted(origin, {"slug": slug, "title": title} | ({"timezone": zone} if zone else {}), term)
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused(str(error), 400) from None
     manifest = {**origin.manifest, COURSE: keep(COURSE, text)}
     require_sound(slug, changes_between({}, manifest), manifest)

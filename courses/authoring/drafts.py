@@ -22,7 +22,7 @@ from courses.authoring.paths import COURSE, TEXT_SUFFIXES, require_portable, uni
 from courses.authoring.rewriting import rewrite
 from courses.models import Course, Member
 from courses.models.authoring import Draft, Edit
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.folders import MAX_FILE_MB, MAX_FILES, MAX_TEXT_MB, Folder
 from exercises.models import Blob, stored
 from exercises.submissions import Refused
@@ -141,7 +141,7 @@ def require_sound(slug: str, changes: Changes, after: Manifest) -> None:
         for path in changes.keys() & after.keys():
             if path == f"{unit_of(path)}exercise.yaml":
                 heading(path, after[path])
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused(str(error), 400) from None
 
 

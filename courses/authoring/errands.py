@@ -15,7 +15,7 @@ from courses.authoring.contents import Manifest
 from courses.models import Member
 from courses.models.authoring import Errand
 from exercises import queue
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from exercises.folders import digest
 from exercises.models import Job
 from exercises.submissions import Refused
@@ -72,7 +72,7 @@ def _run(job: Job, sandbox: Sandbox) -> queue.Commit:
         finish: Finish = import_string(f"courses.authoring.chores.{errand.arguments['task']}")(
             errand, sandbox
         )
-    except Faulty as error:
+    except InvalidCourse as error:
         finish = failure(*error.faults).copy
     return lambda: Errand.objects.filter(pk=errand.pk).update(ending=json.dumps(finish()))
 

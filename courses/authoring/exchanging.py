@@ -20,7 +20,7 @@ from courses.authoring.schemas import schema_files
 from courses.models import Course, Member
 from courses.models.authoring import Draft, Edit
 from exercises.documents import Document
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.folders import MAX_FILES, is_tooling, on_disk
 from exercises.models import Blob
 from exercises.submissions import Refused
@@ -156,7 +156,7 @@ def stored_as(slug: str, files: Mapping[str, bytes]) -> dict[str, str]:
     manifest = keep_all(files)
     try:
         values = Document(COURSE, text := decode(files[COURSE])).values
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused(str(error), 400) from None
     if values.get("slug") != slug:
         manifest[COURSE] = keep(COURSE, rewrite(text, values | {"slug": slug}))

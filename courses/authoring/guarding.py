@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from courses.authoring.contents import Changes, Manifest, heading, spec_of
 from courses.authoring.paths import COURSE, LESSON, unit_of
 from courses.files.lessons import IMAGE_SUFFIXES, read_lesson
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.models import stored
 
 _WRITING = re.compile(r"course\.yaml|lessons/[^/]+\.(md|py)|exercises/[^/]+/(exercise\.yaml|.+\.py)")
@@ -70,7 +70,7 @@ class Guard:
         if COURSE in changes and len({self._settled(key) for key in changes[COURSE]}) > 1:
             return "Only an instructor can change the course's settings, or an assignment with a model in it."
         for path in changes.keys() & after.keys():
-            with suppress(Faulty):
+            with suppress(InvalidCourse):
                 if found := LESSON.fullmatch(path):
                     lesson, _ = read_lesson(stored(after), found[1])
                     if not all(map(self.may_read, lesson.images)):

@@ -12,7 +12,7 @@ from courses.authoring.schemas import JsonSchema
 from courses.authoring.wording import IN_PERCENT, LONG
 from exercises.arithmetic import evaluate
 from exercises.documents import Document
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.kinds.questions.units import with_sign
 from grader.results import Unreadable
 
@@ -85,7 +85,7 @@ def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> 
     if widget in ("number", "yaml"):
         try:
             value = Document("", "value:\n" + indent(text, "  ")).values["value"]
-        except Faulty:
+        except InvalidCourse:
             return text
         is_number = type(value) is int or (type(value) is float and math.isfinite(value))
         return value if widget == "yaml" or is_number else text

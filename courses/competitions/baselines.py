@@ -8,11 +8,11 @@ from courses.competitions.judging import score_on
 from courses.competitions.names import CONSTANT
 from courses.models.competitions import Contest
 from exercises import queue
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind, program_with
 from exercises.models import Job
-from exercises.submissions import bench_for
+from exercises.submissions import grading_context
 from grader.boards.ranks import sort_key
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
@@ -24,8 +24,8 @@ def order_baselines(contest: Contest) -> None:
     queue.enqueue("baselines", contest.pk, contest.owner, Job.Priority.BACKGROUND)
 
 
-def baseline_results(contest: Contest, bench: Bench) -> Iterator[tuple[str, Result]]:
-    if labels := bench.problem.labels:
+def baseline_results(contest: Contest, context: GradingContext) -> Iterator[tuple[str, Result]]:
+    if labels := context.problem.labels:
         positive = np.array(labels[:1]).tolist()
         models = ["DummyClassifier()", f"DummyClassifier(strategy='constant', constant={positive!r})"]
     else:
@@ -35,20 +35,20 @@ def baseline_results(contest: Contest, bench: Bench) -> Iterator[tuple[str, Resu
         score = score_on("train", result, contest.metric_name)
         return sort_key(contest.metric, score[0]) if score else np.inf
 
-    yield CONSTANT, min((run_code(bench, _DUMMY.format(model)) for model in models), key=on_training_rows)
+    yield CONSTANT, min((run_code(context, _DUMMY.format(model)) for model in models), key=on_training_rows)
     for name, file in _named(contest).items():
-        yield name, run_code(bench, bench.definition.files.get(file, ""))
+        yield name, run_code(context, context.definition.files.get(file, ""))
 
 
-def run_code(bench: Bench, source: str) -> Result:
+def run_code(context: GradingContext, source: str) -> Result:
     """As an entry is run, even where entrants may send only prediction files."""
-    kind = bench.definition.kind
+    kind = context.definition.kind
     assert isinstance(kind, CodeKind)
     try:
         program = program_with("train", Entry(filename="baseline.py", content=source.encode()))
     except Unreadable as error:
         return Result(verdict="invalid", message=str(error))
-    return kind.execute(bench.definition.spec, program, bench, hidden=True)
+    return kind.execute(context.definition.spec, program, context, hidden=True)
 
 
 def _named(contest: Contest) -> dict[str, str]:
@@ -65,7 +65,7 @@ def _score(job: Job, sandbox: Sandbox) -> queue.Commit:
             "private": score_on("holdout", result, contest.metric_name),
             "fault": "" if result.verdict == "graded" else result.message,
         }
-        for name, result in baseline_results(contest, bench_for(sandbox, contest.version_id))
+        for name, result in baseline_results(contest, grading_context(sandbox, contest.version_id))
     ]
 
     def commit() -> None:

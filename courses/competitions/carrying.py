@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.kinds import Entry
 from grader.data.problems import Predictions
 from grader.marking.prediction_files import read_predictions
@@ -10,7 +10,7 @@ from grader.marking.scoring import pack_predictions, score, scores_needed
 from grader.results import Part, Result, Unreadable
 
 
-def carried_over(file: Entry, old: Bench, new: Bench) -> Result | None:
+def carried_over(file: Entry, old: GradingContext, new: GradingContext) -> Result | None:
     """Its result on the new rows, matched by id. A row that it never had counts as wrong."""
     assert old.dataset is not None and new.dataset is not None
     was, now = old.definition.spec, new.definition.spec

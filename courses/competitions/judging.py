@@ -13,10 +13,10 @@ from courses.gradebook.record import team_on_record
 from courses.models import Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
 from exercises import queue
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.grading import grade
 from exercises.models import Job, Submission, definition_of
-from exercises.submissions import OUR_FAULT, bench_for, graded, record, scored
+from exercises.submissions import OUR_FAULT, graded, grading_context, record, scored
 from grader.boards.ladder import climbs
 from grader.results import Part, Result
 from grader.sandbox import Sandbox
@@ -47,10 +47,10 @@ def score_on(part: Part, result: Result, metric: str) -> list[float] | None:
     return None if value is None else [value, *result.intervals[part][metric]]
 
 
-def on_test_rows(bench: Bench, packed: bytes) -> "Outcomes":
+def on_test_rows(context: GradingContext, packed: bytes) -> "Outcomes":
     from grader.marking.scoring import outcomes_of, unpack_predictions  # They bring pandas.
 
-    return outcomes_of(bench.problem, "test", unpack_predictions(packed)["test"])
+    return outcomes_of(context.problem, "test", unpack_predictions(packed)["test"])
 
 
 def stored_predictions(entry: int) -> bytes:
@@ -64,10 +64,12 @@ def _entry(submission: Submission) -> TeamEntry | None:
 
 
 @receiver(scored)
-def _judge_new(submission: Submission, result: Result, bench: Bench, **_: Any) -> queue.Commit | None:
+def _judge_new(
+    submission: Submission, result: Result, context: GradingContext, **_: Any
+) -> queue.Commit | None:
     if not (entry := _entry(submission)):
         return None
-    _judge(entry, result, bench, submission.version_id)
+    _judge(entry, result, context, submission.version_id)
     return partial(_store, entry, result)
 
 
@@ -79,7 +81,7 @@ def _take_our_fault(submission: Submission, **_: Any) -> None:
         _store(entry, submission.result)
 
 
-def _judge(entry: TeamEntry, result: Result, bench: Bench | None, version: str | None) -> None:
+def _judge(entry: TeamEntry, result: Result, context: GradingContext | None, version: str | None) -> None:
     """Fill in the entry's scores and its place on the Ladder. It can be slow, and writes nothing."""
     contest = entry.team.contest
     entry.public = score_on("test", result, contest.metric_name)
@@ -94,7 +96,7 @@ def _judge(entry: TeamEntry, result: Result, bench: Bench | None, version: str |
     others = list(entry.team.entries.exclude(pk=entry.pk).filter(round__isnull=False))
     behind = any(other.round != contest.round and other.pk < entry.pk for other in others)
     entry.round = contest.round if score_alike(version, contest.version_id) and not behind else WAITING
-    if entry.round == WAITING or not (bench and entry.public):
+    if entry.round == WAITING or not (context and entry.public):
         return
     rivals = [
         other
@@ -108,8 +110,8 @@ def _judge(entry: TeamEntry, result: Result, bench: Bench | None, version: str |
         or not best
         or climbs(
             contest.metric,
-            on_test_rows(bench, result.predictions),
-            on_test_rows(bench, stored_predictions(best[0].pk)),
+            on_test_rows(context, result.predictions),
+            on_test_rows(context, stored_predictions(best[0].pk)),
             entry.step,
         )
     )
@@ -155,22 +157,24 @@ def _replay(job: Job, sandbox: Sandbox) -> queue.Commit:
     if not (entry := _next_to_replay(job)):
         return lambda: None
     submission, version = entry.attempt.submission, entry.team.contest.version_id
-    bench = bench_for(sandbox, version)
+    context = grading_context(sandbox, version)
     if submission.result and submission.verdict == "graded" and score_alike(submission.version_id, version):
         result = submission.result.model_copy(update={"predictions": submission.predictions})
-        _judge(entry, result, bench, version)
+        _judge(entry, result, context, version)
         return partial(_store, entry, result)
-    result = grade(bench.definition, bench.definition.spec, submission.entry, bench)
+    result = grade(context.definition, context.definition.spec, submission.entry, context)
     if result.verdict == "invalid":
         from courses.competitions.carrying import carried_over  # It brings pandas.
 
-        result = carried_over(submission.entry, bench_for(sandbox, entry.sent_for_id), bench) or result
-    _judge(entry, result, bench, version)
+        result = (
+            carried_over(submission.entry, grading_context(sandbox, entry.sent_for_id), context) or result
+        )
+    _judge(entry, result, context, version)
 
     def commit() -> None:
         submission.version_id = version
         submission.save(update_fields=["version"])
-        record(submission, result, **bench.provenance)
+        record(submission, result, **context.provenance)
         _store(entry, result)
 
     return commit

@@ -11,7 +11,7 @@ from courses.models import Assignment, Attempt, Course, Item
 from courses.models.competitions import Contest
 from courses.outline import Outline
 from exercises.documents import Document
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.models import Submission
 
 
@@ -30,7 +30,7 @@ def follow_publication(course: Course, was: Outline | None, document: Document) 
             _adopt_homework(contest)
         former = was.assignments.get(item.assignment.slug) if was else None
         if former and (problem := _why_due_cannot_move(contest, former, item.assignment)):
-            raise Faulty(document.fault(["assignments", item.assignment.position, "due"], problem))
+            raise InvalidCourse(document.fault(["assignments", item.assignment.position, "due"], problem))
         if contest.revealed_at:
             continue
         if (

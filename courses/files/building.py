@@ -13,8 +13,8 @@ from courses.files.reading import CourseSource
 from courses.files.schema import Competition
 from courses.files.sharing import can_share
 from courses.files.steps import Progress, Step, run_steps, silent
-from exercises.context import Bench
-from exercises.faults import Fault, Faults, Faulty
+from exercises.context import GradingContext
+from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.kinds.model import ModelTask
 from exercises.labs import work_out
 from exercises.preparing import Preparer, Rows, data_recipe
@@ -49,8 +49,8 @@ class BuiltCourse:
     preparer: Preparer
     # The model exercises, grouped by the rows that they share.
     sharing: list[list[Source]]
-    # What could not be prepared has no bench, and a fault that says why.
-    benches: dict[str, Bench] = field(default_factory=dict)
+    # What could not be prepared has no context, and a fault that says why.
+    contexts: dict[str, GradingContext] = field(default_factory=dict)
     faults: Faults = field(default_factory=Faults)
 
     @property
@@ -70,7 +70,7 @@ def build(
     """Prepare all that can be, but for lessons already `drawn`. The caller must look at `faults`."""
     preparer = Preparer(course.folder, sandbox)
     built = BuiltCourse(course, preparer, _sharing(course))
-    benches: dict[str, Bench] = {}
+    contexts: dict[str, GradingContext] = {}
 
     def split(group: list[Source], previous: DataSet | None) -> None:
         faults = Faults(_sharing_faults(course, group))
@@ -79,11 +79,11 @@ def build(
             stored = preparer.keep(dataset.pack())
             for source in group:
                 with faults.gathering():
-                    benches[source.definition.slug] = preparer.prepare(source, dataset, stored)
+                    contexts[source.definition.slug] = preparer.prepare(source, dataset, stored)
         faults.raise_any()
 
     def prepare(source: Source) -> None:
-        benches[source.definition.slug] = preparer.prepare(source)
+        contexts[source.definition.slug] = preparer.prepare(source)
 
     def step(name: str, work: Callable[..., None], *arguments: object) -> Step[Faults]:
         def run() -> Faults:
@@ -108,7 +108,7 @@ def build(
         if not isinstance(source.definition.spec, ModelTask)
     ]
     built.faults.extend(chain.from_iterable(run_steps(steps, sandbox, progress)))
-    built.benches = {slug: benches[slug] for slug in course.exercises if slug in benches}
+    built.contexts = {slug: contexts[slug] for slug in course.exercises if slug in contexts}
     return built
 
 
@@ -154,6 +154,6 @@ def _illustrations(lesson: LessonSource, preparer: Preparer) -> Illustrations:
             generate(preparer.sandbox, lesson.code_path, code, [0], {}, Limits())[0]
         )
     except Unreadable as error:
-        raise Faulty(Fault.traced(lesson.code_path, str(error))) from None
+        raise InvalidCourse(Fault.traced(lesson.code_path, str(error))) from None
     except ValidationError:
-        raise Faulty(Fault(lesson.code_path, 1, "`generate` must return `Illustrations`.")) from None
+        raise InvalidCourse(Fault(lesson.code_path, 1, "`generate` must return `Illustrations`.")) from None

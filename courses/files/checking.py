@@ -49,7 +49,9 @@ def check_course(folder: Folder, sandbox: Sandbox, secret: str, progress: Progre
 def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Published | None = None) -> Report:
     """Run the checks. For a `site`, only on what has changed, and without the slow trials on other seeds."""
     course, sandbox, known = built.source, built.preparer.sandbox, site or Published()
-    changed = [slug for slug, bench in built.benches.items() if bench.definition.digest not in known.versions]
+    changed = [
+        slug for slug, context in built.contexts.items() if context.definition.digest not in known.versions
+    ]
     steps = [
         *_code_steps(built, changed, on_site=site is not None),
         *_data_steps(built, changed),
@@ -98,12 +100,13 @@ def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:
 
 def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterator[Step[Faults]]:
     for slug in changed:
-        source, bench = built.source.exercises[slug], built.benches[slug]
+        source, context = built.source.exercises[slug], built.contexts[slug]
         if source.definition.kind.queued:
-            yield _step(f"Grading {slug}", solutions.check(source, bench, built.preparer, on_site))
+            yield _step(f"Grading {slug}", solutions.check(source, context, built.preparer, on_site))
         if isinstance(source.definition.spec, ModelTask):
             yield _step(
-                f"Reading the rows of {slug}", chain(data.holdout(source, bench), data.leaks(source, bench))
+                f"Reading the rows of {slug}",
+                chain(data.holdout(source, context), data.leaks(source, context)),
             )
 
 
@@ -111,9 +114,9 @@ def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]
     # One exercise speaks for each data set: a changed one, if there is any.
     speakers = [max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing]
     sets = [
-        (source, bench.dataset, Fingerprints(bench.dataset))
+        (source, context.dataset, Fingerprints(context.dataset))
         for source in speakers
-        if (bench := built.benches.get(source.definition.slug)) and bench.dataset
+        if (context := built.contexts.get(source.definition.slug)) and context.dataset
     ]
     for source, dataset, rows in sets:
         is_changed = (slug := source.definition.slug) in changed

@@ -15,7 +15,7 @@ from mdit_py_plugins.container import container_plugin
 
 from exercises import markup
 from exercises.documents import suggestion
-from exercises.faults import Fault, Faults, Faulty
+from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
 from exercises.labs import LABS
 from grader.illustrations import Illustrations
@@ -108,7 +108,9 @@ def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) 
         lesson.blocks.append({"type": "snippet", "line": line, "code": node.content})
     else:
         if any(token.type == "container_directive_open" for token in tokens):
-            raise Faulty(lesson.fault(line, "A `:::` block cannot stand inside a list or a quotation."))
+            raise InvalidCourse(
+                lesson.fault(line, "A `:::` block cannot stand inside a list or a quotation.")
+            )
         if node.tag == "h2":
             anchor = f"{len(lesson.sections)}-{slugify(text)}"
             tokens[0].attrSet("id", anchor)
@@ -121,16 +123,16 @@ def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) 
 def _directive(lesson: LessonSource, node: SyntaxTreeNode, line: int) -> Block:
     kind, _, name = node.info.strip().partition(" ")
     if kind not in DIRECTIVES or not name:
-        raise Faulty(
+        raise InvalidCourse(
             lesson.fault(line, f"After `:::` comes one of {', '.join(DIRECTIVES)}, and then a name.")
         )
     # Unclosed, the block would swallow the rest of the lesson.
     if len(node.children) > (kind != "exercise") or any(child.type != "paragraph" for child in node.children):
-        raise Faulty(lesson.fault(line, f"Close this {kind} with a line that holds only `:::`."))
+        raise InvalidCourse(lesson.fault(line, f"Close this {kind} with a line that holds only `:::`."))
     name = name.strip()
     if kind == "lab" and name not in LABS:
         hint = suggestion(name, LABS) or f" The labs are {', '.join(LABS)}."
-        raise Faulty(lesson.fault(line, f"There is no lab `{name}`.{hint}"))
+        raise InvalidCourse(lesson.fault(line, f"There is no lab `{name}`.{hint}"))
     return {"type": kind, "line": line, "name": name}
 
 
@@ -142,12 +144,14 @@ def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> N
     path = posixpath.normpath(posixpath.join("lessons", unquote(url.path)))
     if token.type == "image":
         if url.netloc or path not in folder or not path.lower().endswith(IMAGE_SUFFIXES):
-            raise Faulty(lesson.fault(line, f"`{url.geturl()}` is not an image in the course's folder."))
+            raise InvalidCourse(
+                lesson.fault(line, f"`{url.geturl()}` is not an image in the course's folder.")
+            )
         lesson.images.append(path)
         token.attrSet("src", f"../../images/{quote(path)}")
     elif not url.netloc and path.endswith(".md"):
         if path not in folder:
-            raise Faulty(lesson.fault(line, f"There is no lesson `{path}`."))
+            raise InvalidCourse(lesson.fault(line, f"There is no lesson `{path}`."))
         token.attrSet("href", f"../{quote(posixpath.basename(path).removesuffix('.md'))}/")
 
 

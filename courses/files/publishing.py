@@ -20,7 +20,7 @@ from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesso
 from courses.outline import outline_of
 from courses.stocking import stock_up
 from exercises.documents import Document
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.models import Blob, Version
 from exercises.reading import Source
@@ -102,7 +102,7 @@ def commit(course: Course, built: BuiltCourse) -> Course:
             .exclude(edition=course.edition)
             .exists()
         ):
-            raise Faulty(Fault("course.yaml", 1, OVERTAKEN))
+            raise InvalidCourse(Fault("course.yaml", 1, OVERTAKEN))
         was = outline_of(course) if course.pk else None
         _store(course, built)
         follow_publication(course, was, built.source.document)
@@ -143,7 +143,7 @@ def _store(course: Course, built: BuiltCourse) -> None:
     kept = set(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", flat=True))
     for path, key in manifest.items():
         if key not in kept and Blob.keep(source.folder.read(path)) != key:
-            raise Faulty(Fault(path, 1, "This file changed while it was being checked. Try again."))
+            raise InvalidCourse(Fault(path, 1, "This file changed while it was being checked. Try again."))
     Revision.objects.create(course=course, manifest=manifest)
 
     _sync(
@@ -179,15 +179,15 @@ def _exercises(course: Course, built: BuiltCourse) -> Iterable[Exercise]:
     data_of: dict[str, CourseData] = {}
     # All are looked up before any is changed, as exercises may have moved between data sets.
     for group, data in [(group, _data_behind(course, group)) for group in built.sharing]:
-        definition = built.benches[group[0].definition.slug].definition
+        definition = built.contexts[group[0].definition.slug].definition
         if data is None or data in data_of.values():
             data = CourseData(course=course)
         data.key, data.blob_id = definition.spec.data.key, definition.dataset
         data.save()
         data_of |= {source.definition.slug: data for source in group}
     topics = built.source.practice_topics()
-    for slug, bench in built.benches.items():
-        definition = bench.definition
+    for slug, context in built.contexts.items():
+        definition = context.definition
         yield Exercise(
             course=course,
             slug=slug,

@@ -9,7 +9,7 @@ from courses.files.lessons import LessonSource, read_lesson
 from courses.files.schema import CourseSpec, Exam, Pool, Rules, in_zone
 from courses.gradebook.faults import category_faults
 from exercises.documents import Document, Location, suggestion
-from exercises.faults import Fault, Faults, Faulty
+from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
 from exercises.reading import Source, read_exercise
 
@@ -70,7 +70,7 @@ def read_what_can_be(folder: Folder) -> Reading:
     try:
         document = Document("course.yaml", folder.text("course.yaml"))
         spec = document.validate(CourseSpec)
-    except Faulty as error:
+    except InvalidCourse as error:
         faults.extend(error.faults)
         # With no list to go by, every lesson file counts.
         document = Document("course.yaml", "{}")

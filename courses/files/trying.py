@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from courses.files.building import rows_for
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.folders import digest, on_disk
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
@@ -32,10 +32,10 @@ class Trial:
         source = read_exercise(preparer.folder, exercise.resolve().relative_to(root).as_posix())
         if isinstance(source.definition.spec, ModelTask):
             dataset = preparer.split(source, rows_for(secret, source))
-            self.bench: Bench = preparer.prepare(source, dataset, preparer.keep(dataset.pack()))
+            self.context: GradingContext = preparer.prepare(source, dataset, preparer.keep(dataset.pack()))
         else:
-            self.bench = preparer.prepare(source)
-        self.definition = self.bench.definition
+            self.context = preparer.prepare(source)
+        self.definition = self.context.definition
         self.seed = int(digest(secret.encode())[:15], 16)
         with blaming(source, "generator"):
             [self.question] = make_variants(self.definition, [self.seed], sandbox)
@@ -58,7 +58,7 @@ class Trial:
             return Result(verdict="invalid", max_score=self.definition.points, message=str(error))
 
     def _graded(self, entry: Entry) -> Result:
-        result = grade(self.definition, self.question, entry, self.bench)
-        made_with = self.bench.provenance if self.definition.kind.queued else {"seed": str(self.seed)}
+        result = grade(self.definition, self.question, entry, self.context)
+        made_with = self.context.provenance if self.definition.kind.queued else {"seed": str(self.seed)}
         provenance = {"version": self.definition.digest, **made_with}
         return result.model_copy(update={"provenance": provenance})

@@ -15,7 +15,7 @@ from courses.gradebook.forms import ApplyForm
 from courses.gradebook.previews import moves
 from courses.gradebook.regrading import State
 from courses.models.gradebook import Regrade
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 from exercises import queue
 
 MAX_LISTED = 200
@@ -62,8 +62,8 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
     context = {"standing": standing, "item": item, "regrade": found, "form": form, **counts}
     if counts["done"] < counts["total"]:
         context |= {"working": True, "unattended": not queue.live_workers().exists()}
-        return render(request, f"gradebook/{'progress' if from_script(request) else 'regrade'}.html", context)
-    if from_script(request):
+        return render(request, f"gradebook/{'progress' if is_htmx(request) else 'regrade'}.html", context)
+    if is_htmx(request):
         return HttpResponse(headers={"HX-Refresh": "true"})
     refused = defaultdict(list)
     for row in found.rows.filter(state=State.REFUSED, work__used__gt=0).select_related("work__member__user"):

@@ -19,7 +19,7 @@ from exercises.kinds import Entry
 from exercises.kinds.questions import QUESTION_KINDS
 from exercises.models import Job, Submission, Variant, definition_of
 from exercises.rebuilding import Changed, rebuilt
-from exercises.submissions import Refused, bench_for, replace_result
+from exercises.submissions import Refused, grading_context, replace_result
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
 
@@ -127,18 +127,20 @@ def _advance(job: Job, sandbox: Sandbox) -> queue.Commit:
 
 
 def _run_again(submission: Submission, version: str, sandbox: Sandbox) -> Result:
-    bench = bench_for(sandbox, version)
-    if definition_of(submission.version_id).kind is not bench.definition.kind:
+    context = grading_context(sandbox, version)
+    if definition_of(submission.version_id).kind is not context.definition.kind:
         raise Changed("It is another kind of exercise now.")
-    result = grade(bench.definition, bench.definition.spec, submission.entry, bench)
+    result = grade(context.definition, context.definition.spec, submission.entry, context)
     if result.verdict == "invalid" and submission.predictions and submission.version_id:
         from courses.competitions.carrying import carried_over  # It brings pandas.
 
-        result = carried_over(submission.entry, bench_for(sandbox, submission.version_id), bench) or result
+        result = (
+            carried_over(submission.entry, grading_context(sandbox, submission.version_id), context) or result
+        )
     if result.verdict == "invalid":
         raise Changed(f"The exercise no longer takes what was sent. {result.message}")
     # An attempt that was spent stays spent.
-    return result.model_copy(update={"spends_attempt": True, "provenance": bench.provenance})
+    return result.model_copy(update={"spends_attempt": True, "provenance": context.provenance})
 
 
 def _mark_again(submission: Submission, variant: Variant) -> Result:

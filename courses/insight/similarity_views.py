@@ -12,7 +12,7 @@ from courses.insight.access import code_item_for
 from courses.insight.classroom import enrolled
 from courses.models import Item
 from courses.models.insight import Comparison, Match
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 from exercises import queue
 
 # A longer program is cut short on the page, which links to all of it.
@@ -38,9 +38,7 @@ def matches(request: Request, course: str, assignment: str, exercise: str) -> Ht
         ).count(),
         "matches": _matches_of(item).defer("regions").order_by("pk"),
     }
-    return render(
-        request, "insight/matches.html" if from_script(request) else "insight/similarity.html", context
-    )
+    return render(request, "insight/matches.html" if is_htmx(request) else "insight/similarity.html", context)
 
 
 @require_POST

@@ -14,7 +14,7 @@ from courses.insight.classroom import class_standings
 from courses.insight.difficulty import figures_of
 from courses.insight.holdouts import holdouts_of
 from courses.paging import page_of
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 
 STALLED_A_PAGE = 25
 # How many are listed for an assignment, and for one exercise.
@@ -64,7 +64,7 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
         "queue": queue,
         "changing": queue["ours"] or not due or any(place.ends_at for place in places),
     }
-    return render(request, "insight/now.html" if from_script(request) else "insight/watch.html", context)
+    return render(request, "insight/now.html" if is_htmx(request) else "insight/watch.html", context)
 
 
 def _known_as(place: live.Place) -> str:

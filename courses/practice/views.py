@@ -8,7 +8,7 @@ from courses.assignments.standing import Standing
 from courses.assignments.work import refreshed
 from courses.models import Exercise, Work
 from courses.practice.mastery import WINDOW, new_round, next_exercise, topics
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 
 
 def overview(request: Request, course: str) -> HttpResponse:
@@ -47,7 +47,7 @@ def round_page(request: Request, work: int) -> HttpResponse:
 def again(request: Request, work: int) -> HttpResponse:
     standing, found = _round_for(request, work)
     fresh = _begin(request, standing, found.exercise)
-    if from_script(request):
+    if is_htmx(request):
         return HttpResponse(question_card(request, standing, fresh, focus=True))
     return redirect("round", fresh.pk)
 

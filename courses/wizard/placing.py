@@ -11,7 +11,7 @@ from courses.files.schema import Rules
 from courses.files.sharing import can_share
 from courses.models.wizard import Wizard
 from exercises.definitions import Definition
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
 from exercises.reading import read_exercise
@@ -48,7 +48,7 @@ class Surroundings:
         found = []
         for slug in sorted(self.exercises) if self.copies else ():
             # Publishing names the faults of an exercise that cannot be read.
-            with suppress(Faulty):
+            with suppress(InvalidCourse):
                 if "criteria" in self.folder.text(f"exercises/{slug}/exercise.yaml"):
                     definition = read_exercise(self.folder, f"exercises/{slug}").definition
                     if isinstance(definition.spec, ModelTask) and definition.spec.data.file in self.copies:

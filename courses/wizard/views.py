@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from courses.access import instructor_in
 from courses.assignments.standing import Standing
 from courses.models.wizard import Wizard
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 from courses.wizard import actions, advice, charts
 from courses.wizard.goal_forms import ExerciseForm, GoalsForm
 from courses.wizard.placing import Surroundings
@@ -45,7 +45,7 @@ def _page(request: Request, name: str, standing: Standing, wizard: Wizard, **con
 
 def _onwards(request: Request, wizard: Wizard) -> HttpResponse:
     url = reverse("wizard-step", args=[wizard.course.slug, wizard.pk])
-    return HttpResponse(headers={"HX-Redirect": url}) if from_script(request) else redirect(url)
+    return HttpResponse(headers={"HX-Redirect": url}) if is_htmx(request) else redirect(url)
 
 
 def upload(request: Request, course: str) -> HttpResponse:
@@ -75,9 +75,9 @@ def step(request: Request, course: str, pk: int) -> HttpResponse:
     """The worker's progress, and then whichever step is due."""
     standing, wizard = wizard_for(request, course, pk)
     if wizard.doing:
-        name = "progress" if from_script(request) else "waiting"
+        name = "progress" if is_htmx(request) else "waiting"
         return _page(request, name, standing, wizard, has_worker=live_workers().exists())
-    if from_script(request):
+    if is_htmx(request):
         return _onwards(request, wizard)
     due = "columns" if not wizard.profile else "task" if wizard.fault or not wizard.study else "goals"
     return redirect(f"wizard-{due}", course, pk)
@@ -102,7 +102,7 @@ def task(request: Request, course: str, pk: int) -> HttpResponse:
         raise Refused("No column can be predicted: a target is numbers that vary, or a few classes.", 400)
     target = TargetForm(wizard, request.POST or request.GET)
     context = {"target": target, "balance": charts.bars(target.balance), "profile": target.profile}
-    if from_script(request):
+    if is_htmx(request):
         return _page(request, "target", standing, wizard, **context)
     form = RowsForm(around := Surroundings(wizard), target, request.POST or None)
     if form.is_valid() and target.is_valid():
@@ -129,7 +129,7 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
         return _page(request, "hopeless", standing, wizard, chart=chart, **context)
     chosen = GoalsForm(study, proposal, request.POST)
     context |= _consequences(chosen)
-    if from_script(request):
+    if is_htmx(request):
         return _page(request, "changes", standing, wizard, **context)
     place = actions.NEW_COMPETITION if request.session.get(_FOR_COMPETITION) == pk else actions.NEW_HOMEWORK
     form = ExerciseForm(Surroundings(wizard), chosen, place, request.POST or None)

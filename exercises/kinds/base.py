@@ -11,7 +11,7 @@ from grader.results import Result
 from grader.schema import Schema
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 Q = TypeVar("Q", bound=Schema)
 A = TypeVar("A")
@@ -52,8 +52,8 @@ class Kind(ABC, Generic[Q, A]):
         """Read the entry, or raise `Unreadable`."""
 
     @abstractmethod
-    def mark(self, question: Q, answer: A, bench: "Bench | None" = None) -> Result:
-        """Score an answer. Queued kinds find the sandbox and their hidden data on the `bench`."""
+    def mark(self, question: Q, answer: A, context: "GradingContext | None" = None) -> Result:
+        """Score an answer. Queued kinds find the sandbox and their hidden data in the `context`."""
 
     @abstractmethod
     def explain(self, question: Q, result: Result | None) -> SafeString:

@@ -12,7 +12,7 @@ from grader.runs.programs import Program, read_program, require_function
 from grader.schema import Limits, Schema
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 CODE_SUFFIXES = (".py", ".ipynb")
 
@@ -43,16 +43,16 @@ class CodeKind(Kind[T, A]):
         context = {"task": question, "source": entry.fields.get("source", ""), "uid": uid}
         return render_to_string("code/form.html", context)
 
-    def mark(self, question: T, answer: A, bench: "Bench | None" = None) -> Result:
-        assert bench is not None
-        return self.execute(question, answer, bench, hidden=True)
+    def mark(self, question: T, answer: A, context: "GradingContext | None" = None) -> Result:
+        assert context is not None
+        return self.execute(question, answer, context, hidden=True)
 
     def explain(self, question: T, result: Result | None) -> SafeString:
         context = {"result": result, **(self.report(question, result) if result else {})}
         return render_to_string(f"code/{self.name}.html", context)
 
     @abstractmethod
-    def execute(self, question: T, answer: A, bench: "Bench", *, hidden: bool) -> Result:
+    def execute(self, question: T, answer: A, context: "GradingContext", *, hidden: bool) -> Result:
         """Submit, or with `hidden` false, Run: only the visible cases or the training rows."""
 
     @abstractmethod

@@ -11,7 +11,7 @@ from grader.runs.functions import Case, mark_function
 from grader.runs.programs import Program
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 
 class FunctionTask(CodeTask):
@@ -29,13 +29,15 @@ class FunctionKind(CodeKind[FunctionTask, Program]):
     def parse(self, question: FunctionTask, entry: Entry) -> Program:
         return program_with(question.function, entry)
 
-    def execute(self, question: FunctionTask, answer: Program, bench: "Bench", *, hidden: bool) -> Result:
+    def execute(
+        self, question: FunctionTask, answer: Program, context: "GradingContext", *, hidden: bool
+    ) -> Result:
         return mark_function(
-            bench.sandbox,
+            context.sandbox,
             answer,
             question.function,
             question.cases,
-            bench.definition.expected,
+            context.definition.expected,
             points=question.points,
             tolerance=question.tolerance,
             limits=question.limits,

@@ -13,7 +13,7 @@ from grader.results import Result, Unreadable
 from grader.runs.programs import Program
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".zip")
 
@@ -57,18 +57,18 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
         return program_with("train", entry) if name.endswith(CODE_SUFFIXES) else entry
 
     def execute(
-        self, question: ModelTask, answer: Program | Entry, bench: "Bench", *, hidden: bool
+        self, question: ModelTask, answer: Program | Entry, context: "GradingContext", *, hidden: bool
     ) -> Result:
         # Imported here because they bring pandas, which the web process does without.
         from grader.marking.prediction_files import read_predictions
         from grader.marking.scoring import pack_predictions, score, scores_needed
         from grader.runs.training import run_model
 
-        assert bench.dataset is not None
+        assert context.dataset is not None
         scores = scores_needed(question.criteria)
         if isinstance(answer, Entry):
             predictions = read_predictions(
-                answer.content, answer.filename, bench.dataset, question.data, scores
+                answer.content, answer.filename, context.dataset, question.data, scores
             )
             if not hidden:
                 return Result(
@@ -77,11 +77,11 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
             result = Result(verdict="graded", spends_attempt=True)
         else:
             result, predictions = run_model(
-                bench.sandbox, answer, bench.problem, question.limits, scores=scores, hidden=hidden
+                context.sandbox, answer, context.problem, question.limits, scores=scores, hidden=hidden
             )
         if result.verdict != "graded":
             return result
-        result = score(bench.problem, predictions, question.criteria, result)
+        result = score(context.problem, predictions, question.criteria, result)
         return result.model_copy(update={"predictions": pack_predictions(predictions) if hidden else b""})
 
     def report(self, question: ModelTask, result: Result) -> dict[str, Any]:

@@ -22,14 +22,14 @@ def _explained(error: Exception) -> click.ClickException | None:
     from django.db import OperationalError
     from pydantic import ValidationError
 
-    from exercises.faults import Faulty
+    from exercises.faults import InvalidCourse
     from grader.results import Unreadable
     from grader.sandbox import SandboxError
 
     if isinstance(error, ValidationError) and error.title == "Config":
         problems = (f"FOLDWISE_{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
         return click.ClickException("\n".join(problems))
-    if isinstance(error, Faulty | Unreadable | SandboxError | OperationalError | OSError):
+    if isinstance(error, InvalidCourse | Unreadable | SandboxError | OperationalError | OSError):
         return click.ClickException(str(error))
     return None
 

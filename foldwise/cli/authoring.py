@@ -59,7 +59,7 @@ def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) 
     from courses.files.bundled import BUNDLED
     from courses.files.checking import Report, check_course
     from exercises.context import new_sandbox
-    from exercises.faults import Faulty
+    from exercises.faults import InvalidCourse
     from exercises.folders import on_disk
     from foldwise.cli.findings import fault_lines, progress_line
 
@@ -67,7 +67,7 @@ def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) 
     with new_sandbox([folder], options.cores(), confined) as sandbox, progress_line() as progress:
         try:
             report = check_course(on_disk(folder), sandbox, seed or FIXED_SECRET, progress)
-        except Faulty as error:
+        except InvalidCourse as error:
             report = Report(errors=list(error.faults))
     if as_json:
         click.echo(report.model_dump_json())

@@ -81,12 +81,12 @@ import json
 from courses.models import User
 from exercises.grading import grade
 from exercises.models import Submission
-from exercises.submissions import bench_for
+from exercises.submissions import grading_context
 {WORK_OFF}
     scores = []
     for submission in Submission.objects.order_by("pk"):
-        bench = bench_for(sandbox, submission.version_id)
-        again = grade(bench.definition, bench.definition.spec, submission.entry, bench, hidden=True)
+        context = grading_context(sandbox, submission.version_id)
+        again = grade(context.definition, context.definition.spec, submission.entry, context, hidden=True)
         assert again.metrics == submission.result.metrics
         scores.append([submission.result.score, again.score])
 print(json.dumps([scores, User.objects.create(username="newcomer").pk]))

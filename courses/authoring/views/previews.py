@@ -19,10 +19,10 @@ from courses.authoring.views.frame import Editor
 from courses.files.lessons import IMAGE_SUFFIXES, Block, read_lesson
 from courses.lessons import views as lessons
 from courses.models.authoring import Errand
-from courses.web import Request, from_script
+from courses.web import Request, is_htmx
 from exercises import queue
 from exercises.definitions import Definition
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.grading import grade, make_variants
 from exercises.kinds import Entry
@@ -46,7 +46,7 @@ def as_typed(request: Request, course: str, slug: str) -> HttpResponse:
     folder = Folder({**editor.folder.manifest, path: ""}, lambda _: content)
     try:
         source, faults = read_lesson(folder, slug)
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused(str(error), 413) from None
     faults += [
         source.fault(block["line"], f"There is no exercise `{block['name']}`.")
@@ -108,7 +108,7 @@ def card(request: Request, course: str, slug: str) -> HttpResponse:
     editor.require(exercise_path(slug))
     try:
         definition = read_exercise(editor.folder, f"exercises/{slug}").definition
-    except Faulty as error:
+    except InvalidCourse as error:
         return editor.page("unready", {"errors": editor.findings(error.faults)})
     if definition.kind.queued:
         return editor.page(
@@ -159,7 +159,7 @@ def code(request: Request, course: str, slug: str, name: str = "") -> HttpRespon
     editor.require(path := exercise_path(slug))
     try:
         definition = read_exercise(editor.folder, f"exercises/{slug}").definition
-    except Faulty as error:
+    except InvalidCourse as error:
         return editor.page("unready_page", context | {"errors": editor.findings(error.faults)})
     # Its split may not be the one that is published, so its training rows may be hidden ones.
     if not (definition.kind.queued and editor.guard.may_write(path)):
@@ -212,7 +212,7 @@ def _unready(
     editor: Editor, errand: Errand, context: dict[str, Any], whole_page: bool = False
 ) -> HttpResponse | None:
     """What to show while the errand runs or once it has failed. None when its outcome is there to use."""
-    if errand.ending and whole_page and from_script(editor.request):
+    if errand.ending and whole_page and is_htmx(editor.request):
         return HttpResponse(headers={"HX-Refresh": "true"})
     if errand.ending and "errors" not in errand.outcome:
         return None
@@ -222,5 +222,5 @@ def _unready(
         "errors": editor.findings(Fault(**fault) for fault in errand.outcome.get("errors", [])),
     }
     return editor.page(
-        "unready_page" if whole_page and not from_script(editor.request) else "unready", shown | context
+        "unready_page" if whole_page and not is_htmx(editor.request) else "unready", shown | context
     )

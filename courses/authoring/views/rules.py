@@ -20,7 +20,7 @@ from courses.authoring.views.saving import Values, form_page, save_files, values
 from courses.files.schema import Competition, CourseSpec, Exam, Homework, Rules
 from courses.web import Request
 from exercises.documents import Document
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.submissions import Refused
 
 ASSIGNMENTS: dict[str, type[Rules]] = {"homework": Homework, "exam": Exam, "competition": Competition}
@@ -124,6 +124,6 @@ def _write_course(editor: Editor, values: Values, message: str) -> None:
     text = rewrite(editor.folder.text(COURSE), values)
     try:
         Document(COURSE, text.decode()).validate(CourseSpec)
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused("\n".join(map(worded, error.faults)), 400) from None
     save_files(editor, {COURSE: text}, message)

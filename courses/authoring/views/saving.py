@@ -15,7 +15,7 @@ from courses.authoring.schemas import JsonSchema
 from courses.authoring.views.frame import Editor
 from courses.web import Request
 from exercises.documents import Document
-from exercises.faults import Fault, Faulty
+from exercises.faults import Fault, InvalidCourse
 from exercises.submissions import Refused
 
 # Django takes 1,000 fields and 2.5 MB of them in a request. What is larger opens as a file.
@@ -66,7 +66,7 @@ def form_page(
 def values_in(text: str) -> Values:
     try:
         return Document("The form", text).values
-    except Faulty as error:
+    except InvalidCourse as error:
         raise Refused(str(error), 400) from None
 
 

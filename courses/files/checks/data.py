@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from courses.files.checks.cautions import caution
-from exercises.context import Bench
+from exercises.context import GradingContext
 from exercises.faults import Fault
 from exercises.reading import Source
 from grader.data.datasets import DataSet
@@ -15,8 +15,8 @@ from grader.tables.columns import Roles
 from grader.trials.doubts import FEWEST_OF_A_CLASS, doubt_about
 
 
-def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
-    for column in giveaways(bench.problem):
+def leaks(source: Source, context: GradingContext) -> Iterator[Fault]:
+    for column in giveaways(context.problem):
         message = (
             f"The column `{column}` gives the target away: on its own it predicts the hidden rows almost "
             "without error. If it is not known when the prediction is made, add it to `data.drop`."
@@ -24,21 +24,23 @@ def leaks(source: Source, bench: Bench) -> Iterator[Fault]:
         yield caution(source.fault(["data"], message))
 
 
-def holdout(source: Source, bench: Bench) -> Iterator[Fault]:
-    rows = len(bench.problem.targets["holdout"])
+def holdout(source: Source, context: GradingContext) -> Iterator[Fault]:
+    rows = len(context.problem.targets["holdout"])
     for index, criterion in enumerate(source.definition.spec.criteria):
         if criterion.metric == GAP:
             continue
-        doubt = doubt_about(criterion, *resolution(bench.problem, criterion), rows)
-        if not doubt and criterion.metric == "sensitivity" and _positives(bench) < FEWEST_OF_A_CLASS:
-            doubt = f"The holdout is too small for sensitivity: its positive rows number {_positives(bench)}."
+        doubt = doubt_about(criterion, *resolution(context.problem, criterion), rows)
+        if not doubt and criterion.metric == "sensitivity" and _positives(context) < FEWEST_OF_A_CLASS:
+            doubt = (
+                f"The holdout is too small for sensitivity: its positive rows number {_positives(context)}."
+            )
         if doubt:
             yield caution(source.fault(["criteria", index], doubt))
 
 
-def _positives(bench: Bench) -> int:
+def _positives(context: GradingContext) -> int:
     """Of many classes, each is positive in its turn."""
-    problem = bench.problem
+    problem = context.problem
     return int(
         problem.targets["holdout"].isin(problem.labels[: 1 if problem.task == "binary" else None]).sum()
     )

@@ -6,8 +6,8 @@ from functools import cache
 
 from courses.files.building import FIXED_SECRET, rows_for
 from courses.files.checks.cautions import Caution, caution
-from exercises.context import Bench
-from exercises.faults import Fault, Faulty
+from exercises.context import GradingContext
+from exercises.faults import Fault, InvalidCourse
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
@@ -21,15 +21,15 @@ OTHER_SEEDS = 10
 MISSES_THAT_WARN = 2
 
 
-def check(source: Source, bench: Bench, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
-    faults = list(_marks(source, bench, preparer, on_site))
+def check(source: Source, context: GradingContext, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
+    faults = list(_marks(source, context, preparer, on_site))
     yield from faults
     is_sound = SOLUTION in source.definition.files and all(f.file != source.path(SOLUTION) for f in faults)
-    if is_sound and bench.dataset and not on_site:
+    if is_sound and context.dataset and not on_site:
         yield from _other_seeds(source, preparer)
 
 
-def _marks(source: Source, bench: Bench, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
+def _marks(source: Source, context: GradingContext, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
     """A site's holdout is locked, so there a model is tried on the test rows.
 
     Those are a random draw, so it is at fault only if it is so on the fixed split too.
@@ -40,7 +40,7 @@ def _marks(source: Source, bench: Bench, preparer: Preparer, on_site: bool) -> I
     for name in files:
         if name not in (SOLUTION, "starter.py") and not name.startswith("wrong/"):
             continue
-        result = _graded(bench, name)
+        result = _graded(context, name)
         if may_be_luck and result.verdict == "graded":
             result = result.without("holdout").model_copy(update={"score": result.provisional_score})
         fault = _fault(source, name, result)
@@ -65,7 +65,7 @@ def _other_seeds(source: Source, preparer: Preparer) -> Iterator[Fault]:
         secret = f"seed-{(tried := tried + 1)}"
         try:
             result = _graded(_resplit(source, preparer, secret), SOLUTION)
-        except (Faulty, Unreadable) as error:
+        except (InvalidCourse, Unreadable) as error:
             yield caution(source.fault(["data"], f"With `--seed {secret}` the data is refused. {error}"))
             return
         if result.verdict != "graded":
@@ -82,16 +82,18 @@ def _other_seeds(source: Source, preparer: Preparer) -> Iterator[Fault]:
             yield caution(source.fault(["criteria", index], message))
 
 
-def _resplit(source: Source, preparer: Preparer, secret: str) -> Bench:
-    return Bench(preparer.sandbox, source.definition, preparer.split(source, rows_for(secret, source)))
+def _resplit(source: Source, preparer: Preparer, secret: str) -> GradingContext:
+    return GradingContext(
+        preparer.sandbox, source.definition, preparer.split(source, rows_for(secret, source))
+    )
 
 
-def _graded(bench: Bench, name: str) -> Result:
-    definition, task = bench.definition, bench.definition.spec
+def _graded(context: GradingContext, name: str) -> Result:
+    definition, task = context.definition, context.definition.spec
     if isinstance(task, ModelTask):
         # The author's files are code even where students send predictions.
         task = task.model_copy(update={"accepts": ["code"]})
-    return grade(definition, task, Entry(filename=name, content=definition.files[name].encode()), bench)
+    return grade(definition, task, Entry(filename=name, content=definition.files[name].encode()), context)
 
 
 def _fault(source: Source, name: str, result: Result) -> Fault | None:

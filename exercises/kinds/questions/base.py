@@ -17,7 +17,7 @@ from grader.questions import Figure, Question, Response
 from grader.results import Mark, Result, Unreadable
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 Q = TypeVar("Q", bound=Question)
 # The values of the named answers so far.
@@ -57,7 +57,7 @@ class QuestionKind(Kind[Q, Readings]):
             raise Unreadable("The answer is empty.")
         return readings
 
-    def mark(self, question: Q, answer: Readings, bench: "Bench | None" = None) -> Result:
+    def mark(self, question: Q, answer: Readings, context: "GradingContext | None" = None) -> Result:
         share, marks = self.assess(question, answer, {})
         return Result(
             verdict="graded",

@@ -15,7 +15,7 @@ from grader.questions import Essay
 from grader.results import Result
 
 if TYPE_CHECKING:
-    from exercises.context import Bench
+    from exercises.context import GradingContext
 
 MAX_ESSAY = 30_000
 
@@ -46,7 +46,7 @@ class EssayKind(QuestionKind[Essay]):
             return {ANSWER: Reading(value=text, error=error)}
         return {ANSWER: Reading(value=text if visible(text) else None)}
 
-    def mark(self, question: Essay, answer: Readings, bench: "Bench | None" = None) -> Result:
+    def mark(self, question: Essay, answer: Readings, context: "GradingContext | None" = None) -> Result:
         if answer[ANSWER].value is None:
             return super().mark(question, answer)
         return Result(

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from courses.models import Attempt, Work
 from courses.models.competitions import Team
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.models import Job, Submission
 from tests.cast import grant_extension
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
@@ -228,7 +228,7 @@ def test_later_entries_are_scored_but_unranked_even_with_an_extension(entrants, 
     assert student.result(late["id"])["metrics"]["test"]["accuracy"] == 0.9
     assert student.scores() == student.scores(board="public") == [0.7]
     for due in ("2099-06-01", None):
-        with pytest.raises(Faulty, match="no due date can reopen it"):
+        with pytest.raises(InvalidCourse, match="no due date can reopen it"):
             cup(due=due)
     cup(due="2099-02-01")
     assert "Closed Sun 1 Mar 2099, 23:59" in student.page("cup")
@@ -246,7 +246,7 @@ def test_only_the_hosts_button_closes_a_competition_with_entries_early(entrants,
     at("2099-02-10 12:06")
     student, host = entrants(1, public="true", open_sign_up="true")
     student.enter(0.7, 0.9)
-    with pytest.raises(Faulty, match="“Close the competition” on its Host page"):
+    with pytest.raises(InvalidCourse, match="“Close the competition” on its Host page"):
         cup(due="2099-02-10 12:05")
     assert student.scores() == [0.7]
     assert "Close it now" in host.page(host.url("cup") + "host/")

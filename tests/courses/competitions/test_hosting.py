@@ -9,7 +9,7 @@ from django.test import Client
 
 from courses.files.publishing import publish
 from courses.files.reading import read_course
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from tests.cast import Person
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, files, folder, mended
 
@@ -304,5 +304,5 @@ def test_a_guest_gets_the_competition_and_nothing_else_of_the_course(entrants, c
 )
 def test_a_faulty_competition_is_refused_with_its_line(old, new, line, message):
     texts = files()
-    with pytest.raises(Faulty, match=f"course.yaml.*{line}.*{message}|{message}.*course.yaml.*{line}"):
+    with pytest.raises(InvalidCourse, match=f"course.yaml.*{line}.*{message}|{message}.*course.yaml.*{line}"):
         read_course(folder(texts | {"course.yaml": texts["course.yaml"].replace(old, new)}))

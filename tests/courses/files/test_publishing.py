@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from tests.courses.example import FILES, GINI, SOLUTION, edited
 
 FUNCTION = "exercises/gini-function/exercise.yaml"
@@ -49,7 +49,7 @@ def test_a_lesson_is_drawn_again_when_its_code_changes(student, publish):
 
 def test_a_fault_anywhere_publishes_nothing(student, publish):
     changes = edited("course.yaml", "title: Trees", "title: Shrubs")
-    with pytest.raises(Faulty, match=r"solution.py, line 2(.|\n)*ZeroDivisionError"):
+    with pytest.raises(InvalidCourse, match=r"solution.py, line 2(.|\n)*ZeroDivisionError"):
         publish(changes | {"exercises/gini-function/solution.py": "def gini(counts):\n    return 1 / 0"})
     assert "Shrubs" not in student.page("/courses/example/")
 
@@ -76,13 +76,13 @@ def test_two_splits_of_the_same_rows_are_refused(publish):
     other = FILES["exercises/tumours/exercise.yaml"].replace(
         "train: 0.5, test: 0.25", "train: 0.6, test: 0.15"
     )
-    with pytest.raises(Faulty, match="uses the same rows"):
+    with pytest.raises(InvalidCourse, match="uses the same rows"):
         publish({"exercises/other/exercise.yaml": other, "exercises/other/solution.py": SOLUTION})
 
 
 def test_a_competition_shares_its_rows_with_nothing(publish):
     cup = "assignments:\n  - {slug: cup, kind: competition, title: Cup, exercises: [tumours]}\n"
-    with pytest.raises(Faulty, match="competition's data"):
+    with pytest.raises(InvalidCourse, match="competition's data"):
         publish(edited("course.yaml", "assignments:\n", cup))
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.files.reading import read_course
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.folders import on_disk
 from tests.courses.example import FILES, edited, example
 
@@ -11,7 +11,7 @@ TUMOURS, LESSON = "exercises/tumours/exercise.yaml", "lessons/mixing.md"
 
 
 def faults(changes):
-    with pytest.raises(Faulty) as raised:
+    with pytest.raises(InvalidCourse) as raised:
         read_course(example(changes))
     return raised.value.faults
 
@@ -73,7 +73,7 @@ def test_a_link_out_of_the_folder_is_refused(tmp_path):
     (tmp_path / "secret").write_text("x")
     (tmp_path / "course").mkdir()
     (tmp_path / "course/data.csv").symlink_to(tmp_path / "secret")
-    with pytest.raises(Faulty, match="not a file inside"):
+    with pytest.raises(InvalidCourse, match="not a file inside"):
         on_disk(tmp_path / "course")
 
 
@@ -88,5 +88,5 @@ def test_a_mangled_file_gives_a_course_or_a_fault_with_a_line(path, data):
     )
     try:
         assert read_course(example({path: mangled})).spec.slug
-    except Faulty as error:
+    except InvalidCourse as error:
         assert all(fault.line >= 1 and fault.message for fault in error.faults)

@@ -16,7 +16,7 @@ from courses.assignments.standing import Standing
 from courses.assignments.work import open_work
 from courses.gradebook.marking import set_override
 from courses.gradebook.totals import best_to_keep
-from exercises.faults import Faulty
+from exercises.faults import InvalidCourse
 from exercises.kinds import Entry
 from exercises.submissions import Refused
 from tests.cast import Person, grant_extension
@@ -288,7 +288,7 @@ def test_a_question_taken_from_an_exam_costs_those_who_drew_it_nothing(student, 
     ],
 )
 def test_faulty_grading_names_its_line(publish, changes, line, message):
-    with pytest.raises(Faulty) as caught:
+    with pytest.raises(InvalidCourse) as caught:
         publish(changes)
     [fault] = caught.value.faults
     assert (fault.file, fault.line) == ("course.yaml", line)
