@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test install lint benchmark vendor constraints
+.PHONY: demo test install lint benchmark lint-frontend format-frontend vendor constraints
 
 demo: install
 	$(BIN)/foldwise demo $(ARGS)
@@ -21,9 +21,18 @@ lint: $(VENV)/.dev
 benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# For maintainers: rebuild the committed front-end libraries (needs Node), and pin what is installed.
-vendor:
-	cd frontend && npm ci && npm run build
+# For maintainers. These three need Node.
+lint-frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run --silent lint
+
+format-frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run --silent format
+
+vendor: frontend/node_modules/.package-lock.json
+	cd frontend && npm run build
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	cd frontend && npm ci
 
 constraints: $(VENV)/.dev
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
