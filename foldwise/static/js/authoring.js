@@ -103,7 +103,10 @@ document.addEventListener("change", ({ target }) => {
   target.value = "";
 });
 
-for (const [name, carrier] of [["paste", "clipboardData"], ["drop", "dataTransfer"]]) {
+for (const [name, carrier] of [
+  ["paste", "clipboardData"],
+  ["drop", "dataTransfer"],
+]) {
   document.addEventListener(name, (event) => {
     const box = event.target.closest("[data-markdown]");
     if (!box || !document.getElementById("image") || !event[carrier].files.length) return;

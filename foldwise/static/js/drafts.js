@@ -106,7 +106,7 @@ function acknowledge(id, sent, reply) {
     if (draft.unsent[name]?.[1] === typedAt) delete draft.unsent[name];
   }
   keep(id);
-  if (reply.refused) return toast(reply.refused), true;
+  if (reply.refused) return (toast(reply.refused), true);
   show(draft, Object.fromEntries(Object.entries(reply.fields).filter(([name]) => !(name in draft.unsent))));
   const warning = draft.form.querySelector("[data-unreadable]");
   if (warning) Object.assign(warning, { textContent: reply.unreadable, hidden: !reply.unreadable });

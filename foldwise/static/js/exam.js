@@ -70,7 +70,9 @@ function overview() {
     step.ariaLabel = step.title = `Question ${index + 1}: ${STATES[states[index]]}`;
   });
   const lines = ["unreadable", "partly", "empty"].flatMap((state) => lineFor(state, states));
-  unfinished.replaceChildren(...(lines.length ? lines : [element("p", { textContent: "You have answered every question." })]));
+  unfinished.replaceChildren(
+    ...(lines.length ? lines : [element("p", { textContent: "You have answered every question." })]),
+  );
 }
 
 for (const form of forms) {
@@ -83,8 +85,10 @@ handIn.addEventListener("submit", async (event) => {
   event.preventDefault();
   const unreadable = () => forms.filter((form) => stateOf(form) === "unreadable");
   const known = unreadable();
-  if (!(await sync())) toast("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
-  else if (unreadable().some((form) => !known.includes(form))) toast("Your last answer cannot be read, so nothing was handed in yet.");
+  if (!(await sync()))
+    toast("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
+  else if (unreadable().some((form) => !known.includes(form)))
+    toast("Your last answer cannot be read, so nothing was handed in yet.");
   else handIn.submit();
 });
 overview();

@@ -21,8 +21,14 @@ const diamond = ([x, y], r) => `M${x},${y - r}l${r},${r}l${-r},${r}l${-r},${-r}Z
 // The positive class is a filled triangle and the other a hollow circle, as in every plot of a course.
 function patients(points, ill, r, kind = "") {
   return [
-    path(`well ${kind}`, points.filter((_, i) => !ill[i]).map((at) => circle(at, r))),
-    path(`ill ${kind}`, points.filter((_, i) => ill[i]).map((at) => triangle(at, r))),
+    path(
+      `well ${kind}`,
+      points.filter((_, i) => !ill[i]).map((at) => circle(at, r)),
+    ),
+    path(
+      `ill ${kind}`,
+      points.filter((_, i) => ill[i]).map((at) => triangle(at, r)),
+    ),
   ];
 }
 
@@ -42,19 +48,32 @@ function legend(...entries) {
     html("span", {}, svg("svg", { width: 20, height: 16, "aria-hidden": true }, KEYS[key]()), name);
   return html("p", { class: "lab-legend" }, entries.filter(Boolean).map(entry));
 }
-const classKeys = ({ classes }) => [["ill", classes[0]], ["well", classes[1]]];
+const classKeys = ({ classes }) => [
+  ["ill", classes[0]],
+  ["well", classes[1]],
+];
 
 // A panel's scales and axes, in pixels, so that its text is the same size on every screen.
 function frame(panel, width, height) {
   const [left, right, top, bottom] = [panel.y ? 54 : 10, width - 10, 12, height - BOTTOM];
-  const scale = ({ low, high }, from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
+  const scale =
+    ({ low, high }, from, to) =>
+    (value) =>
+      from + ((value - low) / (high - low)) * (to - from);
   const [x, y] = [scale(panel.x, left, right), panel.y && scale(panel.y, bottom, top)];
   const axes = [
-    path("axis", `M${left},${bottom}H${right}`, panel.x.ticks.map(([at]) => `M${x(at)},${bottom}v4`)),
+    path(
+      "axis",
+      `M${left},${bottom}H${right}`,
+      panel.x.ticks.map(([at]) => `M${x(at)},${bottom}v4`),
+    ),
     panel.x.ticks.map(([at, label]) => text("middle", x(at), bottom + 17, label)),
     text("middle", (left + right) / 2, height - 5, panel.x.label),
     y && [
-      path("grid", panel.y.ticks.map(([at]) => `M${left},${y(at)}H${right}`)),
+      path(
+        "grid",
+        panel.y.ticks.map(([at]) => `M${left},${y(at)}H${right}`),
+      ),
       panel.y.ticks.map(([at, label]) => text("end", left - 5, y(at) + 4, label)),
       svg("text", { class: "middle", transform: `translate(11,${(top + bottom) / 2})rotate(-90)` }, panel.y.label),
     ],
@@ -97,9 +116,15 @@ const DRAWINGS = {
       const voters = asked ? panel.asked.voters.slice(0, panel.asked.ks[index]) : [];
       return [
         path("region", panel.outlines[index].map(ring)),
-        path(voters.length > 21 ? "spokes many" : "spokes", voters.map((row) => line([asked, points[row]]))),
+        path(
+          voters.length > 21 ? "spokes many" : "spokes",
+          voters.map((row) => line([asked, points[row]])),
+        ),
         patients(points.filter(shown), panel.ill.filter(shown), r),
-        path("wrong", panel.wrong[index].filter((row) => shown(0, row)).map((row) => circle(points[row], r * 2.1))),
+        path(
+          "wrong",
+          panel.wrong[index].filter((row) => shown(0, row)).map((row) => circle(points[row], r * 2.1)),
+        ),
         asked && path("asked", diamond(asked, 7)),
       ];
     },
@@ -109,14 +134,18 @@ const DRAWINGS = {
     draggable: true,
     height: (width, beside) => (beside ? Math.min(width * 0.92, 340) : 170),
     legend: ({ series: [first, second], level }) =>
-      (second || level) && legend(second && ["second", second.name], ["first", first.name], level && ["level", level.name]),
+      (second || level) &&
+      legend(second && ["second", second.name], ["first", first.name], level && ["level", level.name]),
     draw({ series, level }, f, { index, positions }) {
       return [
         level && path("level", `M${f.left},${f.y(level.value)}H${f.right}`),
         series.map(({ values }, place) => {
           const points = values.map((value, i) => f.place([positions[i].at, value]));
           const kind = place ? "second" : "first";
-          return [path(`series ${kind}`, line(points)), path(`dot ${kind}`, (place ? diamond : circle)(points[index], 5 + place))];
+          return [
+            path(`series ${kind}`, line(points)),
+            path(`dot ${kind}`, (place ? diamond : circle)(points[index], 5 + place)),
+          ];
         }),
       ];
     },
@@ -129,8 +158,10 @@ const DRAWINGS = {
     draw({ rows, ill }, f, { at }) {
       const count = (left, kind) => rows.filter(([x], i) => x <= at === left && ill[i] === kind).length;
       const tally = (left) => [
-        svg("tspan", { class: "ill" }, "▲"), ` ${count(left, 1)}\u2002`,
-        svg("tspan", { class: "well" }, "○"), ` ${count(left, 0)}`,
+        svg("tspan", { class: "ill" }, "▲"),
+        ` ${count(left, 1)}\u2002`,
+        svg("tspan", { class: "well" }, "○"),
+        ` ${count(left, 0)}`,
       ];
       return [
         path("side", box(f.left, f.top, f.x(at), f.bottom)),
@@ -151,12 +182,14 @@ const DRAWINGS = {
       // Each patient keeps their exact score, and moves away from the middle until there is room.
       const swarm = (values, direction, room) => {
         const ends = [];
-        const placed = values.toSorted((a, b) => a - b).map((score) => {
-          const free = ends.findIndex((end) => f.x(score) - end > 2.7 * r);
-          const row = free < 0 ? ends.length : free;
-          ends[row] = f.x(score);
-          return [score, row];
-        });
+        const placed = values
+          .toSorted((a, b) => a - b)
+          .map((score) => {
+            const free = ends.findIndex((end) => f.x(score) - end > 2.7 * r);
+            const row = free < 0 ? ends.length : free;
+            ends[row] = f.x(score);
+            return [score, row];
+          });
         const step = Math.min(3 * r, room / ends.length);
         return placed.map(([score, row]) => ({ score, point: [f.x(score), middle + direction * (9 + row * step)] }));
       };
@@ -166,8 +199,15 @@ const DRAWINGS = {
       return [
         path("side", box(f.x(at), f.top, f.right, f.bottom)),
         path("grid", `M${f.left},${middle}H${f.right}`),
-        patients(everyone, everyone.map((_, i) => i < ill.length), r),
-        path("wrong", wrong.map(({ point }) => circle(point, r * 1.75))),
+        patients(
+          everyone,
+          everyone.map((_, i) => i < ill.length),
+          r,
+        ),
+        path(
+          "wrong",
+          wrong.map(({ point }) => circle(point, r * 1.75)),
+        ),
         f.x(at) > f.left + 125 && text("end", f.x(at) - 20, f.top + 14, "Predicted healthy"),
         f.x(at) < f.right - 95 && text("", f.x(at) + 20, f.top + 14, "Predicted ill"),
       ];
@@ -198,7 +238,8 @@ const DRAWINGS = {
           return box(from, floor - value * scale, to - 0.5, floor);
         });
       const [shelf, error, step] = [f.top + 56, errors[index], high / counts[index].length];
-      const expected = (at) => (samples * step * Math.exp(-(((at - mean) / error) ** 2) / 2)) / (error * Math.sqrt(2 * Math.PI));
+      const expected = (at) =>
+        (samples * step * Math.exp(-(((at - mean) / error) ** 2) / 2)) / (error * Math.sqrt(2 * Math.PI));
       const scale = (f.bottom - shelf - 16) / Math.max(...counts[index], expected(mean));
       const bell = Array.from({ length: 321 }, (_, i) => (i * high) / 320);
       return [
@@ -235,7 +276,8 @@ function plot(panel, dragTo) {
   const element = html("div", { class: "lab-panel" }, picture, drawing.legend?.(panel));
   let f;
   if (drawing.draggable) {
-    const follow = (event) => dragTo((at) => Math.abs(f.x(at) - (event.clientX - picture.getBoundingClientRect().left)));
+    const follow = (event) =>
+      dragTo((at) => Math.abs(f.x(at) - (event.clientX - picture.getBoundingClientRect().left)));
     picture.addEventListener("pointerdown", (event) => {
       picture.setPointerCapture(event.pointerId);
       event.preventDefault();

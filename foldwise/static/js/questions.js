@@ -16,7 +16,10 @@ function announce(widget, text) {
 
 // The others move around the item that has the focus, since moving it would take the focus away.
 function arrange(items) {
-  const still = Math.max(0, items.findIndex((item) => item.contains(document.activeElement)));
+  const still = Math.max(
+    0,
+    items.findIndex((item) => item.contains(document.activeElement)),
+  );
   items[still].before(...items.slice(0, still));
   items[still].after(...items.slice(still + 1));
 }

@@ -2,7 +2,8 @@
 function follow() {
   const spent = document.getElementById("history").dataset.spent;
   for (const button of document.querySelectorAll("button[value=submit]")) button.disabled = Boolean(spent);
-  for (const note of document.querySelectorAll("[data-why-not]")) Object.assign(note, { textContent: spent, hidden: !spent });
+  for (const note of document.querySelectorAll("[data-why-not]"))
+    Object.assign(note, { textContent: spent, hidden: !spent });
 }
 
 follow();

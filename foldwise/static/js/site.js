@@ -57,10 +57,13 @@ document.body.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const explained = xhr.getResponseHeader("Content-Type")?.includes("json");
   toast(explained ? JSON.parse(xhr.responseText).message : "That did not work. Reload the page and try again.");
 });
-document.body.addEventListener("htmx:sendError", () => toast("That was not sent. Check your connection and try again."));
+document.body.addEventListener("htmx:sendError", () =>
+  toast("That was not sent. Check your connection and try again."),
+);
 document.body.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (!detail.successful || !target.dataset.reveal) return;
   const outcome = document.querySelector(target.dataset.reveal);
   const hidden = outcome.getBoundingClientRect().top - innerHeight * 0.55;
-  if (hidden > 0) scrollBy({ top: hidden, behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });
+  if (hidden > 0)
+    scrollBy({ top: hidden, behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });
 });

@@ -28,5 +28,8 @@ target?.addEventListener("input", ({ target: field }) => {
 for (const slider of document.querySelectorAll("input[data-for]")) {
   const number = document.getElementById(slider.dataset.for);
   slider.addEventListener("input", () => (number.value = slider.value));
-  number.addEventListener("input", () => (slider.value = parseFloat(number.value.replace(",", ".")) / (number.value.includes("%") ? 100 : 1)));
+  number.addEventListener(
+    "input",
+    () => (slider.value = parseFloat(number.value.replace(",", ".")) / (number.value.includes("%") ? 100 : 1)),
+  );
 }
