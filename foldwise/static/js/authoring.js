@@ -98,7 +98,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   target.closest("[data-submit-on-change]")?.requestSubmit();
   if (target.matches("select[data-insert]") && target.value) insert(target.value);
-  else if (target.dataset.upload) [...target.files].forEach((file) => upload(file));
+  else if (target.dataset.upload) for (const file of target.files) upload(file);
   else return;
   target.value = "";
 });
@@ -111,7 +111,7 @@ for (const [name, carrier] of [
     const box = event.target.closest("[data-markdown]");
     if (!box || !document.getElementById("image") || !event[carrier].files.length) return;
     event.preventDefault();
-    [...event[carrier].files].forEach((file) => upload(file, box));
+    for (const file of event[carrier].files) upload(file, box);
   });
 }
 

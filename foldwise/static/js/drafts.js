@@ -75,7 +75,8 @@ const isDirty = ({ unsent }) => Object.keys(unsent).length > 0;
 /** Send what is unsent and, with `everything`, fetch what other devices saved. True once all is saved. */
 export function sync(everything = false) {
   // One at a time, so that an old reply cannot undo a newer one.
-  return (sending = Promise.resolve(sending).then(() => exchange(everything)));
+  sending = Promise.resolve(sending).then(() => exchange(everything));
+  return sending;
 }
 
 async function exchange(everything) {
@@ -106,7 +107,10 @@ function acknowledge(id, sent, reply) {
     if (draft.unsent[name]?.[1] === typedAt) delete draft.unsent[name];
   }
   keep(id);
-  if (reply.refused) return (toast(reply.refused), true);
+  if (reply.refused) {
+    toast(reply.refused);
+    return true;
+  }
   show(draft, Object.fromEntries(Object.entries(reply.fields).filter(([name]) => !(name in draft.unsent))));
   const warning = draft.form.querySelector("[data-unreadable]");
   if (warning) Object.assign(warning, { textContent: reply.unreadable, hidden: !reply.unreadable });

@@ -17,7 +17,10 @@ function typeOverSelection(event, view) {
 
 export function edit(area) {
   if (area.hidden) return;
-  const run = () => (area.form.querySelector("[data-shortcut]")?.click(), true);
+  const run = () => {
+    area.form.querySelector("[data-shortcut]")?.click();
+    return true;
+  };
   const view = new cm.EditorView({
     doc: area.value,
     extensions: [

@@ -266,7 +266,9 @@ function matrix(panel) {
     html("tr", {}, head("row", "Actually ill"), cells.slice(0, 2)),
     html("tr", {}, head("row", "Actually healthy"), cells.slice(2)),
   );
-  const show = ({ index }) => cells.forEach((cell, i) => (cell.firstChild.textContent = panel.counts[index][i]));
+  const show = ({ index }) => {
+    for (const [i, cell] of cells.entries()) cell.firstChild.textContent = panel.counts[index][i];
+  };
   return { element: html("div", { class: "lab-panel" }, table), show };
 }
 
@@ -330,7 +332,7 @@ function start(root) {
     const position = positions[index];
     for (const panel of panels) panel.show({ ...position, index, positions, testing });
     root.querySelector(".lab-control b").textContent = position.label;
-    root.querySelectorAll("dd").forEach((reading, i) => (reading.textContent = position.readings[i]));
+    for (const [i, reading] of root.querySelectorAll("dd").entries()) reading.textContent = position.readings[i];
     const spoken = lab.readings.map((name, i) => `${name} ${position.readings[i]}`);
     slider.setAttribute("aria-valuetext", `${position.label}: ${spoken.join(", ")}`);
     // Written only when it changes, or it would be read out at every step.
@@ -340,11 +342,19 @@ function start(root) {
   const panels = lab.panels.map((panel) => (panel.type === "matrix" ? matrix(panel) : plot(panel, dragTo)));
   board.append(...panels.map(({ element }) => element));
   if (lab.panels[0].type === "regions") {
-    board.before(patientSwitch(`${slider.id}-patients`, (chosen) => ((testing = chosen), show())));
+    board.before(
+      patientSwitch(`${slider.id}-patients`, (chosen) => {
+        testing = chosen;
+        show();
+      }),
+    );
   }
   slider.addEventListener("input", show);
   let width;
-  new ResizeObserver(() => width !== (width = board.clientWidth) && requestAnimationFrame(show)).observe(board);
+  new ResizeObserver(() => {
+    if (width !== board.clientWidth) requestAnimationFrame(show);
+    width = board.clientWidth;
+  }).observe(board);
 }
 
 document.querySelectorAll("[data-lab]").forEach(start);

@@ -6,10 +6,11 @@ let katexLoaded;
 function loadKatex() {
   const add = (tag, attributes) =>
     new Promise((onload) => document.head.append(Object.assign(document.createElement(tag), attributes, { onload })));
-  return (katexLoaded ??= Promise.all([
+  katexLoaded ??= Promise.all([
     add("link", { rel: "stylesheet", href: asset("vendor/katex.css") }),
     add("script", { src: asset("vendor/katex.js") }),
-  ]));
+  ]);
+  return katexLoaded;
 }
 
 async function typeset(element) {
