@@ -1,4 +1,4 @@
-"""What all kinds of question share: from fields to a result, and checking an author's work."""
+"""What all kinds of question share: marking submitted fields, and checking an author's question."""
 
 import re
 from abc import abstractmethod
@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from exercises import arithmetic, markup
 from exercises.kinds.base import Entry, Kind
-from exercises.kinds.questions.readings import VERDICTS, WHOLE, Fields, Judgement, Readings, outcome
+from exercises.kinds.questions.readings import VERDICTS, WHOLE, Fields, Judgement, ParsedFields, outcome
 from exercises.kinds.questions.sheet import Sheet, figures, render
 from grader.generating import paragraphs
 from grader.questions import Figure, Question, Response
@@ -25,7 +25,7 @@ Known = dict[str, float]
 
 
 def _split(answer: str, width: int) -> list[str]:
-    """One answer as `width` of them, if some separator makes that many without cutting brackets open."""
+    """Split an answer into `width` answers, if some separator gives that many and cuts no brackets open."""
     for separator in (r"[;|\n]", r",\s", ",", r"\s", r"[\s;,|()\[\]]"):
         pieces = [piece.strip() for piece in re.split(separator, answer) if piece.strip()]
         closed = all(
@@ -36,8 +36,8 @@ def _split(answer: str, width: int) -> list[str]:
     return [answer]
 
 
-class QuestionKind(Kind[Q, Readings]):
-    """A kind fills in the methods under "For each kind"; everything above them is for callers."""
+class QuestionKind(Kind[Q, ParsedFields]):
+    """The base of every kind of question. Subclasses implement the methods under "For each kind"."""
 
     heading = "Right answer"
 
@@ -45,19 +45,19 @@ class QuestionKind(Kind[Q, Readings]):
         marks = {mark.field: mark for mark in result.marks} if result else {}
         return self.ask(question, Sheet(uid, entry.fields, marks))
 
-    def parse(self, question: Q, entry: Entry) -> Readings:
-        readings = self.read(question, entry.fields)
+    def parse(self, question: Q, entry: Entry) -> ParsedFields:
+        parsed = self.read(question, entry.fields)
         if errors := [
             f"{each.label}: {each.error}" if each.label else each.error
-            for each in readings.values()
+            for each in parsed.values()
             if each.error
         ]:
             raise Unreadable(" ".join(errors[:3]))
-        if all(each.value is None for each in readings.values()):
+        if all(each.value is None for each in parsed.values()):
             raise Unreadable("The answer is empty.")
-        return readings
+        return parsed
 
-    def mark(self, question: Q, answer: Readings, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: Q, answer: ParsedFields, context: "GradingContext | None" = None) -> Result:
         share, marks = self.assess(question, answer, {})
         return Result(
             verdict="graded",
@@ -76,15 +76,18 @@ class QuestionKind(Kind[Q, Readings]):
         return render("explanation", heading=self.heading, worked=self.worked(question))
 
     def key(self, question: Q) -> Entry:
-        """An entry that earns full marks, as a student would type it."""
+        """Return an entry that earns full marks, as a student would type it."""
         return Entry(self.key_fields(question))
 
     def foreseen(self, question: Q) -> list[tuple[Response, Entry]]:
-        """An entry for each named mistake or foreseen response, with everything else right."""
-        return [(response, Entry(fields)) for response, fields in self.slips(question)]
+        """Return an entry for each named mistake or foreseen response, with everything else right."""
+        return [(response, Entry(fields)) for response, fields in self.response_fields(question)]
 
     def typed(self, question: Q, answers: Sequence[str]) -> Entry:
-        """The entry for answers given on a command line, one for each field. May raise `Unreadable`."""
+        """Return the entry for answers given on a command line, one for each field.
+
+        May raise `Unreadable`.
+        """
         width = self.width(question)
         if len(answers) == 1 and width > 1:
             answers = _split(answers[0], width)
@@ -93,11 +96,14 @@ class QuestionKind(Kind[Q, Readings]):
         return Entry(self.fill(question, [*answers, *[""] * (width - len(answers))]))
 
     def problems(self, question: Q) -> list[str]:
-        """What is wrong with a question that its schema accepts."""
+        """Return what is wrong with a question that its schema accepts."""
         return list(self.check(question, {}))
 
     def cautions(self, question: Q) -> list[str]:
-        """What is allowed, as an imported bank may need it, but lets a guess pay."""
+        """Return warnings about what rewards guessing.
+
+        It is allowed, because an imported bank may need it.
+        """
         return []
 
     # Steps that a question in several parts also takes for each part.
@@ -121,13 +127,13 @@ class QuestionKind(Kind[Q, Readings]):
             figures(question.solution_figures),
         )
 
-    def assess(self, question: Q, readings: Readings, known: Known) -> Judgement:
-        share, marks = self.judge(question, readings, known)
+    def assess(self, question: Q, parsed: ParsedFields, known: Known) -> Judgement:
+        share, marks = self.judge(question, parsed, known)
         if share < 1 and not question.partial_credit:
             share = 0
             if len(marks) == 1:
                 marks[0].share = 0
-        answered = any(each.value is not None for each in readings.values())
+        answered = any(each.value is not None for each in parsed.values())
         if answered and question.feedback and (said := getattr(question.feedback, outcome(share))):
             if len(marks) > 1 and marks[-1].field != WHOLE:
                 marks.append(Mark(field=WHOLE, share=share))
@@ -140,7 +146,7 @@ class QuestionKind(Kind[Q, Readings]):
         yield from figure_flaws([*question.figures, *question.solution_figures])
         if self.trial(question, self.key_fields(question)).share < 1:
             yield "Its own key does not earn full marks."
-        for response, fields in self.slips(question):
+        for response, fields in self.response_fields(question):
             if not response.mistake:
                 continue
             share, marks = self.trial(question, fields)
@@ -156,36 +162,36 @@ class QuestionKind(Kind[Q, Readings]):
 
     @abstractmethod
     def inputs(self, question: Q, sheet: Sheet) -> SafeString:
-        """The fields, filled in and marked. Nothing in them may depend on the key."""
+        """Return the HTML of the fields, filled in and marked. Nothing in it may depend on the key."""
 
     @abstractmethod
-    def read(self, question: Q, fields: Fields) -> Readings:
-        """A reading for every field, answered or not."""
+    def read(self, question: Q, fields: Fields) -> ParsedFields:
+        """Parse every field, answered or not."""
 
     @abstractmethod
-    def judge(self, question: Q, readings: Readings, known: Known) -> Judgement:
-        """The share earned and each field's mark. Adds the student's named answers to `known`."""
+    def judge(self, question: Q, parsed: ParsedFields, known: Known) -> Judgement:
+        """Return the share earned and each field's mark, and add the student's named answers to `known`."""
 
     @abstractmethod
     def reveal(self, question: Q) -> SafeString:
-        """The key, to be read."""
+        """Return the key as HTML."""
 
     @abstractmethod
     def key_fields(self, question: Q) -> dict[str, str]:
-        """The key, to be typed."""
+        """Return the key as the fields that a student would submit."""
 
     @abstractmethod
     def fill(self, question: Q, answers: Sequence[str]) -> dict[str, str]:
-        """The fields for exactly `width` answers from a command line."""
+        """Return the fields for exactly `width` answers from a command line."""
 
     def width(self, question: Q) -> int:
         return 1
 
-    def slips(self, question: Q) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Q) -> Iterator[tuple[Response, dict[str, str]]]:
         return iter(())
 
     def flaws(self, question: Q, known: Known) -> Iterator[str]:
-        """Problems particular to the kind. Adds the key's named answers to `known`."""
+        """Yield the problems that are particular to this kind, and add the key's named answers to `known`."""
         return iter(())
 
     def summary(self, share: float, marks: list[Mark]) -> str:
@@ -207,7 +213,7 @@ def repeats(what: str, things: Sequence[Any]) -> Iterator[str]:
 
 
 def declare(name: str, value: float, known: Known) -> Iterator[str]:
-    """Add a named answer to `known`, and say what is wrong with its name."""
+    """Add a named answer to `known`, and yield any problem with its name."""
     if not name:
         return
     if not arithmetic.NAME.fullmatch(name):

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Readings
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedFields
 from exercises.kinds.questions.sheet import Sheet
 from grader.questions import Choice, Response
 
@@ -23,11 +23,11 @@ class ChoiceKind(QuestionKind[Choice]):
         buttons = [(ANSWER, str(value)) for value in range(1, len(question.options) + 1)]
         return options.listed(question.options, sheet, "radio", "Choose one.", buttons)
 
-    def read(self, question: Choice, fields: Fields) -> Readings:
+    def read(self, question: Choice, fields: Fields) -> ParsedFields:
         return {ANSWER: options.picked(fields.get(ANSWER, ""), [each.text for each in question.options])}
 
-    def judge(self, question: Choice, readings: Readings, known: Known) -> Judgement:
-        answer = readings[ANSWER]
+    def judge(self, question: Choice, parsed: ParsedFields, known: Known) -> Judgement:
+        answer = parsed[ANSWER]
         if answer.value is None:
             return Judgement.of(answer.mark(ANSWER))
         option = question.options[answer.value]
@@ -35,7 +35,7 @@ class ChoiceKind(QuestionKind[Choice]):
         return Judgement.of(answer.mark(ANSWER, share, option.feedback, option.mistake))
 
     def reveal(self, question: Choice) -> SafeString:
-        return options.right_ones(question.options)
+        return options.render_key(question.options)
 
     def key_fields(self, question: Choice) -> dict[str, str]:
         return {ANSWER: str([option.right for option in question.options].index(True) + 1)}
@@ -43,7 +43,7 @@ class ChoiceKind(QuestionKind[Choice]):
     def fill(self, question: Choice, answers: Sequence[str]) -> dict[str, str]:
         return {ANSWER: options.named(answers[0], [option.text for option in question.options])}
 
-    def slips(self, question: Choice) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Choice) -> Iterator[tuple[Response, dict[str, str]]]:
         for value, option in enumerate(question.options, 1):
             if options.foreseen(option):
                 yield option, {ANSWER: str(value)}

@@ -1,4 +1,4 @@
-"""Any number of options. The boxes are marked together, as a mark for each would give the key away."""
+"""Choosing any number of options. The boxes are marked together, as a mark for each would reveal the key."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet
 from grader.generating import paragraphs
 from grader.questions import Choices, Option, Response
@@ -32,7 +32,10 @@ def _share(question: Choices, ticked: Sequence[Option]) -> float:
 
 
 def _rule(question: Choices) -> str:
-    """How ticks are marked. What one costs would tell how many boxes are right."""
+    """Return the sentence that explains how ticks are marked.
+
+    It omits what one tick costs, which would tell how many boxes are right.
+    """
     if not question.partial_credit:
         return "Every box must be right to earn marks."
     if not question.weighted:
@@ -52,18 +55,20 @@ class ChoicesKind(QuestionKind[Choices]):
         boxes = [(_box(value), TICKED) for value in range(1, len(question.options) + 1)]
         return options.listed(question.options, sheet, "checkbox", legend, boxes)
 
-    def read(self, question: Choices, fields: Fields) -> Readings:
+    def read(self, question: Choices, fields: Fields) -> ParsedFields:
         ticked = [option for value, option in enumerate(question.options, 1) if fields.get(_box(value))]
-        return {ANSWER: Reading(value=ticked or None, read_as="; ".join(option.text for option in ticked))}
+        return {
+            ANSWER: ParsedField(value=ticked or None, read_as="; ".join(option.text for option in ticked))
+        }
 
-    def judge(self, question: Choices, readings: Readings, known: Known) -> Judgement:
-        ticked = readings[ANSWER].value or []
+    def judge(self, question: Choices, parsed: ParsedFields, known: Known) -> Judgement:
+        ticked = parsed[ANSWER].value or []
         feedback = paragraphs(*dict.fromkeys(option.feedback for option in ticked))
         mistake = next((option.mistake for option in ticked if option.mistake), "")
-        return Judgement.of(readings[ANSWER].mark(ANSWER, _share(question, ticked), feedback, mistake))
+        return Judgement.of(parsed[ANSWER].mark(ANSWER, _share(question, ticked), feedback, mistake))
 
     def reveal(self, question: Choices) -> SafeString:
-        return options.right_ones(question.options)
+        return options.render_key(question.options)
 
     def key_fields(self, question: Choices) -> dict[str, str]:
         return {_box(value): TICKED for value, option in enumerate(question.options, 1) if option.right}
@@ -75,7 +80,7 @@ class ChoicesKind(QuestionKind[Choices]):
         texts = [option.text for option in question.options]
         return {_box(value): TICKED for each in answers for value in options.all_named(each, texts) if value}
 
-    def slips(self, question: Choices) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Choices) -> Iterator[tuple[Response, dict[str, str]]]:
         for value, option in enumerate(question.options, 1):
             if options.foreseen(option):
                 yield option, self.key_fields(question) | {_box(value): TICKED}

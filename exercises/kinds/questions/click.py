@@ -10,7 +10,7 @@ from exercises import markup
 from exercises.arithmetic import written
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
 from exercises.kinds.questions.number import read_number
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet, data_table, image, render
 from grader.questions import Click, Region, Response
 
@@ -22,7 +22,7 @@ def _holds(region: Region, point: Point) -> bool:
 
 
 def _clipped(question: Click, region: Region) -> tuple[Point, Point]:
-    """The lower left and upper right corners of as much of a region as the axes show."""
+    """Return the lower left and upper right corners of the part of a region that the axes show."""
     axes = question.axes
     low = max(region.x[0], axes.x[0]), max(region.y[0], axes.y[0])
     return low, (min(region.x[1], axes.x[1]), min(region.y[1], axes.y[1]))
@@ -38,7 +38,7 @@ def _typed(point: Point) -> dict[str, str]:
 
 
 def _on_picture(question: Click, point: Point) -> Point:
-    """Per cent of the picture's width and height, from its upper left."""
+    """Return a point's position in per cent of the picture's width and height, from its upper left."""
 
     def along(value: float, axis: Point, frame: Point) -> float:
         return 100 * (frame[0] + (value - axis[0]) / (axis[1] - axis[0]) * (frame[1] - frame[0]))
@@ -56,21 +56,23 @@ def _extent(question: Click) -> str:
     return _bounds(question, *_clipped(question, question.axes))
 
 
-def _point(question: Click, x_text: str, y_text: str) -> Reading:
+def _point(question: Click, x_text: str, y_text: str) -> ParsedField:
     x = read_number(x_text, question.x_label, wording=question.x_label)
     y = read_number(y_text, question.y_label, wording=question.y_label)
     if question.x_only:
-        y = Reading(value=None if x.value is None else sum(question.axes.y) / 2)
+        y = ParsedField(value=None if x.value is None else sum(question.axes.y) / 2)
     if x.error or y.error:
         return x if x.error else y
     if x.value is None and y.value is None:
-        return Reading()
+        return ParsedField()
     if x.value is None or y.value is None:
-        return Reading(x.label if x.value is None else y.label, error="A point needs both of its numbers.")
+        return ParsedField(
+            x.label if x.value is None else y.label, error="A point needs both of its numbers."
+        )
     if not _holds(question.axes, (x.value, y.value)):
-        return Reading(error=f"That point is off the plot, which shows {_extent(question)}.")
+        return ParsedField(error=f"That point is off the plot, which shows {_extent(question)}.")
     read_as = x.read_as if question.x_only else f"({x.read_as}, {y.read_as})"
-    return Reading(value=(x.value, y.value), read_as=read_as)
+    return ParsedField(value=(x.value, y.value), read_as=read_as)
 
 
 def _response(question: Click, point: Point) -> Response:
@@ -107,11 +109,11 @@ class ClickKind(QuestionKind[Click]):
             remarks=sheet.remarks(ANSWER),
         )
 
-    def read(self, question: Click, fields: Fields) -> Readings:
+    def read(self, question: Click, fields: Fields) -> ParsedFields:
         return {ANSWER: _point(question, fields.get("x", ""), fields.get("y", ""))}
 
-    def judge(self, question: Click, readings: Readings, known: Known) -> Judgement:
-        answer = readings[ANSWER]
+    def judge(self, question: Click, parsed: ParsedFields, known: Known) -> Judgement:
+        answer = parsed[ANSWER]
         response = _response(question, answer.value) if answer.value else Response()
         return Judgement.of(answer.mark_as(ANSWER, response))
 
@@ -139,7 +141,7 @@ class ClickKind(QuestionKind[Click]):
     def fill(self, question: Click, answers: Sequence[str]) -> dict[str, str]:
         return {"x": answers[0], "y": answers[1]}
 
-    def slips(self, question: Click) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Click) -> Iterator[tuple[Response, dict[str, str]]]:
         for response in question.responses:
             # A near miss is often a region around the target.
             tries = [

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.arithmetic import visible
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import NOTHING, Sheet, figures, render
 from grader.questions import Essay
 from grader.results import Result
@@ -38,15 +38,15 @@ class EssayKind(QuestionKind[Essay]):
             commented=bool(remarks and sheet.value(ANSWER).strip()),
         )
 
-    def read(self, question: Essay, fields: Fields) -> Readings:
+    def read(self, question: Essay, fields: Fields) -> ParsedFields:
         text = fields.get(ANSWER, "").replace("\r\n", "\n")
         if len(text) > MAX_ESSAY:
-            # It keeps its value, so that one handed in by the clock still reaches a marker.
+            # Keep the text, so that an essay that is handed in when time runs out still reaches a marker.
             error = f"That is {len(text):,} characters long, and the limit is {MAX_ESSAY:,}."
-            return {ANSWER: Reading(value=text, error=error)}
-        return {ANSWER: Reading(value=text if visible(text) else None)}
+            return {ANSWER: ParsedField(value=text, error=error)}
+        return {ANSWER: ParsedField(value=text if visible(text) else None)}
 
-    def mark(self, question: Essay, answer: Readings, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: Essay, answer: ParsedFields, context: "GradingContext | None" = None) -> Result:
         if answer[ANSWER].value is None:
             return super().mark(question, answer)
         return Result(
@@ -57,8 +57,8 @@ class EssayKind(QuestionKind[Essay]):
             spends_attempt=True,
         )
 
-    def judge(self, question: Essay, readings: Readings, known: Known) -> Judgement:
-        return Judgement.of(readings[ANSWER].mark(ANSWER))
+    def judge(self, question: Essay, parsed: ParsedFields, known: Known) -> Judgement:
+        return Judgement.of(parsed[ANSWER].mark(ANSWER))
 
     def explain(self, question: Essay, result: Result | None) -> SafeString:
         if not (question.solution or question.solution_figures):

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from exercises.kinds.questions.base import Known, QuestionKind, declare, repeats
 from exercises.kinds.questions.number import is_whole, places, read_number, rounded, within
-from exercises.kinds.questions.readings import WHOLE, Fields, Judgement, Readings
+from exercises.kinds.questions.readings import WHOLE, Fields, Judgement, ParsedFields
 from exercises.kinds.questions.sheet import NOTHING, Sheet, joined, render
 from exercises.markup import plain
 from grader.questions import Grid, Response
@@ -16,20 +16,20 @@ from grader.results import Mark
 
 
 def _labels(question: Grid) -> dict[str, str]:
-    """Each cell's field and what to call it, row by row."""
+    """Return each cell's field and what to call it, row by row."""
     rows = [f"{question.row_axis} {row}".strip() for row in question.rows]
     columns = [f"{question.column_axis} {column}".strip() for column in question.columns]
     cells = product(enumerate(rows, 1), enumerate(columns, 1))
     return {f"cell{r}-{c}": f"{row}, {column}" for (r, row), (c, column) in cells}
 
 
-def _agreement(question: Grid, readings: Readings, cells: list[list[float]]) -> list[bool]:
+def _agreement(question: Grid, parsed: ParsedFields, cells: list[list[float]]) -> list[bool]:
     def fits(value: float, target: float) -> bool:
-        # A count is exact: 0.4 is no way to write 0.
+        # A count must be exact: 0.4 is not accepted as 0.
         count = question.decimals == 0 and is_whole(target)
         return within(value, target, 0 if count else 0.5 * 10.0**-question.decimals)
 
-    pairs = zip(readings.values(), chain(*cells), strict=True)
+    pairs = zip(parsed.values(), chain(*cells), strict=True)
     return [each.value is not None and fits(each.value, target) for each, target in pairs]
 
 
@@ -39,7 +39,7 @@ def _typed(question: Grid, cells: list[list[float]]) -> dict[str, str]:
 
 
 def _cell(sheet: Sheet, field: str, label: str) -> SafeString:
-    # A plain count has only one reading, and a cell has little room.
+    # A plain count is unambiguous and a cell has little room, so do not repeat how it was read.
     read_as = NOTHING if sheet.value(field).isdecimal() else sheet.read_as(field)
     return joined([sheet.box(field, plain(label)), sheet.badge(field), read_as, sheet.remarks(field)])
 
@@ -66,7 +66,7 @@ class GridKind(QuestionKind[Grid]):
         hint = f"Round to {places(question.decimals)}." if question.decimals else "Give whole numbers."
         return _table(question, [_cell(sheet, *each) for each in _labels(question).items()], hint=hint)
 
-    def read(self, question: Grid, fields: Fields) -> Readings:
+    def read(self, question: Grid, fields: Fields) -> ParsedFields:
         return {
             field: read_number(
                 fields.get(field, ""), label, whole=question.decimals == 0, wording=question.prompt
@@ -74,17 +74,17 @@ class GridKind(QuestionKind[Grid]):
             for field, label in _labels(question).items()
         }
 
-    def judge(self, question: Grid, readings: Readings, known: Known) -> Judgement:
+    def judge(self, question: Grid, parsed: ParsedFields, known: Known) -> Judgement:
         for name, each, key in zip(
-            chain(*question.names), readings.values(), chain(*question.cells), strict=False
+            chain(*question.names), parsed.values(), chain(*question.cells), strict=False
         ):
             known[name] = key if each.value is None else each.value
-        right = _agreement(question, readings, question.cells)
+        right = _agreement(question, parsed, question.cells)
         marks = [
-            each.mark(field, float(fits)) for (field, each), fits in zip(readings.items(), right, strict=True)
+            each.mark(field, float(fits)) for (field, each), fits in zip(parsed.items(), right, strict=True)
         ]
         share = sum(right) / len(right)
-        met = (each for each in question.responses if all(_agreement(question, readings, each.cells)))
+        met = (each for each in question.responses if all(_agreement(question, parsed, each.cells)))
         if share < 1 and (response := next(met, None)):
             share = max(share, response.credit)
             marks.append(Mark(field=WHOLE, share=share, feedback=response.feedback, mistake=response.mistake))
@@ -102,7 +102,7 @@ class GridKind(QuestionKind[Grid]):
     def fill(self, question: Grid, answers: Sequence[str]) -> dict[str, str]:
         return dict(zip(_labels(question), answers, strict=True))
 
-    def slips(self, question: Grid) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Grid) -> Iterator[tuple[Response, dict[str, str]]]:
         for response in question.responses:
             yield response, _typed(question, response.cells)
 

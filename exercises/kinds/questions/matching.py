@@ -1,4 +1,4 @@
-"""Each thing on the left takes one from the right."""
+"""Matching each entry on the left with one on the right."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind, repeats
-from exercises.kinds.questions.readings import Fields, Judgement, Readings
+from exercises.kinds.questions.readings import Fields, Judgement, ParsedFields
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Matching, Pair
 
@@ -39,18 +39,18 @@ class MatchingKind(QuestionKind[Matching]):
         ]
         return render("matching", prompt=sheet.id("prompt"), legend=legend, rows=rows)
 
-    def read(self, question: Matching, fields: Fields) -> Readings:
+    def read(self, question: Matching, fields: Fields) -> ParsedFields:
         offered = _offered(question)
         return {
             field: options.picked(fields.get(field, ""), offered, pair.left)
             for field, pair in _rows(question).items()
         }
 
-    def judge(self, question: Matching, readings: Readings, known: Known) -> Judgement:
+    def judge(self, question: Matching, parsed: ParsedFields, known: Known) -> Judgement:
         marks = []
         for field, pair in _rows(question).items():
-            right = readings[field].read_as == pair.right
-            marks.append(readings[field].mark(field, float(right), "" if right else pair.feedback))
+            right = parsed[field].read_as == pair.right
+            marks.append(parsed[field].mark(field, float(right), "" if right else pair.feedback))
         return Judgement(sum(mark.share for mark in marks) / len(marks), marks)
 
     def reveal(self, question: Matching) -> SafeString:
@@ -65,7 +65,7 @@ class MatchingKind(QuestionKind[Matching]):
         return len(question.pairs)
 
     def fill(self, question: Matching, answers: Sequence[str]) -> dict[str, str]:
-        # Letters count through what the typist sees: a variant, or else the author's file.
+        # Letters follow the order that the person sees: the variant's, or else that of the author's file.
         in_file = [*(pair.right for pair in question.pairs), *question.distractors]
         listed = question.shown or list(dict.fromkeys(in_file))
         return {

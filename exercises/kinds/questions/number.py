@@ -10,7 +10,14 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.arithmetic import evaluate, written
 from exercises.kinds.questions.base import Known, QuestionKind, declare
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings, reading
+from exercises.kinds.questions.readings import (
+    ANSWER,
+    Fields,
+    Judgement,
+    ParsedField,
+    ParsedFields,
+    parse_field,
+)
 from exercises.kinds.questions.sheet import Sheet, render
 from exercises.kinds.questions.units import measure
 from grader.generating import fixed
@@ -49,12 +56,12 @@ def rounded(value: float, decimals: int | None) -> str:
 
 def read_number(
     text: str, label: str = "", *, whole: bool = False, unit: str = "", wording: str = ""
-) -> Reading:
+) -> ParsedField:
     def number(typed: str) -> tuple[float, str]:
         value = measure(typed, unit, wording, whole=whole)
         return value, f"{written(value, 10)} {unit}".strip()
 
-    return reading(text, number, label)
+    return parse_field(text, number, label)
 
 
 def tolerance(question: Number, target: float) -> float:
@@ -68,7 +75,7 @@ def tolerance(question: Number, target: float) -> float:
 
 
 def precision(question: Number) -> str:
-    """What the form asks for. It must not depend on the key."""
+    """Return the sentence that says how precisely to answer. It must not depend on the key."""
     if question.decimals is not None:
         return f"Round to {places(question.decimals)}." if question.decimals else "Give a whole number."
     if question.tolerance is None:
@@ -87,12 +94,12 @@ def _meets(question: Number, value: float, response: NumberResponse) -> bool:
 
 
 def _is_rounding_of(key: float, value: float) -> bool:
-    # A guess would often meet the key at one decimal place.
+    # Start at two decimal places, because a guess would often match the key at one.
     return value != 0 and any(within(value, float(fixed(key, decimals)), 0) for decimals in range(2, 13))
 
 
 def _near_miss(question: Number, value: float) -> Response:
-    """What any number question can say of a wrong answer that its author did not foresee."""
+    """Return general feedback for a wrong answer that matches none of the author's responses."""
     key = question.answer
     if not _fits(question, 0, key) and any(_fits(question, value * by, key) for by in (100, 0.01)):
         return WRONG_SCALE
@@ -111,7 +118,7 @@ def _response(question: Number, value: float, known: Known) -> Response:
     if _fits(question, value, question.answer):
         return RIGHT
     if question.follows:
-        # The student's own figures may leave nothing to follow, as when they divide by zero.
+        # The student's earlier answers may make the formula fail, as when it divides by zero.
         with suppress(Unreadable):
             if _fits(question, value, evaluate(question.follows, names=known)):
                 return FOLLOWED
@@ -134,16 +141,16 @@ class NumberKind(QuestionKind[Number]):
             remarks=sheet.remarks(ANSWER),
         )
 
-    def read(self, question: Number, fields: Fields) -> Readings:
-        # Asked for decimals, someone who types 1,000 for a key of 1 may well mean it.
+    def read(self, question: Number, fields: Fields) -> ParsedFields:
+        # Where decimals are asked for, 1,000 for a key of 1 may well be written with a decimal comma.
         whole = question.decimals == 0 or (
             is_whole(question.answer) and (question.decimals is None or abs(question.answer) >= 1000)
         )
         typed = fields.get(ANSWER, "")
         return {ANSWER: read_number(typed, whole=whole, unit=question.unit, wording=question.prompt)}
 
-    def judge(self, question: Number, readings: Readings, known: Known) -> Judgement:
-        answer = readings[ANSWER]
+    def judge(self, question: Number, parsed: ParsedFields, known: Known) -> Judgement:
+        answer = parsed[ANSWER]
         response = Response() if answer.value is None else _response(question, answer.value, known)
         if question.name:
             known[question.name] = question.answer if answer.value is None else answer.value
@@ -168,7 +175,7 @@ class NumberKind(QuestionKind[Number]):
     def fill(self, question: Number, answers: Sequence[str]) -> dict[str, str]:
         return {ANSWER: answers[0]}
 
-    def slips(self, question: Number) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Number) -> Iterator[tuple[Response, dict[str, str]]]:
         for response in question.responses:
             # A range that earns part marks often has the key at its centre.
             reach = response.tolerance or 0

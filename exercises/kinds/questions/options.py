@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 
 from exercises import markup
 from exercises.kinds.questions.base import figure_flaws, repeats
-from exercises.kinds.questions.readings import ANSWER, Reading, reading
+from exercises.kinds.questions.readings import ANSWER, ParsedField, parse_field
 from exercises.kinds.questions.sheet import NOTHING, Sheet, data_table, image, render
 from grader.questions import Choice, Choices, Option
 from grader.results import Unreadable
@@ -29,12 +29,15 @@ def shuffled(question: WithOptions, rng: Random) -> WithOptions:
 
 
 def letter(index: int) -> str:
-    """A to Z, then AA."""
+    """Return the letter for an index: A to Z, then AA."""
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def menu_texts(texts: Sequence[str]) -> tuple[list[str], SafeString]:
-    """What a drop-down lists, and a legend for it: it cannot show maths or markup, so then it has letters."""
+    """Return a drop-down's texts and its legend.
+
+    A drop-down cannot show maths or markup, so for those it lists letters and the legend has the texts.
+    """
     rendered = [markup.inline(text) for text in texts]
     if not any("<" in each for each in rendered):
         return [unescape(each) for each in rendered], NOTHING
@@ -42,19 +45,19 @@ def menu_texts(texts: Sequence[str]) -> tuple[list[str], SafeString]:
     return [letter(index) for index in range(len(texts))], format_html('<ol type="A">{}</ol>', items)
 
 
-def picked(value: str, texts: Sequence[str], label: str = "") -> Reading:
-    """The position that a radio button or drop-down sent."""
+def picked(value: str, texts: Sequence[str], label: str = "") -> ParsedField:
+    """Parse the position that a radio button or drop-down sent."""
 
     def position(sent: str) -> tuple[int, str]:
         if not sent.isdecimal() or not 1 <= int(sent) <= len(texts):
             raise Unreadable("That is not one of the options.")
         return int(sent) - 1, texts[int(sent) - 1]
 
-    return reading(value, position, label)
+    return parse_field(value, position, label)
 
 
 def named(answer: str, texts: Sequence[str]) -> str:
-    """The value that a form would send for an option given by its text, its letter or its start."""
+    """Return the value that a form would send for an option given by its text, its letter or its start."""
     if not (answer := answer.strip()):
         return ""
     wanted = answer.casefold()
@@ -71,7 +74,7 @@ def named(answer: str, texts: Sequence[str]) -> str:
 
 
 def all_named(answer: str, texts: Sequence[str]) -> list[str]:
-    """As `named`, for one option or a list of them."""
+    """Return the form values for one option or a list of options, each given as `named` accepts it."""
     try:
         return [named(answer, texts)]
     except Unreadable:
@@ -82,7 +85,7 @@ def all_named(answer: str, texts: Sequence[str]) -> list[str]:
 def listed(
     options: Sequence[Option], sheet: Sheet, control: str, legend: str, sent: Sequence[tuple[str, str]]
 ) -> SafeString:
-    """Radio buttons or tick boxes. `sent` holds the field and the value that each one sends."""
+    """Render radio buttons or tick boxes. `sent` holds the field and the value that each one sends."""
     return render(
         "choice",
         type=control,
@@ -104,7 +107,7 @@ def listed(
 
 
 def _shown(option: Option) -> dict[str, SafeString]:
-    """What of an option a form may see."""
+    """Return the parts of an option that a form may show."""
     if not option.figure:
         return {"text": markup.inline(option.text)}
     return {
@@ -115,7 +118,7 @@ def _shown(option: Option) -> dict[str, SafeString]:
     }
 
 
-def right_ones(options: Sequence[Option]) -> SafeString:
+def render_key(options: Sequence[Option]) -> SafeString:
     items = [
         (markup.inline(each.text), image(each.figure) if each.figure else "")
         for each in options

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind, repeats
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Reading, Readings
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Ordering
 from grader.results import Unreadable
@@ -27,7 +27,7 @@ def _places(question: Ordering) -> list[str]:
 
 
 def _advice(question: Ordering, order: list[str], swapped: list[tuple[str, str]]) -> str:
-    """Names one item and not where it belongs, as feedback shows before the key does."""
+    """Return feedback that names one misplaced item but not its place, as it shows before the key does."""
     said = ["Give every item a place."] if len(order) < len(question.items) else []
     if swapped:
         counts = Counter(chain(*swapped))
@@ -59,7 +59,7 @@ class OrderingKind(QuestionKind[Ordering]):
             remarks=sheet.remarks(ANSWER),
         )
 
-    def read(self, question: Ordering, fields: Fields) -> Readings:
+    def read(self, question: Ordering, fields: Fields) -> ParsedFields:
         placed: dict[int, str] = {}
         places = _places(question)
         for field, item in _items(question).items():
@@ -67,19 +67,19 @@ class OrderingKind(QuestionKind[Ordering]):
             if place.error:
                 return {ANSWER: place}
             if place.value in placed:
-                return {ANSWER: Reading(error=f"Two items are in place {place.read_as}.")}
+                return {ANSWER: ParsedField(error=f"Two items are in place {place.read_as}.")}
             if place.value is not None:
                 placed[place.value] = item
         order = [placed[place] for place in sorted(placed)]
-        return {ANSWER: Reading(value=order or None, read_as="; ".join(order))}
+        return {ANSWER: ParsedField(value=order or None, read_as="; ".join(order))}
 
-    def judge(self, question: Ordering, readings: Readings, known: Known) -> Judgement:
-        order = readings[ANSWER].value or []
+    def judge(self, question: Ordering, parsed: ParsedFields, known: Known) -> Judgement:
+        order = parsed[ANSWER].value or []
         rank = {item: index for index, item in enumerate(question.items)}
         swapped = [(first, second) for first, second in combinations(order, 2) if rank[first] > rank[second]]
         # Pairs in order less pairs out of order (Kendall's tau), so that a guess earns little.
         share = max(0, (comb(len(order), 2) - 2 * len(swapped)) / comb(len(question.items), 2))
-        return Judgement.of(readings[ANSWER].mark(ANSWER, share, _advice(question, order, swapped)))
+        return Judgement.of(parsed[ANSWER].mark(ANSWER, share, _advice(question, order, swapped)))
 
     def reveal(self, question: Ordering) -> SafeString:
         items = format_html_join("", "<li>{}</li>", zip(map(markup.inline, question.items)))
@@ -92,7 +92,7 @@ class OrderingKind(QuestionKind[Ordering]):
         return len(question.items)
 
     def fill(self, question: Ordering, answers: Sequence[str]) -> dict[str, str]:
-        # Letters count through what the typist sees: a variant, or else the author's file.
+        # Letters follow the order that the person sees: the variant's, or else that of the author's file.
         listed = question.shown or question.items
         given = [listed[int(options.named(each, listed)) - 1] for each in answers if each.strip()]
         if len(set(given)) < len(given):

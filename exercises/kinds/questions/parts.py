@@ -4,7 +4,7 @@ from random import Random
 
 from django.utils.safestring import SafeString
 
-from exercises.kinds.questions.composite import CompositeKind, Member
+from exercises.kinds.questions.composite import CompositeKind, Subquestion
 from exercises.kinds.questions.options import letter
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Parts
@@ -14,9 +14,9 @@ class PartsKind(CompositeKind[Parts]):
     name = "parts"
     schema = Parts
 
-    def members(self, question: Parts) -> list[Member]:
+    def subquestions(self, question: Parts) -> list[Subquestion]:
         return [
-            Member(f"part{index + 1}-", f"Part {letter(index).lower()}", self.kinds[part.kind], part)
+            Subquestion(f"part{index + 1}-", f"Part {letter(index).lower()}", self.kinds[part.kind], part)
             for index, part in enumerate(question.parts)
         ]
 
@@ -33,6 +33,6 @@ class PartsKind(CompositeKind[Parts]):
                     self.weight(question, part),
                     part.kind.ask(part.question, sheet.within(part.prefix)),
                 )
-                for part in self.members(question)
+                for part in self.subquestions(question)
             ],
         )

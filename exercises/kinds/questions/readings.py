@@ -1,4 +1,4 @@
-"""What was read from each field of an entry, and what it earned."""
+"""The parsed fields of an entry, and the marks that they earn."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,17 +9,17 @@ from grader.questions import Response
 from grader.results import Mark, Unreadable
 
 MAX_FIELD = 500
-# The only field of a kind that has one.
+# The field's name in a kind that has only one.
 ANSWER = "answer"
-# The mark that carries what is said of several fields together.
+# The name of the mark that carries feedback on several fields together.
 WHOLE = "whole"
 
 Fields = Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One field. It has no value if it was left blank or has an error."""
+class ParsedField:
+    """One parsed field. Its value is None if it was left blank or has an error."""
 
     label: str = ""
     value: Any = None
@@ -35,7 +35,7 @@ class Reading:
         return self.mark(field, response.credit, response.feedback, response.mistake)
 
 
-Readings = dict[str, Reading]
+ParsedFields = dict[str, ParsedField]
 
 
 class Judgement(NamedTuple):
@@ -47,16 +47,16 @@ class Judgement(NamedTuple):
         return cls(mark.share, [mark])
 
 
-def reading(text: str, reader: Callable[[str], tuple[Any, str]], label: str = "") -> Reading:
-    """Read a field with `reader`, which returns its value and how to show that, or raises `Unreadable`."""
+def parse_field(text: str, reader: Callable[[str], tuple[Any, str]], label: str = "") -> ParsedField:
+    """Parse a field with `reader`, which returns its value and how to show that, or raises `Unreadable`."""
     if len(text) > MAX_FIELD:
-        return Reading(label, error=f"That is too long: the limit is {MAX_FIELD} characters.")
+        return ParsedField(label, error=f"That is too long: the limit is {MAX_FIELD} characters.")
     if not (text := visible(text)):
-        return Reading(label)
+        return ParsedField(label)
     try:
-        return Reading(label, *reader(text))
+        return ParsedField(label, *reader(text))
     except Unreadable as error:
-        return Reading(label, error=str(error))
+        return ParsedField(label, error=str(error))
 
 
 def outcome(share: float) -> str:

@@ -49,7 +49,7 @@ class Sheet:
         return self.fields.get(self.name(field), "")
 
     def attributes(self, field: str, label: str, described_by: str) -> SafeString:
-        """Without a `label` here, the control needs a `<label>`."""
+        """Return a control's HTML attributes. Without a `label` here, the control needs a `<label>`."""
         if self.name(field) in self.marks:
             described_by = f"{self.id(field)}-mark {described_by}".strip()
         values = {
@@ -71,7 +71,7 @@ class Sheet:
         )
 
     def menu(self, field: str, texts: Sequence[str], label: str = "", empty: str = "Choose…") -> SafeString:
-        """A drop-down list of plain texts, whose values count from 1."""
+        """Render a drop-down list of plain texts, whose values count from 1."""
         chosen = self.value(field)
         options = "".join(
             f'<option value="{value}"{" selected" if str(value) == chosen else ""}>{escape(text)}</option>'
@@ -82,13 +82,13 @@ class Sheet:
     def badge(self, field: str) -> SafeString:
         if not (mark := self.marks.get(self.name(field))):
             return NOTHING
-        fared = outcome(mark.share)
+        verdict = outcome(mark.share)
         return format_html(
             '<span class="q-mark q-{}" id="{}-mark"><span aria-hidden="true">{}</span> {}</span>',
-            fared,
+            verdict,
             self.id(field),
-            _SYMBOLS[fared],
-            VERDICTS[fared],
+            _SYMBOLS[verdict],
+            VERDICTS[verdict],
         )
 
     def read_as(self, field: str) -> SafeString:
@@ -98,7 +98,7 @@ class Sheet:
         return format_html('<span class="q-read">Read as {}</span>', mark.read_as)
 
     def remarks(self, field: str) -> SafeString:
-        """The feedback, and then the mistake's name, which means little without it."""
+        """Render the feedback and then the mistake's name, which means little without it."""
         mark = self.marks.get(self.name(field))
         if not mark or not (mark.mistake or mark.feedback):
             return NOTHING

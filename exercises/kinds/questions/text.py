@@ -9,11 +9,11 @@ from django.utils.safestring import SafeString
 
 from exercises.arithmetic import visible
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, Readings, reading
+from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedFields, parse_field
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Response, Text
 
-# Phones and word processors swap these in unasked.
+# Phones and word processors substitute these automatically.
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—−", "''\"\"-----")
 
 
@@ -23,7 +23,7 @@ def _comparable(question: Text, text: str) -> str:
 
 
 def _pieces(question: Text, pattern: str) -> list[str]:
-    """What lies between a pattern's wildcards."""
+    """Return the pieces of text between a pattern's wildcards."""
     if not question.wildcards:
         return [pattern]
     return [piece.replace(r"\*", "*") for piece in re.split(r"(?<!\\)\*", pattern)]
@@ -74,11 +74,11 @@ class TextKind(QuestionKind[Text]):
             remarks=sheet.remarks(ANSWER),
         )
 
-    def read(self, question: Text, fields: Fields) -> Readings:
-        return {ANSWER: reading(fields.get(ANSWER, ""), lambda text: (text, text))}
+    def read(self, question: Text, fields: Fields) -> ParsedFields:
+        return {ANSWER: parse_field(fields.get(ANSWER, ""), lambda text: (text, text))}
 
-    def judge(self, question: Text, readings: Readings, known: Known) -> Judgement:
-        answer = readings[ANSWER]
+    def judge(self, question: Text, parsed: ParsedFields, known: Known) -> Judgement:
+        answer = parsed[ANSWER]
         return Judgement.of(answer.mark_as(ANSWER, _response(question, answer.value or "")))
 
     def reveal(self, question: Text) -> SafeString:
@@ -91,6 +91,6 @@ class TextKind(QuestionKind[Text]):
     def fill(self, question: Text, answers: Sequence[str]) -> dict[str, str]:
         return {ANSWER: answers[0]}
 
-    def slips(self, question: Text) -> Iterator[tuple[Response, dict[str, str]]]:
+    def response_fields(self, question: Text) -> Iterator[tuple[Response, dict[str, str]]]:
         for response in question.responses:
             yield response, {ANSWER: _example(question, response.text)}

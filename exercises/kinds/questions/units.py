@@ -34,7 +34,7 @@ def with_sign(text: str) -> str:
 
 
 def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
-    """The value of a number that may end in `unit` or, if there is none, in words of the question's own."""
+    """Return the value of a number that may end in `unit` or, with no unit, in words from the question."""
     typed, unit = with_sign(typed), with_sign(unit)
     # A symbol may stand anywhere, as in $5 or 100% - 15%, but the unit s is not the start of sqrt.
     if len(unit) == 1 and not unit.isalpha():
@@ -45,7 +45,7 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
         if typed[cut - 1] == " " or not (typed[cut - 1].isalpha() or typed[cut].isdigit())
     ]
     for number, ending in endings if unit else ():
-        if _pattern(ending).fullmatch(_spelt(plain(unit))) and not _differs_in_size(ending, unit):
+        if _pattern(ending).fullmatch(_normalised(plain(unit))) and not _differs_in_size(ending, unit):
             return evaluate(number, whole=whole)
     try:
         return evaluate(typed, whole=whole)
@@ -59,7 +59,7 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
             if _QUANTITY.search(ending):
                 fault = Unreadable(f"Write “{ending}” in digits and signs.")
             # A lone letter is more often algebra, as in 2n.
-            elif not unit and len(_spelt(ending)) > 1 and _pattern(ending).search(_spelt(wording)):
+            elif not unit and len(_normalised(ending)) > 1 and _pattern(ending).search(_normalised(wording)):
                 return value
             else:
                 wanted = plain(unit) or "the question's own unit"
@@ -68,12 +68,12 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
 
 
 def _differs_in_size(typed: str, unit: str) -> bool:
-    """Letter case is all that tells mW from MW, Mb from MB and metres from millions."""
+    """Return whether two units differ in a letter case that matters: mW and MW, Mb and MB, m and M."""
     ours, theirs = (re.fullmatch(r"([mM]?)[A-Za-z]??([bB]?)\.?", each) for each in (typed, unit))
     return bool(ours and theirs and ours.groups() != theirs.groups())
 
 
-def _spelt(text: str) -> str:
+def _normalised(text: str) -> str:
     text = re.sub(r"[\^*.·${}]", "", unicodedata.normalize("NFKC", text).casefold())
     for spelling, usual in _SPELLINGS.items():
         text = re.sub(rf"{spelling}\b", usual, text)
@@ -81,6 +81,6 @@ def _spelt(text: str) -> str:
 
 
 def _pattern(unit: str) -> re.Pattern[str]:
-    """Finds the unit as whole words, with or without spaces inside it."""
-    letters = " ?".join(map(re.escape, _spelt(unit).replace(" ", ""))) or "(?!)"
+    """Return a pattern that finds the unit as whole words, with or without spaces inside it."""
+    letters = " ?".join(map(re.escape, _normalised(unit).replace(" ", ""))) or "(?!)"
     return re.compile(rf"(?<![a-z]){letters}(?![a-z])")
