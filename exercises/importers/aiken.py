@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion
-from exercises.importers.items import Body, Item, Unfit
+from exercises.importers.items import BankQuestion, Body, Unimportable
 
 KEY = re.compile(r"(?im)^[^\S\n]*ANSWER[^\S\n]*:(.*)")
 # Without a space after it, "e." would be the start of "e.g.".
@@ -21,24 +21,24 @@ class _Question:
     options: list[tuple[str, str]] = field(default_factory=list)
     key: str | None = None
 
-    def item(self) -> Item:
-        return Item("", "", f"line {self.line}", self.convert, " ".join(self.stem))
+    def item(self) -> BankQuestion:
+        return BankQuestion("", "", f"line {self.line}", self.convert, " ".join(self.stem))
 
     def convert(self, conversion: Conversion) -> Body:
         letters = "".join(letter for letter, _ in self.options)
         if not letters:
-            raise Unfit("It has no options, each on a line that starts A. or A) and so on.")
+            raise Unimportable("It has no options, each on a line that starts A. or A) and so on.")
         if not ascii_uppercase.startswith(letters):
-            raise Unfit(
+            raise Unimportable(
                 f"Its options are lettered {', '.join(letters[:27])}. They must run from A, one to a line."
             )
         if self.key is None:
-            raise Unfit("It has no line such as ANSWER: B straight after its options.")
+            raise Unimportable("It has no line such as ANSWER: B straight after its options.")
         named = _OPTION.fullmatch(self.key) or re.fullmatch(r"([A-Za-z])()", self.key)
         if not named or named[2].strip() not in ("", dict(self.options).get(named[1].upper())):
-            raise Unfit(f"ANSWER must name one letter, not “{self.key[:40]}”.")
+            raise Unimportable(f"ANSWER must name one letter, not “{self.key[:40]}”.")
         if (key := named[1].upper()) not in letters:
-            raise Unfit(f"Its answer is {key}, but its options end at {letters[-1]}.")
+            raise Unimportable(f"Its answer is {key}, but its options end at {letters[-1]}.")
         answers = [
             marking.Answer(conversion.markdown(text, "plain", inline=True), letter == key)
             for letter, text in self.options
@@ -47,7 +47,7 @@ class _Question:
         return marking.asked(marking.choice(conversion, answers), prompt)
 
 
-def read(source: str) -> Iterator[Item]:
+def read(source: str) -> Iterator[BankQuestion]:
     question, is_first, after_space = _Question(0), True, False
     for number, whole_line in enumerate(source.split("\n"), 1):
         if not (line := whole_line.strip()):

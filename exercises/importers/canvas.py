@@ -10,7 +10,14 @@ from xml.etree.ElementTree import Element
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion
-from exercises.importers.items import Body, Item, Unfit, decimal, require_few, unfit
+from exercises.importers.items import (
+    BankQuestion,
+    Body,
+    Unimportable,
+    decimal,
+    require_within_limit,
+    unimportable,
+)
 from exercises.importers.marking import Answer, Band
 from exercises.importers.prose import fill_gaps, gap
 from exercises.importers.trees import inner
@@ -23,7 +30,7 @@ _PROFILES = {
     "cc.fib.v0p1": "short_answer_question",
     "cc.essay.v0p1": "essay_question",
 }
-_LACKING = {
+_UNSUPPORTED = {
     "text_only_question": "It is text, with nothing to answer.",
     "file_upload_question": "It asks for a file, and an essay here takes only text.",
     "": "It does not say which of Canvas's types it is, so how it is marked is unknown.",
@@ -36,8 +43,8 @@ def _fields(element: Element, path: str) -> dict[str, str]:
     return {inner(field.find("fieldlabel")): inner(field.find("fieldentry")) for field in fields}
 
 
-def read(roots: Sequence[Element], settings: Sequence[Element]) -> Iterator[Item]:
-    """`settings` are the roots of the assessment_meta.xml files."""
+def read(roots: Sequence[Element], settings: Sequence[Element]) -> Iterator[BankQuestion]:
+    """Yield the questions in QTI files. `settings` are the roots of the assessment_meta.xml files."""
     shuffled = {quiz.get("identifier") for quiz in settings if inner(quiz.find("shuffle_answers")) == "true"}
     holders = [holder for root in roots for holder in (root if root.find("item") is None else [root])]
     # A whole course's export has each quiz twice, and its Common Cartridge copy lacks some types.
@@ -55,14 +62,14 @@ def read(roots: Sequence[Element], settings: Sequence[Element]) -> Iterator[Item
             name, where = element.get("title", ""), f"question {number}"
             if element.tag == "item":
                 convert = partial(_convert, element, group, holder.get("ident") in shuffled)
-                yield Item(name, topic, where, convert, inner(element.find("presentation//mattext")))
+                yield BankQuestion(name, topic, where, convert, inner(element.find("presentation//mattext")))
             elif element.get("linkrefid", element.get("sourcebank_ref", inner(element))) not in known:
                 reason = "It comes from a question bank that is not in this file. Export the whole course."
-                yield Item(name, topic, where, unfit(reason), topic)
+                yield BankQuestion(name, topic, where, unimportable(reason), topic)
 
 
 def _contents(section: Element) -> Iterator[tuple[Element, Element | None]]:
-    """Questions and references to them, each with the rule of the group that it is drawn from."""
+    """Yield questions and references to questions, each with the rule of the group that it is drawn from."""
     group = section.find("selection_ordering/selection")
     for element in [*section, *section.iterfind("selection_ordering/selection/sourcebank_ref")]:
         if element.tag == "section":
@@ -83,7 +90,7 @@ def _score(rule: Element) -> Decimal:
 
 
 def _wanted(rule: Element) -> list[tuple[str, str]]:
-    """Each response and value that a rule asks for, leaving out those that it forbids."""
+    """Return each response and value that a rule asks for, leaving out those that it forbids."""
     forbidden = set(rule.iterfind(".//not//varequal"))
     return [
         (test.get("respident", ""), inner(test)) for test in rule.iter("varequal") if test not in forbidden
@@ -95,7 +102,7 @@ class _Question:
         self.element, self.conversion, self.shuffle = element, conversion, shuffle
         self.rules = element.findall("resprocessing/respcondition")
         self.responses = element.findall("presentation//response_lid")
-        require_few(self.responses, "blanks or pairs")
+        require_within_limit(self.responses, "blanks or pairs")
         self.comments = {each.get("ident"): self.markdown(each) for each in element.iterfind("itemfeedback")}
         self.scores = {
             wanted: _score(rule) for rule in self.rules[::-1] if _score(rule) for wanted in _wanted(rule)
@@ -117,7 +124,7 @@ class _Question:
         return next((self.comments.get(name, "") for name in shown if name not in _WHOLE_FEEDBACK), "")
 
     def labels(self, response: Element) -> list[tuple[tuple[str, str], Element]]:
-        require_few(labels := list(response.iter("response_label")), "options")
+        require_within_limit(labels := list(response.iter("response_label")), "options")
         return [((response.get("ident", ""), label.get("ident", "")), label) for label in labels]
 
     def options(self, response: Element) -> list[Answer]:
@@ -179,16 +186,18 @@ class _Question:
                 return self.matching()
             case "essay_question":
                 return {"kind": "essay"}
-        raise Unfit(_LACKING.get(kind) or f"Foldwise has no question like Canvas's “{kind[:40]}”.")
+        raise Unimportable(_UNSUPPORTED.get(kind) or f"Foldwise has no question like Canvas's “{kind[:40]}”.")
 
     def number(self) -> Body:
         accepted: list[Band] = []
         open_ends: list[tuple[int, Band]] = []
-        require_few(rules := [rule for rule in self.rules if _score(rule) > 0], "answers")
+        require_within_limit(rules := [rule for rule in self.rules if _score(rule) > 0], "answers")
         for rule in rules:
             low, high = ([*rule.iter(f"var{side}e"), *rule.iter(f"var{side}")] for side in ("gt", "lt"))
             if len(low) != len(high) or len(low) > 1 or rule.find(".//not") is not None:
-                raise Unfit("It accepts numbers by a rule other than a value or a range with two ends.")
+                raise Unimportable(
+                    "It accepts numbers by a rule other than a value or a range with two ends."
+                )
             bands = [Band.between(decimal(inner(low[0])), decimal(inner(high[0])))] if low else []
             exact = [Band(decimal(value), Decimal(0)) for _, value in _wanted(rule)]
             bands += [each for each in exact if not (low and each.meets(bands[0]))]
@@ -213,7 +222,7 @@ class _Question:
         for response in self.responses:
             options = self.options(response)
             if not (right := next((each for each in options if each.share == 1), None)):
-                raise Unfit("One of its pairs has no right match.")
+                raise Unimportable("One of its pairs has no right match.")
             left = self.markdown(response.find("material"), inline=True)
             pairs.append((left, right.text, if_wrong.get(response.get("ident"), "")))
             offered = [each.text for each in options]
@@ -222,7 +231,7 @@ class _Question:
     def blanks(self, typed: bool) -> Body:
         places = {f"[{html.escape(_name(each), quote=False)}]": each for each in self.responses}
         if not places or any(place not in self.source for place in places):
-            raise Unfit("Each of its blanks must be named in its text, in square brackets.")
+            raise Unimportable("Each of its blanks must be named in its text, in square brackets.")
         source, blanks = self.source, []
         for number, place in enumerate(sorted(places, key=self.source.index)):
             source = source.replace(place, gap(number), 1)
@@ -235,7 +244,9 @@ class _Question:
                     "TextInChoices",
                     "TextEquivalence",
                 ):
-                    raise Unfit(f"One of its blanks is marked by the rule {rule[:40]}, which Foldwise lacks.")
+                    raise Unimportable(
+                        f"One of its blanks is marked by the rule {rule[:40]}, which Foldwise lacks."
+                    )
             # The file scores only the first of a blank's answers, but Canvas accepts them all.
             answers = [
                 Answer(inner(label.find(".//mattext")), 1, self.said.get(key, "")) for key, label in labels
@@ -244,18 +255,21 @@ class _Question:
         return marking.blanks(self.conversion.markdown(source, "html"), blanks)
 
     def formula(self) -> tuple[Body, str]:
-        """Canvas has worked out the answer for each set of values, and gives a student one of the sets."""
+        """Return the body and prompt of a calculated question.
+
+        Canvas has worked out the answer for each set of values, and gives a student one of the sets.
+        """
         sets = self.element.findall(".//calculated/var_sets/var_set")
         if not 0 < len(sets) <= MAX_VARIANTS:
-            raise Unfit(f"It has {len(sets):,} sets of values, and needs from 1 to {MAX_VARIANTS:,}.")
+            raise Unimportable(f"It has {len(sets):,} sets of values, and needs from 1 to {MAX_VARIANTS:,}.")
         margin = inner(self.element.find(".//calculated/answer_tolerance")) or "0"
         variants = [_variant(each, margin) for each in sets]
-        require_few(names := list(variants[0]["values"]), "variables")
+        require_within_limit(names := list(variants[0]["values"]), "variables")
         source = self.source
         for number, name in enumerate(names):
             source = source.replace(f"[{name}]", gap(number))
         prompt = fill_gaps(self.conversion.markdown(source, "html"), [f"[[{name}]]" for name in names])
-        self.conversion.companions["generator.py"] = Path(__file__).with_name("formula.py").read_bytes()
+        self.conversion.extra_files["generator.py"] = Path(__file__).with_name("formula.py").read_bytes()
         return {"kind": "number", "variants": variants}, prompt
 
 

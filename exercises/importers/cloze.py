@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion
-from exercises.importers.items import Body, Unfit, require_few
+from exercises.importers.items import Body, Unimportable, require_within_limit
 from exercises.importers.marking import Answer
 from exercises.importers.prose import fill_gaps, gap
 
@@ -20,11 +20,13 @@ _SHARE = re.compile(r"\s*(?:(=)|%(-?\d+(?:[.,]\d*)?)%)?")
 def question(
     conversion: Conversion, source: str, markdown: Callable[[str, bool], str]
 ) -> tuple[Body, str, int]:
-    """The question, its prompt, and its points: the sum of its blanks' weights."""
-    require_few(openings := re.findall(_OPENING, source), "blanks")
+    """Return the question, its prompt, and its points: the sum of its blanks' weights."""
+    require_within_limit(openings := re.findall(_OPENING, source), "blanks")
     found = list(_BLANK.finditer(source))
     if not found or len(found) < len(openings):
-        raise Unfit("It needs embedded answers such as {1:SHORTANSWER:=word}, each with its closing brace.")
+        raise Unimportable(
+            "It needs embedded answers such as {1:SHORTANSWER:=word}, each with its closing brace."
+        )
     weights = [int(each[1] or 1) for each in found]
     blanks = [
         _blank(conversion, each[2], each[3], markdown, alone=len(found) == 1) | marking.worth(weight)
@@ -47,7 +49,7 @@ def _blank(
     conversion: Conversion, kind: str, source: str, markdown: Callable[[str, bool], str], alone: bool
 ) -> Body:
     entries = [entry for entry in re.split(r"(?<!\\)~", source) if entry.strip()]
-    require_few(entries, "answers in one blank")
+    require_within_limit(entries, "answers in one blank")
     answers, weighted = [], False
     for entry in entries:
         start = _SHARE.match(entry)
@@ -58,7 +60,9 @@ def _blank(
         answers.append(Answer(_unescaped(text), share, markdown(_unescaped(feedback), False)))
     several = re.fullmatch(r"(?:MULTIRESPONSE_?|MR)H?(S?)", kind)
     if not (several or alone) and any(each.share < 0 for each in answers):
-        raise Unfit("A wrong answer in one blank takes marks from the others, and here none scores below 0.")
+        raise Unimportable(
+            "A wrong answer in one blank takes marks from the others, and here none scores below 0."
+        )
     if kind in ("NUMERICAL", "NM"):
         bands = [
             replace(marking.around(*each.text.split(":", 1)), share=each.share, feedback=each.feedback)
@@ -72,7 +76,7 @@ def _blank(
     if one := re.fullmatch(r"(?:MULTICHOICE_?|MC)[VH]?(S?)", kind):
         return marking.choice(conversion, options, bool(one[1]))
     if not several:
-        raise Unfit(f"It has a blank of type {kind}, which Foldwise lacks.")
+        raise Unimportable(f"It has a blank of type {kind}, which Foldwise lacks.")
     if weighted:
         total = sum(each.share for each in options if each.share > 0)
         options = [replace(each, share=each.share / total) if each.share > 0 else each for each in options]

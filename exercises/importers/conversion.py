@@ -1,4 +1,4 @@
-"""One question's text and images on their way to Markdown, with what its author should be told."""
+"""Converting one question's text and images to Markdown, and collecting notes for its author."""
 
 import base64
 import hashlib
@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from exercises import images
 from exercises.folders import MAX_TEXT_MB
-from exercises.importers.items import Unfit
+from exercises.importers.items import Unimportable
 from exercises.importers.prose import TAGS, TEX, to_markdown
 
 # Moodle's "auto" is text in which tags work and line breaks count.
@@ -38,12 +38,12 @@ def _as_html(source: str, written_in: Format) -> str:
             source = _STRAY_BRACKET.sub("&lt;", source)
             return source if "<pre" in source else re.sub(r"(?<!>)\n(?![ \t]*<)", "<br>", source)
         case "markdown":
-            return _MARKDOWN.render(_CODE_OR_TEX.sub(_shielded, source))
+            return _MARKDOWN.render(_CODE_OR_TEX.sub(_escaped_tex, source))
     return source
 
 
-def _shielded(found: re.Match[str]) -> str:
-    """TeX, escaped so that it comes through Markdown unchanged."""
+def _escaped_tex(found: re.Match[str]) -> str:
+    """Escape TeX so that it comes through Markdown unchanged."""
     return found["code"] or re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", found[0])
 
 
@@ -52,7 +52,7 @@ class Conversion:
         self.files = files
         self.notes: list[str] = []
         # Files to go beside exercise.yaml.
-        self.companions: dict[str, bytes] = {}
+        self.extra_files: dict[str, bytes] = {}
         self._image_bytes = 0
 
     def note(self, message: str) -> None:
@@ -67,9 +67,12 @@ class Conversion:
         inline: bool = False,
         attached: Mapping[str, bytes] | None = None,
     ) -> str:
-        """`inline` is for an option or a side of a pair, which cannot hold paragraphs."""
+        """Convert text to Markdown.
+
+        `inline` is for an option or a side of a pair, which cannot hold paragraphs.
+        """
         if len(source) > MAX_BYTES:
-            raise Unfit(TOO_LARGE)
+            raise Unimportable(TOO_LARGE)
         source = _as_html(source.strip(), written_in)
         for tag in _MEDIA.findall(source):
             # Canvas repeats each of its equations as MathML.
@@ -80,7 +83,7 @@ class Conversion:
         return to_markdown(source, lambda address: self._image(address, attached or self.files), inline)
 
     def _image(self, address: str, files: Mapping[str, bytes]) -> str | None:
-        """The name of the file that the image gets beside exercise.yaml, unless it cannot be shown."""
+        """Store an image beside exercise.yaml and return its file name, or None if it cannot be shown."""
         if re.match(r"(https?:)?//", address):
             self.note(
                 f"The image {address[:200]} is on another site, so pages cannot load it. It is now a link."
@@ -98,13 +101,15 @@ class Conversion:
             return None
         self._image_bytes += len(content)
         if self._image_bytes > images.MAX_MB << 20:
-            raise Unfit(f"Its images pass the {images.MAX_MB} MB that an exercise can show. Shrink them.")
-        self.companions[file := f"{hashlib.sha256(content).hexdigest()[:16]}.{kind}"] = content
+            raise Unimportable(
+                f"Its images pass the {images.MAX_MB} MB that an exercise can show. Shrink them."
+            )
+        self.extra_files[file := f"{hashlib.sha256(content).hexdigest()[:16]}.{kind}"] = content
         return file
 
 
 def from_base64(text: str) -> bytes:
-    """Nothing, if it is damaged: the image is then reported as missing."""
+    """Decode base64. Return no bytes if it is damaged, so that the image is reported as missing."""
     try:
         return base64.b64decode(text + "==")
     except ValueError:

@@ -1,4 +1,4 @@
-"""Telling a bank's format from its content, and finding its questions within limits."""
+"""Detecting a bank's format from its content, and finding its questions within limits."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element
 
 from exercises.importers import aiken, canvas, gift, moodle, trees
-from exercises.importers.items import Item
+from exercises.importers.items import BankQuestion
 from exercises.importers.limits import MAX_BANK_MB, MAX_EXPANDED_MB, MAX_QUESTIONS, MAX_TAGS
 from grader.archives import is_zip, read_zip
 from grader.decoding import decode
@@ -21,8 +21,8 @@ _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufdd0-\ufdef]")
 
 @dataclass(frozen=True)
 class Bank:
-    items: list[Item]
-    # What came with it in a zip, where its images are looked for.
+    items: list[BankQuestion]
+    # The other files of its zip, among which its images are looked for.
     files: Mapping[str, bytes]
 
 
@@ -62,7 +62,7 @@ def _banks_among(files: Mapping[str, bytes]) -> dict[str, bytes]:
     }
 
 
-def _items(banks: Mapping[str, bytes]) -> Iterator[Item]:
+def _items(banks: Mapping[str, bytes]) -> Iterator[BankQuestion]:
     roots: list[Element] = []
     for path, content in banks.items():
         try:
@@ -81,7 +81,7 @@ def _items(banks: Mapping[str, bytes]) -> Iterator[Item]:
     )
 
 
-def _from_text(path: str, text: str) -> Iterator[Item]:
+def _from_text(path: str, text: str) -> Iterator[BankQuestion]:
     text = _CONTROLS.sub("", re.sub("\r\n?|[\x85\u2028\u2029]", "\n", text))
     in_gift, in_aiken = (
         len(list(islice(sign.finditer(text), MAX_QUESTIONS))) for sign in (gift.ANSWERS, aiken.KEY)

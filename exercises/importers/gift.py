@@ -8,12 +8,19 @@ from functools import partial
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion, Format
-from exercises.importers.items import Body, Item, Unfit, category_topic, decimal, require_few
+from exercises.importers.items import (
+    BankQuestion,
+    Body,
+    Unimportable,
+    category_topic,
+    decimal,
+    require_within_limit,
+)
 from exercises.importers.marking import Answer, Band
 
 ANSWERS = re.compile(r"\{\s*+(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*+[#}])", re.I)
 
-# While a question is taken apart, a noncharacter stands for each escaped one.
+# While a question is parsed, each escaped character is replaced by a Unicode noncharacter.
 _HIDDEN = {char: chr(0xFDE0 + index) for index, char in enumerate("\\:#={}~n")}
 _RESTORED = str.maketrans({hidden: "\n" if char == "n" else char for char, hidden in _HIDDEN.items()})
 _FORMATS: dict[str, Format] = {"html": "html", "moodle": "auto", "plain": "plain", "markdown": "markdown"}
@@ -21,17 +28,19 @@ _FORMAT = re.compile(rf"\s*\[({'|'.join(_FORMATS)})\]", re.I)
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 
 
-def read(source: str) -> Iterator[Item]:
+def read(source: str) -> Iterator[BankQuestion]:
     source = re.sub(r"\\([\\:#={}~n])", lambda found: _HIDDEN[found[1]], source)
     for line, topic, block in _blocks(source):
         name = ""
         if titled := re.match(r"::(.*?)::", block, re.S):
             name, block = _restored(titled[1]), block[titled.end() :].strip()
-        yield Item(name, topic, f"line {line}", partial(_question, block), _restored(block.partition("{")[0]))
+        yield BankQuestion(
+            name, topic, f"line {line}", partial(_question, block), _restored(block.partition("{")[0])
+        )
 
 
 def _blocks(source: str) -> Iterator[tuple[int, str, str]]:
-    """Each question with its first line and its topic. An empty line ends one, except between answers."""
+    """Yield each question with its first line and topic. An empty line ends one, except between answers."""
     lines: list[str] = []
     start, topic, ended, unclosed = 0, "", False, False
     for number, line in enumerate(source.split("\n"), 1):
@@ -71,9 +80,9 @@ def _formatted(text: str, default: Format) -> tuple[str, Format]:
 def _question(block: str, conversion: Conversion) -> Body:
     braces = re.sub(r"[^{}]+", "", block)
     if not braces:
-        raise Unfit("It is text with no answers in braces, so there is nothing to mark.")
+        raise Unimportable("It is text with no answers in braces, so there is nothing to mark.")
     if braces != "{}":
-        raise Unfit(
+        raise Unimportable(
             "It needs one { and then one }. Leave an empty line between questions, "
             "and write any other brace as \\{ or \\}."
         )
@@ -89,14 +98,16 @@ def _question(block: str, conversion: Conversion) -> Body:
 
 
 def _entries(answers: str, markers: str) -> list[str]:
-    """Each answer with the sign that starts it."""
+    """Return each answer with the sign that starts it."""
     first, *entries = re.split(f"(?=[{markers}])", answers)
-    require_few(entries, "answers")
+    require_within_limit(entries, "answers")
     if first.strip() and entries:
-        raise Unfit(f"“{_restored(first)[:40]}” needs = or ~ before it, or the = in it must be written \\=.")
+        raise Unimportable(
+            f"“{_restored(first)[:40]}” needs = or ~ before it, or the = in it must be written \\=."
+        )
     # Moodle would make a right answer of the 5 in "~x = 5".
     if len(re.findall(r"(?m)^[ \t]*[=~]", answers)) > 1 and re.search(r"[^\s=~]=|\S[ \t]++=\s", answers):
-        raise Unfit("An = in the middle of a line would start another right answer. Write it as \\=.")
+        raise Unimportable("An = in the middle of a line would start another right answer. Write it as \\=.")
     return entries or [f"={first}"]
 
 
@@ -108,7 +119,7 @@ def _weighed(entry: str, default: float) -> tuple[str, float]:
 
 
 class _Answers:
-    """What stands between a question's braces."""
+    """Parses the answers between a question's braces."""
 
     def __init__(self, conversion: Conversion, written_in: Format) -> None:
         self.conversion, self.written_in = conversion, written_in
@@ -153,7 +164,7 @@ class _Answers:
         bands = [_band(self.typed(entry)) for entry in _entries(answers, "=")]
         if otherwise:
             if not re.match(r"\s*(#|$)", said) or "=" in said:
-                raise Unfit(
+                raise Unimportable(
                     "In a numerical question ~ comes last and takes only feedback, as in ~#Try again."
                 )
             bands.append(Band(Decimal(0), marking.ANYTHING, 0, self.markdown(said.partition("#")[2])))
@@ -164,7 +175,7 @@ class _Answers:
         for entry in _entries(answers, "="):
             left, arrow, right = entry[1:].partition("->")
             if not arrow:
-                raise Unfit(f"The pair “{_restored(left)[:40]}” has no ->.")
+                raise Unimportable(f"The pair “{_restored(left)[:40]}” has no ->.")
             right = self.conversion.markdown(_restored(right), "plain", inline=True)
             pairs.append((self.markdown(left, inline=True), right, ""))
         return marking.matching(

@@ -1,4 +1,4 @@
-"""What every format's reader hands over."""
+"""The types and helpers that every format's reader shares."""
 
 import re
 from collections.abc import Callable, Sized
@@ -16,45 +16,47 @@ Body = dict[str, Any]
 _NUMBER = re.compile(r"[-+]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})([eE][-+]?\d{1,2})?")
 
 
-class Unfit(Exception):
+class Unimportable(Exception):
     """One question cannot be imported. The message says why."""
 
 
 @dataclass(frozen=True)
-class Item:
-    """A question that has been found. Converting it comes later, so an oversized bank is refused at once."""
+class BankQuestion:
+    """A question found in a bank. It is converted later, so that an oversized bank is refused at once."""
 
     name: str
     topic: str
     where: str
     convert: Callable[["Conversion"], Body]
-    # How its text begins, to name it by if it has no name and is skipped.
+    # The start of its text, which names it if it has no name and is skipped.
     start: str = ""
 
 
-def unfit(reason: str) -> Callable[["Conversion"], NoReturn]:
+def unimportable(reason: str) -> Callable[["Conversion"], NoReturn]:
     def convert(_: "Conversion") -> NoReturn:
-        raise Unfit(reason)
+        raise Unimportable(reason)
 
     return convert
 
 
-def require_few(things: Sized, what: str) -> None:
+def require_within_limit(things: Sized, what: str) -> None:
     if len(things) > MAX_ANSWERS:
-        raise Unfit(f"It has {len(things):,} {what}; the limit is {MAX_ANSWERS}.")
+        raise Unimportable(f"It has {len(things):,} {what}; the limit is {MAX_ANSWERS}.")
 
 
 def decimal(text: str) -> Decimal:
-    """Not a float, so that the middle of 3.141 to 3.142 is written 3.1415."""
+    """Parse a number as a `Decimal`, so that the middle of 3.141 to 3.142 is written 3.1415."""
     text = text.strip().replace("−", "-")
     if not _NUMBER.fullmatch(text):
-        raise Unfit(f"“{text[:40]}” is not a number.")
+        raise Unimportable(f"“{text[:40]}” is not a number.")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        raise Unfit(f"“{text}” could be a decimal or thousands. Write it with a point, or with no comma.")
+        raise Unimportable(
+            f"“{text}” could be a decimal or thousands. Write it with a point, or with no comma."
+        )
     return Decimal(text.replace(",", "."))
 
 
 def category_topic(path: str) -> str:
-    """Moodle's `$course$/top/Default for ML/Trees`, where `//` is a slash in a name."""
+    """Return the topic in a Moodle category such as `$course$/top/Default for ML/Trees`. `//` is a slash."""
     names = (name.replace("//", "/").strip() for name in re.split(r"(?<!/)/(?!/)", path))
     return " / ".join(name for name in names if not re.fullmatch(r"|\$\w+\$|top|Default for .*", name))

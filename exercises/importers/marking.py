@@ -1,4 +1,4 @@
-"""A bank's answers and their shares, as questions that give the same marks."""
+"""Building questions that give the same marks as a bank's answers and their shares."""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import pairwise
 
 from exercises.importers.conversion import Conversion
-from exercises.importers.items import Body, Unfit, decimal, require_few
+from exercises.importers.items import Body, Unimportable, decimal, require_within_limit
 from exercises.importers.prose import fill_gaps
 
 EMPTY = "(blank)"
-# A number that stands for every other is written as 0, give or take this.
+# An answer that matches any number is written as 0, with this tolerance.
 ANYTHING = Decimal("1e300")
 _BY_POSITION = re.compile(r"(?i:\bthe above\b)|^(?i:both |only )?[A-E](,| and| or| &) [A-E]\b")
 
@@ -41,7 +41,7 @@ class Band:
 
 
 def around(value: str, tolerance: str = "") -> Band:
-    """One of Moodle's numerical answers, where `*` is any number."""
+    """Return the band for one of Moodle's numerical answers, where `*` is any number."""
     if value.strip() == "*":
         return Band(Decimal(0), ANYTHING)
     return Band(decimal(value), abs(decimal(tolerance.strip() or "0")))
@@ -49,17 +49,17 @@ def around(value: str, tolerance: str = "") -> Band:
 
 def share_of(percentage: Decimal) -> float:
     if abs(percentage) > 100:
-        raise Unfit(f"An answer is worth {percentage}%, and none can be worth more than the question.")
+        raise Unimportable(f"An answer is worth {percentage}%, and none can be worth more than the question.")
     return round(float(percentage / 100), 9)
 
 
 def figure(value: Decimal | float) -> int | float:
-    """As a person would write it: 4, not 4.0."""
+    """Return a number as a person would write it: 4, not 4.0."""
     return int(value) if abs(float(value)) < 1e15 and value == int(value) else float(value)
 
 
 def given(**values: object) -> Body:
-    """Only the keys that say something."""
+    """Return only the values that are not empty."""
     return {key: value for key, value in values.items() if value}
 
 
@@ -70,17 +70,20 @@ def _floored(conversion: Conversion, share: float) -> float:
 
 
 def _options(conversion: Conversion, answers: Sequence[Answer]) -> list[Answer]:
-    require_few(answers, "options")
+    require_within_limit(answers, "options")
     kept = [replace(each, text=each.text or EMPTY) for each in answers if each.text or each.share > 0]
     if len(kept) < len(answers):
         conversion.note("Wrong options with no text were left out.")
     if len(kept) < 2:
-        raise Unfit("It has fewer than two options.")
+        raise Unimportable("It has fewer than two options.")
     return kept
 
 
 def _order(answers: Sequence[Answer], shuffle: bool | None) -> Body:
-    """Where the bank does not say, options are shuffled unless one refers to the others by their place."""
+    """Return the `shuffle` setting.
+
+    Where the bank does not say, options are shuffled unless one refers to the others by their place.
+    """
     if shuffle is None:
         shuffle = not any(_BY_POSITION.search(each.text) for each in answers)
     return {} if shuffle else {"shuffle": False}
@@ -88,7 +91,7 @@ def _order(answers: Sequence[Answer], shuffle: bool | None) -> Body:
 
 def _require_key(shares: Sequence[float]) -> None:
     if 1 not in shares:
-        raise Unfit("None of its answers earns full marks.")
+        raise Unimportable("None of its answers earns full marks.")
 
 
 def choice(conversion: Conversion, answers: Sequence[Answer], shuffle: bool | None = None) -> Body:
@@ -114,11 +117,11 @@ def true_or_false(conversion: Conversion, truth: bool, if_right: str, if_wrong: 
 
 
 def choices(conversion: Conversion, answers: Sequence[Answer], shuffle: bool | None = None) -> Body:
-    """The ticked shares are summed, and kept between 0 and 1."""
+    """Build a `choices` question, in which the ticked shares are summed and kept between 0 and 1."""
     answers = _options(conversion, answers)
     total, scale = sum(each.share for each in answers if each.share > 0), 1.0
     if total < 0.985:
-        raise Unfit(f"Its right options add up to {total:.0%}, so nobody could earn full marks.")
+        raise Unimportable(f"Its right options add up to {total:.0%}, so nobody could earn full marks.")
     if total < 0.9999:
         conversion.note(f"Its right options add up to {total:.1%}, which was taken to mean 100%.")
         scale = 1 / total
@@ -131,20 +134,20 @@ def choices(conversion: Conversion, answers: Sequence[Answer], shuffle: bool | N
 
 
 def ticks(answers: Sequence[Answer]) -> list[Answer]:
-    """Right ticks share the marks, and each wrong one cancels a right one."""
+    """Weight the answers so that right ticks share the marks, and each wrong one cancels a right one."""
     step = 1 / max(1, sum(each.share > 0 for each in answers))
     return [replace(each, share=step if each.share > 0 else -step) for each in answers]
 
 
 def number(conversion: Conversion, bands: Sequence[Band]) -> Body:
-    """The first band that holds the answer decides."""
-    require_few(bands, "answers")
+    """Build a `number` question, in which the first band that holds the answer decides."""
+    require_within_limit(bands, "answers")
     bands = list(bands[: next((at + 1 for at, band in enumerate(bands) if band.tolerance == ANYTHING), None)])
     shares = [_floored(conversion, band.share) for band in bands]
     _require_key(shares)
     key = bands[place := shares.index(1)]
     if key.tolerance == ANYTHING:
-        raise Unfit("It gives full marks for any number, so it has no key.")
+        raise Unimportable("It gives full marks for any number, so it has no key.")
     right = key.feedback if shares.count(1) == 1 else ""
     wrong = (
         bands.pop().feedback
@@ -157,7 +160,7 @@ def number(conversion: Conversion, bands: Sequence[Band]) -> Body:
         for at, band in enumerate(bands)
         if at != place or key.feedback != right
     ]
-    # One that is tried before the key must not overtake those before it.
+    # A response that is tried before the key must not overtake those listed before it.
     for early, late in reversed(list(pairwise(responses))):
         early |= given(before_key=late.get("before_key"))
     return {"kind": "number", "answer": figure(key.value), "tolerance": figure(key.tolerance)} | given(
@@ -168,8 +171,11 @@ def number(conversion: Conversion, bands: Sequence[Band]) -> Body:
 def text(
     conversion: Conversion, answers: Sequence[Answer], *, stars: bool, case_sensitive: bool = False
 ) -> Body:
-    """The first answer that matches decides. With `stars`, `*` matches anything."""
-    require_few(answers, "answers")
+    """Build a `text` question, in which the first answer that matches decides.
+
+    With `stars`, `*` is a wildcard.
+    """
+    require_within_limit(answers, "answers")
     distinct: dict[str, Answer] = {}
     for each in answers:
         if words := " ".join(each.text.split()):
@@ -203,11 +209,11 @@ def matching(
     offered: Sequence[str],
     shuffle: bool = True,
 ) -> Body:
-    """Each pair is its left, its right and its feedback."""
-    require_few(pairs, "pairs")
-    require_few(offered, "matches")
+    """Build a `matching` question. Each pair is its left side, its right side and its feedback."""
+    require_within_limit(pairs, "pairs")
+    require_within_limit(offered, "matches")
     if len(pairs) < 2:
-        raise Unfit("It has fewer than two pairs.")
+        raise Unimportable("It has fewer than two pairs.")
     if not all(left and right for left, right, _ in pairs):
         conversion.note(f"A pair has an empty side, shown as {EMPTY}. It counts, as it does in the bank.")
     rights = {right for _, right, _ in pairs}
@@ -225,7 +231,7 @@ def worth(points: Decimal | int) -> Body:
 
 
 def asked(body: Body, prompt: str, points: Decimal | int = 1, solution: str = "", **feedback: str) -> Body:
-    """A whole question, with its keys in the order in which a person would write them."""
+    """Return a whole question, with its keys in the order in which a person would write them."""
     said = given(**feedback) | body.pop("feedback", {})
     return (
         {"kind": body["kind"]}
@@ -237,6 +243,6 @@ def asked(body: Body, prompt: str, points: Decimal | int = 1, solution: str = ""
 
 
 def blanks(passage: str, members: Sequence[Body]) -> Body:
-    """`passage` has a gap for each member."""
+    """Build a `blanks` question. `passage` has a gap for each member."""
     named = {f"blank{number}": member for number, member in enumerate(members, 1)}
     return {"kind": "blanks", "text": fill_gaps(passage, [f"[[{name}]]" for name in named]), "blanks": named}

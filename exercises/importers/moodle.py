@@ -9,7 +9,14 @@ from xml.etree.ElementTree import Element
 
 from exercises.importers import cloze, marking
 from exercises.importers.conversion import Conversion, Format, from_base64
-from exercises.importers.items import Body, Item, Unfit, category_topic, decimal, require_few
+from exercises.importers.items import (
+    BankQuestion,
+    Body,
+    Unimportable,
+    category_topic,
+    decimal,
+    require_within_limit,
+)
 from exercises.importers.marking import Answer
 from exercises.importers.prose import gap
 from exercises.importers.trees import inner
@@ -20,13 +27,13 @@ _FORMATS: dict[str | None, Format] = {
     "plain_text": "plain",
     "markdown": "markdown",
 }
-_LACKING = {
+_UNSUPPORTED = {
     "description": "It is a description, with nothing to answer.",
     "calculated": "It is calculated by Moodle's own formulas. Write it as a generator.",
 }
 
 
-def read(root: Element) -> Iterator[Item]:
+def read(root: Element) -> Iterator[BankQuestion]:
     topic, number = "", 0
     for element in root.iterfind("question"):
         if element.get("type") == "category":
@@ -34,7 +41,7 @@ def read(root: Element) -> Iterator[Item]:
             continue
         number += 1
         name, start = inner(element.find("name/text")), inner(element.find("questiontext/text"))
-        yield Item(name, topic, f"question {number}", partial(_convert, element), start)
+        yield BankQuestion(name, topic, f"question {number}", partial(_convert, element), start)
 
 
 def _convert(element: Element, conversion: Conversion) -> Body:
@@ -52,7 +59,7 @@ class _Question:
     def __init__(self, element: Element, conversion: Conversion) -> None:
         self.element, self.conversion = element, conversion
         if (stem := element.find("questiontext")) is None:
-            raise Unfit("It has no <questiontext>.")
+            raise Unimportable("It has no <questiontext>.")
         self.source, self.attached = inner(stem.find("text")), _attached(stem)
         self.written_in = _FORMATS.get(stem.get("format"), "auto")
         # Older exports keep the picture outside the text.
@@ -67,7 +74,7 @@ class _Question:
         return self.setting(name, default).lower() in ("1", "true")
 
     def passage(self, source: str, inline: bool = False) -> str:
-        """Some of the question's own text."""
+        """Convert a piece of the question's own text to Markdown."""
         return self.conversion.markdown(source, self.written_in, inline=inline, attached=self.attached)
 
     def markdown(self, holder: Element | None, inline: bool = False) -> str:
@@ -81,7 +88,7 @@ class _Question:
         return self.conversion.markdown(inner(holder), "auto", inline=True)
 
     def each(self, tag: str) -> list[Element]:
-        require_few(found := self.element.findall(tag), "answers")
+        require_within_limit(found := self.element.findall(tag), "answers")
         return found
 
     def answers(self, typed: bool = False) -> list[Answer]:
@@ -134,8 +141,8 @@ class _Question:
                 return self.ordering()
             case "essay":
                 return self.essay()
-        lacking = _LACKING.get(re.sub("simple$|multi$", "", kind))
-        raise Unfit(lacking or f"Foldwise has no question like Moodle's “{kind[:40]}”.")
+        unsupported = _UNSUPPORTED.get(re.sub("simple$|multi$", "", kind))
+        raise Unimportable(unsupported or f"Foldwise has no question like Moodle's “{kind[:40]}”.")
 
     def number(self) -> Body:
         bands = [
@@ -151,7 +158,7 @@ class _Question:
             for unit in self.each("units/unit")
         ]
         if units and self.setting("unitgradingtype", "0") != "0":
-            raise Unfit("It marks the unit as well as the number, and Foldwise marks only the number.")
+            raise Unimportable("It marks the unit as well as the number, and Foldwise marks only the number.")
         unit = next((name for name, multiplier in units if decimal(multiplier or "1") == 1), "")
         if others := [name for name, _ in units if name != unit]:
             self.conversion.note(
@@ -173,9 +180,9 @@ class _Question:
             for word in self.each("selectoption") or self.each("dragbox")
         ]
         pieces = re.split(r"\[\[(\d{1,6})\]\]", self.source)
-        require_few(places := [int(piece) - 1 for piece in pieces[1::2]], "blanks")
+        require_within_limit(places := [int(piece) - 1 for piece in pieces[1::2]], "blanks")
         if not places or not all(0 <= place < len(words) for place in places):
-            raise Unfit("Each of its gaps must be the number of one of its words, such as [[1]].")
+            raise Unimportable("Each of its gaps must be the number of one of its words, such as [[1]].")
         blanks = [
             marking.choice(
                 self.conversion,
@@ -189,19 +196,19 @@ class _Question:
 
     def ordering(self) -> Body:
         if self.setting("gradingtype") != "ALL_OR_NOTHING":
-            raise Unfit(
+            raise Unimportable(
                 "It gives part marks for an order by a rule that Foldwise lacks. All or nothing imports."
             )
         items = [self.markdown(answer, inline=True) for answer in self.each("answer")]
         draws_some = self.setting("selecttype", "ALL") != "ALL"
         if draws_some and 0 < decimal(self.setting("selectcount", "0")) < len(items):
-            raise Unfit("It shows each student only some of its items.")
+            raise Unimportable("It shows each student only some of its items.")
         return {"kind": "ordering", "partial_credit": False, "items": items}
 
     def essay(self) -> Body:
         if self.setting("responseformat") == "noinline" or self.setting("attachmentsrequired", "0") != "0":
-            raise Unfit("It asks for a file, and an essay here takes only text.")
-        # A solution is shown to students in the end, so these become comments in the file.
+            raise Unimportable("It asks for a file, and an essay here takes only text.")
+        # Students eventually see a solution, so these become comments in the file instead.
         for tag, what in (("graderinfo", "For markers"), ("responsetemplate", "Its answer box began with")):
             if said := self.markdown(self.element.find(tag)):
                 self.conversion.note(f"{what}: {said}")

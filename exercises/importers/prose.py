@@ -1,4 +1,4 @@
-"""HTML as Markdown that shows the same: text stays text, and TeX becomes maths."""
+"""Converting HTML to Markdown that looks the same: text stays text, and TeX becomes maths."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import nh3
 from markdownify import MarkdownConverter
 
 from exercises import markup
-from exercises.importers.items import Unfit
+from exercises.importers.items import Unimportable
 
 MAX_TAGS = 4000
 TAGS = sorted(nh3.ALLOWED_TAGS | {"font", "tfoot", "iframe", "video", "audio"})
@@ -17,7 +17,7 @@ TEX = re.compile(
     r"(?<!\\)(?:\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^\[\]])++)\\\]|\$\$((?:[^$\\]|\\.)++)\$\$)",
     re.S,
 )
-# Unicode's noncharacters mark what can be written only once its surroundings are known.
+# Unicode noncharacters are placeholders for markup that can be written only once its surroundings are known.
 _INLINE, _DISPLAY, _END, _BOLD, _ITALIC, _GAP = map(chr, range(0xFDD0, 0xFDD6))
 _WORD_JOINER = "\u2060"
 
@@ -45,7 +45,7 @@ _SCRIPTS = {
 
 
 def gap(number: int) -> str:
-    """Stands for a blank while its passage is converted."""
+    """Return the placeholder for a blank while its passage is converted."""
     return f"{_GAP}{number}{_GAP}"
 
 
@@ -57,7 +57,7 @@ def fill_gaps(markdown: str, names: list[str]) -> str:
 
 def to_markdown(source: str, image: Callable[[str], str | None], inline: bool) -> str:
     if source.count("<") > MAX_TAGS:
-        raise Unfit(f"One of its texts has more than {MAX_TAGS:,} HTML tags.")
+        raise Unimportable(f"One of its texts has more than {MAX_TAGS:,} HTML tags.")
     if words := _WRAPPED_WORDS.fullmatch(source):
         text = _escaped(words[1].strip(), inline)
     else:
@@ -66,9 +66,11 @@ def to_markdown(source: str, image: Callable[[str], str | None], inline: bool) -
         try:
             text = _Converter(image, inline).convert(f"<div>{_CLEANER.clean(source)}</div>")
         except RecursionError:
-            raise Unfit("Its HTML is nested too deeply.") from None
+            raise Unimportable("Its HTML is nested too deeply.") from None
         except ValueError:
-            raise Unfit("A list or table in its HTML has a `start` or `colspan` that is no number.") from None
+            raise Unimportable(
+                "A list or table in its HTML has a `start` or `colspan` that is no number."
+            ) from None
     text = "\n".join(line if line.strip() else "" for line in text.split("\n"))
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
     if inline:
@@ -101,7 +103,10 @@ def _with_maths(text: str, inline: bool) -> str:
 
 
 def _with_emphasis(text: str) -> str:
-    """Markdown cannot put emphasis everywhere that HTML can. Where stars would show instead, it has none."""
+    """Replace emphasis placeholders with stars, or drop the emphasis if Markdown would show the stars.
+
+    Markdown cannot put emphasis everywhere that HTML can.
+    """
     if (bare := re.sub(f"[{_BOLD}{_ITALIC}]", "", text)) == text:
         return text
     starred = text.replace(_BOLD * 2, "").replace(_ITALIC * 2, "").replace(_BOLD, "**").replace(_ITALIC, "*")

@@ -41,7 +41,7 @@ def parse(content: bytes) -> Element:
 
 
 def inner(element: Element | None) -> str:
-    """Its text, with any HTML that was written into it unescaped."""
+    """Return its text, with any HTML that was written into it unescaped."""
     if element is None:
         return ""
     return ((element.text or "") + "".join(tostring(child, encoding="unicode") for child in element)).strip()

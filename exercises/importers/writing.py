@@ -1,4 +1,4 @@
-"""A bank as the files to add to a course, with an account of every question in it."""
+"""Turning a bank into files to add to a course, with a report on every question in it."""
 
 import html
 import io
@@ -20,7 +20,7 @@ from exercises.arithmetic import visible
 from exercises.folders import MAX_FILES, Folder, digest
 from exercises.importers.conversion import MAX_BYTES, TOO_LARGE, Conversion
 from exercises.importers.formats import read_bank
-from exercises.importers.items import Body, Item, Unfit
+from exercises.importers.items import BankQuestion, Body, Unimportable
 from exercises.importers.limits import MAX_EXPANDED_MB
 from exercises.importers.marking import given
 from exercises.kinds.questions import QUESTION_KINDS
@@ -90,7 +90,10 @@ class _Slugs:
 
 
 def import_bank(name: str, content: bytes, course: Folder, spent: Iterable[str] = ()) -> Import:
-    """What importing the bank adds to `course`. Raises `Unreadable` if the bank as a whole cannot be read."""
+    """Return what importing the bank adds to `course`.
+
+    Raises `Unreadable` if the bank as a whole cannot be read.
+    """
     bank, result, slugs, yaml = read_bank(name, content), Import(), _Slugs(course, spent), _yaml()
     earlier, copies, size = dict(_stamps(course)), Counter[str](), 0
     for item in bank.items:
@@ -105,17 +108,17 @@ def import_bank(name: str, content: bytes, course: Folder, spent: Iterable[str] 
                 )
                 continue
             written = _written(yaml, values, stamp, conversion)
-        except Unfit as error:
+        except Unimportable as error:
             label = _short(item.name, 200) or _short(_words(item.start), 60) or item.where.capitalize()
             result.skipped.append(Skipped(label, item.where, str(error)))
             continue
         slug = slugs.new(values["title"])
-        for path, file in ({"exercise.yaml": written} | conversion.companions).items():
+        for path, file in ({"exercise.yaml": written} | conversion.extra_files).items():
             result.files[f"exercises/{slug}/{path}"] = file
         result.imported.append(
             Imported(slug, values["title"], values["kind"], values.get("topic", ""), conversion.notes)
         )
-        size += len(written) + sum(map(len, conversion.companions.values()))
+        size += len(written) + sum(map(len, conversion.extra_files.values()))
         if size > 2 * MAX_EXPANDED_MB * 10**6:
             raise Unreadable(
                 f"With their images the questions pass {2 * MAX_EXPANDED_MB} MB. Export them in parts."
@@ -142,13 +145,13 @@ def _short(text: str, width: int) -> str:
     return short if (short := shorten(text, width, placeholder="…")) != "…" else text[: width - 1] + "…"
 
 
-def _exercise(item: Item, conversion: Conversion) -> Body:
+def _exercise(item: BankQuestion, conversion: Conversion) -> Body:
     body = item.convert(conversion)
     if not (text := body.get("prompt") or body.get("text") or body.get("parameters", {}).get("prompt")):
-        raise Unfit("It has no text.")
+        raise Unimportable("It has no text.")
     # Feedback and words are written out wherever they are used, so a short source can make a long file.
     if len(json.dumps(body, ensure_ascii=False)) > MAX_BYTES:
-        raise Unfit(TOO_LARGE)
+        raise Unimportable(TOO_LARGE)
     if "generator" not in body:
         _check(body, conversion)
     title = _short(item.name, 200)
@@ -158,18 +161,18 @@ def _exercise(item: Item, conversion: Conversion) -> Body:
 
 
 def _check(body: Body, conversion: Conversion) -> None:
-    """The rules of `foldwise check`, so that no import leaves a course that cannot be published."""
+    """Apply the rules of `foldwise check`, so that no import leaves a course that cannot be published."""
     kind = QUESTION_KINDS[body["kind"]]
     try:
         question = kind.schema.model_validate(body)
     except ValidationError as error:
         first = error.errors()[0]
         place, problem = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        raise Unfit(
+        raise Unimportable(
             f"It does not make a valid question: {f'`{place}`: ' if place else ''}{problem}."
         ) from None
     if problems := kind.problems(question):
-        raise Unfit(" ".join(problem[:200] for problem in problems[:3]))
+        raise Unimportable(" ".join(problem[:200] for problem in problems[:3]))
     for caution in kind.cautions(question):
         conversion.note(caution)
 
@@ -180,5 +183,5 @@ def _written(yaml: YAML, values: Body, stamp: str, conversion: Conversion) -> by
         print(comment, file=stream)
     yaml.dump(values, stream)
     if len(written := stream.getvalue().encode()) > MAX_BYTES:
-        raise Unfit(TOO_LARGE)
+        raise Unimportable(TOO_LARGE)
     return written
