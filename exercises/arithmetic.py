@@ -50,7 +50,10 @@ _GROUPED = {
 
 
 def evaluate(text: str, *, whole: bool = False, names: Mapping[str, float] | None = None) -> float:
-    """The value of `text`, or `Unreadable`. Where a `whole` number is wanted, 1,024 has only one meaning."""
+    """Return the value of `text`, or raise `Unreadable`.
+
+    With `whole`, a whole number is expected, so 1,024 is not ambiguous.
+    """
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That is too long: the limit is {MAX_LENGTH} characters.")
     parser = _Parser(_tokens(text), whole, names or {})
@@ -67,13 +70,13 @@ def evaluate(text: str, *, whole: bool = False, names: Mapping[str, float] | Non
 
 
 def written(value: float, digits: int = 15) -> str:
-    """A number to so many significant figures, with no needless zeros and its whole part in full."""
+    """Format a number to `digits` significant figures, with its whole part in full and no needless zeros."""
     digits = max(digits, min(len(f"{abs(value):.0f}"), 17))
     return f"{value + 0.0:.{digits}g}"
 
 
 def visible(text: str) -> str:
-    """Text with single spaces, and without the invisible marks that come along when it is pasted."""
+    """Return the text with single spaces, and without the invisible characters that pasting brings along."""
     kept = (char for char in text if char.isspace() or not unicodedata.category(char).startswith("C"))
     return " ".join("".join(kept).split())
 
@@ -103,7 +106,7 @@ def _numeral(token: str, whole: bool) -> Decimal:
 
 
 class _Parser:
-    """Recursive descent, one method for each level of precedence, working out the value as it goes."""
+    """A recursive-descent parser that evaluates as it reads, with one method for each level of precedence."""
 
     def __init__(self, tokens: list[str], whole: bool, names: Mapping[str, float]) -> None:
         self.ahead = ["", *reversed(tokens)]

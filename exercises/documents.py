@@ -54,9 +54,9 @@ class Document:
             raise InvalidCourse(*(self._explain(detail, schema) for detail in error.errors())) from None
 
     def _find(self, location: Location) -> tuple[int, list[str]]:
-        """The line of the deepest value on the way to `location`, and the steps that lead there."""
+        """Return the line of the deepest value on the way to `location`, and the steps that lead there."""
         node, line, steps = self._root, 0, []
-        # A step that names no value, such as the branch of a union, is passed over.
+        # Skip a step that names no value, such as the branch of a union.
         for step in location:
             if isinstance(node, MappingNode):
                 key, child = next((pair for pair in node.value if pair[0].value == str(step)), (None, None))
@@ -86,7 +86,7 @@ class Document:
 
 
 def _size(node: Node, seen: dict[int, int]) -> int:
-    """How many values the node stands for once its aliases are expanded."""
+    """Return how many values the node stands for once its aliases are expanded."""
     if id(node) not in seen:
         children = node.value if isinstance(node, SequenceNode) else []
         if isinstance(node, MappingNode):

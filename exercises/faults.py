@@ -14,7 +14,7 @@ class Fault:
 
     @classmethod
     def traced(cls, file: str, message: str) -> "Fault":
-        """A fault in a Python file, at the last line that its traceback names."""
+        """Return a fault in a Python file, placed at the last line that its traceback names."""
         return cls(file, int([1, *re.findall(r"\bline (\d+)", message)][-1]), message)
 
     def __str__(self) -> str:
@@ -28,7 +28,7 @@ class InvalidCourse(Exception):
 
 
 class Faults(list[Fault]):
-    """Gathers faults, so that an author hears of all of them at once."""
+    """A list that collects faults, so that an author is told of all of them at once."""
 
     @contextmanager
     def gathering(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""From an entry to its result: the one path that pages, the worker and the command line share."""
+"""Grading an entry. Pages, the worker and the command line all use this one path."""
 
 from random import Random
 from typing import Any
@@ -34,7 +34,7 @@ def grade(
 
 
 def make_variants(definition: Definition, seeds: list[int], sandbox: Sandbox | None = None) -> list[Any]:
-    """The question that each seed gives. Only a generated one needs the sandbox."""
+    """Return the question that each seed gives. Only a generated one needs the sandbox."""
     kind, spec = definition.kind, definition.spec
     questions = [spec] * len(seeds)
     if definition.generated:

@@ -1,4 +1,4 @@
-"""The images that an exercise's text shows.
+"""Embedding the images that an exercise's text refers to.
 
 They become part of the text, so a version holds its own, and only those who see a question see its images.
 """
@@ -13,17 +13,17 @@ from exercises.documents import Document, Location
 from exercises.faults import InvalidCourse
 from exercises.folders import Folder
 
-# The types that Markdown takes as data, by suffix.
+# The image types that Markdown accepts as data URLs, by suffix.
 SUFFIXES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 MAX_MB = 5
-# Code is matched so as to be passed over. An address with a colon is not a file's.
+# Code is matched only so that it is skipped. An address with a colon is a URL, not a file.
 _CODE_OR_IMAGE = re.compile(
     r"```.*?```|`[^`\n]*`|(?P<start>(?<!\\)!\[(?:\\.|[^\[\]\\])*\]\()(?P<file>[^\s():]+)(?=[\s)])", re.S
 )
 
 
 class Embedder:
-    """Puts the files beside one exercise.yaml in place of their names."""
+    """Replaces the names of image files beside one exercise.yaml with data URLs."""
 
     def __init__(self, folder: Folder, document: Document) -> None:
         self.folder, self.document = folder, document

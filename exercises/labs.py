@@ -15,5 +15,5 @@ SEED = 2
 
 
 def work_out(name: str, sandbox: Sandbox) -> dict[str, Any]:
-    """Everything that the lab shows, at every position of its slider."""
+    """Compute everything that the lab shows, for every position of its slider."""
     return generate(sandbox, f"labs.{name.replace('-', '_')}.generate", None, [SEED], {}, Limits())[0]

@@ -29,7 +29,7 @@ def _maths(source: str, _options: Mapping[str, Any]) -> str:
 
 
 def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
-    # A blank corner heads nothing, and a screen reader should not announce it as a heading.
+    # An empty corner cell is not a heading, and a screen reader should not announce it as one.
     if not tokens[index + 1].content:
         tokens[index].tag = tokens[index + 2].tag = "td"
     # The content security policy refuses inline styles.
@@ -66,5 +66,5 @@ def inline(source: str) -> SafeString:
 
 
 def plain(source: str) -> str:
-    """The words that a line of Markdown shows."""
+    """Return the plain text of a line of Markdown."""
     return unescape(strip_tags(inline(source)))

@@ -13,7 +13,7 @@ from grader.results import Result
 
 
 class Blob(models.Model):
-    """A file, by the digest of its content. In the database, because workers share no disk."""
+    """A file, keyed by the digest of its content. It is in the database because workers share no disk."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     content = models.BinaryField()
@@ -30,7 +30,7 @@ class Blob(models.Model):
 
 
 def stored(manifest: Mapping[str, str]) -> Folder:
-    """The folder whose files are these blobs."""
+    """Return the folder whose files are these blobs."""
     return Folder(manifest, lambda path: Blob.read(manifest[path]))
 
 
@@ -75,7 +75,7 @@ class Variant(models.Model):
 class Submission(models.Model):
     class Mode(models.TextChoices):
         SUBMIT = "submit"
-        # Free tries, which see nothing hidden and are not kept for long.
+        # Trial runs, which cost no attempt, use nothing hidden and are soon deleted.
         RUN = "run"
         SNIPPET = "snippet"
 
@@ -105,12 +105,12 @@ class Submission(models.Model):
 
     @cached_property
     def result(self) -> Result | None:
-        """Everything, the holdout included: `courses` decides what of it anyone sees."""
+        """Return the whole result, holdout included. `courses` decides how much of it anyone sees."""
         return Result.model_validate_json(self.outcome) if self.outcome else None
 
 
 class Job(models.Model):
-    """Work that waits or runs. The row is the truth; a broker's message only wakes a worker."""
+    """A waiting or running job. Only this row records it: a broker's message just wakes a worker."""
 
     class Priority(models.IntegerChoices):
         LIVE = 0
@@ -136,7 +136,7 @@ class Job(models.Model):
 
 
 class Worker(models.Model):
-    """A worker that has proved its sandbox and is taking jobs."""
+    """A worker that has passed its sandbox's self-test and is taking jobs."""
 
     name = models.CharField(primary_key=True, max_length=300)
     slots = models.SmallIntegerField()

@@ -1,4 +1,4 @@
-"""Carrying one student's variant over to a mended version, so that their saved answer means what it did.
+"""Rebuilding a student's variant on a corrected version, so that their saved answer keeps its meaning.
 
 An answer is saved as positions: the second option, the third match. So the new key is laid out in the
 order that the student saw, and anything else that they saw must be as it was.
@@ -18,11 +18,14 @@ _NUMBERS = re.compile(r"[-−]?\d*\.?\d+")
 
 
 class Changed(Exception):
-    """The new version asks something else, so an answer to the old one cannot be marked by it."""
+    """The new version asks something else, so it cannot mark an answer to the old one."""
 
 
 def rebuilt(variant: Variant, version: str, sandbox: Sandbox, *, reworded: bool = False) -> Any:
-    """The question that the variant's seed gives on `version`. With `reworded`, words may differ."""
+    """Return the question that the variant's seed gives on `version`.
+
+    With `reworded`, its words may differ.
+    """
     [question] = make_variants(definition_of(version), [variant.seed], sandbox)
     return _Comparison(reworded).aligned(variant.question, question)
 
@@ -86,7 +89,7 @@ class _Comparison:
         by_look = {look(each): each for each in new}
         if len(by_look) == len(new) and set(map(look, old)) == by_look.keys():
             return [by_look[look(each)] for each in old]
-        # A reworded one is known by its place alone, so none of the others may have moved.
+        # A reworded entry is identified only by its position, so none of the others may have moved.
         for before, after in zip(old, new, strict=True):
             if look(before) != look(after):
                 if look(before) in by_look or look(before)[1] != look(after)[1]:

@@ -11,7 +11,7 @@ register.filter("python", markup.highlighted)
 
 @register.filter
 def points(value: float | None) -> str:
-    """To two decimals at most, with no trailing zeros."""
+    """Format points to two decimals at most, with no trailing zeros."""
     return "–" if value is None else f"{rounded(value):.2f}".rstrip("0").rstrip(".")
 
 
