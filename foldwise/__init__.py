@@ -1,1 +1,1 @@
-"""Wiring: settings, URLs, the Celery app, the API root and the command line."""
+"""The project's settings, URLs, Celery app, API root and command line."""

@@ -25,7 +25,7 @@ def api_docs(request: HttpRequest) -> HttpResponse:
 
 
 def _fields(call: dict[str, Any]) -> list[tuple[str, str]]:
-    """Each field that is not in the path, and where it goes."""
+    """Return each field that is not in the path, and where it goes."""
     fields = [(each["name"], each["in"]) for each in call["parameters"] if each["in"] != "path"]
     for form, body in call.get("requestBody", {}).get("content", {}).items():
         fields += [(name, form) for name in body["schema"].get("properties", ())]

@@ -8,7 +8,7 @@ app.set_default()
 app.conf.update(
     task_default_queue="foldwise",
     task_ignore_result=True,
-    # Wake-up calls are cheap, and a limit would make the thread pool wait for its acknowledgements.
+    # Wake-up messages are cheap, and a limit would make the thread pool wait for its acknowledgements.
     worker_prefetch_multiplier=0,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
@@ -18,7 +18,7 @@ app.conf.update(
 )
 if settings.BROKER_URL:
     app.conf.broker_url = settings.BROKER_URL
-    # A broker that is down must not hold up the request that wanted to tell it of a job.
+    # A broker that is down must not delay the request that announces a job.
     app.conf.broker_transport_options = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
 else:
     app.conf.broker_url = "pipe://localhost/"

@@ -1,4 +1,4 @@
-"""Deployment mistakes, for `manage.py check --deploy` and the operator's page."""
+"""System checks for deployment mistakes, shown by `manage.py check --deploy` and the operator's page."""
 
 from collections.abc import Iterator
 from typing import Any

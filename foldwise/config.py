@@ -41,7 +41,7 @@ class Config(BaseSettings):
     url: AnyHttpUrl | None = None
     secret_key: str | None = Field(None, min_length=50)
     debug: bool = False
-    # Whose X-Forwarded-For and X-Forwarded-Proto to believe.
+    # The proxies whose X-Forwarded-For and X-Forwarded-Proto headers are trusted.
     proxies: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)] = [
         ip_network("127.0.0.1"),
         ip_network("::1"),
@@ -57,7 +57,7 @@ class Config(BaseSettings):
     oidc_client_id: str = ""
     oidc_client_secret: str = ""
     oidc_name: str = "your campus account"
-    # None is trusted unless it is named, as some providers let people edit their `preferred_username`.
+    # No claim is trusted by default, as some providers let people edit their `preferred_username`.
     oidc_username_claim: str = ""
 
     @field_validator("oidc_issuer")
@@ -91,7 +91,7 @@ class Config(BaseSettings):
         return folder
 
     def campus_apps(self) -> list[dict[str, object]]:
-        """The campus's provider, if there is one, as allauth describes it."""
+        """Return the campus's provider, if there is one, as allauth describes it."""
         app: dict[str, object] = {
             "provider_id": "campus",
             "name": self.oidc_name,
@@ -106,7 +106,7 @@ class Config(BaseSettings):
         return [app] if self.oidc_issuer else []
 
     def signing_key(self) -> str:
-        """The key that signs sessions: given, or made on first use and kept in the data folder."""
+        """Return the key that signs sessions: given, or made on first use and kept in the data folder."""
         if self.secret_key:
             return self.secret_key
         path = self.data / "secret-key"

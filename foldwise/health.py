@@ -9,7 +9,7 @@ from courses.operations.vitals import vitals
 @login_not_required
 @never_cache
 def health(_request: HttpRequest) -> JsonResponse:
-    """200 when the site can take submissions, which it can with no worker: they wait."""
+    """Answer 200 if the site can take submissions. That needs no worker, since submissions can wait."""
     try:
         found = vitals()
     except (DatabaseError, InterfaceError):

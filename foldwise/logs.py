@@ -21,8 +21,9 @@ _SECRETS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# The messages of these describe the machine or our own code. Others can quote students' code or hidden rows.
-_TOLD_IN_FULL = {
+# Exceptions whose messages are safe to log, as they describe the machine or our own code. Other messages can
+# quote students' code or hidden rows.
+_SAFE_TO_QUOTE = {
     *("OSError", "OperationalError", "InterfaceError", "IntegrityError", "ProgrammingError", "RedisError"),
     *("SandboxError", "ImproperlyConfigured", "ImportError", "AttributeError", "NameError"),
     *("TemplateDoesNotExist", "TemplateSyntaxError", "ObjectDoesNotExist", "FieldError"),
@@ -63,14 +64,14 @@ class Formatter(logging.Formatter):
         if not (record.args and isinstance(record.args, tuple)):
             return record.getMessage()
         return str(record.msg) % tuple(
-            self._told(each) if isinstance(each, BaseException) else each for each in record.args
+            self._describe(each) if isinstance(each, BaseException) else each for each in record.args
         )
 
-    def _told(self, error: BaseException) -> str:
+    def _describe(self, error: BaseException) -> str:
         name = type(error).__name__
         if self._debug:
             return f"{name}: {error}"
-        if _TOLD_IN_FULL.isdisjoint(kind.__name__ for kind in type(error).__mro__):
+        if _SAFE_TO_QUOTE.isdisjoint(kind.__name__ for kind in type(error).__mro__):
             return name
         # PostgreSQL quotes the query and the row on later lines.
         return f"{name}: " + str(error).partition("\n")[0]
@@ -81,5 +82,5 @@ class Formatter(logging.Formatter):
             chain.insert(0, error)
             error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
         return "\nwhich led to\n".join(
-            "".join(traceback.format_tb(each.__traceback__)) + self._told(each) for each in chain
+            "".join(traceback.format_tb(each.__traceback__)) + self._describe(each) for each in chain
         )

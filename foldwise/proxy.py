@@ -1,4 +1,4 @@
-"""Taking the client's address and scheme from a proxy, and from nobody else."""
+"""Middleware that takes the client's address and scheme from trusted proxies only."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -37,7 +37,7 @@ class Forwarded:
             if scheme in ("http", "https"):
                 meta["wsgi.url_scheme"] = scheme
         elif scheme == "https" and settings.SECURE_SSL_REDIRECT:
-            # The alternative is a redirect to HTTPS, for ever.
+            # Without this refusal, the request would be redirected to HTTPS for ever.
             message = f"This request came through a proxy at {client}, which is not in FOLDWISE_PROXIES."
             return HttpResponse(message, "text/plain", 400)
         return self.get_response(request)

@@ -17,8 +17,8 @@ _PAGE = re.compile(
 )
 _NAME = re.compile(r"([\w-]+)/([\w-]+)(?:/([\w-]+))?/?", re.ASCII)
 # Long enough for a site to restart.
-PATIENCE_SECONDS = 90
-_PASSING_FAULTS = (500, 502, 503, 504)
+RETRY_SECONDS = 90
+_TEMPORARY_STATUSES = (500, 502, 503, 504)
 
 
 class _TryAgain(Exception):
@@ -42,7 +42,7 @@ def _page_of(name: str, site: str | None) -> str:
 
 class Remote:
     def __init__(self, page: str, token: str, site: str | None = None) -> None:
-        """`page` is an assignment's or exercise's address or, with `site`, COURSE/ASSIGNMENT[/EXERCISE]."""
+        """Take the address of an assignment or exercise or, with `site`, COURSE/ASSIGNMENT[/EXERCISE]."""
         if not (found := _PAGE.match(_page_of(page.strip(), site))):
             example = "https://SITE/courses/COURSE/assignments/ASSIGNMENT/"
             raise click.ClickException(
@@ -54,12 +54,15 @@ class Remote:
         self.assignment = f"/api/courses/{found[2] or found[3]}/assignments/{found[4]}"
         self._session = requests.Session()
         self._session.headers["Authorization"] = f"Bearer {token.strip()}"
-        # Or a password in ~/.netrc would take the token's place.
+        # Otherwise a password in ~/.netrc would replace the token.
         self._session.auth = lambda request: request
 
     def call(self, method: str, path: str, **options: Any) -> requests.Response:
-        """A call that may have arrived is made again, so a POST needs an `Idempotency-Key`."""
-        deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.25
+        """Make a request, and retry after temporary errors.
+
+        A request that did arrive may be repeated, so a POST needs an `Idempotency-Key`.
+        """
+        deadline, pause = time.monotonic() + RETRY_SECONDS, 0.25
         while True:
             try:
                 return self._once(method, path, **options)
@@ -79,9 +82,9 @@ class Remote:
             )
         except requests.RequestException as error:
             cause = _first_cause(error)
-            # An unknown name or a bad certificate does not mend itself.
-            passing = isinstance(cause, ConnectionError | TimeoutError | HTTPException | SSLEOFError)
-            raise (_TryAgain if passing else click.ClickException)(
+            # Retrying does not help with an unknown host name or a bad certificate.
+            temporary = isinstance(cause, ConnectionError | TimeoutError | HTTPException | SSLEOFError)
+            raise (_TryAgain if temporary else click.ClickException)(
                 f"{self.site} did not answer: {cause}."
             ) from None
         if answer.is_redirect:
@@ -95,7 +98,7 @@ class Remote:
             message = answer.json().get("message", message)
         if (after := answer.headers.get("Retry-After", "")).isdigit():
             raise _TryAgain(message, int(after))
-        raise (_TryAgain if answer.status_code in _PASSING_FAULTS else click.ClickException)(message)
+        raise (_TryAgain if answer.status_code in _TEMPORARY_STATUSES else click.ClickException)(message)
 
     def get(self, path: str) -> Any:
         try:
@@ -117,7 +120,7 @@ class Remote:
 
     def submit(self, name: str, content: bytes, *, practice: bool) -> dict[str, Any]:
         exercise = self.exercise()
-        # The site would hang up part-way, which looks like a fault of the network.
+        # The site would close the connection part-way, which looks like a network error.
         if len(content) > exercise["max_mb"] << 20:
             raise click.ClickException(f"A file can be at most {exercise['max_mb']} MB.")
         return self.call(

@@ -14,7 +14,7 @@ def start_django() -> None:
     import django
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "foldwise.settings")
-    # What is imported stays for good, so searching it for garbage only slows the start and the exit.
+    # Imported objects are never freed, so collecting garbage here only slows the start and the exit.
     gc.disable()
     try:
         django.setup()
@@ -25,7 +25,7 @@ def start_django() -> None:
 
 @contextmanager
 def migrating() -> Iterator[None]:
-    """Commands that start together, on one machine or on several, must not both migrate."""
+    """Hold a lock, so that commands which start together, on one machine or several, do not both migrate."""
     from django.conf import settings
     from django.db import connection
     from filelock import FileLock
@@ -67,6 +67,9 @@ def open_site() -> None:
 
 
 def _make_private(database: Path) -> None:
-    """SQLite would let in anyone who can enter the folder. Its journals take the file's mode."""
+    """Create the database file so that only its owner can read it.
+
+    SQLite's default would let in anyone who can enter the folder. Its journals take the file's mode.
+    """
     with suppress(FileExistsError):
         database.touch(0o600, exist_ok=False)

@@ -20,14 +20,18 @@ from foldwise.cli.options import cores
 
 logger = logging.getLogger(__name__)
 
-# The worker's exit code when it has no sandbox, which starting it again would not mend.
+# The worker's exit code when it has no sandbox, which a restart would not fix.
 NO_SANDBOX = 3
 PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 8
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """Held here, so that a port in use is found at once and connections wait while gunicorn restarts."""
+    """Return a socket bound to the port.
+
+    The supervisor holds it, so that a port in use is found at once and connections wait while gunicorn
+    restarts.
+    """
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     # Gunicorn sets this too, but too late for connections that are already waiting.
@@ -47,12 +51,13 @@ class Child:
             [sys.executable, "-P", "-m", *self._arguments],
             pass_fds=self._descriptors,
             stdin=subprocess.DEVNULL,
-            # Out of reach of the terminal's Ctrl-C, so that each hears one signal, from us.
+            # A group of its own keeps the terminal's Ctrl-C away, so that each child gets one signal, from
+            # us.
             process_group=0,
             preexec_fn=_end_with_parent,
         )
 
-    def revive(self) -> None:
+    def restart_if_ended(self) -> None:
         if (code := self.process.poll()) is not None and (code, self._arguments[0]) != (
             NO_SANDBOX,
             "foldwise",
@@ -85,7 +90,7 @@ def supervise(
         ready()
         while not stopping.wait(0.5):
             for child in children:
-                child.revive()
+                child.restart_if_ended()
     finally:
         _stop(children)
 

@@ -17,11 +17,11 @@ from grader.sandbox import Sandbox, SandboxError
 
 
 def run_worker(slots: int, *, confined: bool = True) -> None:
-    """Raises `SandboxError`, and takes no job, unless every wall of the sandbox holds."""
+    """Take jobs until stopped. Raise `SandboxError`, and take none, if the sandbox fails its self-test."""
     with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
-        _prove(sandbox)
-        swept.connect(reporting(lambda: _prove(sandbox)), weak=False)
-        # Now rather than during the first submission.
+        _start_sandbox(sandbox)
+        swept.connect(reporting(lambda: _start_sandbox(sandbox)), weak=False)
+        # Import these now, so that the first submission does not wait for them.
         for module in ("data.datasets", "marking.prediction_files", "marking.scoring", "runs.training"):
             import_module(f"grader.{module}")
         pool = WorkerPool(sandbox, slots)
@@ -47,7 +47,7 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         ).start()
 
 
-def _prove(sandbox: Sandbox) -> None:
+def _start_sandbox(sandbox: Sandbox) -> None:
     """Start the sandbox unless it is running, and tell the operator's page how that went."""
     try:
         sandbox.start()

@@ -11,7 +11,7 @@ application = get_wsgi_application()
 
 from courses.operations.machines import report, reporting  # noqa: E402
 
-# After an answer has gone, so that nobody waits for it.
+# Report after a response has been sent, so that nobody waits for it.
 request_finished.connect(reporting(lambda: report("web")), weak=False)
 # Loaded before gunicorn forks, and then left alone by the collector, so that its processes share the pages.
 get_resolver().url_patterns  # noqa: B018

@@ -1,1 +1,1 @@
-"""The whole site out to one file and in again, on either database."""
+"""Backing up the whole site to one file, and restoring it, on either database."""

@@ -1,4 +1,4 @@
-"""A backup's file: gzipped lines of JSON. A header, then each table's heading and rows, then an end mark."""
+"""The backup format: gzipped lines of JSON, with a header, each table's heading and rows, and an end mark."""
 
 import gzip
 import json
@@ -25,7 +25,7 @@ class Header(BaseModel):
     foldwise_backup: int = FORMAT
     release: str
     made_at: AwareDatetime
-    # Each one's app and name. They say which tables and columns follow.
+    # The app and name of each applied migration. They determine which tables and columns follow.
     migrations: list[tuple[str, str]]
 
 
@@ -54,7 +54,10 @@ def is_backup(path: Path) -> bool:
 
 @contextmanager
 def writing(path: Path, header: Header) -> Iterator[Callable[[Heading | tuple], object]]:
-    """The file is its owner's alone, and replaces an older one only once it is whole and on disk."""
+    """Yield a function that writes one heading or row to the backup.
+
+    Only its owner can read the file, and it replaces an older one only once it is complete and on disk.
+    """
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as raw:
@@ -75,7 +78,10 @@ def _line(entry: BaseModel | tuple) -> bytes:
 
 
 def _as_text(value: object) -> str:
-    """In forms that the fields' `to_python` reads. Django's own JSON encoder would drop microseconds."""
+    """Return a value as text that its field's `to_python` reads.
+
+    Django's JSON encoder would drop microseconds.
+    """
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
@@ -90,7 +96,10 @@ def read_header(path: Path) -> Header:
 
 
 def read_tables(path: Path) -> Iterator[tuple[Heading, list[list[Any]]]]:
-    """Every table, empty or not, in one or more batches of rows. Damage may show only at the very end."""
+    """Yield every table, even an empty one, in batches of rows.
+
+    Damage may be detected only at the very end.
+    """
     with _reading(path) as file:
         file.readline()
         heading, rows, size = Heading.model_validate_json(file.readline()), [], 0

@@ -12,12 +12,24 @@ from django.db.models import Field, Model
 from exercises import queue
 from exercises.models import Job
 from foldwise.backups import archive
-from foldwise.backups.tables import PASSING, Schema, allow_pauses, columns_of, continue_after, migrate_on
+from foldwise.backups.tables import (
+    NOT_BACKED_UP,
+    Schema,
+    allow_idle_transaction,
+    apply_later_migrations,
+    columns_of,
+    continue_after,
+)
 from foldwise.site import migrating
 from grader.results import Unreadable
 
 # A site that nobody has used yet has rows in these.
-_BOOKKEEPING = PASSING | {"django_migrations", "django_content_type", "auth_permission", "foldwise_cache"}
+_BOOKKEEPING = NOT_BACKED_UP | {
+    "django_migrations",
+    "django_content_type",
+    "auth_permission",
+    "foldwise_cache",
+}
 _quoted = connection.ops.quote_name
 
 
@@ -29,14 +41,14 @@ def restore(path: Path, *, replace: bool = False) -> archive.Header:
     held = {heading.table for heading, _ in archive.read_tables(path)}
     # Tables refer to each other in circles, so references are checked once all the rows are in.
     with migrating(), connection.constraint_checks_disabled(), transaction.atomic():
-        allow_pauses()
+        allow_idle_transaction()
         _clear(replace)
         schema = Schema(header.migrations)
         if missing := set(schema.tables) - held:
             raise archive.damaged(path, f"it lacks the table {min(missing)}.")
         schema.create()
         _load(path, schema)
-        migrate_on()
+        apply_later_migrations()
         queue.hand_back(Job.objects.exclude(lease=None))
     return header
 
@@ -82,7 +94,7 @@ def _load(path: Path, schema: Schema) -> None:
 
 
 def _insert(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None:
-    """In plain SQL, because saving a model would stamp it with today's date."""
+    """Insert rows with plain SQL, because saving a model would stamp it with today's date."""
     fields = list(map(columns_of(model).__getitem__, columns))
     names, places = ", ".join(map(_quoted, columns)), ", ".join(["%s"] * len(columns))
     with connection.cursor() as cursor:

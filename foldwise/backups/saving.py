@@ -11,12 +11,15 @@ from django.db.models import BinaryField
 from django.utils import timezone
 
 from foldwise.backups import archive
-from foldwise.backups.tables import Schema, allow_pauses, columns_of, last_id
+from foldwise.backups.tables import Schema, allow_idle_transaction, columns_of, last_id
 from grader.results import Unreadable
 
 
 def back_up(path: Path) -> int:
-    """Returns the number of rows. It migrates nothing, so that it can be the step before an upgrade."""
+    """Write a backup, and return the number of rows.
+
+    It runs no migration, so it is safe before an upgrade.
+    """
     if path.exists() and not (path.is_file() and (not path.stat().st_size or archive.is_backup(path))):
         raise Unreadable(f"{path} exists and is not a backup, so it stays as it is. Choose another name.")
     if not path.parent.is_dir():
@@ -45,12 +48,12 @@ def back_up(path: Path) -> int:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """One moment's view of every table. `atomic` would keep SQLite's writers waiting, and this does not."""
+    """Read every table as of one moment. Unlike `atomic`, this does not block SQLite's writers."""
     begin = "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
     with connection.cursor() as cursor:
         cursor.execute(begin)
         try:
-            allow_pauses()
+            allow_idle_transaction()
             yield
         finally:
             connection.connection.rollback()

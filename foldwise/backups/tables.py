@@ -9,13 +9,13 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import AutoField, Field, Max, Model
 
-# Who is signed in and what is running: true of one installation, for a while.
-PASSING = {"django_session", "exercises_worker", "courses_machine"}
+# Sessions and running processes belong to one installation and soon expire, so they are not backed up.
+NOT_BACKED_UP = {"django_session", "exercises_worker", "courses_machine"}
 
 
 class Schema:
     def __init__(self, migrations: Iterable[tuple[str, str]]) -> None:
-        self._executor = MigrationExecutor(connection, _as_if_committed)
+        self._executor = MigrationExecutor(connection, _check_deferred_constraints)
         loader = self._executor.loader
         # Step by step, as a backup may stand between the steps of a squashed migration.
         loader.replace_migrations = False  # type: ignore[attr-defined]
@@ -30,31 +30,37 @@ class Schema:
         return {
             model._meta.db_table: model
             for model in models
-            if model._meta.managed and not model._meta.proxy and model._meta.db_table not in PASSING
+            if model._meta.managed and not model._meta.proxy and model._meta.db_table not in NOT_BACKED_UP
         }
 
     def create(self) -> None:
-        """In a database that has had no migration."""
+        """Create the tables, in a database to which no migration has been applied."""
         everything = self._executor.migration_plan(self._executor.loader.graph.leaf_nodes(), clean_start=True)
         plan = [(step, False) for step, _ in everything if (step.app_label, step.name) in self._steps]
         self._executor.migrate([], plan)
 
 
-def allow_pauses() -> None:
-    """The site has PostgreSQL end a transaction that falls silent, as this one does while a disk is slow."""
+def allow_idle_transaction() -> None:
+    """Let this transaction stay idle, as it does while a disk is slow.
+
+    The site has PostgreSQL end idle ones.
+    """
     if connection.vendor == "postgresql":
         _run("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
-def migrate_on() -> None:
-    executor = MigrationExecutor(connection, _as_if_committed)
+def apply_later_migrations() -> None:
+    executor = MigrationExecutor(connection, _check_deferred_constraints)
     executor.migrate(executor.loader.graph.leaf_nodes())
-    # For what follows migrations: permissions, and the cache's table.
+    # This runs the `post_migrate` handlers, which create the permissions and the cache's table.
     call_command("migrate", verbosity=0)
 
 
-def _as_if_committed(event: str, *_: Any) -> None:
-    """These migrations share a transaction, in which PostgreSQL alters no table with checks outstanding."""
+def _check_deferred_constraints(event: str, *_: Any) -> None:
+    """Check deferred constraints after each migration, as a commit would.
+
+    These migrations share one transaction, and PostgreSQL alters no table that has checks outstanding.
+    """
     if event == "apply_success" and connection.vendor == "postgresql":
         # This also defers again the constraints that a migration has made immediate.
         connection.check_constraints()
@@ -66,7 +72,10 @@ def columns_of(model: type[Model]) -> dict[str, Field]:
 
 
 def last_id(model: type[Model]) -> int | None:
-    """Ids are never given twice, because the queue, teams' histories and links name rows by theirs."""
+    """Return the highest id that the table has ever given, or None if it has no automatic ids.
+
+    Ids must never be reused, because jobs, teams' histories and links refer to rows by id.
+    """
     if not isinstance(key := model._meta.pk, AutoField):
         return None
     if connection.vendor == "sqlite":

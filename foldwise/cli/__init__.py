@@ -16,7 +16,7 @@ class Commands(click.Group):
 
 
 def _explained(error: Exception) -> click.ClickException | None:
-    """The errors that are a user's to mend, as a message instead of a traceback."""
+    """Return a message to show in place of a traceback, if the error is one that the user can fix."""
     if isinstance(error, click.ClickException | click.exceptions.Exit | click.Abort):
         return None
     from django.db import OperationalError

@@ -1,4 +1,4 @@
-"""Commands that take the whole site out and put it back."""
+"""The `backup` and `restore` commands."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A result, for a terminal."""
+"""Printing a result in a terminal."""
 
 from rich.console import Console
 from rich.table import Table

@@ -75,7 +75,7 @@ def _first_run(listener: socket.socket) -> list[str]:
 
     if not (path := setup_path()):
         return []
-    # A deployed site's output is a log, which more people read than may administer it.
+    # A deployed site's output goes to a log, which people who are not administrators may read.
     if settings.SITE_URL and not sys.stdout.isatty():
         return ["The site has no administrator. Make one with `foldwise admin USERNAME`."]
     site = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
