@@ -19,7 +19,7 @@ def is_zip(content: bytes) -> bool:
 def read_zip(
     content: bytes, *, max_entries: int = MAX_ENTRIES, max_bytes: int = MAX_EXPANDED_BYTES
 ) -> dict[str, bytes]:
-    """Each file by its path, leaving out folders and the litter that macOS and Windows add."""
+    """Return each file by its path, leaving out folders and the files that macOS and Windows add."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             entries = archive.infolist()
@@ -30,7 +30,7 @@ def read_zip(
             files = {}
             for entry in entries:
                 path = _checked_path(entry)
-                if entry.filename.endswith(("/", "\\")) or _is_litter(path):
+                if entry.filename.endswith(("/", "\\")) or _is_system_file(path):
                     continue
                 if str(path) in files:
                     raise Unreadable(f"The zip holds {path} twice.")
@@ -56,5 +56,5 @@ def _checked_path(entry: zipfile.ZipInfo) -> PurePosixPath:
     return path
 
 
-def _is_litter(path: PurePosixPath) -> bool:
+def _is_system_file(path: PurePosixPath) -> bool:
     return "__MACOSX" in path.parts or path.name.startswith("._") or path.name in (".DS_Store", "Thumbs.db")

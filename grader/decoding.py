@@ -1,4 +1,4 @@
-"""Bytes to text."""
+"""Decoding a file's bytes as text."""
 
 from bs4 import UnicodeDammit
 
@@ -6,7 +6,7 @@ from grader.results import Unreadable
 
 
 def decode(content: bytes) -> str:
-    """The text of a file, without its byte-order mark."""
+    """Return the text of a file, without its byte-order mark."""
     if not content:
         return ""
     # Left to guess, a detector takes a short Western file for a Baltic or a Korean one.

@@ -1,4 +1,4 @@
-"""What question generators share: checked parameters, throwing unclear variants away, and wording."""
+"""What question generators share: checked parameters, rejecting unclear variants, and formatting."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -24,7 +24,10 @@ class Unclear(Exception):
 
 
 class Mistake(NamedTuple):
-    """What a known slip gives. The feedback shows before the key does, so it must not state it."""
+    """The value that a known mistake gives.
+
+    Its feedback shows before the key does, so must not state the key.
+    """
 
     name: str
     value: float
@@ -38,7 +41,7 @@ def require(condition: object) -> None:
 
 
 def redraw(draw: Callable[[], T]) -> T:
-    """The first result of `draw` that is not thrown away.
+    """Return the first result of `draw` that is not thrown away.
 
     Settle first whatever must stay evenly spread, such as which option is right, and redraw the rest.
     """
@@ -83,9 +86,9 @@ def number(
     by_hand: float | None = None,
     **rest: Any,
 ) -> Number:
-    """A question that is thrown away if a mistake could pass for the key or for another.
+    """Return a number question, or reject the variant if a mistake is too close to the key or to another.
 
-    It is also thrown away if `by_hand`, the result of rounding at every step, would be marked wrong.
+    It is also rejected if `by_hand`, the result of rounding at every step, would be marked wrong.
     """
     mistakes = list(mistakes)
     unit = 10.0**-decimals
@@ -103,17 +106,17 @@ def number(
 
 
 def pick(rng: np.random.Generator, items: Sequence[T]) -> T:
-    """One of `items`, as it is: `rng.choice` would turn it into a NumPy value."""
+    """Return one of `items` unchanged. `rng.choice` would turn it into a NumPy value."""
     return items[int(rng.integers(len(items)))]
 
 
 def sample(rng: np.random.Generator, items: Sequence[T], count: int) -> list[T]:
-    """`count` different items, in a random order."""
+    """Return `count` different items, in a random order."""
     return [items[index] for index in rng.choice(len(items), count, replace=False)]
 
 
 def fixed(value: float, decimals: int = 3) -> str:
-    """Rounded as people round: 0.625 becomes 0.63, where Python's formatting gives 0.62."""
+    """Format a number with halves rounded up: 0.625 becomes 0.63, where Python's formatting gives 0.62."""
     rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=400))
     return f"{rounded + 0:f}"
 

@@ -1,4 +1,4 @@
-"""Arrays and plain facts as bytes that can be stored for years.
+"""Packing arrays and JSON values as bytes, in a format for long-term storage.
 
 A line with the kind and the format's version, a line of JSON, then each array's little-endian bytes.
 """

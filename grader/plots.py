@@ -63,7 +63,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def render(draw: Callable[[Canvas], object], size: tuple[float, float] = SIZE) -> str:
-    """The SVG of whatever `draw` puts on a blank canvas. All drawing happens inside this call."""
+    """Return the SVG of whatever `draw` puts on a blank canvas. All drawing happens inside this call."""
     with matplotlib.rc_context(_STYLE):
         canvas = Canvas(figsize=(size[0] / 72, size[1] / 72), dpi=72)
         draw(canvas)
@@ -82,7 +82,10 @@ def plot(
     table: Table | None = None,
     caption: str = "",
 ) -> Figure:
-    """One pair of axes, filled in by `draw`. Whatever it gives a `label` goes in a legend above."""
+    """Return a figure with one pair of axes, filled in by `draw`.
+
+    Anything with a `label` goes in a legend.
+    """
 
     def on(canvas: Canvas) -> None:
         (left, right), (bottom, top) = FRAME.x, FRAME.y
@@ -101,7 +104,9 @@ def plot(
 
 
 def panels(draws: Mapping[str, Draw], *, axes: Region, alt: str, caption: str = "") -> Figure:
-    """Small plots of the same ranges, two to a row, each under its title of up to two lines."""
+    """Return a figure of small plots with the same ranges, two to a row, each under a title of up to two
+    lines.
+    """
     width, height = SIZE[0], 200 * ((len(draws) + 1) // 2)
 
     def on(canvas: Canvas) -> None:
@@ -120,13 +125,13 @@ def panels(draws: Mapping[str, Draw], *, axes: Region, alt: str, caption: str = 
 def click(
     draw: Draw, *, alt: str, x_label: str, y_label: str, axes: Region, table: Table | None = None, **rest: Any
 ) -> Click:
-    """A question answered by a click on a plot. `rest` holds its prompt, targets and solution."""
+    """Return a question answered by a click on a plot. `rest` holds its prompt, targets and solution."""
     figure = plot(draw, alt=alt, x_label=x_label, y_label=y_label, axes=axes, table=table)
     return Click(plot=figure, axes=axes, frame=FRAME, x_label=x_label, y_label=y_label, **rest)
 
 
 def scatter(ax: Axes, points: ArrayLike, classes: ArrayLike, names: Sequence[str], size: float = 7) -> None:
-    """Points with a colour and a shape for each class. `classes` holds indexes into `names`."""
+    """Draw points with a colour and a shape for each class. `classes` holds indexes into `names`."""
     if len(names) > len(MARKERS):
         raise ValueError(f"A plot tells at most {len(MARKERS)} classes apart, got {len(names)}")
     for index, name in enumerate(names):
@@ -137,13 +142,13 @@ def scatter(ax: Axes, points: ArrayLike, classes: ArrayLike, names: Sequence[str
 
 
 def point_table(points: ArrayLike, classes: ArrayLike, names: Sequence[str], labels: Sequence[str]) -> Table:
-    """A scatter plot's data under its axes' `labels`, sorted so that the order says nothing."""
+    """Return a scatter plot's data as a table, sorted so that the order gives nothing away."""
     rows = sorted(zip(np.asarray(points).tolist(), np.asarray(classes).tolist(), strict=True))
     return Table(header=[*labels, "Class"], rows=[[f"{x:g}", f"{y:g}", names[int(c)]] for (x, y), c in rows])
 
 
 def class_map(predict: Predict, axes: Region, detail: int = 3) -> NDArray:
-    """The class index predicted all over `axes`, with row 0 at the bottom.
+    """Return the class index predicted all over `axes`, with row 0 at the bottom.
 
     It starts from 48 cells a side and halves them `detail` times, asking again only near a boundary.
     """
@@ -190,14 +195,17 @@ class Node:
     branches: Mapping[str, "Node"] = field(default_factory=dict)
 
     def walk(self, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], "Node"]]:
-        """Every node, parents first, with the labels of the branches that lead to it."""
+        """Yield every node, parents first, with the labels of the branches that lead to it."""
         yield path, self
         for label, child in self.branches.items():
             yield from child.walk((*path, label))
 
 
 def tree(root: Node, *, alt: str, caption: str = "") -> Figure:
-    """A tree drawn from the top down. Six leaves with lines of eight letters fit a phone."""
+    """Return a figure of a tree, drawn from the top down.
+
+    Six leaves with lines of eight letters fit a phone.
+    """
     nodes = dict(root.walk())
     leaves = [path for path, node in nodes.items() if not node.branches]
     letters = max(len(line) for path in leaves for line in [*nodes[path].text.splitlines(), *path[-1:]])

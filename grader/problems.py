@@ -1,4 +1,4 @@
-"""What a schema holds against a value, in an author's words."""
+"""Wording pydantic's validation errors for authors."""
 
 from pydantic_core import ErrorDetails
 

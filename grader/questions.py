@@ -197,7 +197,7 @@ class Matching(Question):
 
     @property
     def matches(self) -> list[str]:
-        """Everything on the right side, in an order that says nothing of the key."""
+        """Return everything on the right side, in an order that does not reveal the key."""
         return sorted({pair.right for pair in self.pairs} | set(self.distractors))
 
 

@@ -13,7 +13,7 @@ SLACK = 1e-7
 
 
 def rounded(points: float) -> float:
-    """To two decimals, with a half going up, as it does on paper."""
+    """Round to two decimals, with a half going up, as it does on paper."""
     return (points * 100 + 0.5 + SLACK) // 1 / 100
 
 
@@ -90,11 +90,11 @@ class Result(BaseModel):
 
     @property
     def shown_score(self) -> float | None:
-        """The score or, while that is locked, the provisional one."""
+        """Return the score or, while that is locked, the provisional one."""
         return self.provisional_score if self.score is None else self.score
 
     def without(self, part: Part) -> Self:
-        """This result with nothing left of a hidden part but its size."""
+        """Return this result with nothing left of a hidden part but its size."""
         update: dict[str, Any] = {
             name: {key: value for key, value in getattr(self, name).items() if key != part}
             for name in ("metrics", "intervals", "matrices", "curves", "criteria")

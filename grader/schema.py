@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class Schema(BaseModel):
-    """Immutable, and a misspelt key is an error rather than a silent default."""
+    """An immutable model, in which a misspelt key is an error rather than a silent default."""
 
     model_config = ConfigDict(
         extra="forbid",

@@ -1,4 +1,4 @@
-"""Which programs share unusual code. It is evidence for a person to weigh, and proves nothing.
+"""Finding programs that share unusual code. A match is evidence for a person to weigh, not proof.
 
 A program's fingerprints are its runs of tokens. An index from each fingerprint to the programs that hold it
 names a few candidates for each program, so the work grows with the class and not with its pairs.
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from grader.tokens import Token, tokens_of
 
 RUN = 8
-# How many of the index's entries a program reads, and how many of the programs found there it is set against.
+# For each program: how many index entries are read, and how many of the programs found are compared with it.
 LOOK_UPS = 2000
 CANDIDATES = 3
 # A pair is listed if half of one program is in the other, or if a long stretch is, whatever surrounds it.
@@ -28,7 +28,7 @@ _CLOSING = re.compile(r"[()]+")
 
 @dataclass(frozen=True)
 class Likeness:
-    # Places in the list of programs.
+    # Indexes into the list of programs.
     first: int
     second: int
     # How much of the shorter program's own code is in the other.
@@ -40,7 +40,7 @@ class Likeness:
 
 
 class Programs:
-    """A class's programs, net of the code that was `given` to all and of what most of them hold."""
+    """A class's programs, without the code that was `given` to all and the code that most of them share."""
 
     def __init__(self, sources: Iterable[str], given: Iterable[str] = ()) -> None:
         self.given = {run for source in given for run in _runs(tokens_of(source))}
@@ -56,7 +56,7 @@ class Programs:
                     self.index[run].append(program)
 
     def alike(self, authors: Sequence[Hashable]) -> list[Likeness]:
-        """Each program with its closest match by another author, the strongest evidence first."""
+        """Return each program with its closest match by another author, the strongest evidence first."""
         found = {}
         for program in range(len(self.runs)):
             others = self._candidates(program, authors)
@@ -66,7 +66,7 @@ class Programs:
         return sorted(found.values(), key=lambda pair: -pair.evidence)
 
     def regions(self, pair: Likeness, source: str) -> list[Span]:
-        """The characters of one of the pair's sources that match the other."""
+        """Return the characters of one of the pair's sources that match the other."""
         shared, tokens = set(self._shared(pair.first, pair.second)), tokens_of(source)
         stretches: list[range] = []
         for start in (start for start, run in self._own_runs(tokens) if run in shared):
@@ -83,7 +83,7 @@ class Programs:
         return spans
 
     def _own_runs(self, tokens: list[Token]) -> Iterator[tuple[int, int]]:
-        """Each run that touches no given code, with the place of its first token."""
+        """Return each run that overlaps no given code, with the index of its first token."""
         runs = _runs(tokens)
         touching = {
             near
@@ -98,7 +98,7 @@ class Programs:
         return [other for other, _ in found if authors[other] != authors[program]][:CANDIDATES]
 
     def _look_up(self, runs: Iterable[int]) -> Counter[int]:
-        """How many of the rarest of these runs each program holds."""
+        """Return how many of the rarest of these runs each program holds."""
         found: Counter[int] = Counter()
         left = LOOK_UPS
         for run in sorted(filter(self.index.__contains__, runs), key=self.holders.__getitem__):

@@ -1,4 +1,4 @@
-"""Matplotlib's SVG, cut down to the picture: smaller, and with nothing that says how it was made."""
+"""Reducing Matplotlib's SVG to the picture alone: smaller, and with nothing that says how it was made."""
 
 import re
 from xml.etree import ElementTree
@@ -10,7 +10,7 @@ _INHERITED = ("fill", "stroke", "stroke-width", "stroke-linejoin", "stroke-opaci
 
 
 def compact(source: str) -> str:
-    """The same picture with anonymous ids, short numbers and no CSS, which a page's policy may refuse."""
+    """Return the picture with anonymous ids, short numbers and no CSS, which a page's policy may refuse."""
     root = ElementTree.fromstring(source)
     # An id gets its new name when first referred to, so the rest can go.
     ids: dict[str, str] = {}

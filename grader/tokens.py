@@ -28,7 +28,8 @@ _BUILT_IN = frozenset(dir(builtins))
 
 
 class Token(NamedTuple):
-    # A keyword, a sign or a library's name as it is written; anything that a student may choose, by its kind.
+    # A keyword, a sign or a library's name is kept as written. Anything that a student chooses becomes its
+    # kind.
     word: str
     start: int
     end: int
@@ -67,7 +68,9 @@ def tokens_of(source: str) -> list[Token]:
 
 
 def _pieces(source: str) -> tuple[list[re.Match[str]], set[str]]:
-    """The code without its comments, docstrings and imports, and the names that it gets from libraries."""
+    """Return the code without its comments, docstrings and imports, and the names that it gets from
+    libraries.
+    """
     library = set(_BUILT_IN)
 
     def is_code(piece: re.Match[str]) -> bool:
