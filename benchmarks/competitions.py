@@ -109,7 +109,7 @@ FILL = """
 import random
 from django.db import transaction
 from django.utils import timezone
-from courses.competitions.summaries import settle_team
+from courses.marks.teams import settle_team
 from courses.models import Attempt, Member, User, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry
 from exercises.models import Submission

@@ -74,7 +74,7 @@ def fill(first, last):
     from django.db import transaction
 
     from courses.models import Attempt, Course, Extension, Member, Override, Sitting, User, Work
-    from courses.outline import outline_of
+    from courses.policy.outline import outline_of
     from exercises.models import Submission
 
     course = Course.objects.get(slug="term")

@@ -8,8 +8,8 @@ from statistics import mean
 
 import click
 
-from courses.files.bundled import BUNDLED
-from courses.files.trying import Trial
+from courses.publishing.local_grading import Trial
+from courses.spec.bundled import BUNDLED
 from exercises.context import new_sandbox
 
 

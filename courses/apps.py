@@ -9,14 +9,14 @@ class CoursesConfig(AppConfig):
     def ready(self) -> None:
         # They listen to the queue, in the worker too, which loads no views.
         for module in (
-            "assignments.settling",
+            "marks.summary",
             "exams.sittings",
-            "gradebook.regrading",
-            "gradebook.rerunning",
-            "stocking",
-            "authoring.errands",
-            "competitions.inspecting",
-            "insight.comparing",
+            "gradebook.regrades",
+            "gradebook.reruns",
+            "assignments.variant_pool",
+            "authoring.jobs",
+            "competitions.cheat_checks",
+            "insight.similar_code",
             "wizard.jobs",
         ):
             import_module(f"courses.{module}")

@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.utils.crypto import get_random_string
 
-from courses.files.bundled import BUNDLED
-from courses.files.publishing import publish, published_from, slug_of
 from courses.models import Course, Member, User
 from courses.people.administration import let_create_courses
+from courses.publishing.commit import publish, published_from, slug_of
+from courses.spec.bundled import BUNDLED
 from exercises.context import new_sandbox
 from exercises.folders import on_disk
 

@@ -8,10 +8,6 @@ import csv
 import io
 from collections.abc import Iterable
 
-from django.http import HttpResponse
-
-from courses.web import CSV, attachment
-
 # The full-width forms start a formula in East Asian editions of Excel.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -29,10 +25,3 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()
-
-
-def csv_response(
-    filename: str, rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig"
-) -> HttpResponse:
-    """`rows` as a download. Without the byte-order mark, Excel garbles accented names."""
-    return attachment(filename, csv_text(rows).encode(encoding), CSV)

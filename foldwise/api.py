@@ -7,21 +7,21 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 
-from courses.assignments import api as assignments
-from courses.competitions import api as competitions
+from courses.limits import rates
 from courses.models import User
-from courses.operations import limits
 from courses.people.tokens import user_with
-from courses.web import refusal
+from courses.web.assignments import api as assignments
+from courses.web.competitions import api as competitions
+from courses.web.middleware import refusal
 from exercises.submissions import Refused
 
 
 class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         if user := user_with(token):
-            limits.admit(request, user)
+            rates.admit(request, user)
         else:
-            limits.note_wrong_token(request)
+            rates.note_wrong_token(request)
         return user
 
 

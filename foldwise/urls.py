@@ -8,7 +8,7 @@ urlpatterns = [
     path("api/docs", api_docs),
     path("api/", api.urls),
     path("health", health, name="health"),
-    path("", include("courses.operations.urls")),
-    path("", include("courses.urls")),
+    path("", include("courses.web.operations.urls")),
+    path("", include("courses.web.urls")),
     path("accounts/", include("allauth.urls")),
 ]

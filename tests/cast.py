@@ -62,7 +62,7 @@ class Person:
 @pytest.fixture
 def publish(db, sandbox):
     """Publish the example course, with some files replaced or, for None, removed."""
-    from courses.files.publishing import publish
+    from courses.publishing.commit import publish
     from tests.courses.example import example
 
     return lambda changes=(): publish(example(changes), sandbox)
@@ -71,7 +71,7 @@ def publish(db, sandbox):
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker, sandbox):
     """The example course is published once, with its stock of variants. Each test rolls back to that."""
-    from courses.files.publishing import publish
+    from courses.publishing.commit import publish
     from tests.courses.example import example
 
     with django_db_blocker.unblock():
@@ -80,8 +80,8 @@ def django_db_setup(django_db_setup, django_db_blocker, sandbox):
 
 
 def grant_extension(member, assignment, due, by, reason=""):
-    from courses.gradebook.cohort import only
     from courses.gradebook.extensions import grant_extensions
+    from courses.policy.cohort import only
 
     return grant_extensions(only(member), assignment, due, by, reason)[0]
 
@@ -115,7 +115,7 @@ def graded(drain):
 @pytest.fixture
 def course(db):
     from courses.models import Course
-    from courses.outline import outline_of
+    from courses.policy.outline import outline_of
 
     # Cached now, or a test that republishes could file its outline under the edition that all return to.
     outline_of(course := Course.objects.get(slug="example"))

@@ -2,14 +2,15 @@
 
 from django.db import transaction
 
-from courses.assignments.deadlines import start_of_day
-from courses.assignments.settling import marks_of, price_if_late, require_days_to_spend, settle
-from courses.assignments.standing import Standing
-from courses.assignments.work import locked, save_entry
+from courses.assignments.drafts import save_entry
 from courses.competitions.entries import add_entry
 from courses.competitions.teams import locked_team
+from courses.marks.locks import locked
+from courses.marks.summary import marks_of, price_if_late, require_days_to_spend, settle
 from courses.models import Attempt, Item, Work
-from courses.times import when
+from courses.policy.deadlines import start_of_day
+from courses.policy.student_state import Standing
+from courses.policy.times import when
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Submission, definition_of

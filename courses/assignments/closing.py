@@ -2,10 +2,11 @@
 
 from django.db import transaction
 
-from courses.assignments.settling import settle
-from courses.assignments.standing import Standing
-from courses.assignments.work import locked, open_work
+from courses.marks.locks import locked
+from courses.marks.summary import settle
+from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
+from courses.policy.student_state import Standing
 from exercises.submissions import Refused
 
 

@@ -1,68 +1,51 @@
-"""Saving as students type, and keeping their devices in step."""
+"""What a student has typed and not yet handed in."""
 
 import time
-from typing import Annotated, Any
+from collections.abc import Mapping
 
-from django.db import transaction
-from django.http import Http404, HttpResponse, JsonResponse
-from django.views.decorators.http import require_POST
-from pydantic import Field, FiniteFloat, StringConstraints, TypeAdapter, ValidationError
+from django.http import QueryDict
+from django.utils import timezone
 
-from courses.access import standing_on, works_for
-from courses.assignments.work import draft_entry, locked, save_draft
-from courses.exams.sittings import require_running
 from courses.models import Work
-from courses.outline import outline_of
-from courses.web import Request
-from exercises.models import definition_of
+from exercises.kinds import Entry
 from exercises.submissions import Refused
-from grader.results import Unreadable
 
-# A field's name, with its value and when it was typed, in seconds on the server's clock.
-Changes = dict[Annotated[str, StringConstraints(pattern=r"^[^\x00]{1,100}$")], tuple[str, FiniteFloat]]
-_BY_WORK: TypeAdapter[dict[int, Changes]] = TypeAdapter(
-    Annotated[dict[Annotated[int, Field(ge=0, lt=2**63)], Changes], Field(max_length=500)]
-)
+MAX_DRAFT_FIELDS = 500
+MAX_DRAFT_CHARACTERS = 500_000
 
 
-@require_POST
-def sync(request: Request) -> HttpResponse:
-    """Take each work's changes, and answer with its draft as it now stands."""
-    try:
-        changes = _BY_WORK.validate_json(request.body)
-    except ValidationError:
-        raise Refused("This draft could not be read.", 400) from None
-    replies: dict[int, dict[str, Any]] = {}
-    for work in works_for(request.user).select_related("variant").filter(pk__in=list(changes)):
-        try:
-            saved = _saved(work, changes[work.pk]) if changes[work.pk] else work
-            fields = {name: value for name, (value, _) in saved.draft.items()}
-            replies[work.pk] = {"fields": fields, "unreadable": _unreadable(saved)}
-        except (Refused, Http404) as error:
-            replies[work.pk] = {"refused": str(error) or "This exercise is no longer in the course."}
-    return JsonResponse({"now": time.time(), "works": replies})
+def draft_entry(work: Work) -> Entry:
+    return Entry({name: value for name, (value, _) in work.draft.items() if value})
 
 
-def _unreadable(work: Work) -> str:
-    """An exam has no second try, so a student hears while there is time that an answer cannot be read."""
-    item = outline_of(work.member.course).items.get(work.item_id or 0)
-    if item and item.assignment.kind == "exam" and (entry := draft_entry(work)).fields and work.variant:
-        try:
-            definition_of(work.variant.version_id).kind.parse(work.variant.question, entry)
-        except Unreadable as error:
-            return str(error)
-    return ""
+def form_entry(form: QueryDict) -> Entry:
+    fields = form.dict().items()
+    ours = ("_", "csrfmiddlewaretoken")
+    return Entry({name: _storable(value) for name, value in fields if value and not name.startswith(ours)})
 
 
-def _saved(work: Work, changes: Changes) -> Work:
-    standing = standing_on(work)
-    with transaction.atomic():
-        work = locked(work)
-        if work.item and work.item.assignment.kind == "exam":
-            require_running(standing, work.item.assignment)
-        save_draft(
-            work,
-            {name: value for name, (value, _) in changes.items()},
-            {n: at for n, (_, at) in changes.items()},
-        )
-    return work
+def save_entry(work: Work, entry: Entry) -> None:
+    """Make a whole form a locked work's draft."""
+    save_draft(work, dict.fromkeys(work.draft, "") | entry.fields)
+
+
+def save_draft(work: Work, fields: Mapping[str, str], typed_at: Mapping[str, float] | None = None) -> None:
+    """Merge fields into a locked work's draft.
+
+    The value typed last wins, field by field, so that a device which was offline cannot undo newer work.
+    """
+    now = time.time()
+    for name, value in fields.items():
+        when = min(now, (typed_at or {}).get(name, now))
+        if when >= work.draft.get(name, ["", 0])[1]:
+            work.draft[name] = [_storable(value), when]
+    size = sum(len(name) + len(value) for name, (value, _) in work.draft.items())
+    if len(work.draft) > MAX_DRAFT_FIELDS or size > MAX_DRAFT_CHARACTERS:
+        raise Refused(f"A draft can hold at most {MAX_DRAFT_CHARACTERS:,} characters.", 413)
+    work.active_at = timezone.now()
+    work.save(update_fields=["draft", "active_at"])
+
+
+def _storable(value: object) -> str:
+    # PostgreSQL stores no NUL, and a form and a script must agree on line ends.
+    return str(value).replace("\0", "").replace("\r\n", "\n")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from courses.authoring.paths import COURSE
-from courses.files.schema import CourseSpec
+from courses.spec.course import CourseSpec
 from exercises.documents import Document
 from exercises.models import stored
 

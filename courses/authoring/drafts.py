@@ -17,9 +17,9 @@ from courses.authoring.contents import (
     overlaid,
     spec_of,
 )
-from courses.authoring.guarding import INSTRUCTORS_ONLY, Guard, guarded_by
 from courses.authoring.paths import COURSE, TEXT_SUFFIXES, require_portable, unit_of
-from courses.authoring.rewriting import rewrite
+from courses.authoring.permissions import INSTRUCTORS_ONLY, Guard, guarded_by
+from courses.authoring.yaml_edits import rewrite
 from courses.models import Course, Member
 from courses.models.authoring import Draft, Edit
 from exercises.faults import InvalidCourse

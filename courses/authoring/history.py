@@ -8,8 +8,8 @@ from django.db import transaction
 
 from courses.authoring.contents import Changes, changes_between, overlaid
 from courses.authoring.drafts import Conflict, Seen, change, locked_draft
-from courses.authoring.guarding import Guard
 from courses.authoring.paths import TEXT_SUFFIXES
+from courses.authoring.permissions import Guard
 from courses.models import Course, Member
 from courses.models.authoring import Edit
 from exercises.models import stored

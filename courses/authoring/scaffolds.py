@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from courses.authoring.rewriting import written
+from courses.authoring.yaml_edits import written
 from exercises.documents import Document
 
 

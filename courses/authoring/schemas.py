@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from courses.files.schema import CourseSpec
+from courses.spec.course import CourseSpec
 from exercises.catalogue import catalogue
 from exercises.definitions import Generated, Header
 from exercises.kinds import KINDS

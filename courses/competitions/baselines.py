@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from courses.competitions.judging import score_on
 from courses.competitions.names import CONSTANT
+from courses.competitions.scoring import score_on
 from courses.models.competitions import Contest
 from exercises import queue
 from exercises.context import GradingContext

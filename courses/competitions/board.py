@@ -8,10 +8,10 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from courses.competitions.phases import is_revealed
-from courses.competitions.summaries import Board, ranked
 from courses.models import Item, User
 from courses.models.competitions import Contest, Seat, Team
+from courses.policy.boards import Board, ranked
+from courses.policy.phases import is_revealed
 from exercises.submissions import Refused
 from grader.boards.ranks import decimals, sort_key
 from grader.marking.intervals import Estimate

@@ -4,19 +4,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 
-from courses.assignments.standing import Standing
-from courses.competitions.phases import is_revealed
-from courses.competitions.summaries import FINALS, settle_team
 from courses.competitions.teams import own_team, team_of
+from courses.marks.teams import settle_team
 from courses.models import Attempt, Item
 from courses.models.competitions import Team, TeamEntry
+from courses.policy.boards import FINALS
+from courses.policy.phases import is_revealed
+from courses.policy.student_state import Standing
 from exercises.submissions import Refused
-from grader.boards.ladder import margin
 from grader.marking.intervals import Estimate
-from grader.results import Result
 
 RECENT = 10
 
@@ -46,28 +44,6 @@ def pick_finals(standing: Standing, item: Item, add: Collection[int], drop: Coll
         team.entries.filter(picked=True).update(picked=False)
         team.entries.filter(pk__in=picks).update(picked=True)
         settle_team(team.contest, team)
-
-
-def why_withheld(entry: TeamEntry) -> str:
-    """The same words whether the entry was worse or only not better enough. Staff read them too."""
-    if not entry.attempt.counts:
-        return "This came after the close. Its test score shows when the private board opens."
-    if entry.step is None:
-        return "The team's entries are being rescored on mended data. This one will be judged in its turn."
-    return (
-        "The score on the board did not move: this entry did not beat the team's best by more than luck "
-        f"could explain ({margin(entry.step):.1f} standard errors, for a team's {ordinal(entry.step)} scored "
-        "entry). It may be a little better, or worse. Its test score is withheld until the close, so that "
-        "nobody can climb the board by guessing. Training scores are always exact, and the team can still "
-        "pick this entry as a final."
-    )
-
-
-def without_points(result: Result) -> Result:
-    """A disqualified team's result. What was withheld stays so."""
-    nothing = {name: 0.0 for name in ("score", "provisional_score") if getattr(result, name) is not None}
-    message = "No points: the team has been disqualified."
-    return result.model_copy(update=nothing | {"criteria": {}, "message": message})
 
 
 @dataclass(frozen=True)

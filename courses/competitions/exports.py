@@ -5,13 +5,13 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
-from courses.assignments.standing import Standing
 from courses.competitions.board import members_of
 from courses.competitions.entries import labelled, listed
-from courses.competitions.phases import is_revealed
-from courses.competitions.summaries import Board, in_rank_order, ranks_on
 from courses.models import Item
 from courses.models.competitions import Contest, Flag, Seat, TeamEntry
+from courses.policy.boards import Board, in_rank_order, ranks_on
+from courses.policy.phases import is_revealed
+from courses.policy.student_state import Standing
 from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
 from exercises.submissions import stored_dataset

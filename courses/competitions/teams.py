@@ -6,16 +6,16 @@ from datetime import datetime
 
 from django.db import transaction
 
-from courses.assignments.deadlines import closing_time
-from courses.assignments.standing import Standing
-from courses.assignments.work import open_work
 from courses.competitions.names import chosen_name, pseudonym
-from courses.competitions.summaries import rerank, settle_team
-from courses.files.schema import Competition, in_zone
-from courses.gradebook.record import team_on_record
+from courses.marks.record import team_on_record
+from courses.marks.teams import rerank, settle_team
+from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry, new_invitation
-from courses.times import when
+from courses.policy.deadlines import closing_time
+from courses.policy.student_state import Standing
+from courses.policy.times import when
+from courses.spec.course import Competition, in_zone
 from exercises.submissions import Refused
 
 MAX_REASON = 1000

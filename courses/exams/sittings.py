@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from courses.assignments.attempts import record_answer
-from courses.assignments.standing import Standing
-from courses.assignments.work import draft_entry
-from courses.files.schema import Exam
-from courses.gradebook.cohort import only
-from courses.gradebook.record import on_record
+from courses.assignments.drafts import draft_entry
+from courses.limits.guesses import ACCESS_CODES
+from courses.marks.deadline_changes import _ends_at
+from courses.marks.record import on_record
 from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
-from courses.operations.guesses import ACCESS_CODES
+from courses.policy.cohort import only
+from courses.policy.student_state import Standing
+from courses.spec.course import Exam
 from exercises import variants
 from exercises.kinds.questions import QUESTION_KINDS
 from exercises.queue import swept
@@ -152,19 +153,6 @@ def _mark_paper(standing: Standing, sitting: Sitting, earlier: list[Attempt]) ->
             else:
                 result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
                 record_answer(standing, work, entry, result, counts=True)
-
-
-def retime(standing: Standing, sitting: Sitting) -> None:
-    """Move the end of a running sitting after its student's deadline or minutes have changed."""
-    if sitting.assignment.kind == "exam":
-        sitting.ends_at = _ends_at(standing, sitting.assignment, sitting.started_at)
-        Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(ends_at=sitting.ends_at)
-
-
-def _ends_at(standing: Standing, exam: Assignment, started_at: datetime) -> datetime:
-    deadline = standing.deadline(exam)
-    ends_at = started_at + timedelta(minutes=deadline.minutes)
-    return min(ends_at, deadline.closes or ends_at)
 
 
 def _require_code(member: Member, exam: Assignment, typed: str) -> None:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from courses.assignments.term import Term
-from courses.gradebook.cohort import standings, students_of
-from courses.gradebook.totals import Report, remarks, report
 from courses.models import Assignment, Member
-from courses.outline import Outline
+from courses.policy.cohort import standings, students_of
+from courses.policy.course_state import Term
+from courses.policy.outline import Outline
+from courses.policy.totals import Report, remarks, report
 from exercises.templatetags.markup import points
 
 Rows = list[list[object]]

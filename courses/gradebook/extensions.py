@@ -5,14 +5,14 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from courses.assignments.deadlines import closing_time
-from courses.assignments.standing import Standing
-from courses.assignments.term import Term
-from courses.gradebook.following import follow_deadlines, open_holdouts
-from courses.gradebook.record import on_record
+from courses.marks.deadline_changes import follow_deadlines, open_holdouts
+from courses.marks.record import on_record
 from courses.models import Assignment, Course, Extension, Member, Sitting, User, Work
 from courses.models.gradebook import Change
-from courses.times import when
+from courses.policy.course_state import Term
+from courses.policy.deadlines import closing_time
+from courses.policy.student_state import Standing
+from courses.policy.times import when
 
 
 def grant_extensions(

@@ -3,10 +3,10 @@
 from django.core.cache import cache
 from django.db.models import Max, QuerySet
 
-from courses.assignments.settling import marks_of, settle
-from courses.gradebook.cohort import only
-from courses.gradebook.record import on_record
+from courses.marks.record import on_record
+from courses.marks.summary import marks_of, settle
 from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
+from courses.policy.cohort import only
 from exercises.kinds.questions.readings import ANSWER
 from exercises.submissions import Refused, replace_result
 from exercises.templatetags.markup import points as shown

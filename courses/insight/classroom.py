@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
 
-from courses.assignments.standing import Standing
-from courses.gradebook.cohort import standings_of, students_of
 from courses.models import Attempt, Item, Member
+from courses.policy.cohort import standings_of, students_of
+from courses.policy.student_state import Standing
 
 _ENROLLED = {"role": Member.Role.STUDENT, "dropped": False}
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from courses.assignments.standing import Standing
 from courses.insight.classroom import attempts_on, class_standings
 from courses.models import Item, Member
+from courses.policy.student_state import Standing
 from grader.marking.metrics import GAP, METRICS, Metric
 
 TICKS = 5

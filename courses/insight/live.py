@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Q, Sum
 
-from courses.assignments.deadlines import Allowances, effective_deadline
-from courses.assignments.standing import Standing
-from courses.competitions.phases import is_closed
 from courses.models import Assignment, Attempt, Sitting, Work
 from courses.operations.vitals import queue_figures
+from courses.policy.deadlines import Allowances, effective_deadline
+from courses.policy.phases import is_closed
+from courses.policy.student_state import Standing
 from exercises import queue
 
 LATELY = timedelta(minutes=10)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from courses.assignments.standing import Standing
+from courses.policy.student_state import Standing
 
 MAX_MATCHES = 30
 CONTEXT = 90

@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from courses.files.schema import RULES, Competition, Exam, Homework
+from courses.spec.course import RULES, Competition, Exam, Homework
 from exercises.definitions import Definition
 from exercises.kinds import KINDS
 from exercises.models import Blob, Version, definition_of

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from courses.limits.guesses import JOIN_CODES
 from courses.models import Course, Member, User
 from courses.models.content import new_join_code
-from courses.operations.guesses import JOIN_CODES
 from exercises.submissions import Refused
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Q
 
-from courses.assignments.standing import Standing
-from courses.assignments.work import begin, open_work
+from courses.marks.work import begin, open_work
 from courses.models import Exercise, Work
+from courses.policy.student_state import Standing
 
 # Mastery is the mean of this many latest first tries, those not yet made counting as nothing.
 WINDOW = 5

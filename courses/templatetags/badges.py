@@ -1,7 +1,7 @@
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from courses.assignments.standing import Points
+from courses.policy.student_state import Points
 from exercises.templatetags.markup import points as shown
 
 register = template.Library()

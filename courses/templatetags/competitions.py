@@ -5,10 +5,10 @@ from typing import NamedTuple
 from django import template
 from django.utils import timezone
 
-from courses.competitions.access import public_competitions
 from courses.competitions.board import Leaderboard
-from courses.competitions.phases import common_deadline, is_closed
 from courses.models import Assignment, User
+from courses.policy.phases import common_deadline, is_closed
+from courses.web.competitions.access import public_competitions
 from exercises.model_report import PERCENTAGES
 from grader.boards.ranks import decimals
 from grader.marking.metrics import METRICS

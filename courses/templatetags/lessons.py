@@ -1,7 +1,7 @@
 from django import template
 from django.utils.html import format_html
 
-from courses.assignments.standing import Standing
+from courses.policy.student_state import Standing
 
 register = template.Library()
 

@@ -1,7 +1,7 @@
 from django import template
 
-from courses.assignments.deadlines import Deadline
-from courses.times import when
+from courses.policy.deadlines import Deadline
+from courses.policy.times import when
 
 register = template.Library()
 register.filter("when", when)

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import F
 
 from courses.authoring import drafts
-from courses.authoring.rewriting import rewrite
+from courses.authoring.yaml_edits import rewrite
 from courses.models import Member
 from courses.models.wizard import Wizard, WizardFile
 from courses.wizard import jobs
-from courses.wizard.placing import Surroundings
+from courses.wizard.placement import Surroundings
 from exercises.folders import digest
 from exercises.kinds.model import ModelTask
 from exercises.submissions import Refused

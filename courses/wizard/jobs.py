@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import QuerySet
 
 from courses.models.wizard import Wizard, WizardFile
-from courses.wizard.placing import Surroundings
+from courses.wizard.placement import Surroundings
 from exercises import queue
 from exercises.models import Job
 from exercises.submissions import stored_dataset
@@ -73,7 +73,7 @@ def _read(wizard: Wizard, sandbox: Sandbox) -> Outcome:
 
 
 def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
-    from courses.files.building import FIXED_SECRET, seed_for
+    from courses.publishing.build import FIXED_SECRET, seed_for
     from grader.data.building import build_dataset
     from grader.trials.measuring import begin
 

@@ -28,8 +28,8 @@ def grade(
     """Grade files or an answer as the site would, with the holdout shown."""
     if not (files or answers):
         raise click.UsageError("Give a FILE to grade, or --answer TEXT.")
-    from courses.files.building import FIXED_SECRET
-    from courses.files.trying import Trial, course_root
+    from courses.publishing.build import FIXED_SECRET
+    from courses.publishing.local_grading import Trial, course_root
     from exercises.context import new_sandbox
     from foldwise.cli.printing import print_result
     from grader.results import Result
@@ -55,9 +55,9 @@ def grade(
 @options.no_sandbox
 def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) -> None:
     """Check a course (by default the bundled one)."""
-    from courses.files.building import FIXED_SECRET
-    from courses.files.bundled import BUNDLED
-    from courses.files.checking import Report, check_course
+    from courses.publishing.build import FIXED_SECRET
+    from courses.publishing.check import Report, check_course
+    from courses.spec.bundled import BUNDLED
     from exercises.context import new_sandbox
     from exercises.faults import InvalidCourse
     from exercises.folders import on_disk

@@ -25,8 +25,8 @@ def load(folder: Path, dry_run: bool, overwrite: bool, confined: bool) -> None:
     from django.conf import settings
     from django.db import transaction
 
-    from courses.authoring.exchanging import plan_load, receipt_in
-    from courses.files.publishing import check_for_site, commit, published_from, slug_of
+    from courses.authoring.import_export import plan_load, receipt_in
+    from courses.publishing.commit import check_for_site, commit, published_from, slug_of
     from exercises.context import new_sandbox
     from exercises.folders import on_disk
     from foldwise.cli.findings import fault_lines, progress_line

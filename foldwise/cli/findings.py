@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from courses.files.checking import Report
-from courses.files.steps import Progress, silent
+from courses.publishing.check import Report
+from courses.publishing.steps import Progress, silent
 
 
 @contextmanager

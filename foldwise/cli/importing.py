@@ -49,7 +49,7 @@ def import_(bank: Path, folder: Path, as_json: bool) -> None:
 def _empty_course(folder: Path) -> dict[str, bytes]:
     from django.utils.text import slugify
 
-    from courses.authoring.rewriting import rewrite
+    from courses.authoring.yaml_edits import rewrite
 
     name = folder.resolve().name.strip()[:80] or "Course"
     return {"course.yaml": rewrite("", {"slug": slugify(name)[:80].strip("-_") or "course", "title": name})}

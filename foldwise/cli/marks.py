@@ -20,8 +20,8 @@ from foldwise.site import open_site
 def grades(course: str, form: str, dropped: bool) -> None:
     """Write a course's gradebook to standard output."""
     open_site()
-    from courses.assignments.term import Term
     from courses.gradebook.exports import export
+    from courses.policy.course_state import Term
     from courses.spreadsheets import csv_text
 
     found = export(Term(course_named(course)), dropped=dropped)

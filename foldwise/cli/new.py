@@ -28,7 +28,7 @@ def new(what: str, folder: Path, kind: str, title: str | None) -> None:
 
     from courses.authoring import scaffolds
     from courses.authoring.schemas import schema_files, schema_path
-    from courses.files.trying import course_root
+    from courses.publishing.local_grading import course_root
     from exercises.definitions import Slug
     from exercises.kinds import KINDS
 
@@ -80,7 +80,7 @@ def export(course: str, folder: Path, published: bool) -> None:
     """Write a course's files to a folder, or bring that folder up to date."""
     open_site()
     from courses.authoring.drafts import draft_of
-    from courses.authoring.exchanging import write_folder
+    from courses.authoring.import_export import write_folder
 
     draft = draft_of(found := course_named(course))
     if not (manifest := draft.published if published else draft.manifest):

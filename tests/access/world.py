@@ -6,14 +6,14 @@ from unittest.mock import patch
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from courses.authoring import drafts, errands
-from courses.files.publishing import publish
+from courses.authoring import drafts, jobs
 from courses.models import Attempt, Exercise, Member, User
 from courses.models.gradebook import Regrade
 from courses.models.insight import Comparison
 from courses.models.wizard import Wizard
 from courses.people.administration import setup_path
 from courses.people.links import replace_link
+from courses.publishing.commit import publish
 from exercises.models import Submission, Version
 from tests.access.asking import Asker
 from tests.cast import Person, work_off
@@ -187,7 +187,7 @@ class World:
         work_off(self.sandbox)
         self.things["wizard"] = Wizard.objects.get().pk
         # Left waiting, as the worker would take seconds over it.
-        self.things["publication"] = errands.send(member, "publish", {}, reuse=False).pk
+        self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
 
     def _go_wrong(self):
         """What no page can bring about at will."""

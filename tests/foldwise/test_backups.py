@@ -38,10 +38,10 @@ with new_sandbox() as sandbox:
 A_TERM = f"""
 from pathlib import Path
 from django.utils import timezone
-from courses.access import item_for, standing_in
+from courses.web.access import item_for, standing_in
 from courses.assignments import attempts
-from courses.assignments.work import open_work
-from courses.files.publishing import publish
+from courses.marks.work import open_work
+from courses.publishing.commit import publish
 from courses.models import Member, User, Work
 from exercises.context import new_sandbox
 from exercises.folders import on_disk

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from courses.files.publishing import publish
+from courses.publishing.commit import publish
 from exercises.folders import on_disk
 from exercises.submissions import stored_dataset
 from foldwise.cli import main

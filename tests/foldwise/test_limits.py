@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from courses.operations import limits
+from courses.limits import rates
 from courses.people.tokens import new_token
 from tests.courses.example import GINI
 
@@ -17,9 +17,9 @@ FUNCTION = "trees/gini-function"
 def clock(monkeypatch):
     """Full allowances, and a clock that moves only when told."""
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(limits, "time", clock)
-    for allowance in vars(limits).values():
-        if isinstance(allowance, limits.Allowance):
+    monkeypatch.setattr(rates, "time", clock)
+    for allowance in vars(rates).values():
+        if isinstance(allowance, rates.Allowance):
             monkeypatch.setattr(allowance, "_buckets", OrderedDict())
     return clock
 
@@ -31,13 +31,13 @@ def test_two_thousand_submissions_with_hard_polling_pass_and_cost_no_query(
     with django_assert_num_queries(0):
         for _ in range(2_000):
             for request in (upload, *[poll] * 15):
-                limits.admit(request, student.user)
+                rates.admit(request, student.user)
             clock.now += 0.03
 
 
 def test_a_flood_of_writes_stops_its_account_by_any_token_or_page_and_then_passes(student, classmate, clock):
     work = student.work(FUNCTION)
-    limits.WRITES.spend(student.user.owner, 1_999)
+    rates.WRITES.spend(student.user.owner, 1_999)
     assert student.send(FUNCTION, GINI).status_code == 202
     student.api = Client(headers={"Authorization": f"Bearer {new_token(student.user)}"})
     refused = student.send(FUNCTION, GINI)
@@ -51,14 +51,14 @@ def test_a_flood_of_writes_stops_its_account_by_any_token_or_page_and_then_passe
 
 
 def test_a_flood_of_reads_leaves_submitting_and_its_result_open(student):
-    limits.READS.spend(student.user.owner, 5_000)
+    rates.READS.spend(student.user.owner, 5_000)
     assert student.client.get(student.url(FUNCTION)).status_code == 429
     assert student.result(student.send(FUNCTION, GINI).json()["id"])["state"] == "queued"
 
 
 def test_a_days_bytes_are_bounded_and_a_refused_file_uses_none(student, clock):
     notebook = GINI + "#" * (2 << 20)
-    limits.BYTES.spend(student.user.owner, 999 << 20)
+    rates.BYTES.spend(student.user.owner, 999 << 20)
     assert "1,000 MB a day" in student.send(FUNCTION, notebook).json()["message"]
     assert student.send(FUNCTION, GINI).status_code == 202
     clock.now += 180
@@ -67,7 +67,7 @@ def test_a_days_bytes_are_bounded_and_a_refused_file_uses_none(student, clock):
 
 def test_wrong_tokens_are_stopped_by_address_while_right_ones_work(student):
     guesser = Client(headers={"Authorization": "Bearer fw_wrong"})
-    limits.WRONG_TOKENS.spend("127.0.0.1", 599)
+    rates.WRONG_TOKENS.spend("127.0.0.1", 599)
     assert [guesser.get("/api/submissions/1").status_code for _ in range(2)] == [401, 429]
     assert guesser.get("/api/submissions/1", REMOTE_ADDR="192.0.2.1").status_code == 401
     assert student.send(FUNCTION, GINI).status_code == 202

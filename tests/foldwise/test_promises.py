@@ -51,7 +51,7 @@ def wheel_python(tmp_path_factory):
 def target(request, example_site):
     python = request.getfixturevalue("wheel_python") if request.param == "wheel" else sys.executable
     site = example_site(python=python, secret_key=ONLY_IN_THE_ENVIRONMENT)
-    site.bundled = Path(site.script("from courses.files.bundled import BUNDLED; print(BUNDLED)").strip())
+    site.bundled = Path(site.script("from courses.spec.bundled import BUNDLED; print(BUNDLED)").strip())
     assert site.bundled.is_relative_to(ROOT) == (request.param == "checkout")
     with site.serving("--workers", 1):
         site.cheat, site.classmate = map(site.client, site.enrol("example", "cheat", "classmate"))

@@ -4,9 +4,9 @@ from zoneinfo import ZoneInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courses.assignments.deadlines import Allowances, effective_deadline, start_of_day
-from courses.files.schema import RULES, in_zone
 from courses.models import Assignment, Course
+from courses.policy.deadlines import Allowances, effective_deadline, start_of_day
+from courses.spec.course import RULES, in_zone
 
 zones = st.sampled_from(
     ["UTC", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe", "Europe/London"]

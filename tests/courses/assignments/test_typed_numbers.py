@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from courses.files.publishing import publish
+from courses.publishing.commit import publish
 from foldwise.cli import main
 from tests.cast import Person
 from tests.courses.example import FILES as EXAMPLE_FILES

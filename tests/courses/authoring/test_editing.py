@@ -4,9 +4,9 @@ import pytest
 
 from courses.authoring import scaffolds
 from courses.authoring.drafts import draft_folder, save
-from courses.authoring.rewriting import written
-from courses.files.schema import LateStep
-from courses.outline import outline_of
+from courses.authoring.yaml_edits import written
+from courses.policy.outline import outline_of
+from courses.spec.course import LateStep
 from exercises.documents import Document
 from exercises.kinds import KINDS
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, settled, upload

@@ -13,9 +13,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from courses.authoring import scaffolds
 from courses.authoring.contents import spec_of
 from courses.authoring.drafts import draft_folder, save
-from courses.files.bundled import BUNDLED
-from courses.files.publishing import slug_of
 from courses.models import Course, Member, Revision
+from courses.publishing.commit import slug_of
+from courses.spec.bundled import BUNDLED
 from exercises.documents import Document
 from exercises.folders import on_disk
 from exercises.kinds import KINDS

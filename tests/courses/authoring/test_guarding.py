@@ -2,8 +2,8 @@
 
 import pytest
 
-from courses.authoring import urls
 from courses.authoring.drafts import draft_folder, save
+from courses.web.authoring import urls
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, settled, upload
 from tests.courses.example import FILES
 

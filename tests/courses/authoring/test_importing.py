@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courses.authoring import importing
 from courses.authoring.drafts import draft_folder
-from courses.files.reading import read_course
+from courses.spec.reading import read_course
 from tests.courses.authoring.pages import HOME, publish_draft
 
 URL = "/courses/example/edit/import/"

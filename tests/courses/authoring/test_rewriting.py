@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courses.authoring.rewriting import rewrite, written
+from courses.authoring.yaml_edits import rewrite, written
 from exercises.documents import Document
 
 WORDS = st.text("ab :#-\n\t'\"[é\u2028\x85", max_size=6) | st.sampled_from(

@@ -8,7 +8,7 @@ from sklearn.naive_bayes import BernoulliNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from courses.files.bundled import BUNDLED
+from courses.spec.bundled import BUNDLED
 
 
 def solution(slug, name):

@@ -2,8 +2,8 @@ import json
 import re
 from collections import Counter
 
-from courses.files.bundled import BUNDLED
-from courses.files.reading import read_course
+from courses.spec.bundled import BUNDLED
+from courses.spec.reading import read_course
 from exercises.folders import on_disk
 from tests.sites import Site
 

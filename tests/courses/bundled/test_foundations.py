@@ -6,8 +6,8 @@ import shutil
 import numpy as np
 import pandas as pd
 
-from courses.files.bundled import BUNDLED
-from courses.files.trying import Trial
+from courses.publishing.local_grading import Trial
+from courses.spec.bundled import BUNDLED
 from exercises.context import new_sandbox
 
 

@@ -44,7 +44,7 @@ class Entrant(Person):
         return self.client.get(f"{self.url('cup')}host/export/{name}")
 
     def points(self):
-        from courses.access import standing_in
+        from courses.web.access import standing_in
 
         standing = standing_in(self.user, self.course.slug)
         return standing.total(standing.outline.assignments["cup"])
@@ -53,7 +53,7 @@ class Entrant(Person):
 @pytest.fixture
 def cup(db, sandbox):
     """Publish the competition, or a change to it. Its baselines are left out unless a test is about them."""
-    from courses.files.publishing import publish
+    from courses.publishing.commit import publish
     from exercises.models import Job
 
     def cup(**options):

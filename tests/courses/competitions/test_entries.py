@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from courses.files.publishing import publish
+from courses.publishing.commit import publish
 from exercises.folders import on_disk
 from tests.cast import Person
 from tests.courses.competitions.cup import CUP, answers

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from django.test import Client
 
-from courses.files.publishing import publish
-from courses.files.reading import read_course
+from courses.publishing.commit import publish
+from courses.spec.reading import read_course
 from exercises.faults import InvalidCourse
 from tests.cast import Person
 from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, files, folder, mended

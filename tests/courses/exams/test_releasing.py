@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from courses.people.exporting import export_person
+from courses.people.personal_data import export_person
 from tests.cast import Person
 from tests.courses.example import edited
 from tests.courses.gradebook.books import (

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from courses.assignments.variant_pool import stock_up
 from courses.models import Sitting
-from courses.stocking import stock_up
 from exercises.models import Variant
 from exercises.queue import swept
 from tests.cast import Person, grant_extension

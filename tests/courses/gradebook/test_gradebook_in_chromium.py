@@ -15,8 +15,9 @@ assignments: [{slug: first, title: First week, due: 2099-02-01, exercises: [sum,
     "exercises/why/exercise.yaml": "kind: essay\ntitle: Why split?\nprompt: Say why.\npoints: 4",
 }
 WORK = """
-from courses.assignments import attempts, work
-from courses.assignments.standing import Standing
+from courses.assignments import attempts
+from courses.marks import work
+from courses.policy.student_state import Standing
 from courses.models import Member
 from exercises.kinds import Entry
 Member.objects.filter(user__username="marker").update(role="instructor")

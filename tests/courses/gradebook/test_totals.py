@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.assignments import attempts
-from courses.assignments.standing import Standing
-from courses.assignments.work import open_work
 from courses.gradebook.marking import set_override
-from courses.gradebook.totals import best_to_keep
+from courses.marks.work import open_work
+from courses.policy.student_state import Standing
+from courses.policy.totals import best_to_keep
 from exercises.faults import InvalidCourse
 from exercises.kinds import Entry
 from exercises.submissions import Refused

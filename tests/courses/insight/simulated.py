@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from courses.assignments.settling import marks_of
+from courses.marks.summary import marks_of
 from courses.models import Attempt, Member, Sitting, User, Work
-from courses.outline import outline_of
+from courses.policy.outline import outline_of
 from exercises import variants
 from exercises.kinds import Entry
 from exercises.models import Submission

@@ -5,9 +5,9 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from courses.insight.urls import in_insight, on_exercise
 from courses.models import Attempt, Course, Member, Sitting, Work
 from courses.models.insight import Match
+from courses.web.insight.urls import in_insight, on_exercise
 from tests.courses.insight.reading import INSIGHT, about
 from tests.courses.insight.simulated import Term, enrol
 

@@ -2,8 +2,8 @@ import json
 import re
 from html import unescape
 
-from courses.files.publishing import publish
 from courses.models import Member, Work
+from courses.publishing.commit import publish
 from tests.cast import Person
 from tests.courses.competitions import cup
 from tests.courses.example import GINI

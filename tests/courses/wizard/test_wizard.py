@@ -8,9 +8,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courses.authoring.drafts import draft_folder
-from courses.files.checking import check_course
-from courses.files.reading import read_course
 from courses.models.wizard import WizardFile
+from courses.publishing.check import check_course
+from courses.spec.reading import read_course
 from exercises import queue
 from grader.data.shipped import sklearn_table
 from tests.cast import Person
@@ -24,7 +24,7 @@ CUT = {"target": "grade", "use": "cut", "cut": 3}
 @pytest.fixture
 def errors(course, sandbox, monkeypatch):
     """What `foldwise check` holds against one exercise of the draft. Other seeds only ever warn."""
-    monkeypatch.setattr("courses.files.checks.solutions.OTHER_SEEDS", 0)
+    monkeypatch.setattr("courses.publishing.checks.solutions.OTHER_SEEDS", 0)
 
     def errors(slug):
         draft = draft_folder(course)
@@ -109,7 +109,7 @@ def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, c
 def test_add_competition_leads_to_one_ranked_as_its_host_meant(
     upload, instructor, course, drain, monkeypatch
 ):
-    monkeypatch.setattr("courses.files.checks.solutions.OTHER_SEEDS", 0)
+    monkeypatch.setattr("courses.publishing.checks.solutions.OTHER_SEEDS", 0)
     start = instructor.client.get(f"{HOME}new/competition/").url
     walk = upload(visits(), start=start).choose(target="grade", use="quantity")
     assert walk.goals()["place"] == "+competition"

@@ -4,7 +4,7 @@ import runpy
 import pandas as pd
 import pytest
 
-from courses.files.bundled import BUNDLED
+from courses.spec.bundled import BUNDLED
 from exercises.generators import associations
 from tests.exercises.generators.harness import checks, table
 

@@ -1,0 +1,50 @@
+"""How many variants to have ready: an exam's before it opens, homework's before the rush."""
+
+import time
+from collections import Counter
+from typing import Any
+
+from django.db.models import Count
+from django.dispatch import receiver
+from django.utils import timezone
+
+from courses.models import Course, Work
+from courses.policy.deadlines import effective_deadline
+from courses.policy.outline import outline_of
+from exercises import variants
+from exercises.models import Variant, Version
+from exercises.queue import swept
+
+EVERY_SECONDS = 20
+_next_round = 0.0
+
+
+def stock_up(course: Course) -> None:
+    outline, now = outline_of(course), timezone.now()
+    people = course.members.filter(dropped=False).count()
+    started = dict(
+        Work.objects.filter(item__in=list(outline.items)).values_list("item").annotate(Count("pk"))
+    )
+    # Enough for a lecture hall to open the same lesson, while the worker catches up.
+    wanted = Counter({e.version_id: 1 + people // 20 for e in outline.exercises.values() if e.generated})
+    for item in outline.items.values():
+        if item.exercise.generated and not effective_deadline(item.assignment).has_closed(now):
+            wanted[item.exercise.version_id] += max(0, people - started.get(item.pk, 0))
+    ready = (
+        Variant.objects.filter(version__in=list(wanted), taken=False)
+        .values_list("version")
+        .annotate(Count("pk"))
+    )
+    broken = set(Version.objects.filter(pk__in=list(wanted)).exclude(fault="").values_list("pk", flat=True))
+    for version in wanted - Counter(dict(ready)):
+        if version not in broken:
+            variants.order(version, wanted[version])
+
+
+@receiver(swept)
+def _follow_enrolment(**_: Any) -> None:
+    global _next_round
+    if time.monotonic() >= _next_round:
+        _next_round = time.monotonic() + EVERY_SECONDS
+        for course in Course.objects.filter(exercises__generated=True).distinct():
+            stock_up(course)

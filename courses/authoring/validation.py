@@ -1,0 +1,72 @@
+"""What publishing would make of a draft, as far as that can be said at once and with no code run."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from courses.authoring.contents import document, spec_of
+from courses.authoring.paths import COURSE, unit_of
+from courses.authoring.yaml_edits import written
+from courses.models.authoring import Draft
+from courses.spec.category_faults import category_faults
+from courses.spec.course import CourseSpec, Homework, Rules, in_zone
+from courses.spec.reading import read_what_can_be
+from exercises.faults import Fault, Faults
+from exercises.folders import Folder
+from exercises.reading import read_exercise
+
+
+def exercise_faults(folder: Folder, slug: str) -> list[Fault]:
+    with (faults := Faults()).gathering():
+        read_exercise(folder, f"exercises/{slug}")
+    return faults
+
+
+def settings_faults(folder: Folder) -> list[Fault]:
+    return list(category_faults(document(folder.manifest, COURSE), spec_of(folder.manifest)))
+
+
+def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
+    """Of a course with only this assignment and those that share its exercises: a whole one is slow to read.
+
+    The lines that they name in course.yaml are therefore not the draft's.
+    """
+    whole, spec = document(folder.manifest, COURSE).values, spec_of(folder.manifest)
+    held = [{name for pool in rules.pools for name in pool.pool} for rules in spec.assignments]
+    own = next(names for rules, names in zip(spec.assignments, held, strict=True) if rules.slug == slug)
+    places = [place for place, names in enumerate(held) if names & own]
+    course = whole | {
+        "lessons": [],
+        "practice": [name for name in spec.practice if name in own],
+        "assignments": [whole["assignments"][place] for place in places],
+    }
+    units = {COURSE, *(f"exercises/{name}/" for place in places for name in held[place])}
+    part = Folder(
+        {path: key for path, key in folder.manifest.items() if unit_of(path) in units},
+        lambda path: written(course).encode() if path == COURSE else folder.read(path),
+    )
+    return read_what_can_be(part).faults
+
+
+def backdated(draft: Draft) -> list[Rules]:
+    """The assignments whose deadlines change and lie in the past, before or after. Their marks can move."""
+    if not draft.base_id:
+        return []
+    was, spec, now = spec_of(draft.published), spec_of(draft.manifest), timezone.now()
+    former = {rules.slug: _deadlines(was, rules) for rules in was.assignments}
+    past = {
+        rules.slug
+        for each in (was, spec)
+        for rules in each.assignments
+        if rules.due and in_zone(rules.due, each.timezone) <= now
+    }
+    return [
+        rules
+        for rules in spec.assignments
+        if rules.slug in past and former.get(rules.slug) != _deadlines(spec, rules)
+    ]
+
+
+def _deadlines(spec: CourseSpec, rules: Rules) -> tuple[Any, ...]:
+    budget = spec.late_days if isinstance(rules, Homework) else 0
+    return spec.timezone, budget, rules.model_dump(include={"due", "late", "late_days"})

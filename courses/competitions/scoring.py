@@ -1,0 +1,190 @@
+"""The worker's part: putting a graded entry to the Ladder, and replaying a team's entries on mended data."""
+
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from courses.marks.record import team_on_record
+from courses.marks.summary import marks_of
+from courses.marks.teams import settle_team
+from courses.models import Attempt
+from courses.models.competitions import Contest, Team, TeamEntry
+from courses.policy.boards import best_first
+from exercises import queue
+from exercises.context import GradingContext
+from exercises.grading import grade
+from exercises.models import Job, Submission, definition_of
+from exercises.submissions import OUR_FAULT, graded, grading_context, record, scored
+from grader.boards.ladder import climbs
+from grader.results import Part, Result
+from grader.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from grader.marking.outcomes import Outcomes
+
+# A round that is always out of date.
+WAITING = 0
+
+
+def score_alike(version: str | None, other: str | None) -> bool:
+    """Whether two versions of an exercise give an entry the same scores."""
+
+    def marking(key: str | None) -> tuple[Any, ...]:
+        definition = definition_of(key)
+        return (
+            definition.dataset,
+            definition.spec.data.model_dump(exclude={"credit"}),
+            definition.spec.criteria,
+        )
+
+    return version == other or marking(version) == marking(other)
+
+
+def score_on(part: Part, result: Result, metric: str) -> list[float] | None:
+    value = result.metrics.get(part, {}).get(metric)
+    return None if value is None else [value, *result.intervals[part][metric]]
+
+
+def on_test_rows(context: GradingContext, packed: bytes) -> "Outcomes":
+    from grader.marking.scoring import outcomes_of, unpack_predictions  # They bring pandas.
+
+    return outcomes_of(context.problem, "test", unpack_predictions(packed)["test"])
+
+
+def stored_predictions(entry: int) -> bytes:
+    return bytes(Submission.objects.values_list("predictions", flat=True).get(pk=entry))
+
+
+def _entry(submission: Submission) -> TeamEntry | None:
+    if not submission.owner.startswith("team:"):
+        return None
+    return TeamEntry.objects.select_related("team__contest", "attempt").filter(pk=submission.pk).first()
+
+
+@receiver(scored)
+def _judge_new(
+    submission: Submission, result: Result, context: GradingContext, **_: Any
+) -> queue.Commit | None:
+    if not (entry := _entry(submission)):
+        return None
+    _judge(entry, result, context, submission.version_id)
+    return partial(_store, entry, result)
+
+
+@receiver(graded)
+def _take_our_fault(submission: Submission, **_: Any) -> None:
+    """A job that used up its tries was never scored."""
+    if submission.result and submission.verdict == "platform_error" and (entry := _entry(submission)):
+        _judge(entry, submission.result, None, entry.team.contest.version_id)
+        _store(entry, submission.result)
+
+
+def _judge(entry: TeamEntry, result: Result, context: GradingContext | None, version: str | None) -> None:
+    """Fill in the entry's scores and its place on the Ladder. It can be slow, and writes nothing."""
+    contest = entry.team.contest
+    entry.public = score_on("test", result, contest.metric_name)
+    entry.private = score_on("holdout", result, contest.metric_name)
+    entry.step, entry.released = None, False
+    if entry.round is None and not result.spends_attempt:
+        return
+    if not entry.attempt.counts:
+        # Practice is on no Ladder, but is rescored with the rest.
+        entry.round = contest.round
+        return
+    others = list(entry.team.entries.exclude(pk=entry.pk).filter(round__isnull=False))
+    behind = any(other.round != contest.round and other.pk < entry.pk for other in others)
+    entry.round = contest.round if score_alike(version, contest.version_id) and not behind else WAITING
+    if entry.round == WAITING or not (context and entry.public):
+        return
+    rivals = [
+        other
+        for other in others
+        if other.round == contest.round and other.step and other.lineage[0] in entry.lineage
+    ]
+    entry.step = len(rivals) + 1
+    best = best_first(contest, [rival for rival in rivals if rival.released], "public")
+    entry.released = (
+        contest.exact
+        or not best
+        or climbs(
+            contest.metric,
+            on_test_rows(context, result.predictions),
+            on_test_rows(context, stored_predictions(best[0].pk)),
+            entry.step,
+        )
+    )
+
+
+def _store(entry: TeamEntry, result: Result) -> None:
+    contest = Contest.locked(entry.team.contest_id)
+    entry.save(update_fields=["round", "step", "released", "public", "private"])
+    # Pages that know nothing of competitions read this summary, so a withheld score is kept out of it.
+    marks = marks_of(result) | ({} if entry.released else {"provisional": None})
+    Attempt.objects.filter(pk=entry.pk).update(**marks)
+    team = Team.objects.get(entries=entry.pk)
+    with team_on_record(team, "The competition was rescored") if team.rescoring else nullcontext():
+        settle_team(contest, team)
+    if team.rescoring:
+        _queue_replay(team)
+
+
+def rescore(contest: Contest, version: str) -> None:
+    """Score every entry by this version, each team's in the order in which they came."""
+    with transaction.atomic():
+        contest = Contest.locked(contest.pk)
+        contest.version_id, contest.round = version, contest.round + 1
+        contest.save(update_fields=["version", "round"])
+        contest.teams.filter(entries__round__isnull=False).update(rescoring=True)
+        for team in contest.teams.filter(rescoring=True):
+            _queue_replay(team)
+
+
+def _queue_replay(team: Team) -> None:
+    queue.enqueue("rescore", team.pk, team.owner, Job.Priority.BACKGROUND)
+
+
+def _next_to_replay(job: Job) -> TeamEntry | None:
+    for team in Team.objects.select_related("contest").filter(pk=job.subject):
+        waiting = team.entries.filter(round__lt=team.contest.round)
+        return waiting.select_related("attempt__submission").order_by("pk").first()
+    return None
+
+
+def _replay(job: Job, sandbox: Sandbox) -> queue.Commit:
+    """One entry a job, so that live work gets its turn and memory does not grow with a team's entries."""
+    if not (entry := _next_to_replay(job)):
+        return lambda: None
+    submission, version = entry.attempt.submission, entry.team.contest.version_id
+    context = grading_context(sandbox, version)
+    if submission.result and submission.verdict == "graded" and score_alike(submission.version_id, version):
+        result = submission.result.model_copy(update={"predictions": submission.predictions})
+        _judge(entry, result, context, version)
+        return partial(_store, entry, result)
+    result = grade(context.definition, context.definition.spec, submission.entry, context)
+    if result.verdict == "invalid":
+        from courses.competitions.remap_predictions import carried_over  # It brings pandas.
+
+        result = (
+            carried_over(submission.entry, grading_context(sandbox, entry.sent_for_id), context) or result
+        )
+    _judge(entry, result, context, version)
+
+    def commit() -> None:
+        submission.version_id = version
+        submission.save(update_fields=["version"])
+        record(submission, result, **context.provenance)
+        _store(entry, result)
+
+    return commit
+
+
+def _give_up_replay(job: Job) -> None:
+    """Its file is kept, and the next rescoring tries it again."""
+    if entry := _next_to_replay(job):
+        record(entry.attempt.submission, Result(verdict="platform_error", score=None, message=OUR_FAULT))
+
+
+queue.TASKS["rescore"] = queue.Task(_replay, _give_up_replay)

@@ -1,1 +1,0 @@
-"""A course as files: its schema, and reading, building and publishing it."""

@@ -1,0 +1,72 @@
+"""Whose marks a regrade would move. It asks `Standing`, so it shows no more of a holdout than they see."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
+
+from courses.gradebook.regrades import State, kept
+from courses.marks.summary import Scored, choose_final
+from courses.models import Attempt, Item, Member, Work
+from courses.models.gradebook import OtherResult, Regrade
+from courses.policy.cohort import standings
+from courses.policy.course_state import Term
+from courses.policy.student_state import Standing
+
+
+@dataclass(frozen=True)
+class Move:
+    member: Member
+    before: float
+    after: float
+    never_lower: float
+    provisional: bool
+    overridden: bool
+
+    @property
+    def by(self) -> float:
+        return round(self.after - self.before, 2)
+
+
+def moves(term: Term, regrade: Regrade, item: Item) -> list[Move]:
+    """One for each student with a new result: the largest fall first."""
+    works = regrade.rows.filter(state=State.READY, work__used__gt=0).values("work")
+    results = OtherResult.objects.filter(row__regrade=regrade).values_list("attempt", "provisional", "share")
+    new = {attempt: marks for attempt, *marks in results}
+    attempts: dict[int, list[Scored]] = defaultdict(list)
+    counted = Attempt.objects.filter(work__in=works, counts=True, spent=True)
+    for member, *fields in counted.values_list("work__member", *Scored._fields):
+        attempts[member].append(Scored(*fields))
+    picks = dict(
+        Work.objects.filter(pk__in=works).values_list(
+            "member", Coalesce("frozen", "pick", output_field=BigIntegerField())
+        )
+    )
+
+    def earned(standing: Standing, never_lower: bool) -> float:
+        work: Any = standing.works[item.id]
+        is_frozen = item.exercise.data_id and standing.holdout_is_open(item, work)
+        regraded = [
+            each._replace(
+                provisional=kept(each.provisional, new[each.pk][0], never_lower),
+                share=kept(each.share, new[each.pk][1], never_lower),
+            )
+            if each.pk in new
+            else each
+            for each in attempts[standing.member.pk]
+        ]
+        final = choose_final(regraded, work.final_id if is_frozen else picks[standing.member.pk])
+        standing.works[item.id] = work._replace(**final)
+        points = standing.points(item).earned or 0
+        standing.works[item.id] = work
+        return points
+
+    found = []
+    for standing in standings(term, Member.objects.filter(works__in=works)):
+        if standing.member.pk in picks and item.id in standing.works:
+            now, overridden = standing.points(item), standing.marked(item.assignment).override is not None
+            after = earned(standing, False), earned(standing, True)
+            found.append(Move(standing.member, now.earned or 0, *after, now.provisional, overridden))
+    return sorted(found, key=lambda move: (move.by, str(move.member.user)))

@@ -1,0 +1,106 @@
+"""Who may need a word, and why we think so. These are signs for staff to follow up, and change nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import OuterRef, Subquery
+
+from courses.insight.live import Place, has_opened
+from courses.models import Assignment, Work
+from courses.policy.cohort import students_of
+from courses.policy.deadlines import effective_deadline
+from courses.policy.student_state import Standing
+
+SILENCE = timedelta(days=7)
+IMMINENT = timedelta(hours=24)
+MISSED_RUNNING = 2
+STUCK_TRIES = 5
+STUCK_BELOW = 0.5
+
+# A member, and what is said of them.
+Signs = Iterator[tuple[int, str]]
+
+
+def reasons(
+    staff: Standing, standings: list[Standing], live: dict[Assignment, list[Place]]
+) -> dict[int, list[str]]:
+    """By member, for those of `standings` who have any."""
+    by_member = {standing.member.pk: standing for standing in standings}
+    found = defaultdict(list)
+    for signs in (
+        _silent(staff),
+        _missing(staff, by_member),
+        _stuck(staff, by_member),
+        _unstarted(staff, live),
+    ):
+        for member, reason in signs:
+            if member in by_member:
+                found[member].append(reason)
+    return dict(found)
+
+
+def _silent(staff: Standing) -> Signs:
+    latest = Work.objects.filter(member=OuterRef("pk")).order_by("-active_at").values("active_at")[:1]
+    seen = dict(students_of(staff.course).annotate(last=Subquery(latest)).values_list("pk", "last"))
+    silent = {member: last for member, last in seen.items() if not last or staff.now - last >= SILENCE}
+    # In a holiday nearly everyone is silent.
+    if 2 * len(silent) >= len(seen):
+        return
+    for member, last in silent.items():
+        if last:
+            yield (
+                member,
+                f"Nothing saved or sent for {(staff.now - last).days} days, while most of the class worked.",
+            )
+        else:
+            yield member, "Has never opened an exercise, while most of the class has."
+
+
+def _missing(staff: Standing, standings: dict[int, Standing]) -> Signs:
+    past = [
+        each
+        for each in staff.outline.assignments.values()
+        if each.kind != "competition" and effective_deadline(each).has_closed(staff.now)
+    ]
+    last = sorted(past, key=lambda each: each.due or staff.now)[-MISSED_RUNNING:]
+    if len(last) < MISSED_RUNNING:
+        return
+    items = [item for each in last for item in staff.outline.items_of(each)]
+    sent = set(Work.objects.filter(item__in=items, used__gt=0).values_list("member", flat=True).distinct())
+    titles = " or ".join(f"“{each.title}”" for each in last)
+    for member, standing in standings.items():
+        if member not in sent and not any(_is_spared(standing, each) for each in last):
+            yield member, f"Handed in nothing for {titles}."
+
+
+def _is_spared(standing: Standing, assignment: Assignment) -> bool:
+    override, deadline = standing.overrides.get(assignment.pk), standing.deadline(assignment)
+    marked = override and (override.excused or override.points is not None)
+    return bool(marked or (deadline.due and standing.now < deadline.due))
+
+
+def _stuck(staff: Standing, standings: dict[int, Standing]) -> Signs:
+    # By the provisional mark, which tells nothing of a holdout, and before any late penalty.
+    works = Work.objects.filter(
+        member__in=list(standings),
+        active_at__gte=staff.now - SILENCE,
+        used__gte=STUCK_TRIES,
+        closed_at=None,
+        final__provisional__lt=STUCK_BELOW,
+    )
+    items = {pk: item for pk, item in staff.outline.items.items() if item.assignment.kind == "homework"}
+    for member, pk, tries in works.order_by("pk").values_list("member", "item", "used"):
+        if (item := items.get(pk)) and not standings[member].has_closed(item.assignment):
+            yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
+
+
+def _unstarted(staff: Standing, live: dict[Assignment, list[Place]]) -> Signs:
+    for assignment, found in live.items():
+        if assignment.kind != "homework" or not has_opened(assignment, staff.now - IMMINENT):
+            continue
+        for place in found:
+            due = place.state == "unstarted" and place.standing.deadline(assignment).due
+            if due and due < staff.now + IMMINENT:
+                when = "past due" if due < staff.now else "due within a day"
+                yield place.standing.member.pk, f"Has not opened “{assignment.title}”, which is {when}."

@@ -1,0 +1,1 @@
+"""Rate limits on requests, and on wrong guesses at codes."""

@@ -1,0 +1,32 @@
+"""Wrong guesses at a code. They are counted in the database, so more processes give nobody more tries."""
+
+from dataclasses import dataclass
+
+from django.core.cache import cache
+from django.db import transaction
+
+from courses.limits.rates import TooMuch
+from courses.models import User
+
+
+@dataclass(frozen=True)
+class Guesses:
+    name: str
+    most_wrong: int
+    # The count is forgotten this long after the last wrong guess that it took.
+    seconds: int
+
+    def admit(self, user: int, *, is_right: bool) -> None:
+        """Past the limit a right guess is refused too. Call this outside a transaction."""
+        key = f"{self.name}:{user}"
+        with transaction.atomic():
+            # Or guesses that came at once would all read the same count.
+            User.objects.select_for_update(no_key=True).values("pk").get(pk=user)
+            if (wrong := cache.get(key, 0)) >= self.most_wrong:
+                raise TooMuch("Too many wrong codes.", self.seconds)
+            if not is_right:
+                cache.set(key, wrong + 1, self.seconds)
+
+
+JOIN_CODES = Guesses("join-codes", 20, 600)
+ACCESS_CODES = Guesses("access-codes", 10, 120)

@@ -1,0 +1,1 @@
+"""The only writer of each work's summary, of releases and of the record of changes."""

@@ -1,0 +1,74 @@
+"""From entries to a team's place on the boards and its members' marks. Call these with the contest locked."""
+
+from typing import Any
+
+from courses.models import Work
+from courses.models.competitions import Contest, Team, TeamEntry
+from courses.policy.boards import FINALS, Board, best_first, ranked
+from grader.boards.ranks import group_starts, sort_key
+from grader.marking.intervals import Estimate
+
+
+def settle_team(contest: Contest, team: Team) -> None:
+    sent = list(team.entries.select_related("attempt").defer("lineage"))
+    entries = [entry for entry in sent if entry.attempt.counts]
+    team.used = sum(entry.attempt.spent for entry in entries)
+    team.pending = sum(not entry.attempt.verdict for entry in entries)
+    team.rescoring = any(entry.round is not None and entry.round < contest.round for entry in sent)
+    before = _places(contest, team)
+    # The old scores stand until all the new ones exist.
+    marks = {} if team.rescoring and not team.disqualified else _score(contest, team, entries)
+    team.save()
+    Work.objects.filter(seat__team=team).update(used=team.used, pending=team.pending, **marks)
+    if _places(contest, team) != before:
+        rerank(contest)
+
+
+def _places(contest: Contest, team: Team) -> tuple[Any, ...]:
+    private = (team.private, team.private_order, team.private_entry) if contest.revealed_at else ()
+    return team.public, team.public_order, team.public_entry, *private
+
+
+def _score(contest: Contest, team: Team, entries: list[TeamEntry]) -> dict[str, Any]:
+    """Choose the finals and fill in the team's scores. Returns the marks of its members' work."""
+    released = best_first(contest, [entry for entry in entries if entry.released], "public")
+    picked = [entry for entry in entries if entry.picked and entry.public]
+    finals = [*picked, *(entry for entry in released if not entry.picked)][:FINALS]
+    if changed := [entry for entry in entries if entry.final != (entry in finals)]:
+        for entry in changed:
+            entry.final = not entry.final
+        TeamEntry.objects.bulk_update(changed, ["final"])
+
+    bests: dict[Board, list[TeamEntry]] = {
+        "public": released,
+        "private": best_first(contest, finals, "private"),
+    }
+    for board, candidates in bests.items():
+        score = getattr(candidates[0], board) if candidates else None
+        is_listed = score and not (team.of_staff or team.disqualified)
+        setattr(team, board, score)
+        setattr(team, f"{board}_entry", candidates[0].pk if candidates else None)
+        setattr(team, f"{board}_order", sort_key(contest.metric, score[0]) if score and is_listed else None)
+
+    if team.disqualified:
+        return {"provisional": 0, "share": 0}
+    if not released:
+        return {"final": None, "provisional": None, "share": None}
+    return {
+        # Which final is the better is itself a fact about the holdout.
+        "final": team.private_entry if contest.revealed_at else finals[0].pk,
+        "provisional": released[0].attempt.provisional,
+        "share": max(entry.attempt.share or 0 for entry in finals),
+    }
+
+
+def rerank(contest: Contest) -> None:
+    boards: list[Board] = ["public", "private"] if contest.revealed_at else ["public"]
+    for board in boards:
+        scores = [Estimate(*score) for score in ranked(contest, board).values_list(board, flat=True)]
+        contest.boards[board] = {"size": len(scores), "groups": group_starts(scores)}
+    contest.save(update_fields=["boards"])
+    if contest.revealed_at:
+        former = enumerate(ranked(contest, "public").values_list("pk", "public_rank"), 1)
+        moved = [Team(pk=pk, public_rank=rank) for rank, (pk, stored) in former if rank != stored]
+        Team.objects.bulk_update(moved, ["public_rank"], batch_size=200)

@@ -1,0 +1,45 @@
+"""Starting a piece of work, and keeping its draft."""
+
+from django.db import transaction
+
+from courses.marks.locks import locked
+from courses.models import Exercise, Item, Member, Work
+from exercises import variants
+
+
+def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
+    """The student's work on an item, or their latest round of practice, begun if need be.
+
+    A generated question has no variant yet while the worker is making one.
+    """
+    works = Work.objects.filter(member=member, item=item, exercise=exercise).select_related("variant")
+    work = works.last()
+    if work is None:
+        with transaction.atomic():
+            Member.objects.select_for_update().values("pk").get(pk=member.pk)
+            return works.last() or begin(member, exercise, item)
+    work.member, work.exercise = member, exercise
+    return refreshed(work)
+
+
+def begin(member: Member, exercise: Exercise, item: Item | None) -> Work:
+    """Call this in a transaction."""
+    variant = None if exercise.is_code else variants.take(exercise.version_id)
+    return Work.objects.create(member=member, exercise=exercise, item=item, variant=variant)
+
+
+def refreshed(work: Work) -> Work:
+    """Work under way keeps its variant. An untouched question follows its author's changes."""
+
+    def needs_variant(work: Work) -> bool:
+        if work.variant is None:
+            return not work.exercise.is_code
+        untouched = not (work.draft or work.used or work.closed_at)
+        return untouched and work.variant.version_id != work.exercise.version_id
+
+    if needs_variant(work):
+        with transaction.atomic():
+            if needs_variant(work := locked(work)):
+                work.variant = variants.take(work.exercise.version_id)
+                work.save(update_fields=["variant"])
+    return work

@@ -1,0 +1,116 @@
+"""Erasing a person: the account, whatever hangs from it, and what they submitted.
+
+No table is listed here. Django's own walk of the relations finds the rows, and records that only name the
+person as their author, such as an extension that they granted, stay without the name.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import CASCADE, Model, Q, QuerySet
+
+from courses.competitions.names import pseudonym
+from courses.marks.teams import rerank, settle_team
+from courses.models import Attempt, Member, User, Work
+from courses.models.competitions import Contest, Flag, Team
+from courses.people.administration import set_administrator
+from courses.people.enrolment import changing_members
+from courses.people.sheets import name_words
+from exercises.models import Job, Submission
+
+ERASED = "Its sender has been erased from the site, with their file. The team keeps the score."
+
+
+def erase_person(user: User) -> None:
+    with transaction.atomic(), ExitStack() as courses:
+        for member in user.memberships.select_related("course").order_by("course"):
+            courses.enter_context(changing_members(member.course))
+        set_administrator(user, False)
+        teams = _leave_teams(user)
+        sent = {*Submission.objects.filter(owner=user.owner).values_list("pk", flat=True)}
+        sent.update(_submissions_under(User.objects.filter(pk=user.pk)))
+        # A worker stores nothing for a job that has gone.
+        Job.objects.filter(Q(owner=user.owner) | Q(task="grade", subject__in=list(map(str, sent)))).delete()
+        Flag.objects.filter(entries__in=sent).delete()
+        Submission.objects.filter(pk__in=sent).only("pk").delete()
+        _end_sessions(user)
+        user.delete()
+        for contest, team in teams:
+            if team.seats.exists():
+                settle_team(contest, team)
+            else:
+                _disband(contest, team)
+
+
+def _submissions_under(rows: QuerySet, path: tuple[type[Model], ...] = ()) -> Iterator[int]:
+    """`exercises` knows no person, so nothing cascades to a submission from the rows that point at it."""
+    for field in rows.model._meta.get_fields(include_hidden=True):
+        if field.concrete and field.related_model is Submission and not field.many_to_many:
+            yield from filter(None, rows.values_list(field.attname, flat=True))
+        elif getattr(field, "on_delete", None) is CASCADE and field.related_model not in path:
+            below = field.related_model._base_manager.filter(**{f"{field.field.name}__in": rows})
+            yield from _submissions_under(below, (*path, rows.model))
+
+
+def _leave_teams(user: User) -> list[tuple[Contest, Team]]:
+    teams = []
+    for work in Work.objects.filter(member__user=user, seat__isnull=False).order_by("item"):
+        contest = Contest.locked(work.item_id or 0)
+        team = contest.teams.get(seats=work.pk)
+        if team.seats.count() > 1:
+            _leave_scores(work)
+            if {*name_words(team.name)} & {*name_words(user.name), user.username}:
+                team.name = pseudonym(contest)
+        teams.append((contest, team))
+    return teams
+
+
+def _leave_scores(work: Work) -> None:
+    """Teammates' marks rest on these entries, so their scores stay, under a stand-in and with no file."""
+    if not (graded := list(work.attempts.exclude(verdict="").values_list("pk", flat=True))):
+        return
+    nobody = User.objects.create(
+        username=f"erased-{secrets.token_hex(8)}",
+        name="Erased person",
+        is_active=False,
+        password=make_password(None),
+    )
+    member = Member.objects.create(course=work.member.course, user=nobody, dropped=True, guest=True)
+    Attempt.objects.filter(pk__in=graded).update(
+        work=member.works.create(exercise=work.exercise, item=work.item), key=""
+    )
+    for submission in Submission.objects.filter(pk__in=graded).only("outcome"):
+        assert submission.result
+        result = submission.result.model_copy(
+            update={"message": ERASED, "output": "", "notes": [], "figures": []}
+        )
+        # The predictions stay: the Ladder compares the team's next entry with them.
+        Submission.objects.filter(pk=submission.pk).update(
+            content=b"", fields={}, filename="erased", outcome=result.model_dump_json(exclude_defaults=True)
+        )
+
+
+def _disband(contest: Contest, team: Team) -> None:
+    stand_ins = list(
+        User.objects.filter(is_active=False, memberships__works__attempts__team_entry__team=team)
+    )
+    Flag.objects.filter(entries__team=team).delete()
+    Submission.objects.filter(attempt__team_entry__team=team).only("pk").delete()
+    Job.objects.filter(owner=team.owner).delete()
+    User.objects.filter(pk__in=[user.pk for user in stand_ins], username__startswith="erased-").delete()
+    team.delete()
+    rerank(contest)
+
+
+def _end_sessions(user: User) -> None:
+    """A session records the username or address that was signed in with."""
+    decode = SessionStore().decode
+    sessions = Session.objects.values_list("pk", "session_data").iterator()
+    theirs = [key for key, data in sessions if decode(data).get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()

@@ -1,0 +1,126 @@
+"""One person's data as a zip. It holds what they may see and no more, whoever asks for it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from tempfile import TemporaryFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from allauth.socialaccount.models import SocialAccount
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.text import get_valid_filename
+
+from courses.marks.record import as_its_student_sees, listed
+from courses.models import Assignment, Attempt, User
+from courses.policy.student_state import Standing
+from courses.policy.visibility import visible_result
+from exercises.models import Submission
+from grader.results import Result
+
+# A path in the zip, and bytes or what to write as JSON.
+Files = Iterator[tuple[str, Any]]
+
+
+def export_person(user: User) -> IO[bytes]:
+    file = TemporaryFile()  # noqa: SIM115 (the response that sends it closes it)
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, content in _files(user):
+            if not isinstance(content, bytes):
+                content = json.dumps(content, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+            archive.writestr(path, content)
+    file.seek(0)
+    return file
+
+
+def _files(user: User) -> Files:
+    yield "account.json", _account(user)
+    for member in user.memberships.select_related("course"):
+        standing, folder = Standing(member), f"courses/{member.course.slug}"
+        yield f"{folder}/course.json", _place(standing)
+        attempts = Attempt.objects.filter(work__member=member).order_by("pk")
+        attempts = attempts.select_related("submission", "work__exercise", "work__item__assignment")
+        for attempt in attempts.defer("submission__predictions").iterator(chunk_size=5):
+            yield from _attempt(standing, attempt, f"{folder}/submissions/{attempt.pk}")
+    for run in Submission.objects.filter(owner=user.owner).exclude(mode=Submission.Mode.SUBMIT).iterator(5):
+        yield from _submission(run, run.result, f"runs/{run.pk}", {})
+
+
+def _account(user: User) -> dict[str, Any]:
+    return {
+        **{name: getattr(user, name) for name in ("username", "name", "email", "date_joined", "last_login")},
+        "administrator": user.is_superuser,
+        "may_create_courses": user.has_perm("courses.add_course"),
+        "also_known_as": list(user.aliases.values_list("handle", flat=True)),
+        "api_tokens_made_at": list(user.tokens.values_list("made_at", flat=True)),
+        "campus": list(SocialAccount.objects.filter(user=user).values_list("extra_data", flat=True)),
+    }
+
+
+def _place(standing: Standing) -> dict[str, Any]:
+    member = standing.member
+    worked_on = {item.assignment_id for pk, item in standing.outline.items.items() if pk in standing.works}
+    assignments = [
+        assignment
+        for assignment in standing.outline.assignments.values()
+        if standing.can_see(assignment) and (assignment.pk in worked_on or not member.guest)
+    ]
+    teams = member.works.filter(seat__isnull=False).values_list("item__assignment__slug", "seat__team__name")
+    return {
+        "title": standing.course.title,
+        **{name: getattr(member, name) for name in ("role", "section", "extra_time", "dropped", "guest")},
+        "on_rosters_as": member.identity,
+        "lessons_finished": list(member.readings.values_list("lesson__slug", flat=True)),
+        "marks": {assignment.slug: _mark(standing, assignment) for assignment in assignments},
+        "changes_to_marks": [
+            {"assignment": change.assignment and change.assignment.slug}
+            | {name: getattr(change, name) for name in ("what", "reason", "before", "after", "made_at")}
+            for change in as_its_student_sees(standing, listed(member.changes.all()))
+        ],
+        "extensions": list(member.extensions.values("assignment__slug", "due", "granted_at")),
+        "exams_sat": list(
+            member.sittings.values("assignment__slug", "started_at", "ends_at", "handed_in_at")
+        ),
+        "sittings_replaced": list(
+            member.replaced_sittings.values("assignment__slug", "started_at", "handed_in_at")
+        ),
+        "teams": dict(teams),
+        "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),
+    }
+
+
+def _mark(standing: Standing, assignment: Assignment) -> dict[str, Any]:
+    points = standing.total(assignment)
+    override = points.override and {"excused": points.override.excused, "reason": points.override.reason}
+    return asdict(points) | {"override": override}
+
+
+def _attempt(standing: Standing, attempt: Attempt, folder: str) -> Files:
+    work = attempt.work
+    if item := standing.outline.items.get(work.item_id or 0):
+        is_offered = standing.can_see(item.assignment)
+    else:
+        # Work that was withdrawn, or a sitting that was replaced, has no rules left to release its result by.
+        is_offered = work.item_id is None and not work.replaced_sittings.exists()
+    about = {
+        "assignment": work.item and work.item.assignment.slug,
+        "exercise": work.exercise.slug,
+        "counts": attempt.counts,
+    }
+    yield from _submission(
+        attempt.submission, visible_result(standing, attempt) if is_offered else None, folder, about
+    )
+
+
+def _submission(submission: Submission, result: Result | None, folder: str, about: dict[str, Any]) -> Files:
+    sent = {
+        "received_at": submission.received_at,
+        "filename": submission.filename,
+        "answer": submission.fields,
+    }
+    yield f"{folder}/submission.json", about | sent | {"result": result and result.model_dump(mode="json")}
+    if submission.content:
+        yield (
+            f"{folder}/{get_valid_filename(f'sent-{submission.filename[-100:]}')}",
+            bytes(submission.content),
+        )

@@ -1,0 +1,105 @@
+"""Many students' standings from five queries. The rules stay in `Standing`; this only feeds it."""
+
+from collections import defaultdict, namedtuple
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache, partial
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from courses.models import Course, Extension, Item, Member, Override, Sitting, Work
+from courses.policy.course_state import Term
+from courses.policy.student_state import Standing
+
+# What marks depend on. A model instance costs twenty times as much to make as one of these.
+WorkRow = namedtuple(
+    "WorkRow",
+    "member_id item_id closed_at used pending unmarked final_id late_days factor provisional share",
+)
+_as_work_row: Any = partial(tuple.__new__, WorkRow)
+
+
+def students_of(course: Course, *, dropped: bool = False) -> QuerySet[Member]:
+    """Never staff, nor the guests of a competition."""
+    students = Member.objects.filter(course=course, role=Member.Role.STUDENT, guest=False)
+    return students if dropped else students.filter(dropped=False)
+
+
+def only(member: Member) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member.pk)
+
+
+def with_users(members: QuerySet[Member]) -> list[Member]:
+    return list(members.select_related("user").defer("user__last_login", "user__date_joined"))
+
+
+def standings(term: Term, members: QuerySet[Member]) -> Iterator[Standing]:
+    return standings_of(term, with_users(members))
+
+
+def at_a_glance(standing: Standing) -> Standing:
+    """The same student's, for a page that only reads all their marks."""
+    return next(standings_of(standing.term, [standing.member]))
+
+
+def standings_of(
+    term: Term, members: list[Member], items: Collection[Item] | None = None
+) -> Iterator[Standing]:
+    """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up.
+
+    With `items`, each knows all its deadlines, but of its marks only those on these items.
+    """
+    if not (keys := [member.pk for member in members]):
+        return
+    overrides = _newest(Override, keys, "points", "excused")
+    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "earlier_mark", "released")
+    extensions = _newest(Extension, keys, "due", "minutes", "window_from")
+    groups = groupby(_work_rows(keys) if items is None else _work_rows_on(term, items), itemgetter(0))
+    key, rows = next(groups, (None, ()))
+    for member in sorted(members, key=attrgetter("pk")):
+        while key is not None and key < member.pk:
+            key, rows = next(groups, (None, ()))
+        member.course = term.course
+        standing = Standing(member, term=term)
+        standing.works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
+        standing.overrides, standing.sittings = overrides[member.pk], sittings[member.pk]
+        standing.extensions = extensions[member.pk]
+        yield standing
+
+
+def _newest(model: Any, keys: list[int], *fields: str) -> dict[int, dict[int, Any]]:
+    found: dict[int, dict[int, Any]] = defaultdict(dict)
+    for row in _rows_of(model, fields).filter(member__in=keys):
+        found[row.member_id][row.assignment_id] = row
+    return found
+
+
+def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
+    # Straight from the cursor, as Django's pass over every row would double the time.
+    with connection.cursor() as cursor:
+        cursor.execute(_works_query(len(keys)), keys)
+        return cursor.fetchall()
+
+
+def _work_rows_on(term: Term, items: Collection[Item]) -> list[tuple[Any, ...]]:
+    # Late days spent anywhere shorten the other deadlines. Asked for apart, each kind has an index.
+    late = Work.objects.filter(item__in=list(term.outline.items), late_days__gt=0)
+    kinds = (late, Work.objects.filter(item__in=items))
+    return sorted((row for works in kinds for row in works.values_list(*WorkRow._fields)), key=itemgetter(0))
+
+
+# For one student, building these queries takes longer than running them.
+
+
+@cache
+def _rows_of(model: Any, fields: tuple[str, ...]) -> QuerySet[Any]:
+    return model.objects.order_by("pk").values_list("member_id", "assignment_id", *fields, named=True)
+
+
+@lru_cache(maxsize=16)
+def _works_query(members: int) -> str:
+    works = Work.objects.filter(member__in=range(1, members + 1), item__isnull=False).order_by("member_id")
+    return works.values_list(*WorkRow._fields).query.sql_with_params()[0]

@@ -1,0 +1,85 @@
+"""A course's published content, held in memory so that pages query only what a student has done."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from uuid import UUID
+
+from courses.models import Assignment, Course, Item
+from courses.spec.course import CourseSpec
+from exercises.documents import Document
+from exercises.models import stored
+
+
+class Outline:
+    """Shared between requests: read it, never change it."""
+
+    def __init__(self, course: Course) -> None:
+        self.folder = stored(course.revisions.values_list("manifest", flat=True).last() or {})
+        self.lessons = {row.slug: row for row in course.lessons.filter(retired=False).order_by("position")}
+        self.exercises = {row.slug: row for row in course.exercises.filter(retired=False).order_by("pk")}
+        self.assignments = {
+            row.slug: row for row in course.assignments.filter(retired=False).order_by("position")
+        }
+        self.exercises_by_id = {row.pk: row for row in self.exercises.values()}
+        assignments = {row.pk: row for row in self.assignments.values()}
+        self.items: dict[int, Item] = {}
+        self._by_assignment: dict[int, list[Item]] = defaultdict(list)
+        self._by_data: dict[int | None, list[Item]] = defaultdict(list)
+        for item in Item.objects.filter(assignment__in=list(assignments), retired=False).order_by(
+            "position", "pk"
+        ):
+            item.assignment, item.exercise = (
+                assignments[item.assignment_id],
+                self.exercises_by_id[item.exercise_id],
+            )
+            self.items[item.pk] = item
+            self._by_assignment[item.assignment_id].append(item)
+            self._by_data[item.exercise.data_id].append(item)
+
+    @cached_property
+    def spec(self) -> CourseSpec:
+        """course.yaml, as it was published."""
+        if not self.folder.manifest:
+            return CourseSpec(slug="draft", title="Draft")
+        return Document("course.yaml", self.folder.text("course.yaml")).validate(CourseSpec)
+
+    @cached_property
+    def categories(self) -> dict[str, list[int]]:
+        """The ids of each category's assignments. A course that names no categories has one, called ""."""
+        found = defaultdict(list)
+        for row in self.assignments.values():
+            found[self.spec.category_of(row.rules)].append(row.pk)
+        return dict(found)
+
+    @cached_property
+    def exams(self) -> list[Assignment]:
+        return [each for each in self.assignments.values() if each.kind == "exam"]
+
+    @cached_property
+    def homework_models(self) -> list[Item]:
+        return [i for i in self.items.values() if i.exercise.data_id and i.assignment.kind == "homework"]
+
+    def items_of(self, assignment: Assignment) -> list[Item]:
+        return self._by_assignment.get(assignment.pk, [])
+
+    def sharing_rows(self, item: Item) -> list[Item]:
+        """Every item, this one too, whose exercise is scored on the same holdout."""
+        return self._by_data[item.exercise.data_id] if item.exercise.data_id else [item]
+
+
+def outline_of(course: Course) -> Outline:
+    return _outline(course.pk, course.edition)
+
+
+@lru_cache(maxsize=32)
+def _outline(course: int, _edition: UUID) -> Outline:
+    while True:
+        before = Course.objects.get(pk=course)
+        try:
+            outline = Outline(before)
+        except KeyError:
+            outline = None
+        # A publication between two of its queries would leave it half old and half new.
+        if Course.objects.filter(pk=course, edition=before.edition).exists():
+            assert outline is not None
+            return outline

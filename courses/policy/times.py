@@ -1,0 +1,20 @@
+"""Times as people read them: in the course's zone, and saying so."""
+
+from datetime import datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from courses.models import Course
+from courses.spec.course import in_zone
+
+
+def when(moment: datetime | None, course: Course) -> str:
+    if moment is None:
+        return ""
+    return _written(moment, course.timezone)
+
+
+@lru_cache(maxsize=4096)
+def _written(moment: datetime, zone: str) -> str:
+    local = in_zone(moment, ZoneInfo(zone)).astimezone(ZoneInfo(zone))
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

@@ -1,0 +1,65 @@
+"""What of a result its student may see. Every page and API call gets results from here."""
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from courses.models import Attempt
+from courses.models.competitions import TeamEntry
+from courses.policy.student_state import Standing
+from grader.boards.ladder import margin
+from grader.results import Result
+
+
+def visible_result(standing: Standing, attempt: Attempt) -> Result | None:
+    result, work = attempt.submission.result, attempt.work
+    if result is None or work.item_id is None:
+        return result
+    item = standing.outline.items[work.item_id]
+    # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
+    if item.assignment.kind == "exam" and not (
+        standing.exam_marks_are_released(item.assignment) and standing.keys_are_released(item.assignment)
+    ):
+        return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
+    if not item.exercise.data_id and "holdout" not in result.rows:
+        return result
+    if item.assignment.kind == "competition":
+        return _visible_entry(result, attempt, standing.holdout_is_open(item, work))
+    if attempt.opened or (attempt.pk == work.final_id and standing.holdout_is_open(item, work)):
+        return result
+    return result.without("holdout")
+
+
+def _visible_entry(result: Result, attempt: Attempt, revealed: bool) -> Result:
+    entry = TeamEntry.objects.select_related("attempt", "team").filter(pk=attempt.pk).first()
+    if not (entry and entry.shows_private(revealed)):
+        result = result.without("holdout")
+    if entry and "test" in result.metrics and not entry.shows_public(revealed):
+        result = result.without("test").model_copy(update={"message": why_withheld(entry)})
+    if entry and entry.team.disqualified and result.verdict == "graded":
+        result = without_points(result)
+    if revealed:
+        return result
+    # These two are digests of the data, the holdout's labels included.
+    provenance = {name: value for name, value in result.provenance.items() if name not in ("version", "data")}
+    return result.model_copy(update={"provenance": provenance})
+
+
+def why_withheld(entry: TeamEntry) -> str:
+    """The same words whether the entry was worse or only not better enough. Staff read them too."""
+    if not entry.attempt.counts:
+        return "This came after the close. Its test score shows when the private board opens."
+    if entry.step is None:
+        return "The team's entries are being rescored on mended data. This one will be judged in its turn."
+    return (
+        "The score on the board did not move: this entry did not beat the team's best by more than luck "
+        f"could explain ({margin(entry.step):.1f} standard errors, for a team's {ordinal(entry.step)} scored "
+        "entry). It may be a little better, or worse. Its test score is withheld until the close, so that "
+        "nobody can climb the board by guessing. Training scores are always exact, and the team can still "
+        "pick this entry as a final."
+    )
+
+
+def without_points(result: Result) -> Result:
+    """A disqualified team's result. What was withheld stays so."""
+    nothing = {name: 0.0 for name in ("score", "provisional_score") if getattr(result, name) is not None}
+    message = "No points: the team has been disqualified."
+    return result.model_copy(update=nothing | {"criteria": {}, "message": message})

@@ -1,0 +1,146 @@
+"""Everything that can be found wrong with a course before a student meets it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from pydantic import BaseModel
+
+from courses.publishing.build import BuiltCourse, build
+from courses.publishing.checks import data, lessons, questions, solutions
+from courses.publishing.checks.cautions import Caution
+from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
+from courses.spec.reading import CourseSource, Reading, read_what_can_be
+from exercises.faults import Fault, Faults
+from exercises.folders import Folder
+from exercises.kinds.model import ModelTask
+from grader.data.overlaps import Fingerprints
+from grader.sandbox import Sandbox
+
+
+class Listed(BaseModel):
+    slug: str
+    kind: str
+    generated: bool
+
+
+class Report(BaseModel):
+    lessons: int = 0
+    exercises: list[Listed] = []
+    errors: list[Fault] = []
+    warnings: list[Fault] = []
+
+
+@dataclass(frozen=True)
+class Published:
+    """What a site already has of a course, and so need not check again."""
+
+    versions: Collection[str] = ()
+    snippets: Collection[str] = ()
+
+
+def check_course(folder: Folder, sandbox: Sandbox, secret: str, progress: Progress = silent) -> Report:
+    warm_up(sandbox)
+    reading = read_what_can_be(folder)
+    return review(reading, build(reading.course, sandbox, secret, progress=progress), progress)
+
+
+def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Published | None = None) -> Report:
+    """Run the checks. For a `site`, only on what has changed, and without the slow trials on other seeds."""
+    course, sandbox, known = built.source, built.preparer.sandbox, site or Published()
+    changed = [
+        slug for slug, context in built.contexts.items() if context.definition.digest not in known.versions
+    ]
+    steps = [
+        *_code_steps(built, changed, on_site=site is not None),
+        *_data_steps(built, changed),
+        *_question_steps(built, changed),
+        *(
+            _step(f"Running {lesson.path}", lessons.snippet(lesson, block, sandbox))
+            for lesson in course.lessons
+            for block in lesson.of_type("snippet")
+            if block["code"] not in known.snippets
+        ),
+    ]
+    found = {*reading.faults, *built.faults, *chain.from_iterable(run_steps(steps, sandbox, progress))}
+    found.update(_data_as_images(course))
+    # What could not be read may be just where a file is used.
+    if not any(fault.file == "course.yaml" or fault.file.endswith(".md") for fault in reading.faults):
+        found.update(lessons.unused(course))
+    return Report(
+        lessons=len(course.lessons),
+        exercises=[
+            Listed(slug=slug, kind=source.definition.header.kind, generated=source.definition.generated)
+            for slug, source in course.exercises.items()
+        ],
+        errors=sorted(fault for fault in found if not isinstance(fault, Caution)),
+        warnings=sorted(fault for fault in found if isinstance(fault, Caution)),
+    )
+
+
+def _data_as_images(course: CourseSource) -> Iterator[Fault]:
+    tasks = [source.definition.spec for source in course.exercises.values()]
+    tables = {task.data.file for task in tasks if isinstance(task, ModelTask)}
+    for lesson in course.lessons:
+        for path in tables.intersection(lesson.images):
+            yield lesson.fault(1, f"`{path}` holds hidden labels, so a lesson cannot show it.")
+
+
+def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:
+    """Checks are generators, so none starts before its step does."""
+
+    def run() -> Faults:
+        with (faults := Faults()).gathering():
+            faults.extend(check)
+        return faults
+
+    return name, run
+
+
+def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterator[Step[Faults]]:
+    for slug in changed:
+        source, context = built.source.exercises[slug], built.contexts[slug]
+        if source.definition.kind.queued:
+            yield _step(f"Grading {slug}", solutions.check(source, context, built.preparer, on_site))
+        if isinstance(source.definition.spec, ModelTask):
+            yield _step(
+                f"Reading the rows of {slug}",
+                chain(data.holdout(source, context), data.leaks(source, context)),
+            )
+
+
+def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
+    # One exercise speaks for each data set: a changed one, if there is any.
+    speakers = [max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing]
+    sets = [
+        (source, context.dataset, Fingerprints(context.dataset))
+        for source in speakers
+        if (context := built.contexts.get(source.definition.slug)) and context.dataset
+    ]
+    for source, dataset, rows in sets:
+        is_changed = (slug := source.definition.slug) in changed
+        others = [
+            (other, theirs)
+            for other, _, theirs in sets
+            if other is not source and (is_changed or other.definition.slug in changed)
+        ]
+        notes = data.notes(source, dataset, rows) if is_changed else ()
+        yield _step(f"Comparing the rows of {slug}", chain(notes, data.handed_out(source, rows, others)))
+
+
+def _question_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
+    recipes, ready_made = defaultdict(list), []
+    for slug in changed:
+        source = built.source.exercises[slug]
+        if source.definition.generated:
+            recipes[questions.recipe(source)].append(source)
+        elif not source.definition.kind.queued:
+            ready_made.append(source)
+    for twins in recipes.values():
+        yield _step(
+            f"Generating {twins[0].definition.slug}", questions.generated(twins, built.preparer.sandbox)
+        )
+    yield _step(
+        "Reading the ready-made questions", chain.from_iterable(map(questions.ready_made, ready_made))
+    )

@@ -1,0 +1,64 @@
+"""Questions, ready-made and generated, held to their own kind's rules."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from courses.publishing.checks.cautions import caution
+from exercises.faults import Fault
+from exercises.grading import make_variants
+from exercises.reading import Source
+from grader.results import Unreadable
+from grader.sandbox import Sandbox
+
+# The library's generators have tests of their own, so only parameters are in doubt, and otherwise the kind.
+SEEDS_WITH_PARAMETERS = 12
+OWN_SEEDS = 60
+# No more than a site makes under one time limit.
+BATCH = 6
+
+
+def ready_made(source: Source) -> Iterator[Fault]:
+    """Its errors were found as it was read."""
+    kind: Any = source.definition.kind
+    yield from (caution(source.fault([], message)) for message in kind.cautions(source.definition.spec))
+
+
+def recipe(source: Source) -> str:
+    """Equal for exercises that make the same questions."""
+    definition, spec = source.definition, source.definition.spec
+    origin = definition.files.get(spec.generator, spec.generator)
+    return json.dumps([definition.header.kind, origin, spec.parameters], sort_keys=True)
+
+
+def generated(twins: list[Source], sandbox: Sandbox) -> Iterator[Fault]:
+    """Tries one recipe, and reports its first faulty variant at every exercise that uses it."""
+    definition = twins[0].definition
+    kind: Any = definition.kind
+    own = definition.spec.generator in definition.files
+
+    def at_each(seed: int, messages: list[str]) -> list[Fault]:
+        return [
+            source.fault(["generator"], f"With seed {seed}: {message}")
+            for source in twins
+            for message in messages
+        ]
+
+    cautions: list[Fault] = []
+    seeds = range(OWN_SEEDS if own else SEEDS_WITH_PARAMETERS if definition.spec.parameters else 1)
+    for start in seeds[::BATCH]:
+        try:
+            questions = make_variants(definition, list(seeds[start : start + BATCH]), sandbox)
+        except (Unreadable, ValidationError) as error:
+            for source in twins:
+                path = source.path(source.definition.spec.generator)
+                yield Fault.traced(path, str(error)) if own else source.fault(["generator"], error)
+            return
+        for seed, question in enumerate(questions, start):
+            if problems := kind.problems(question):
+                yield from at_each(seed, problems)
+                return
+            cautions = cautions or at_each(seed, kind.cautions(question))
+    yield from map(caution, cautions)

@@ -1,0 +1,230 @@
+"""Putting a built course on the site: all of it, or none."""
+
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from courses.assignments.variant_pool import stock_up
+from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
+from courses.policy.outline import outline_of
+from courses.publishing.build import BuiltCourse, build
+from courses.publishing.changes import follow_changes
+from courses.publishing.check import Published, Report, review
+from courses.publishing.competitions import follow_publication
+from courses.publishing.steps import Progress, silent, warm_up
+from courses.spec.course import in_zone
+from courses.spec.reading import CourseSource, read_course, read_what_can_be
+from exercises.documents import Document
+from exercises.faults import Fault, InvalidCourse
+from exercises.folders import Folder
+from exercises.models import Blob, Version
+from exercises.reading import Source
+from exercises.submissions import stored_dataset
+from grader.data.datasets import DataSet
+from grader.sandbox import Sandbox
+
+M = TypeVar("M", bound=Model)
+OVERTAKEN = "Someone else published this course meanwhile. Try again."
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A course that is ready to commit, unless its report has errors."""
+
+    course: Course
+    built: BuiltCourse
+    report: Report
+
+
+def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Course:
+    """Publish a course that can be built, without trying its generators, solutions or snippets."""
+    warm_up(sandbox)
+    course, built = _build(read_course(folder), sandbox, progress)
+    built.faults.raise_any()
+    return commit(course, built)
+
+
+def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Checked:
+    """Check what has changed since the last publication. This writes nothing."""
+    warm_up(sandbox)
+    reading = read_what_can_be(folder)
+    course, built = _build(reading.course, sandbox, progress)
+    return Checked(course, built, review(reading, built, progress, _published(course)))
+
+
+def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
+    """The split that students already have of the rows behind these exercises."""
+    data = _data_behind(course, group)
+    return stored_dataset(data.blob_id) if data else None
+
+
+def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:
+    course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
+    drawn = _take_over_drawings(course, source)
+    return course, build(source, sandbox, course.secret, partial(split_so_far, course), progress, drawn)
+
+
+def _take_over_drawings(course: Course, source: CourseSource) -> set[str]:
+    """Give each unchanged lesson the figures, labs and values that were published. Returns their slugs."""
+    if not (revision := course.pk and course.revisions.last()):
+        return set()
+    published = {row.slug: row for row in course.lessons.filter(retired=False)}
+    was, now, drawn = revision.manifest, source.folder.manifest, set()
+    for lesson in source.lessons:
+        row = published.get(lesson.slug)
+        if row and all(was.get(path) == now.get(path) for path in (lesson.path, lesson.code_path)):
+            lesson.blocks, lesson.sections = row.blocks, row.sections
+            drawn.add(lesson.slug)
+    return drawn
+
+
+def _published(course: Course) -> Published:
+    if not course.pk:
+        return Published()
+    lessons = course.lessons.filter(retired=False).values_list("blocks", flat=True)
+    return Published(
+        versions=set(course.exercises.filter(retired=False).values_list("version", flat=True)),
+        snippets={block["code"] for blocks in lessons for block in blocks if block["type"] == "snippet"},
+    )
+
+
+def commit(course: Course, built: BuiltCourse) -> Course:
+    with transaction.atomic():
+        # The splits were made from those of one edition, and would be wrong on top of another.
+        if (
+            Course.objects.select_for_update()
+            .filter(slug=course.slug)
+            .exclude(edition=course.edition)
+            .exists()
+        ):
+            raise InvalidCourse(Fault("course.yaml", 1, OVERTAKEN))
+        was = outline_of(course) if course.pk else None
+        _store(course, built)
+        follow_publication(course, was, built.source.document)
+        follow_changes(course, was)
+    stock_up(course)
+    return course
+
+
+def slug_of(folder: Folder) -> str:
+    return str(Document("course.yaml", folder.text("course.yaml")).values.get("slug"))
+
+
+def published_from(folder: Folder) -> Course | None:
+    """The folder's course, if these very files are what it was last published from."""
+    revision = Revision.objects.filter(course__slug=slug_of(folder)).last()
+    return revision.course if revision and revision.manifest == folder.manifest else None
+
+
+def _data_behind(course: Course, group: list[Source]) -> CourseData | None:
+    """Found by name or, when a mended file was renamed, through the exercises that used it."""
+    if not course.pk:
+        return None
+    keys = [source.definition.spec.data.key for source in group]
+    slugs = [source.definition.slug for source in group]
+    return course.data.filter(key__in=keys).first() or course.data.filter(exercises__slug__in=slugs).first()
+
+
+def _store(course: Course, built: BuiltCourse) -> None:
+    source, spec = built.source, built.source.spec
+    course.title, course.description, course.timezone = spec.title, spec.description, spec.timezone.key
+    course.edition, course.published = uuid.uuid4(), True
+    course.save(
+        update_fields=["title", "description", "timezone", "edition", "published"] if course.pk else None
+    )
+    for content in built.blobs.values():
+        Blob.keep(content)
+    manifest = dict(source.folder.manifest)
+    kept = set(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", flat=True))
+    for path, key in manifest.items():
+        if key not in kept and Blob.keep(source.folder.read(path)) != key:
+            raise InvalidCourse(Fault(path, 1, "This file changed while it was being checked. Try again."))
+    Revision.objects.create(course=course, manifest=manifest)
+
+    _sync(
+        course.lessons.all(),
+        (
+            Lesson(
+                course=course,
+                slug=lesson.slug,
+                title=lesson.title,
+                position=position,
+                blocks=lesson.blocks,
+                sections=lesson.sections,
+                images={path: manifest[path] for path in lesson.images},
+            )
+            for position, lesson in enumerate(source.lessons)
+        ),
+    )
+    exercises = _sync(course.exercises.all(), _exercises(course, built))
+    assignments = _sync(course.assignments.all(), _assignments(course, source))
+    _sync(
+        Item.objects.filter(assignment__course=course),
+        (
+            Item(assignment=assignment, exercise=exercises[slug], position=position)
+            for assignment in assignments.values()
+            for position, pool in enumerate(assignment.rules.pools)
+            for slug in pool.pool
+        ),
+        key=lambda item: (item.assignment_id, item.exercise_id),
+    )
+
+
+def _exercises(course: Course, built: BuiltCourse) -> Iterable[Exercise]:
+    data_of: dict[str, CourseData] = {}
+    # All are looked up before any is changed, as exercises may have moved between data sets.
+    for group, data in [(group, _data_behind(course, group)) for group in built.sharing]:
+        definition = built.contexts[group[0].definition.slug].definition
+        if data is None or data in data_of.values():
+            data = CourseData(course=course)
+        data.key, data.blob_id = definition.spec.data.key, definition.dataset
+        data.save()
+        data_of |= {source.definition.slug: data for source in group}
+    topics = built.source.practice_topics()
+    for slug, context in built.contexts.items():
+        definition = context.definition
+        yield Exercise(
+            course=course,
+            slug=slug,
+            title=definition.header.title,
+            kind=definition.header.kind,
+            points=definition.points,
+            generated=definition.generated,
+            practice_topic=topics.get(slug, ""),
+            version_id=Version.keep(definition),
+            data=data_of.get(slug),
+        )
+
+
+def _assignments(course: Course, source: CourseSource) -> Iterable[Assignment]:
+    zone = source.spec.timezone
+    for position, rules in enumerate(source.spec.assignments):
+        yield Assignment(
+            course=course,
+            slug=rules.slug,
+            title=rules.title,
+            kind=rules.kind,
+            position=position,
+            opens=rules.opens and in_zone(rules.opens, zone),
+            due=rules.due and in_zone(rules.due, zone),
+            points=sum(pool.draw * source.exercises[pool.pool[0]].definition.points for pool in rules.pools),
+            settings=rules.model_dump(mode="json", exclude_unset=True),
+        )
+
+
+def _sync(
+    stored: QuerySet[M], wanted: Iterable[M], key: Callable[[Any], Any] = lambda row: row.slug
+) -> dict[Any, M]:
+    """Make `stored` match `wanted`. What is no longer wanted is retired, so the work on it is kept."""
+    ids = {key(row): row.pk for row in stored}
+    rows = {key(row): row for row in wanted}
+    stored.update(retired=True)
+    for name, row in rows.items():
+        row.pk = ids.get(name)
+        row.save()
+    return rows

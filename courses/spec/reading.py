@@ -1,0 +1,171 @@
+"""A course's folder, read and checked as far as that needs no code to run."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from courses.spec.category_faults import category_faults
+from courses.spec.competition_faults import competition_faults
+from courses.spec.course import CourseSpec, Exam, Pool, Rules, in_zone
+from courses.spec.lessons import LessonSource, read_lesson
+from exercises.documents import Document, Location, suggestion
+from exercises.faults import Fault, Faults, InvalidCourse
+from exercises.folders import Folder
+from exercises.reading import Source, read_exercise
+
+
+@dataclass(frozen=True)
+class CourseSource:
+    folder: Folder
+    document: Document
+    spec: CourseSpec
+    lessons: list[LessonSource]
+    exercises: dict[str, Source]
+
+    def uses(self) -> Iterator[tuple[Rules, str, Location]]:
+        """Each assignment with each of its exercises, and where course.yaml says so."""
+        for index, rules in enumerate(self.spec.assignments):
+            for position, pool in enumerate(rules.pools):
+                for place, slug in enumerate(pool.pool):
+                    yield rules, slug, ["assignments", index, "exercises", position, "pool", place]
+
+    def practice_topics(self) -> dict[str, str]:
+        """The topic of each question that is open for practice.
+
+        Nothing is unless the author says so, and nothing whose key could earn marks ever is.
+        """
+        offered = dict.fromkeys(self.spec.practice, "More questions")
+        offered |= {slug: rules.title for rules, slug, _ in self.uses() if not rules.opens}
+        offered |= {
+            block["name"]: lesson.title for lesson in self.lessons for block in lesson.of_type("exercise")
+        }
+        marked = {
+            slug
+            for rules, slug, _ in self.uses()
+            if isinstance(rules, Exam) or not self.exercises[slug].definition.generated
+        }
+        return {
+            slug: self.exercises[slug].definition.header.topic or topic
+            for slug, topic in offered.items()
+            if slug not in marked and not self.exercises[slug].definition.kind.queued
+        }
+
+
+@dataclass(frozen=True)
+class Reading:
+    """As much of a course as could be read, and the faults in the rest."""
+
+    course: CourseSource
+    faults: Faults
+
+
+def read_course(folder: Folder) -> CourseSource:
+    reading = read_what_can_be(folder)
+    reading.faults.raise_any()
+    return reading.course
+
+
+def read_what_can_be(folder: Folder) -> Reading:
+    faults = Faults()
+    try:
+        document = Document("course.yaml", folder.text("course.yaml"))
+        spec = document.validate(CourseSpec)
+    except InvalidCourse as error:
+        faults.extend(error.faults)
+        # With no list to go by, every lesson file counts.
+        document = Document("course.yaml", "{}")
+        lessons = [name.removesuffix(".md") for name in folder.under("lessons/") if name.endswith(".md")]
+        spec = CourseSpec.model_construct(slug="", title="", lessons=lessons)
+    course = CourseSource(folder, document, spec, [], {})
+    slugs = [path.partition("/")[0] for path in folder.under("exercises/") if path.endswith("/exercise.yaml")]
+    for slug in slugs:
+        with faults.gathering():
+            course.exercises[slug] = read_exercise(folder, f"exercises/{slug}")
+    for slug in dict.fromkeys(spec.lessons):
+        if f"lessons/{slug}.md" not in folder:
+            at: Location = ["lessons", spec.lessons.index(slug)]
+            faults.append(document.fault(at, f"There is no file lessons/{slug}.md."))
+            continue
+        with faults.gathering():
+            lesson, unread = read_lesson(folder, slug)
+            course.lessons.append(lesson)
+            faults.extend(unread)
+    faults.extend([*_unknown_exercises(course, slugs), *_repeats(course), *category_faults(document, spec)])
+    # These look into every exercise that the course names.
+    if not faults:
+        faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])
+    return Reading(course, faults)
+
+
+def _offers(course: CourseSource) -> Iterator[tuple[str, str, int]]:
+    """Each exercise that a lesson or the practice list names, with the file and line."""
+    for lesson in course.lessons:
+        for block in lesson.of_type("exercise"):
+            yield block["name"], lesson.path, block["line"]
+    for index, slug in enumerate(course.spec.practice):
+        yield slug, "course.yaml", course.document.fault(["practice", index], "").line
+
+
+def _unknown_exercises(course: CourseSource, known: list[str]) -> Iterator[Fault]:
+    def missing(slug: str) -> str:
+        return f"There is no file exercises/{slug}/exercise.yaml.{suggestion(slug, known)}"
+
+    yield from (
+        course.document.fault(at, missing(slug)) for _, slug, at in course.uses() if slug not in known
+    )
+    yield from (Fault(file, line, missing(slug)) for slug, file, line in _offers(course) if slug not in known)
+
+
+def _repeats(course: CourseSource) -> Iterator[Fault]:
+    spec = course.spec
+    lists: list[tuple[Location, list[str]]] = [
+        (["lessons"], spec.lessons),
+        (["assignments"], [rules.slug for rules in spec.assignments]),
+    ]
+    for index, rules in enumerate(spec.assignments):
+        lists.append(
+            (["assignments", index, "exercises"], [slug for pool in rules.pools for slug in pool.pool])
+        )
+    for location, slugs in lists:
+        for slug, count in Counter(slugs).items():
+            if count > 1:
+                yield course.document.fault(location, f"`{slug}` is listed {count} times.")
+
+
+def _assignment_faults(course: CourseSource) -> Iterator[Fault]:
+    zone = course.spec.timezone
+    for index, rules in enumerate(course.spec.assignments):
+        at: Location = ["assignments", index]
+        if rules.opens and rules.due and in_zone(rules.opens, zone) >= in_zone(rules.due, zone):
+            yield course.document.fault([*at, "opens"], "`opens` must come before `due`.")
+        for position, pool in enumerate(rules.exercises):
+            if not isinstance(pool, Pool):
+                continue
+            if not isinstance(rules, Exam):
+                yield course.document.fault(
+                    [*at, "exercises", position], "Only an exam can draw from a pool."
+                )
+            elif len({course.exercises[slug].definition.points for slug in pool.pool}) > 1:
+                message = "The questions of a pool must be worth the same points."
+                yield course.document.fault([*at, "exercises", position], message)
+
+
+def _placement_faults(course: CourseSource) -> Iterator[Fault]:
+    uses = Counter(slug for _, slug, _ in course.uses())
+    examined = set()
+    for rules, slug, at in course.uses():
+        if not isinstance(rules, Exam):
+            continue
+        examined.add(slug)
+        definition = course.exercises[slug].definition
+        if definition.kind.queued:
+            yield course.document.fault(at, f"An exam holds questions, and `{slug}` is a coding exercise.")
+        elif uses[slug] > 1 and not definition.generated:
+            yield course.document.fault(
+                at, f"`{slug}` is also in another assignment, which would give it away."
+            )
+    for slug, file, line in _offers(course):
+        if slug in examined:
+            yield Fault(file, line, f"`{slug}` is an exam question, so it cannot be offered here.")
+        elif course.exercises[slug].definition.kind.queued and not uses[slug]:
+            yield Fault(file, line, f"`{slug}` is a coding exercise, so it must also be in an assignment.")

@@ -1,0 +1,1 @@
+"""Pages and the API: access checks, middleware, and views, forms and URLs by feature."""

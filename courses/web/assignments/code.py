@@ -1,0 +1,226 @@
+"""Running and submitting code, and following it to its result."""
+
+import secrets
+from typing import Any
+
+from django.db.models import Window
+from django.db.models.functions import RowNumber
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.assignments import attempts, closing
+from courses.assignments.drafts import draft_entry
+from courses.competitions.entries import recent_entries
+from courses.models import Attempt, Item, Work
+from courses.policy.student_state import Standing
+from courses.policy.visibility import visible_result
+from courses.web.access import attempt_for, free_try_for, work_for
+from courses.web.http import Request, attachment, is_htmx
+from exercises import queue
+from exercises.definitions import Definition
+from exercises.folders import digest
+from exercises.kinds import Entry
+from exercises.kinds.code import CODE_SUFFIXES
+from exercises.model_report import goal, reading
+from exercises.models import Submission, definition_of
+from exercises.submissions import progress
+from grader.results import Result, Unreadable
+from grader.runs.programs import read_program
+from grader.sandbox import packages
+
+HISTORY = 25
+
+
+def posted_entry(request: Request) -> Entry:
+    if upload := request.FILES.get("file"):
+        return Entry(filename=upload.name or "", content=upload.read())
+    return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
+
+
+def brief(definition: Definition) -> dict[str, Any]:
+    """What a coding exercise's page says to everyone."""
+    criteria = getattr(definition.spec, "criteria", [])
+    return {
+        "definition": definition,
+        "task": definition.spec,
+        "goals": [goal(criterion, classes=bool(definition.facts["labels"])) for criterion in criteria],
+        "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
+        "starter": definition.files.get("starter.py", ""),
+        "packages": packages(),
+    }
+
+
+def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+    """The brief, with one student's draft, history and latest result."""
+    definition = item.exercise.definition
+    context = brief(definition) | _history(standing, item, work)
+    entry = Entry({"source": draft_entry(work).fields.get("source", context["starter"])})
+    context |= {"editor": definition.kind.form(definition.spec, entry, "code"), "nonce": secrets.token_hex(8)}
+    shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
+    if shown:
+        # In a competition it can be a teammate's.
+        attempt = (
+            Attempt.objects.select_related("submission", "work").defer("submission__content").get(pk=shown)
+        )
+        context["outcome"] = _attempt_outcome(standing, attempt)
+    return context
+
+
+@require_POST
+def send(request: Request, work: int) -> HttpResponse:
+    # Read first: the time of receipt is when the last byte has come.
+    entry = posted_entry(request)
+    standing, item, found = _code_work_for(request, work)
+    if request.POST.get("_action") == "run":
+        return follow(request, attempts.run(standing, item.exercise.version_id, entry))
+    key = digest(request.POST.get("_nonce", secrets.token_hex()).encode() + entry.content)
+    attempt = attempts.submit(
+        standing, found, entry, key=key, practice=request.POST.get("_action") == "practice"
+    )
+    if not is_htmx(request):
+        return redirect(item.url)
+    return _outcome_response(request, standing, attempt)
+
+
+def follow(request: Request, submission: Submission) -> HttpResponse:
+    """The result of a free try, or a note that waits for it."""
+    context = {"outcome": _outcome(submission, submission.result, f"/runs/{submission.pk}/")}
+    return render(
+        request, "assignments/outcome.html" if is_htmx(request) else "assignments/run.html", context
+    )
+
+
+def free_try(request: Request, submission: int) -> HttpResponse:
+    return follow(request, free_try_for(request.user, submission))
+
+
+def submission(request: Request, submission: int) -> HttpResponse:
+    standing, attempt = _code_attempt_for(request, submission)
+    if is_htmx(request):
+        return _outcome_response(request, standing, attempt)
+    context = {
+        "standing": standing,
+        "item": attempt.work.item,
+        "attempt": attempt,
+        "outcome": _attempt_outcome(standing, attempt),
+        "source": _source(attempt.submission),
+    }
+    return render(request, "assignments/submission.html", context)
+
+
+def submitted_file(request: Request, submission: int) -> HttpResponse:
+    entry = _code_attempt_for(request, submission)[1].submission.entry
+    return attachment(entry.filename, entry.content)
+
+
+def history(request: Request, work: int) -> HttpResponse:
+    return render(request, "assignments/history.html", _history(*_code_work_for(request, work)))
+
+
+@require_POST
+def pick(request: Request, work: int, submission: int) -> HttpResponse:
+    standing, item, found = _code_work_for(request, work)
+    if item.assignment.kind == "competition" or not (attempt := found.attempts.filter(pk=submission).first()):
+        raise Http404
+    closing.pick_final(standing, item, attempt)
+    if not is_htmx(request):
+        return redirect(item.url)
+    return history(request, work)
+
+
+@require_POST
+def open_holdout(request: Request, work: int) -> HttpResponse:
+    standing, item, _ = _code_work_for(request, work)
+    closing.open_holdout(standing, item)
+    return redirect(f"{item.url}#outcome")
+
+
+def _code_work_for(request: Request, pk: int) -> tuple[Standing, Item, Work]:
+    standing, work = work_for(request.user, pk)
+    if not (work.item and work.exercise.is_code):
+        raise Http404
+    return standing, work.item, work
+
+
+def _code_attempt_for(request: Request, pk: int) -> tuple[Standing, Attempt]:
+    standing, attempt = attempt_for(request.user, pk)
+    if attempt.submission.variant_id:
+        raise Http404
+    return standing, attempt
+
+
+def _outcome(submission: Submission, result: Result | None, url: str) -> dict[str, Any]:
+    outcome: dict[str, Any] = {"submission": submission, "result": result, "url": url}
+    if result is None:
+        outcome["progress"] = now = progress(submission)
+        if now.held_up:
+            outcome |= {
+                "place": queue.place_of(now.held_up),
+                "behind_own": queue.is_running_for(submission.owner),
+                "unattended": not queue.live_workers().exists(),
+            }
+    elif submission.version_id:
+        definition = definition_of(submission.version_id)
+        outcome["report"] = definition.kind.explain(definition.spec, result)
+    return outcome
+
+
+def _attempt_outcome(standing: Standing, attempt: Attempt) -> dict[str, Any]:
+    outcome = _outcome(attempt.submission, visible_result(standing, attempt), f"/submissions/{attempt.pk}/")
+    if result := outcome["result"]:
+        outcome["kept"] = attempt.factor * (result.shown_score or 0)
+    return outcome | {"attempt": attempt, "course": standing.course}
+
+
+def _outcome_response(request: Request, standing: Standing, attempt: Attempt) -> HttpResponse:
+    response = render(request, "assignments/outcome.html", {"outcome": _attempt_outcome(standing, attempt)})
+    if attempt.verdict:
+        # The page then fetches the history, so that the result does not wait for it.
+        response["HX-Trigger"] = "graded"
+    return response
+
+
+def _recent(item: Item, work: Work) -> dict[str, Any]:
+    """The latest attempts and the final one, numbered from the student's first."""
+    numbered = work.attempts.annotate(number=Window(RowNumber(), order_by="pk")).order_by("-pk")
+    rows: list[Any] = list(numbered[:HISTORY])
+    if work.final_id and all(row.pk != work.final_id for row in rows):
+        rows += numbered.filter(pk__lte=work.final_id)[:1]
+    definition = item.exercise.definition
+    for row in rows:
+        row.readings = [
+            reading(
+                criterion.metric, row.on_test_rows(criterion.metric), classes=bool(definition.facts["labels"])
+            )
+            for criterion in getattr(definition.spec, "criteria", [])
+            if criterion.metric in row.measures
+        ]
+    return {"attempts": rows, "final": next((row for row in rows if row.pk == work.final_id), None)}
+
+
+def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+    is_model, may_earn = bool(item.exercise.data_id), standing.may_earn(item, work)
+    daily = getattr(item.assignment.rules, "submissions_per_day", None)
+    listing = recent_entries(standing, item) if item.assignment.kind == "competition" else _recent(item, work)
+    return listing | {
+        "standing": standing,
+        "item": item,
+        "work": work,
+        "may_earn": may_earn,
+        "left": standing.attempts_left(item, work),
+        "left_today": daily and max(0, daily - attempts.used_today(standing, work)),
+        "is_model": is_model,
+        "holdout_open": is_model and standing.holdout_is_open(item, work),
+        "waits_for": is_model and standing.holdout_waits_for(item),
+        "sharing": [other for other in standing.outline.sharing_rows(item) if other != item],
+    }
+
+
+def _source(submission: Submission) -> str:
+    if not submission.filename.lower().endswith(CODE_SUFFIXES):
+        return ""
+    try:
+        return read_program(submission.filename, submission.entry.content).text
+    except Unreadable:
+        return submission.entry.content[:100_000].decode(errors="replace")

@@ -1,0 +1,226 @@
+"""The draft as a student would meet it. Nothing that is tried here is anyone's work."""
+
+import mimetypes
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from courses.authoring import jobs
+from courses.authoring.contents import Manifest
+from courses.authoring.paths import exercise_path, lesson_path, unit_of
+from courses.models.authoring import Errand
+from courses.spec.lessons import IMAGE_SUFFIXES, Block, read_lesson
+from courses.web import lessons
+from courses.web.access import staff_in
+from courses.web.assignments.code import brief
+from courses.web.assignments.views import handout
+from courses.web.authoring.editor import Editor
+from courses.web.http import Request, is_htmx
+from exercises import queue
+from exercises.definitions import Definition
+from exercises.faults import Fault, InvalidCourse
+from exercises.folders import Folder
+from exercises.grading import grade, make_variants
+from exercises.kinds import Entry
+from exercises.kinds.model import ModelTask
+from exercises.kinds.questions.sheet import figures
+from exercises.models import stored
+from exercises.reading import read_exercise
+from exercises.submissions import Refused
+from grader.questions import Figure
+from grader.results import Result
+
+# Variants are made a few at a time, so that flipping to the next seldom waits.
+BATCH = 5
+
+
+@require_POST
+def as_typed(request: Request, course: str, slug: str) -> HttpResponse:
+    """A lesson that is still being typed, without what needs its code to run."""
+    editor, path = Editor(request, course), lesson_path(slug)
+    content = request.POST.get(f"text:{path}", "").encode()
+    folder = Folder({**editor.folder.manifest, path: ""}, lambda _: content)
+    try:
+        source, faults = read_lesson(folder, slug)
+    except InvalidCourse as error:
+        raise Refused(str(error), 413) from None
+    faults += [
+        source.fault(block["line"], f"There is no exercise `{block['name']}`.")
+        for block in source.of_type("exercise")
+        if exercise_path(block["name"]) not in folder
+    ]
+    return editor.page("as_typed", {"lesson": source, "faults": faults})
+
+
+def lesson(request: Request, course: str, slug: str) -> HttpResponse:
+    editor = Editor(request, course)
+    editor.require(lesson_path(slug))
+    wanted = {
+        path: key
+        for path, key in editor.folder.manifest.items()
+        if path.startswith("lessons/") or _is_image(path)
+    }
+    errand = jobs.send(editor.member, "lesson", wanted, slug=slug)
+    context: dict[str, Any] = {"back": f"{editor.home}lessons/{slug}/"}
+    if unready := _unready(editor, errand, context, whole_page=True):
+        return unready
+    source, order = errand.outcome["lesson"], editor.spec.lessons
+    context |= {
+        "lesson": source,
+        "blocks": [block | _filled(editor, block) for block in source["blocks"]],
+        "number": order.index(slug) + 1 if slug in order else None,
+    }
+    return editor.page("lesson_preview", context)
+
+
+def _filled(editor: Editor, block: Block) -> dict[str, Any]:
+    if block["type"] == "figure":
+        return {"picture": figures([Figure.model_validate(block["figure"])])}
+    if block["type"] != "exercise":
+        return {}
+    loader = '<div class="card" hx-get="{}exercises/{}/card/" hx-trigger="load" hx-swap="outerHTML">{}</div>'
+    return {"card": format_html(loader, editor.home, block["name"], block["name"])}
+
+
+@csp_replace(lessons.IMAGE_POLICY)  # type: ignore[arg-type]
+def image(request: Request, course: str, path: str) -> HttpResponse:
+    (editor := Editor(request, course)).require(path)
+    if not _is_image(path):
+        raise Http404
+    return HttpResponse(editor.folder.read(path), content_type=mimetypes.guess_type(path)[0])
+
+
+def _is_image(path: str) -> bool:
+    return path.lower().endswith(IMAGE_SUFFIXES)
+
+
+def snippet(request: Request, course: str) -> HttpResponse:
+    staff_in(request.user, course)
+    return lessons.run_snippet(request, course)
+
+
+def card(request: Request, course: str, slug: str) -> HttpResponse:
+    editor = Editor(request, course)
+    editor.require(exercise_path(slug))
+    try:
+        definition = read_exercise(editor.folder, f"exercises/{slug}").definition
+    except InvalidCourse as error:
+        return editor.page("unready", {"errors": editor.findings(error.faults)})
+    if definition.kind.queued:
+        return editor.page(
+            "code_card", {"definition": definition, "may_try": editor.guard.may_write(exercise_path(slug))}
+        )
+    return question_card(editor, definition, request.path)
+
+
+def question_card(editor: Editor, definition: Definition, url: str) -> HttpResponse:
+    """One variant, with the answer that was posted to it marked."""
+    request, kind = editor.request, definition.kind
+    asked = request.GET.get("variant", "")
+    number = int(asked) if asked.isdecimal() and len(asked) < 7 and int(asked) else 1
+    if definition.generated:
+        first = number - (number - 1) % BATCH
+        seeds = list(range(first, first + BATCH))
+        errand = jobs.send(
+            editor.member, "variants", {}, definition=definition.model_dump(mode="json"), seeds=seeds
+        )
+        if unready := _unready(editor, errand, {}):
+            return unready
+        question = kind.schema.model_validate_json(errand.outcome["questions"][number - first])
+    else:
+        [question] = make_variants(definition, [number])
+    entry = Entry(
+        {name: request.POST[name] for name in request.POST if name not in ("csrfmiddlewaretoken", "_reveal")}
+    )
+    revealed = "_reveal" in request.POST
+    result = grade(definition, question, entry) if request.method == "POST" and not revealed else None
+    marked = result if result and result.verdict == "graded" else None
+    query = request.GET.copy()
+    query.pop("variant", None)
+    context = {
+        "definition": definition,
+        "url": f"{url}?{query.urlencode()}&variant=",
+        "number": number,
+        "form": kind.form(question, entry, f"try-{definition.slug}", marked),
+        "result": result,
+        "explanation": kind.explain(question, marked) if revealed else "",
+    }
+    return editor.page("card", context)
+
+
+def code(request: Request, course: str, slug: str, name: str = "") -> HttpResponse:
+    """A coding exercise's page, one of its downloads, or a try at it."""
+    editor = Editor(request, course)
+    context: dict[str, Any] = {"back": f"{editor.home}exercises/{slug}/"}
+    editor.require(path := exercise_path(slug))
+    try:
+        definition = read_exercise(editor.folder, f"exercises/{slug}").definition
+    except InvalidCourse as error:
+        return editor.page("unready_page", context | {"errors": editor.findings(error.faults)})
+    # Its split may not be the one that is published, so its training rows may be hidden ones.
+    if not (definition.kind.queued and editor.guard.may_write(path)):
+        raise Http404
+    files = _files_of(editor, definition)
+    if request.method == "POST":
+        attempt = {
+            "source": request.POST.get("source", ""),
+            "hidden": request.POST.get("_action") == "submit",
+        }
+        return _tried(editor, jobs.send(editor.member, "code", files, reuse=False, slug=slug, **attempt))
+    errand = jobs.send(editor.member, "code", files, slug=slug)
+    if unready := _unready(editor, errand, context, whole_page=True):
+        return unready
+    if name:
+        return handout(errand.outcome["downloads"], name)
+    context |= brief(definition.model_copy(update={"facts": errand.outcome["facts"]})) | {"takes_code": True}
+    context["box"] = definition.kind.form(definition.spec, Entry({"source": context["starter"]}), "code")
+    return editor.page("code_preview", context)
+
+
+def tried(request: Request, course: str, number: int) -> HttpResponse:
+    editor = Editor(request, course)
+    errand = get_object_or_404(editor.member.errands, pk=number)
+    if "source" not in errand.arguments or not all(map(editor.guard.may_write, errand.arguments["manifest"])):
+        raise Http404
+    return _tried(editor, errand)
+
+
+def _tried(editor: Editor, errand: Errand) -> HttpResponse:
+    if unready := _unready(editor, errand, {"poll": f"{editor.home}tries/{errand.pk}/"}):
+        return unready
+    folder = stored(errand.arguments["manifest"])
+    definition = read_exercise(folder, f"exercises/{errand.arguments['slug']}").definition
+    result = Result.model_validate_json(errand.outcome["result"])
+    context = {"result": result, "report": definition.kind.explain(definition.spec, result)}
+    return editor.page("tried", context | {"hidden": errand.arguments["hidden"]})
+
+
+def _files_of(editor: Editor, definition: Definition) -> Manifest:
+    data = definition.spec.data if isinstance(definition.spec, ModelTask) else None
+    named = (data.file, data.generator) if data else ()
+    home = f"exercises/{definition.slug}/"
+    return {
+        path: key for path, key in editor.folder.manifest.items() if unit_of(path) == home or path in named
+    }
+
+
+def _unready(
+    editor: Editor, errand: Errand, context: dict[str, Any], whole_page: bool = False
+) -> HttpResponse | None:
+    """What to show while the errand runs or once it has failed. None when its outcome is there to use."""
+    if errand.ending and whole_page and is_htmx(editor.request):
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    if errand.ending and "errors" not in errand.outcome:
+        return None
+    shown = {
+        "poll": editor.request.get_full_path(),
+        "attended": queue.live_workers().exists(),
+        "errors": editor.findings(Fault(**fault) for fault in errand.outcome.get("errors", [])),
+    }
+    return editor.page(
+        "unready_page" if whole_page and not is_htmx(editor.request) else "unready", shown | context
+    )

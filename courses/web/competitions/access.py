@@ -1,0 +1,45 @@
+"""The ways from a request to a competition."""
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from courses.competitions.teams import rules_of
+from courses.models import Assignment, Item, Member, User
+from courses.policy.outline import outline_of
+from courses.policy.student_state import Standing
+from courses.web.access import assignment_for, standing_in
+from exercises.submissions import Refused
+
+
+def competition_for(standing: Standing, assignment: str) -> Item:
+    if (found := assignment_for(standing, assignment)).kind != "competition":
+        raise Http404
+    return standing.outline.items_of(found)[0]
+
+
+def entrant_in(user: User, course: str, assignment: str) -> tuple[Standing, Item]:
+    standing = standing_in(user, course, assignment)
+    return standing, competition_for(standing, assignment)
+
+
+def public_competitions() -> QuerySet[Assignment]:
+    opened = Q(opens=None) | Q(opens__lte=timezone.now())
+    return Assignment.objects.filter(opened, settings__public=True, retired=False).select_related("course")
+
+
+def public_competition(course: str, assignment: str) -> Item:
+    outline = outline_of(
+        get_object_or_404(public_competitions(), course__slug=course, slug=assignment).course
+    )
+    return outline.items_of(outline.assignments[assignment])[0]
+
+
+def sign_up(user: User, item: Item) -> None:
+    """A guest is a member who starts out dropped, so the rest of the course is shut to them as it stands."""
+    if rules_of(item).open_sign_up:
+        guest = {"dropped": True, "guest": True}
+        Member.objects.get_or_create(course=item.assignment.course, user=user, defaults=guest)
+    elif not user.memberships.filter(course=item.assignment.course, dropped=False).exists():
+        raise Refused("Only the people in its course can enter this competition.")

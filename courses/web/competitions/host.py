@@ -1,0 +1,100 @@
+"""The host's page. Assistants can look; only instructors can act."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import FileResponse, Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from courses.competitions import entries, exports
+from courses.competitions.baselines import order_baselines
+from courses.competitions.board import members_of
+from courses.competitions.scoring import rescore, score_alike
+from courses.competitions.teams import disqualify, impose_name
+from courses.marks import flags
+from courses.models.competitions import Contest, Seat, TeamEntry
+from courses.policy import phases
+from courses.policy.boards import Board, in_rank_order, ranks_on
+from courses.web.access import instructor_in, staff_in
+from courses.web.competitions.access import competition_for
+from courses.web.competitions.views import heading
+from courses.web.http import Request, csv_response, number_in
+from courses.web.paging import page_of, searched
+from exercises.submissions import Refused
+
+
+def host(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    item = competition_for(standing, assignment)
+    context = heading(item, "host", standing)
+    contest = Contest.objects.get(pk=item.pk)
+    context["metric"] = contest.metric_name
+    if "team" in request.GET:
+        team = get_object_or_404(contest.teams, pk=number_in(request.GET["team"]))
+        page = page_of(request, entries.newest_first(team))
+        context |= {"entrant": team, "page": page, "entries": entries.listed(page, context["revealed"])}
+        return render(request, "competitions/host_team.html", context)
+    board: Board = "private" if context["revealed"] else "public"
+    fields = [f"seats__work__member__user__{field}" for field in ("name", "username", "email")]
+    found = searched(request, contest.teams.all(), ["name", *fields])
+    page = page_of(request, in_rank_order(contest, board).filter(pk__in=found))
+    members, ranks = members_of(list(page)), ranks_on(contest, board)
+    flagged = Prefetch("entries", entries.labelled(TeamEntry.objects.select_related("team")).order_by("pk"))
+    context |= {
+        "contest": contest,
+        "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
+        "page": page,
+        "teams": [(team, ranks.get(team.pk), members[team.pk]) for team in page],
+        "people": Seat.objects.filter(team__contest=contest, team__of_staff=False).count(),
+        "flags": contest.flags.prefetch_related(flagged).order_by("pk"),
+        "looking": flags.is_looking(contest),
+        "rescoring": contest.teams.filter(rescoring=True).count(),
+        "mended": not score_alike(contest.version_id, item.exercise.version_id),
+    }
+    return render(request, "competitions/host.html", context)
+
+
+@require_POST
+def act(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing = instructor_in(request.user, course)
+    item = competition_for(standing, assignment)
+    contest, team = Contest.objects.get(pk=item.pk), number_in(request.POST.get("team"))
+    match request.POST.get("action"):
+        case "close":
+            phases.close(item, standing.now)
+            messages.success(request, "The competition is closed.")
+        case "rescore":
+            with transaction.atomic():
+                rescore(contest, item.exercise.version_id)
+                order_baselines(contest)
+            messages.success(request, "Rescoring has begun.")
+        case "flag":
+            flags.look_for_flags(contest)
+        case "rename":
+            impose_name(item, team, request.POST.get("name", ""))
+            messages.success(request, "The team is renamed.")
+        case "disqualify":
+            if not (reason := request.POST.get("reason", "").strip()):
+                raise Refused("Give a reason, which the team will see.", 400)
+            disqualify(item, team, reason)
+            messages.success(request, "The team is disqualified.")
+        case "reinstate":
+            disqualify(item, team, "")
+            messages.success(request, "The team is back.")
+        case _:
+            raise Http404
+    return redirect("competition-host", course, assignment)
+
+
+def export(request: Request, course: str, assignment: str, name: str) -> HttpResponseBase:
+    standing = staff_in(request.user, course)
+    item = competition_for(standing, assignment)
+    tables, filename = exports.tables(standing, item), f"{assignment}-{name}"
+    if name == "everything.zip":
+        return FileResponse(exports.archive(item, tables), as_attachment=True, filename=filename)
+    if name not in tables:
+        raise Http404
+    return csv_response(filename, tables[name])

@@ -1,0 +1,150 @@
+"""The pages that entrants and the public see."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from courses.competitions import entries, teams
+from courses.competitions.board import leaderboard, members_of
+from courses.models import Assignment, Item
+from courses.models.competitions import Team
+from courses.policy.phases import common_deadline, is_closed, is_revealed
+from courses.policy.student_state import Standing
+from courses.web.competitions import access, pictures
+from courses.web.http import Request, number_in
+from courses.web.paging import page_of
+from exercises.submissions import Refused
+
+
+def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str, Any]:
+    """What stands at the top of each of a competition's pages."""
+    now = standing.now if standing else timezone.now()
+    return {
+        "standing": standing,
+        "item": item,
+        "course": item.assignment.course,
+        "rules": item.assignment.rules,
+        "here": here,
+        "due": common_deadline(item.assignment).due,
+        "closed": is_closed(item.assignment, now),
+        "revealed": is_revealed(item, now),
+        "points": standing and standing.total(item.assignment),
+    }
+
+
+def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any]:
+    page = number_in(request.GET.get("page")) or 1
+    board = leaderboard(
+        item, timezone.now(), mine, "public" if request.GET.get("board") == "public" else None, page
+    )
+    return {
+        "board": board,
+        "rows": pictures.with_intervals(board.with_baselines()),
+        "movers": pictures.movers(board.rows),
+        "scatter": pictures.scatter(board.rows),
+        "sizes": item.exercise.definition.facts["rows"],
+        "team": mine,
+        "merge_deadline": teams.merge_deadline(item),
+        "rescoring": board.contest.round > 1 and board.contest.teams.filter(rescoring=True).exists(),
+    }
+
+
+def board_page(request: Request, standing: Standing, assignment: Assignment) -> HttpResponse:
+    item = standing.outline.items_of(assignment)[0]
+    context = heading(item, "board", standing) | _board(request, item, teams.team_of(standing, item))
+    return render(request, "competitions/board.html", context)
+
+
+@login_not_required
+def public_page(request: HttpRequest, course: str, assignment: str) -> HttpResponse:
+    item = access.public_competition(course, assignment)
+    context = heading(item, "board") | _board(request, item, None) | {"inviting": _inviting(request, item)}
+    return render(request, "competitions/public.html", context)
+
+
+def _inviting(request: HttpRequest, item: Item) -> Team | None:
+    if code := request.GET.get("invitation"):
+        try:
+            return teams.inviting(item, code)
+        except Refused as error:
+            messages.error(request, str(error))
+    return None
+
+
+def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
+    item = access.public_competition(course, assignment)
+    if request.method != "POST":
+        # Someone who pressed the button while signed out comes back this way.
+        return redirect("competition-public", course, assignment)
+    access.sign_up(request.user, item)
+    if "invitation" in request.GET:
+        return redirect(reverse("competition-team", args=[course, assignment], query=request.GET))
+    return redirect(item.url)
+
+
+def team(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, item = access.entrant_in(request.user, course, assignment)
+    if request.method == "POST":
+        try:
+            messages.success(request, _change_team(request, standing, item))
+        except Refused as error:
+            messages.error(request, str(error))
+        return redirect("competition-team", course, assignment)
+    context, ours = heading(item, "team", standing), teams.team_of(standing, item)
+    theirs = _inviting(request, item)
+    # The public page can tell someone with no account what they are invited to.
+    landing = "competition-public" if teams.rules_of(item).open_sign_up else "competition-team"
+    members = members_of([each for each in (ours, theirs) if each])
+    page = page_of(request, entries.newest_first(ours))
+    context |= {
+        "team": ours,
+        "members": members[ours.pk] if ours else [str(request.user)],
+        "inviting": theirs if theirs != ours else None,
+        "inviters": theirs and members[theirs.pk],
+        "obstacle": theirs and teams.why_not_mergeable(standing, item, ours, theirs),
+        "fixed": teams.why_teams_are_fixed(standing, item),
+        "name_fixed": teams.why_name_is_fixed(standing, item, ours),
+        "board_entry_left_out": ours and ours.entries.filter(pk=ours.public_entry or 0, final=False).exists(),
+        "invitation_page": request.build_absolute_uri(reverse(landing, args=[course, assignment])),
+        "page": page,
+        "entries": entries.listed(page, context["revealed"]),
+        "metric": ours and ours.contest.metric_name,
+    }
+    return render(request, "competitions/team.html", context)
+
+
+def _change_team(request: Request, standing: Standing, item: Item) -> str:
+    form = request.POST
+    # The button that invites sends the name too, so that one just typed is not lost.
+    if "name" in form:
+        teams.rename(standing, item, form["name"], shows_members="shows_members" in form)
+    match form.get("action"):
+        case "rename":
+            return "Saved."
+        case "invite":
+            teams.invite(standing, item)
+            return "Send the invitation below to your teammates."
+        case "join":
+            teams.join(standing, item, form.get("invitation", ""))
+            return "You are now one team. Check your finals together."
+        case "leave":
+            teams.leave(standing, item)
+            return "You are on your own again."
+    raise Http404
+
+
+@require_POST
+def pick(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, item = access.entrant_in(request.user, course, assignment)
+    add, drop = ([number_in(each) for each in request.POST.getlist(name)] for name in ("add", "drop"))
+    try:
+        entries.pick_finals(standing, item, add, drop)
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect("competition-team", course, assignment)

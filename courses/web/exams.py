@@ -1,0 +1,119 @@
+import time
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.assignments.drafts import draft_entry
+from courses.exams import overview, sittings
+from courses.models import Assignment, Attempt, Sitting
+from courses.policy.student_state import Standing
+from courses.policy.visibility import visible_result
+from courses.web.access import assignment_for, instructor_in, standing_in
+from courses.web.home import summarise
+from courses.web.http import Request
+from exercises.kinds import Entry
+from exercises.kinds.questions.readings import outcome
+from exercises.models import definition_of
+from exercises.submissions import Refused
+from exercises.templatetags.markup import points
+
+TONES = {"right": "good", "partly": "warn", "wrong": "bad"}
+
+
+def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpResponse:
+    again = sittings.may_sit_again(standing, exam) and standing.extensions[exam.pk].resit
+    sitting = None if again else standing.sittings.get(exam.pk)
+    if sitting and sittings.is_running(sitting, standing.now):
+        context = {"standing": standing, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
+        response = render(request, "exams/sitting.html", context)
+        # Going back must show what is saved now, and the paper must not stay in a shared computer's cache.
+        response["Cache-Control"] = "no-store"
+        return response
+    if sitting and not sitting.handed_in_at:
+        sittings.hand_in(standing, sitting)
+    context = {"standing": standing, "exam": exam, "sitting": sitting, "summary": summarise(standing, exam)}
+    if standing.member.is_staff:
+        context["overview"] = overview.overview(standing, exam)
+    if not sitting:
+        return render(request, "exams/start.html", context | {"again": again})
+    review = _review(standing, sitting) if standing.keys_are_released(exam) else []
+    return render(request, "exams/review.html", context | {"review": review})
+
+
+@require_POST
+def start(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    try:
+        sittings.start(standing, exam, request.POST.get("access_code", ""))
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect(exam.url)
+
+
+@require_POST
+def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    if sitting := standing.sittings.get(exam.pk):
+        sittings.hand_in(standing, sitting)
+    return redirect(exam.url)
+
+
+@require_POST
+def release(request: Request, course: str, assignment: str) -> HttpResponse:
+    instructor_in(request.user, course)
+    standing, exam = _exam_for(request, course, assignment)
+    count = overview.release_marks(standing, exam)
+    messages.success(request, f"Released {count} mark{'s' * (count != 1)}.")
+    return redirect(exam.url)
+
+
+def clock(request: Request, course: str, assignment: str) -> HttpResponse:
+    standing, exam = _exam_for(request, course, assignment)
+    if not (sitting := standing.sittings.get(exam.pk)):
+        raise Http404
+    running = sittings.is_running(sitting, standing.now)
+    return JsonResponse({"now": time.time(), "ends": sitting.ends_at.timestamp(), "running": running})
+
+
+def _exam_for(request: Request, course: str, assignment: str) -> tuple[Standing, Assignment]:
+    standing = standing_in(request.user, course)
+    if (exam := assignment_for(standing, assignment)).kind != "exam":
+        raise Http404
+    return standing, exam
+
+
+def _questions(sitting: Sitting) -> list[dict]:
+    return [
+        {
+            "work": work,
+            "points": (question := work.variant.question).points,
+            "form": definition_of(work.variant.version_id).kind.form(
+                question, draft_entry(work), f"w{work.pk}"
+            ),
+        }
+        for work in sittings.works_of(sitting).select_related("variant")
+    ]
+
+
+def _review(standing: Standing, sitting: Sitting) -> list[dict]:
+    rows = []
+    works = sittings.works_of(sitting).filter(item__in=list(standing.outline.items))
+    for attempt in (
+        Attempt.objects.filter(work__in=works).select_related("submission__variant", "work").order_by("work")
+    ):
+        variant, result = attempt.submission.variant, visible_result(standing, attempt)
+        assert variant is not None and result is not None
+        score, out_of = result.score, result.max_score
+        kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)
+        rows.append(
+            {
+                "mark": "Waiting to be marked" if score is None else f"{points(score)} / {points(out_of)}",
+                "tone": "" if score is None else TONES[outcome(score / out_of if out_of else 1)],
+                "notes": result.notes,
+                "form": kind.form(variant.question, entry, f"w{attempt.work_id}", result),
+                "explanation": kind.explain(variant.question, result),
+            }
+        )
+    return rows

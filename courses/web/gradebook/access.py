@@ -1,0 +1,35 @@
+"""The ways from a member of staff's standing to their own course's students, essays and regrades."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from courses.gradebook.reruns import failures
+from courses.models import Attempt, Item
+from courses.models.gradebook import Regrade
+from courses.policy.student_state import Standing
+
+
+def student_for(staff: Standing, pk: int) -> Standing:
+    """Any member's own standing, a dropped one's too: their work is kept."""
+    return Standing(get_object_or_404(staff.course.members.select_related("user"), pk=pk), term=staff.term)
+
+
+def item_numbered(staff: Standing, pk: int | None) -> Item:
+    if not (item := staff.outline.items.get(pk or 0)):
+        raise Http404
+    return item
+
+
+def essay_for(staff: Standing, pk: int) -> tuple[Item, Attempt]:
+    essays = Attempt.objects.filter(counts=True, work__exercise__kind="essay")
+    attempt = get_object_or_404(essays.select_related("submission__variant", "work__member__user"), pk=pk)
+    return item_numbered(staff, attempt.work.item_id), attempt
+
+
+def regrade_for(staff: Standing, pk: int) -> tuple[Item, Regrade]:
+    regrade = get_object_or_404(Regrade, pk=pk)
+    return item_numbered(staff, regrade.item_id), regrade
+
+
+def failure_for(staff: Standing, pk: int) -> Attempt:
+    return get_object_or_404(failures(), work__member__course=staff.course, pk=pk)

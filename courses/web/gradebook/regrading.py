@@ -1,0 +1,95 @@
+"""Previewing and applying a regrade, and rerunning what a fault of ours ended."""
+
+from collections import defaultdict
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.gradebook import regrades, reruns
+from courses.gradebook.regrade_previews import moves
+from courses.gradebook.regrades import State
+from courses.models.gradebook import Regrade
+from courses.web.access import instructor_in, staff_in
+from courses.web.gradebook.access import failure_for, item_numbered, regrade_for
+from courses.web.gradebook.forms import ApplyForm
+from courses.web.http import Request, is_htmx
+from exercises import queue
+
+MAX_LISTED = 200
+
+
+def overview(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    items = standing.outline.items
+    regrades = Regrade.objects.filter(item__in=list(items)).select_related("applied_by").order_by("-pk")
+    context = {
+        "standing": standing,
+        "regrades": [(each, items[each.item_id]) for each in regrades],
+        "items": list(filter(regrades.can_be_regraded, items.values())),
+        "failures": reruns.failures()
+        .filter(work__member__course=standing.course)
+        .order_by("pk")[:MAX_LISTED],
+    }
+    return render(request, "gradebook/regrades.html", context)
+
+
+@require_POST
+def preview(request: Request, course: str) -> HttpResponse:
+    standing = instructor_in(request.user, course)
+    keys = {str(key): key for key in standing.outline.items}
+    item = item_numbered(standing, keys.get(request.POST.get("item", "")))
+    return redirect(
+        "gradebook-regrade", course, regrades.preview(item, reworded="reworded" in request.POST).pk
+    )
+
+
+def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
+    standing = instructor_in(request.user, course)
+    item, found = regrade_for(standing, regrade)
+    form = ApplyForm(request.POST or None)
+    if form.is_valid():
+        regrades.apply(found, request.user, **form.cleaned_data)
+        return redirect("gradebook-regrade", course, regrade)
+    counts = found.rows.aggregate(
+        total=Count("pk"),
+        done=Count("pk", filter=~Q(state=State.WAITING)),
+        applied=Count("pk", filter=Q(state=State.APPLIED, work__used__gt=0)),
+        ready=Count("pk", filter=Q(state=State.READY)),
+    )
+    context = {"standing": standing, "item": item, "regrade": found, "form": form, **counts}
+    if counts["done"] < counts["total"]:
+        context |= {"working": True, "unattended": not queue.live_workers().exists()}
+        return render(request, f"gradebook/{'progress' if is_htmx(request) else 'regrade'}.html", context)
+    if is_htmx(request):
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    refused = defaultdict(list)
+    for row in found.rows.filter(state=State.REFUSED, work__used__gt=0).select_related("work__member__user"):
+        refused[row.refusal].append(row.work.member)
+    everyone = [] if found.applied_at else moves(standing.term, found, item)
+    context |= {
+        "refused": list(refused.items()),
+        "may_be_reworded": not found.reworded and any("wording" in refusal for refusal in refused),
+        "moves": [move for move in everyone if move.by],
+        "rise": sum(move.by > 0 for move in everyone),
+        "fall": sum(move.by < 0 for move in everyone),
+        "same": sum(move.by == 0 for move in everyone),
+        "locked": any(move.provisional for move in everyone),
+    }
+    return render(request, "gradebook/regrade.html", context)
+
+
+@require_POST
+def discard(request: Request, course: str, regrade: int) -> HttpResponse:
+    _, found = regrade_for(instructor_in(request.user, course), regrade)
+    Regrade.objects.filter(pk=found.pk, applied_at=None).delete()
+    return redirect("gradebook-regrades", course)
+
+
+@require_POST
+def rerun(request: Request, course: str, attempt: int) -> HttpResponse:
+    reruns.rerun(failure_for(staff_in(request.user, course), attempt), request.user)
+    messages.success(request, "It is being graded again, as of when it was received.")
+    return redirect("gradebook-regrades", course)

@@ -1,0 +1,133 @@
+"""The whole class: the gradebook, its exports and its record."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString, mark_safe
+
+from courses.gradebook import exports
+from courses.marks.record import listed
+from courses.models import Assignment, Member, Work
+from courses.models.gradebook import Change, Regrade
+from courses.policy.cohort import standings_of, students_of, with_users
+from courses.policy.sections import in_sections, sections_of
+from courses.policy.student_state import Standing
+from courses.policy.totals import Report, remarks, report
+from courses.web.access import staff_in
+from courses.web.http import Request, csv_response
+from courses.web.paging import page_of, searched
+from exercises.templatetags.markup import points
+
+PAGE = 100
+
+
+def gradebook(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    outline, term = standing.outline, standing.term
+    members = sorted(_wanted(request, standing), key=exports.sort_name)
+    if key := _sort_key(standing, request.GET.get("sort", "")):
+        # Only sorting by a mark needs everyone's.
+        values = {each.member.pk: key(each) for each in standings_of(term, members)}
+        members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
+    page = page_of(request, members, PAGE)
+    rows = {each.member.pk: _row(each) for each in standings_of(term, list(page))}
+    essays = [key for key, item in outline.items.items() if item.exercise.kind == "essay"]
+    context = {
+        "standing": standing,
+        "page": page,
+        "rows": mark_safe("".join(rows[member.pk] for member in page)),
+        "assignments": outline.assignments.values(),
+        "grading": outline.spec.grading,
+        "sections": sections_of(students_of(standing.course)),
+        "unmarked": Work.objects.filter(item__in=essays, unmarked=True, member__dropped=False).count(),
+        "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
+        "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
+    }
+    return render(request, "gradebook/gradebook.html", context)
+
+
+def export_page(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    found = exports.export(standing.term)
+    context = {
+        "standing": standing,
+        "cautions": list(found.cautions()),
+        "left_out": found.left_out_of_moodle(),
+        "unknown_to_canvas": sum("canvas_id" not in each.member.identity for each in found.reports),
+    }
+    return render(request, "gradebook/export.html", context)
+
+
+def download(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    if (form := request.GET.get("format", "csv")) not in exports.FORMS:
+        raise Http404
+    rows = exports.export(standing.term, dropped="dropped" in request.GET).rows(form)
+    name = f"{course}-{form}-{standing.now.astimezone(standing.course.zone):%F}.csv"
+    # An importer could read a byte-order mark as part of the first heading.
+    return csv_response(name, rows, "utf-8-sig" if form == "csv" else "utf-8")
+
+
+def record(request: Request, course: str) -> HttpResponse:
+    standing = staff_in(request.user, course)
+    changes = Change.objects.filter(member__in=students_of(standing.course, dropped=True))
+    page = page_of(request, listed(changes).select_related("member__user"), PAGE)
+    return render(request, "gradebook/record.html", {"standing": standing, "page": page})
+
+
+def _wanted(request: Request, standing: Standing) -> list[Member]:
+    members = students_of(standing.course, dropped="dropped" in request.GET)
+    if section := request.GET.get("section"):
+        members = in_sections(members, [section])
+    fields = ["user__name", "user__username", "user__email"]
+    return with_users(searched(request, members, fields))
+
+
+def _sort_key(standing: Standing, sort: str) -> Callable[[Standing], Any] | None:
+    if assignment := standing.outline.assignments.get(sort):
+        return lambda student: student.marked(assignment).earned
+    # No slug starts with an underscore.
+    return (lambda student: report(student).percent) if sort == "_total" else None
+
+
+def _row(student: Standing) -> SafeString:
+    """Written here, as a template takes a second over five thousand cells."""
+    member, found = student.member, report(student)
+    home, dropped = f"students/{member.pk}/", found.dropped
+    name = f'<a href="{home}">{escape(str(member.user))}</a>'
+    note = escape(
+        " · ".join(filter(None, [member.user.username, member.section, "dropped" * member.dropped]))
+    )
+    cells = [f'<th scope="row">{name}<small>{note}</small></th><td class="total">{_total(found)}</td>']
+    if student.outline.spec.grading.categories:
+        cells += [f'<td class="subtotal">{points(each.percent)}</td>' for each in found.subtotals]
+    for assignment in student.outline.assignments.values():
+        text, said = _cell(student, found, assignment, assignment.id in dropped)
+        title = f' title="{", ".join(said)}"' if said else ""
+        cells.append(f'<td><a href="{home}{assignment.slug}/"{title}>{text}</a></td>')
+    return mark_safe(f"<tr>{''.join(cells)}</tr>")
+
+
+def _total(found: Report) -> str:
+    if found.percent is None:
+        return "–"
+    return f"{'≈' * found.provisional}{points(found.percent)}% {escape(found.letter)}"
+
+
+def _cell(student: Standing, found: Report, assignment: Assignment, dropped: bool) -> tuple[str, list[str]]:
+    mark = found.marks[assignment.id]
+    text = points(mark.earned)
+    if mark.held:
+        text = f"({points(student.marked(assignment).earned)})"
+    elif mark.override:
+        text = "EX" if mark.override.excused else f"{text}*"
+    elif mark.missing:
+        text = f'<span class="missing">{text}</span>'
+    else:
+        text = "≈" * mark.provisional + text + "…" * (mark.waiting or mark.is_partial)
+    if (late_days := found.late_days.get(assignment.id, 0)) or mark.lost:
+        text += "<sup>L</sup>"
+    return f"<s>{text}</s>" if dropped else text, remarks(mark, dropped, late_days)

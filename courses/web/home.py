@@ -1,0 +1,104 @@
+"""The first pages: someone's courses, and one course at a glance."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from html import unescape
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html, strip_tags
+from django.utils.text import Truncator
+
+from courses.models import Assignment, Reading
+from courses.policy.cohort import at_a_glance
+from courses.policy.deadlines import Deadline
+from courses.policy.student_state import Points, Standing
+from courses.policy.times import when
+from courses.web.access import standing_in
+from courses.web.http import Request
+from exercises.markup import block
+
+
+@lru_cache(maxsize=4096)
+def _heading(url: str, title: str, description: str) -> str:
+    gist = Truncator(unescape(strip_tags(block(description)))).words(16, " …")
+    return format_html('<a href="{}">{}</a><small>{}</small>', url, title, gist)
+
+
+@dataclass
+class Summary:
+    assignment: Assignment
+    deadline: Deadline
+    visible: bool
+    closed: bool
+    points: Points
+    handed_in: int
+    size: int
+
+    @property
+    def finished(self) -> bool:
+        return self.handed_in >= self.size
+
+    @property
+    def heading(self) -> str:
+        assignment = self.assignment
+        if not self.visible:
+            return assignment.title
+        return _heading(assignment.url, assignment.title, assignment.rules.description)
+
+    @property
+    def status(self) -> str:
+        kind, course, due = self.assignment.kind, self.assignment.course, self.deadline.due
+        if not self.visible:
+            return f"Opens {when(self.deadline.opens, course)}"
+        timing = (
+            f"{'Closed' if self.closed else 'Due'} {when(due, course)}".strip()
+            if due or self.closed
+            else "No due date"
+        )
+        return (
+            f"{kind.capitalize()} · " * (kind != "homework")
+            + f"{timing} · {self.handed_in} of {self.size} handed in"
+        )
+
+
+def summarise(standing: Standing, assignment: Assignment) -> Summary:
+    works = (standing.works.get(item) for item, _, _ in standing.term.parts[assignment.id])
+    return Summary(
+        assignment,
+        standing.deadline(assignment),
+        standing.can_see(assignment),
+        standing.has_closed(assignment),
+        standing.total(assignment),
+        handed_in=sum(1 for work in works if work and work.used),
+        size=assignment.size,
+    )
+
+
+def home(request: Request) -> HttpResponse:
+    members = (
+        request.user.memberships.filter(dropped=False).select_related("course").order_by("course__title")
+    )
+    return render(request, "home.html", {"members": members})
+
+
+def course(request: Request, course: str) -> HttpResponse:
+    standing = at_a_glance(standing_in(request.user, course))
+    read = set(Reading.objects.filter(member=standing.member.pk).values_list("lesson", flat=True))
+    lessons = [(lesson, lesson.pk in read) for lesson in standing.outline.lessons.values()]
+    summaries = [summarise(standing, assignment) for assignment in standing.outline.assignments.values()]
+    to_do = [summary for summary in summaries if summary.visible and not (summary.closed or summary.finished)]
+    dated = sorted(
+        (summary for summary in to_do if summary.deadline.due), key=lambda s: s.deadline.due or standing.now
+    )
+    context = {
+        "standing": standing,
+        "lessons": lessons,
+        "read": sum(done for _, done in lessons),
+        "next_lesson": next((lesson for lesson, done in lessons if not done), None),
+        "summaries": summaries,
+        "next_due": next(iter(dated or to_do), None),
+        "handed_in": sum(summary.handed_in for summary in summaries),
+        "size": sum(summary.size for summary in summaries),
+    }
+    return render(request, "course/home.html", context)

@@ -1,0 +1,39 @@
+"""What every request passes through."""
+
+from collections.abc import Iterable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+from courses.models import User
+from courses.spreadsheets import csv_text
+
+CSV = "text/csv; charset=utf-8"
+
+
+class Request(HttpRequest):
+    """A request that `SignInRequired` has let through."""
+
+    user: User
+
+
+def number_in(text: str | None) -> int:
+    """0 for anything but a plain number."""
+    return int(text) if text and text.isdecimal() and len(text) < 16 else 0
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    """Whether the page is fetching a part of itself, rather than the browser a whole page."""
+    return "HX-Request" in request.headers
+
+
+def attachment(filename: str, content: bytes, content_type: str = "application/octet-stream") -> HttpResponse:
+    disposition = content_disposition_header(True, filename)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def csv_response(
+    filename: str, rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig"
+) -> HttpResponse:
+    """`rows` as a download. Without the byte-order mark, Excel garbles accented names."""
+    return attachment(filename, csv_text(rows).encode(encoding), CSV)

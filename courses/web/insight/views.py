@@ -1,0 +1,109 @@
+"""Pages about the whole class."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from courses.insight import live, warning_signs
+from courses.insight.answers import commonest_answers
+from courses.insight.classroom import class_standings
+from courses.insight.difficulty import figures_of
+from courses.insight.holdouts import holdouts_of
+from courses.policy.deadlines import closing_time
+from courses.policy.phases import common_deadline
+from courses.web.access import assignment_for, staff_in
+from courses.web.http import Request, is_htmx
+from courses.web.insight.access import any_item_for
+from courses.web.paging import page_of
+
+STALLED_A_PAGE = 25
+# How many are listed for an assignment, and for one exercise.
+COMMONEST_MISTAKES, MOST_MISTAKES = 10, 50
+
+
+def overview(request: Request, course: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    standings = class_standings(staff)
+    now_on = {assignment: live.places(assignment, standings) for assignment in live.live_assignments(staff)}
+    reasons = warning_signs.reasons(staff, standings, now_on)
+    stalled = [(each.member, reasons[each.member.pk]) for each in standings if each.member.pk in reasons]
+    stalled.sort(key=lambda row: (-len(row[1]), str(row[0].user).casefold()))
+    context = {
+        "standing": staff,
+        "students": len(standings),
+        "live": [(assignment, live.bands(places)) for assignment, places in now_on.items()],
+        "queue": live.grading_queue(staff),
+        "stalled": page_of(request, stalled, STALLED_A_PAGE),
+        "assignments": staff.outline.assignments.values(),
+    }
+    return render(request, "insight/overview.html", context)
+
+
+@never_cache
+def watch(request: Request, course: str, assignment: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    found = assignment_for(staff, assignment)
+    places = live.places(found, class_standings(staff))
+    state, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
+    listed = [place for place in places if state in ("", place.state) and name in _known_as(place)]
+    order = list(live.STATES)
+    listed.sort(key=lambda place: (order.index(place.state), str(place.standing.member.user).casefold()))
+    queue = live.grading_queue(staff, found)
+    due = common_deadline(found).due if found.kind == "competition" else found.due
+    context = {
+        "standing": staff,
+        "assignment": found,
+        "due": due,
+        "closes": closing_time(due),
+        "students": len(places),
+        "begun": sum(place.has_begun for place in places),
+        "done": sum(place.state == "done" for place in places),
+        "last_end": max((place.ends_at for place in places if place.sitting and place.ends_at), default=None),
+        "bands": live.bands(places),
+        "rows": page_of(request, listed),
+        "queue": queue,
+        "changing": queue["ours"] or not due or any(place.ends_at for place in places),
+    }
+    return render(request, "insight/now.html" if is_htmx(request) else "insight/watch.html", context)
+
+
+def _known_as(place: live.Place) -> str:
+    member = place.standing.member
+    return f"{member.user} {member.user.username} {member.section}".casefold()
+
+
+def questions(request: Request, course: str, assignment: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    if (found := assignment_for(staff, assignment)).kind == "competition":
+        return redirect(found.url)
+    figures = figures_of(staff.outline.items_of(found))
+    mistakes = [(each, mistake) for each in figures for mistake in each.mistakes]
+    context = {
+        "standing": staff,
+        "assignment": found,
+        "figures": figures,
+        "doubtful": [each for each in figures if each.reading.tone == "bad"],
+        "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:COMMONEST_MISTAKES],
+    }
+    return render(request, "insight/questions.html", context)
+
+
+def exercise(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
+    staff = staff_in(request.user, course)
+    item = any_item_for(staff, assignment, exercise)
+    # Its boards withhold scores that these figures would give away.
+    if item.assignment.kind == "competition":
+        return redirect(item.assignment.url)
+    figures = next(each for each in figures_of(staff.outline.items_of(item.assignment)) if each.item == item)
+    definition = item.exercise.definition
+    context = {
+        "standing": staff,
+        "assignment": item.assignment,
+        "item": item,
+        "figures": figures,
+        "mistakes": [(figures, mistake) for mistake in figures.mistakes[:MOST_MISTAKES]],
+        "answers": commonest_answers(figures),
+        "prompt": "" if definition.generated or item.exercise.is_code else definition.spec.prompt,
+        "holdouts": item.exercise.data_id and holdouts_of(staff, item),
+    }
+    return render(request, "insight/exercise.html", context)

@@ -1,0 +1,95 @@
+import mimetypes
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST
+
+from courses.assignments import attempts
+from courses.lessons.search import find
+from courses.marks.work import open_work
+from courses.models import Lesson, Reading
+from courses.policy.student_state import Standing
+from courses.web.access import lesson_for, standing_in
+from courses.web.assignments.cards import question_card
+from courses.web.assignments.code import follow, posted_entry
+from courses.web.http import Request
+from exercises.kinds.questions.sheet import figures
+from exercises.models import Blob
+from grader.questions import Figure
+
+
+def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    found = lesson_for(standing, lesson)
+    previous, following = _neighbours(standing, found)
+    context = {
+        "standing": standing,
+        "lesson": found,
+        "blocks": [block | _filled(request, standing, block) for block in found.blocks],
+        "number": found.position + 1,
+        "previous": previous,
+        "next": following,
+    }
+    return render(request, "lessons/lesson.html", context)
+
+
+@require_POST
+def finish(request: Request, course: str, lesson: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    found = lesson_for(standing, lesson)
+    Reading.objects.get_or_create(member=standing.member, lesson=found)
+    following = _neighbours(standing, found)[1]
+    return redirect(following.url if following else standing.course)
+
+
+@require_POST
+def run_snippet(request: Request, course: str) -> HttpResponse:
+    return follow(request, attempts.run(standing_in(request.user, course), None, posted_entry(request)))
+
+
+def search(request: Request, course: str) -> HttpResponse:
+    standing = standing_in(request.user, course)
+    query = request.GET.get("q", "")[:200]
+    matches, mended = find(standing, query)
+    context = {"standing": standing, "query": query, "matches": matches, "mended": mended}
+    return render(request, "lessons/search.html", context)
+
+
+# An SVG that is opened on its own must not run scripts as the site.
+IMAGE_POLICY = {"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sandbox": True}
+
+
+@csp_replace(IMAGE_POLICY)  # type: ignore[arg-type]
+@cache_control(private=True, max_age=600)
+def image(request: Request, course: str, path: str) -> HttpResponse:
+    for lesson in standing_in(request.user, course).outline.lessons.values():
+        if blob := lesson.images.get(path):
+            return HttpResponse(Blob.read(blob), content_type=mimetypes.guess_type(path)[0])
+    raise Http404
+
+
+def _neighbours(standing: Standing, lesson: Lesson) -> tuple[Lesson | None, Lesson | None]:
+    padded = [None, *standing.outline.lessons.values(), None]
+    return padded[lesson.position], padded[lesson.position + 2]
+
+
+def _filled(request: Request, standing: Standing, block: dict[str, Any]) -> dict[str, Any]:
+    if block["type"] == "figure":
+        figure = Figure.model_validate(block["figure"])
+        return {"picture": figures([figure])}
+    if block["type"] != "exercise":
+        return {}
+    exercise = standing.outline.exercises[block["name"]]
+    if exercise.practice_topic:
+        return {"card": question_card(request, standing, open_work(standing.member, exercise, None))}
+    # Its key could earn marks, so here it is the assignment's own item and not a free copy.
+    item = next(item for item in standing.outline.items.values() if item.exercise == exercise)
+    if exercise.is_code or not standing.can_see(item.assignment):
+        return {"item": item, "visible": standing.can_see(item.assignment)}
+    return {
+        "item": item,
+        "card": question_card(request, standing, open_work(standing.member, exercise, item)),
+    }

@@ -1,0 +1,69 @@
+"""What every request passes through."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from courses.limits import rates
+from courses.web.http import is_htmx
+from exercises.submissions import MAX_UPLOAD_MB, Refused
+
+# Room for the rest of a form beside its file.
+_FORM_BYTES = 1 << 20
+
+
+def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
+    response: HttpResponse
+    if is_htmx(request) or request.path.startswith("/api/"):
+        response = JsonResponse({"message": str(error)}, status=error.status)
+    else:
+        response = render(request, "refused.html", {"reason": str(error)}, status=error.status)
+    if isinstance(error, rates.TooMuch):
+        response["Retry-After"] = error.retry_after
+    return response
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """Pages are private unless they say otherwise, and count against their account. The API sees to both."""
+
+    def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
+        if request.path.startswith("/api/"):
+            return None
+        response = super().process_view(request, view_func, view_args, view_kwargs)
+        if response and is_htmx(request):
+            return refusal(
+                request, Refused("You are signed out. Sign in again in another tab, then carry on.", 401)
+            )
+        if request.user.is_authenticated:
+            try:
+                rates.admit(request, request.user)
+            except Refused as error:
+                return refusal(request, error)
+        return response
+
+
+class Refusals:
+    """Turns `Refused` into an answer, and refuses an oversized upload before it is read."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(
+        self, request: HttpRequest, view: Any, _: Any, parts: dict[str, Any]
+    ) -> HttpResponse | None:
+        # A database raises an error, rather than finding nothing, when asked for either.
+        if "\0" in request.path or any(isinstance(part, int) and part >= 2**63 for part in parts.values()):
+            return refusal(request, Refused("There is no such thing, or it is not open to you.", 404))
+        megabytes = getattr(view, "max_upload_mb", MAX_UPLOAD_MB)
+        if rates.sent_bytes(request) > (megabytes << 20) + _FORM_BYTES:
+            return refusal(request, Refused(f"A file can be at most {megabytes} MB.", 413))
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal(request, error) if isinstance(error, Refused) else None

@@ -1,0 +1,98 @@
+"""One's own account, and the ways into it that allauth does not have."""
+
+from allauth.account.utils import perform_login
+from allauth.core import ratelimit
+from allauth.socialaccount.models import SocialAccount
+from allauth.socialaccount.providers.openid_connect import views as oidc
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from courses.models import User
+from courses.people import administration, links
+from courses.people.personal_data import export_person
+from courses.people.tokens import new_token
+from courses.web.http import Request
+from courses.web.people.forms import NameForm, PasswordForm, SetupForm
+from exercises.submissions import Refused
+
+
+@never_cache
+def account(request: Request) -> HttpResponse:
+    user, token = request.user, None
+    from_roster = user.memberships.filter(identity__name=user.name).exists()
+    naming = NameForm(request.POST if "name" in request.POST else None, initial={"name": user.name})
+    if naming.is_valid():
+        if from_roster:
+            raise Refused("Your name is from a course's roster. Ask its instructor to change it there.")
+        User.objects.filter(pk=user.pk).update(name=naming.cleaned_data["name"])
+        messages.success(request, "Your name is changed.")
+        return redirect("account")
+    if request.POST.get("tokens") == "new":
+        token = new_token(user)
+    elif request.POST.get("tokens") == "revoke":
+        user.tokens.all().delete()
+    context = {
+        "token": token,
+        "count": user.tokens.count(),
+        "naming": None if from_roster else naming,
+        "connected": SocialAccount.objects.filter(user=user).exists(),
+    }
+    return render(request, "people/account.html", context)
+
+
+def data_of(user: User) -> FileResponse:
+    return FileResponse(export_person(user), as_attachment=True, filename=f"foldwise-{user.username}.zip")
+
+
+@require_POST
+def own_data(request: Request) -> FileResponse:
+    if not ratelimit.consume(request, action="export"):
+        raise Refused("You have just taken several copies. Try again in ten minutes.", 429)
+    return data_of(request.user)
+
+
+def _sign_in(request: HttpRequest, user: User, then: str) -> HttpResponse:
+    logout(request)
+    return perform_login(request, user, redirect_url=reverse(then))
+
+
+@login_not_required
+@never_cache
+def sign_in_link(request: HttpRequest, code: str) -> HttpResponse:
+    """Looking at it does not use it up, as a mail program may look first."""
+    if not (link := links.link_with(code)):
+        return render(request, "people/link_ended.html", {"days": links.LIFETIME.days}, status=404)
+    form = PasswordForm(request.POST or None, link.user)
+    if form.is_valid():
+        links.use_link(link, form.cleaned_data["password"])
+        return _sign_in(request, link.user, "home")
+    return render(request, "people/welcome.html", {"form": form, "person": link.user})
+
+
+@login_not_required
+@never_cache
+def setup(request: HttpRequest, key: str) -> HttpResponse:
+    form = SetupForm(request.POST or None)
+    with transaction.atomic():
+        administration.require_setup_key(key)
+        if not form.is_valid():
+            return render(request, "people/setup.html", {"form": form})
+        given = {name: form.cleaned_data[name] for name in ("username", "name", "password")}
+        user = User.objects.create_user(**given, is_superuser=True)
+    return _sign_in(request, user, "site")
+
+
+@login_not_required
+def campus_login(request: HttpRequest) -> HttpResponse:
+    """allauth's view, which lets the failure of a provider that is down escape."""
+    try:
+        return oidc.login(request, "campus")
+    except OSError as error:
+        raise Refused("The campus's sign-in service did not answer. Try again shortly.", 503) from error

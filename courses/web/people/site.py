@@ -1,0 +1,118 @@
+"""The administrator's pages."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courses.models import Course, Member, User
+from courses.people import administration, enrolment, links
+from courses.people.accounts import Newcomer, create_accounts
+from courses.people.administration import require_administrator
+from courses.people.erasure import erase_person
+from courses.people.sheets import row_from
+from courses.web.http import Request
+from courses.web.paging import page_of, searched
+from courses.web.people.account import data_of
+from courses.web.people.link_sheets import hand_out_one, hand_out_waiting
+from exercises.submissions import Refused
+from grader.results import Unreadable
+
+
+def site(request: Request) -> HttpResponse:
+    require_administrator(request.user)
+    creators = administration.course_creation().user_set.filter(pk=OuterRef("pk"))
+    users = User.objects.filter(is_active=True).annotate(creates=Exists(creators))
+    instructors = Member.objects.filter(role=Member.Role.INSTRUCTOR, dropped=False).select_related("user")
+    courses = Course.objects.annotate(
+        size=Count("members", filter=Q(members__dropped=False)),
+        waiting=Count("members", filter=Q(members__in=links.waiting())),
+    ).prefetch_related(Prefetch("members", instructors, "instructors"))
+    listed = searched(request, users, ["name", "username", "email"])
+    context = {
+        "page": page_of(request, listed.order_by("-is_superuser", "-creates", "name", "username")),
+        "courses": courses.order_by("title"),
+    }
+    return render(request, "people/site.html", context)
+
+
+@require_POST
+def new_account(request: Request) -> HttpResponse:
+    require_administrator(request.user)
+    try:
+        row = row_from({field: request.POST.get(field, "") for field in ("name", "username", "email")})
+    except Unreadable as error:
+        raise Refused(str(error), 400) from None
+    if User.objects.filter(Q(username=row.key) | Q(aliases__in=row.handles)).exists():
+        raise Refused("An account already has that username or address. Search for it.", 409)
+    [user] = create_accounts([Newcomer(row.key, row.name, row.identity.get("email", ""), row.handles)])
+    return redirect("site-person", user.pk)
+
+
+@require_POST
+def course_links(request: Request, course: str) -> HttpResponse:
+    require_administrator(request.user)
+    return hand_out_waiting(request, get_object_or_404(Course, slug=course))
+
+
+def _person_for(request: Request, person: int) -> User:
+    require_administrator(request.user)
+    return get_object_or_404(User, pk=person, is_active=True)
+
+
+def person(request: Request, person: int) -> HttpResponse:
+    user = _person_for(request, person)
+    context = {
+        "person": user,
+        "is_vouched": user.aliases.exists(),
+        "creates": user.user_permissions.contains(administration.course_creation()),
+        "members": user.memberships.select_related("course").order_by("course__title"),
+        "courses": Course.objects.order_by("title"),
+    }
+    return render(request, "people/person.html", context)
+
+
+@require_POST
+@transaction.atomic
+def rights(request: Request, person: int) -> HttpResponse:
+    user = _person_for(request, person)
+    administration.set_administrator(user, "administrator" in request.POST)
+    administration.let_create_courses(user, "creates" in request.POST)
+    messages.success(request, f"What {user} may do has been saved.")
+    if user == request.user and not user.is_superuser:
+        return redirect("home")
+    return redirect("site-person", person)
+
+
+@require_POST
+def teach(request: Request, person: int) -> HttpResponse:
+    user = _person_for(request, person)
+    course = get_object_or_404(Course, slug=request.POST.get("course", "").replace("\0", ""))
+    enrolment.make_instructor(course, user)
+    messages.success(request, f"{user} is now an instructor of {course.title}.")
+    return redirect("site-person", person)
+
+
+@require_POST
+def link(request: Request, person: int) -> HttpResponse:
+    return hand_out_one(request, _person_for(request, person))
+
+
+@require_POST
+def export(request: Request, person: int) -> FileResponse:
+    return data_of(_person_for(request, person))
+
+
+@require_POST
+def erase(request: Request, person: int) -> HttpResponse:
+    user = _person_for(request, person)
+    if user == request.user:
+        raise Refused("Your own account is for another administrator to erase.")
+    if request.POST.get("username", "").strip().lower() != user.username.lower():
+        messages.error(request, "That is not their username, so nothing was erased.")
+        return redirect("site-person", person)
+    erase_person(user)
+    messages.success(request, "The account and its data have been erased.")
+    return redirect("site")

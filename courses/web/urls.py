@@ -1,0 +1,53 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from courses.web import exams, home, lessons, practice
+from courses.web.assignments import code, drafts, questions
+from courses.web.assignments import views as assignments
+
+in_assignment = [
+    path("", assignments.assignment, name="assignment"),
+    path("exercises/<slug:exercise>/", assignments.item, name="item"),
+    path("exercises/<slug:exercise>/files/<str:name>", assignments.download, name="download"),
+    path("start/", exams.start, name="exam-start"),
+    path("clock/", exams.clock, name="exam-clock"),
+    path("hand-in/", exams.hand_in, name="exam-hand-in"),
+    path("release/", exams.release, name="exam-release"),
+]
+
+in_course: list[URLPattern | URLResolver] = [
+    path("", home.course, name="course"),
+    path("assignments/<slug:assignment>/", include(in_assignment)),
+    path("lessons/<slug:lesson>/", lessons.lesson, name="lesson"),
+    path("lessons/<slug:lesson>/finish/", lessons.finish, name="lesson-finish"),
+    path("images/<path:path>", lessons.image, name="image"),
+    path("snippets/", lessons.run_snippet, name="snippet"),
+    path("search/", lessons.search, name="search"),
+    path("practice/", practice.overview, name="practice"),
+    path("practice/next/", practice.next_round, name="practice-next"),
+]
+
+on_work = [
+    path("", practice.round_page, name="round"),
+    path("again/", practice.again, name="again"),
+    path("card/", questions.card, name="card"),
+    path("answer/", questions.answer, name="answer"),
+    path("reveal/", questions.reveal, name="reveal"),
+    path("send/", code.send, name="send"),
+    path("history/", code.history, name="history"),
+    path("pick/<int:submission>/", code.pick, name="pick"),
+    path("open/", code.open_holdout, name="open-holdout"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("courses/<slug:course>/", include(in_course)),
+    path("work/<int:work>/", include(on_work)),
+    path("drafts/", drafts.sync, name="drafts"),
+    path("runs/<int:submission>/", code.free_try, name="run"),
+    path("submissions/<int:submission>/", code.submission, name="submission"),
+    path("submissions/<int:submission>/file", code.submitted_file, name="submitted-file"),
+    *(
+        path("", include(f"courses.web.{feature}.urls"))
+        for feature in ("people", "competitions", "gradebook", "insight", "authoring", "wizard")
+    ),
+]

@@ -1,0 +1,188 @@
+"""The wizard's pages. They show hidden labels, so they are for instructors alone."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from courses.models.wizard import Wizard
+from courses.policy.student_state import Standing
+from courses.web.access import instructor_in
+from courses.web.http import Request, is_htmx
+from courses.web.wizard import charts
+from courses.web.wizard.goal_forms import ExerciseForm, GoalsForm
+from courses.web.wizard.task_forms import NamesForm, RowsForm, TargetForm
+from courses.wizard import actions, advice
+from courses.wizard.placement import Surroundings
+from exercises.folders import MAX_FILE_MB
+from exercises.markup import highlighted
+from exercises.queue import live_workers
+from exercises.submissions import Refused
+from grader.marking.metrics import METRICS
+from grader.trials.findings import Profile, Study
+from grader.trials.standard_models import MODELS
+from grader.trials.thresholds import passes, propose, starter_for
+
+# In the session: the wizard that was begun from "Add competition".
+_FOR_COMPETITION = "competition_wizard"
+
+
+def wizard_for(request: Request, course: str, pk: int) -> tuple[Standing, Wizard]:
+    standing = instructor_in(request.user, course)
+    wizard = get_object_or_404(Wizard, pk=pk, course=standing.course, author=request.user)
+    wizard.course = standing.course
+    return standing, wizard
+
+
+def _page(request: Request, name: str, standing: Standing, wizard: Wizard, **context: Any) -> HttpResponse:
+    home = reverse("wizard-step", args=[standing.course.slug, wizard.pk])
+    context |= {"standing": standing, "wizard": wizard, "home": home}
+    return render(request, f"wizard/{name}.html", context)
+
+
+def _onwards(request: Request, wizard: Wizard) -> HttpResponse:
+    url = reverse("wizard-step", args=[wizard.course.slug, wizard.pk])
+    return HttpResponse(headers={"HX-Redirect": url}) if is_htmx(request) else redirect(url)
+
+
+def upload(request: Request, course: str) -> HttpResponse:
+    standing = instructor_in(request.user, course)
+    if request.method == "POST":
+        try:
+            file = forms.FileField(max_length=255).clean(request.FILES.get("file"))
+        except forms.ValidationError as error:
+            raise Refused(error.messages[0], 400) from None
+        wizard = actions.start(standing.member, file.name, file.read())
+        if "competition" in request.GET:
+            request.session[_FOR_COMPETITION] = wizard.pk
+        return _onwards(request, wizard)
+    unfinished = Wizard.objects.filter(course=standing.course, author=request.user).order_by("-pk")
+    context = {
+        "standing": standing,
+        "unfinished": unfinished.only("filename", "made_at"),
+        "most": MAX_FILE_MB,
+    }
+    return render(request, "wizard/upload.html", context)
+
+
+upload.max_upload_mb = MAX_FILE_MB  # type: ignore[attr-defined]
+
+
+def step(request: Request, course: str, pk: int) -> HttpResponse:
+    """The worker's progress, and then whichever step is due."""
+    standing, wizard = wizard_for(request, course, pk)
+    if wizard.doing:
+        name = "progress" if is_htmx(request) else "waiting"
+        return _page(request, name, standing, wizard, has_worker=live_workers().exists())
+    if is_htmx(request):
+        return _onwards(request, wizard)
+    due = "columns" if not wizard.profile else "task" if wizard.fault or not wizard.study else "goals"
+    return redirect(f"wizard-{due}", course, pk)
+
+
+def columns(request: Request, course: str, pk: int) -> HttpResponse:
+    standing, wizard = wizard_for(request, course, pk)
+    form = NamesForm(request.POST or None, initial={"names": ", ".join(wizard.columns)}, label_suffix="")
+    if form.is_valid():
+        actions.read(wizard, form.cleaned_data["names"])
+        return _onwards(request, wizard)
+    rows = wizard.profile["preview"] if wizard.profile else wizard.first_rows
+    numbers = range(1, max(map(len, rows), default=0) + 1)
+    return _page(request, "columns", standing, wizard, form=form, rows=rows, numbers=numbers)
+
+
+def task(request: Request, course: str, pk: int) -> HttpResponse:
+    standing, wizard = wizard_for(request, course, pk)
+    if not wizard.profile:
+        return _onwards(request, wizard)
+    if not any(column["task"] for column in wizard.profile["columns"]):
+        raise Refused("No column can be predicted: a target is numbers that vary, or a few classes.", 400)
+    target = TargetForm(wizard, request.POST or request.GET)
+    context = {"target": target, "balance": charts.bars(target.balance), "profile": target.profile}
+    if is_htmx(request):
+        return _page(request, "target", standing, wizard, **context)
+    form = RowsForm(around := Surroundings(wizard), target, request.POST or None)
+    if form.is_valid() and target.is_valid():
+        actions.try_models(wizard, form.data_spec, form.split_spec)
+        return _onwards(request, wizard)
+    return _page(request, "task", standing, wizard, form=form, sharers=around.sharers, **context)
+
+
+def goals(request: Request, course: str, pk: int) -> HttpResponse:
+    standing, wizard = wizard_for(request, course, pk)
+    if wizard.doing or wizard.fault or not wizard.study:
+        return _onwards(request, wizard)
+    if request.POST and request.POST.get("turn") != str(wizard.turn):
+        raise Refused("The task was changed in another window. Reload this page.", 409)
+    study = Study(**wizard.study)
+    context = {
+        "study": study,
+        "suspects": advice.suspects(study, Profile(**wizard.profile)),
+        "cautions": list(advice.on_the_data(study)),
+        "balance": charts.bars(study.balance),
+    }
+    if not (proposal := propose(study)):
+        chart = charts.spread(study, study.metrics[0], None)
+        return _page(request, "hopeless", standing, wizard, chart=chart, **context)
+    chosen = GoalsForm(study, proposal, request.POST)
+    context |= _consequences(chosen)
+    if is_htmx(request):
+        return _page(request, "changes", standing, wizard, **context)
+    place = actions.NEW_COMPETITION if request.session.get(_FOR_COMPETITION) == pk else actions.NEW_HOMEWORK
+    form = ExerciseForm(Surroundings(wizard), chosen, place, request.POST or None)
+    if form.is_valid():
+        try:
+            actions.finish(standing.member, wizard, form.decision)
+        except Refused as error:
+            form.add_error(None, str(error))
+        else:
+            title, ranking = form.decision.title, form.cleaned_data["ranking"]
+            board = f", with its board ranked by {METRICS[ranking].label}" if ranking else ""
+            messages.success(request, f"“{title}” is in the draft{board}. Students see it once published.")
+            return redirect("edit-publish", course)
+    return _page(request, "goals", standing, wizard, form=form, **context)
+
+
+def _consequences(chosen: GoalsForm) -> dict[str, Any]:
+    """How each model would fare with these thresholds and points."""
+    study, offered, criteria = chosen.study, chosen.offered, chosen.criteria
+    solution = chosen.cleaned_data.get("solution", study.models[-1])
+    roles = {"Solution": solution, "Starter": starter_for(study, criteria)}
+    return {
+        "goals": chosen,
+        "charts": [
+            charts.spread(study, name, offered.get(name))
+            | {"field": chosen[name], "points": chosen[f"{name}_points"]}
+            | {"is_open": offered.get(name) in criteria or name not in offered}
+            for name in study.metrics
+        ],
+        "models": [
+            {
+                "label": MODELS[model].label,
+                "passes": passes(study, model, criteria),
+                "roles": [role for role in roles if roles[role] == model],
+            }
+            for model in study.models
+        ],
+        "programs": {role: highlighted(study.programs[model]) for role, model in roles.items()},
+        "doubts": list(advice.on_the_goals(study, solution, criteria)),
+    }
+
+
+@require_POST
+def drop(request: Request, course: str, pk: int) -> HttpResponse:
+    _, wizard = wizard_for(request, course, pk)
+    if not wizard.study:
+        raise Http404
+    actions.drop_columns(wizard, request.POST.getlist("column"))
+    return _onwards(request, wizard)
+
+
+@require_POST
+def discard(request: Request, course: str, pk: int) -> HttpResponse:
+    wizard_for(request, course, pk)[1].delete()
+    return redirect("wizard", course)
