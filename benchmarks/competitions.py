@@ -109,7 +109,7 @@ FILL = """
 import random
 from django.db import transaction
 from django.utils import timezone
-from courses.marks.teams import settle_team
+from courses.marks.teams import update_team
 from courses.models import Attempt, Member, User, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry
 from exercises.models import Submission
@@ -139,7 +139,7 @@ with transaction.atomic():
                       step=step, released=step == 1, public=score, private=score)
             for step, one in enumerate(sent, 1)
         )
-        settle_team(contest, team)
+        update_team(contest, team)
 """
 
 

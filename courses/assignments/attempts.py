@@ -6,10 +6,10 @@ from courses.assignments.drafts import save_entry
 from courses.competitions.entries import add_entry
 from courses.competitions.teams import locked_team
 from courses.marks.locks import locked
-from courses.marks.summary import marks_of, price_if_late, require_days_to_spend, settle
+from courses.marks.summary import apply_penalty_if_late, attempt_fields, require_days_to_spend, update_summary
 from courses.models import Attempt, Item, Work
 from courses.policy.deadlines import start_of_day
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from exercises.grading import grade
 from exercises.kinds import Entry
@@ -18,45 +18,47 @@ from exercises.submissions import Refused, receive_answer, receive_code
 from grader.results import Result, Unreadable
 
 
-def submit(standing: Standing, work: Work, entry: Entry, *, key: str = "", practice: bool = False) -> Attempt:
+def submit(
+    state: StudentState, work: Work, entry: Entry, *, key: str = "", practice: bool = False
+) -> Attempt:
     """Queue code or a file for grading. `standing.now` is the time of receipt."""
     assert work.item_id is not None
-    item = standing.outline.items[work.item_id]
+    item = state.outline.items[work.item_id]
     with transaction.atomic():
-        team = locked_team(standing, item, work) if item.assignment.kind == "competition" else None
+        team = locked_team(state, item, work) if item.assignment.kind == "competition" else None
         work = locked(work)
         if repeated := _repeated(work, key):
             return repeated
-        counts = standing.may_earn(item, work)
+        counts = state.may_earn(item, work)
         if counts:
-            _require_quota(standing, item, work)
-        elif standing.has_closed(item.assignment) and not practice:
+            _require_quota(state, item, work)
+        elif state.has_closed(item.assignment) and not practice:
             how = "reload the page, or add --practice to the command"
-            raise Refused(f"{_closed(standing, item)} You can still submit for practice: {how}.")
-        owner, version = (team or standing.member.user).owner, item.exercise.version_id
-        submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, standing.now)
+            raise Refused(f"{_closed(state, item)} You can still submit for practice: {how}.")
+        owner, version = (team or state.member.user).owner, item.exercise.version_id
+        submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, state.now)
         attempt = Attempt.objects.create(
-            submission=submission, work=work, received_at=standing.now, counts=counts, key=key
+            submission=submission, work=work, received_at=state.now, counts=counts, key=key
         )
         if counts and not team:
             work.used, work.pending = work.used + 1, work.pending + 1
-        work.active_at = standing.now
+        work.active_at = state.now
         work.save(update_fields=["used", "pending", "active_at"])
         if team:
             add_entry(team, attempt)
     return attempt
 
 
-def run(standing: Standing, version: str | None, entry: Entry) -> Submission:
+def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
     """A free try of an exercise or, with no version, of a lesson's snippet."""
     mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
     with transaction.atomic():
-        return receive_code(standing.member.user.owner, version, entry, mode, standing.now)
+        return receive_code(state.member.user.owner, version, entry, mode, state.now)
 
 
-def answer(standing: Standing, work: Work, entry: Entry) -> Attempt:
+def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
     """Mark an answer to a question. One that cannot be read raises `Unreadable` and costs nothing."""
-    item = standing.outline.items[work.item_id] if work.item_id else None
+    item = state.outline.items[work.item_id] if work.item_id else None
     if item and item.assignment.kind == "exam":
         raise Refused("An exam's answers are saved as you type and handed in together.")
     if (variant := work.variant) is None:
@@ -75,23 +77,23 @@ def answer(standing: Standing, work: Work, entry: Entry) -> Attempt:
         if work.closed_at:
             raise Refused("You have seen this question's solution, so it takes no more answers.")
         if item:
-            if standing.has_closed(item.assignment):
-                raise Refused(_closed(standing, item))
-            _require_quota(standing, item, work)
+            if state.has_closed(item.assignment):
+                raise Refused(_closed(state, item))
+            _require_quota(state, item, work)
         save_entry(work, entry)
         # Mastery in practice goes by the first try.
-        return record_answer(standing, work, entry, result, counts=bool(item) or not last)
+        return record_answer(state, work, entry, result, counts=bool(item) or not last)
 
 
-def record_answer(standing: Standing, work: Work, entry: Entry, result: Result, *, counts: bool) -> Attempt:
+def record_answer(state: StudentState, work: Work, entry: Entry, result: Result, *, counts: bool) -> Attempt:
     assert work.variant is not None
-    submission = receive_answer(standing.member.user.owner, work.variant, entry, result, standing.now)
+    submission = receive_answer(state.member.user.owner, work.variant, entry, result, state.now)
     attempt = Attempt.objects.create(
-        submission=submission, work=work, received_at=standing.now, counts=counts, **marks_of(result)
+        submission=submission, work=work, received_at=state.now, counts=counts, **attempt_fields(result)
     )
     if counts:
-        settle(work)
-        price_if_late(work, standing.now)
+        update_summary(work)
+        apply_penalty_if_late(work, state.now)
     return attempt
 
 
@@ -101,9 +103,9 @@ def latest_attempt(work: Work) -> Attempt | None:
     return attempt
 
 
-def used_today(standing: Standing, work: Work) -> int:
-    since = start_of_day(standing.now, standing.course.zone)
-    shared = standing.outline.items[work.item_id or 0].assignment.kind == "competition"
+def used_today(state: StudentState, work: Work) -> int:
+    since = start_of_day(state.now, state.course.zone)
+    shared = state.outline.items[work.item_id or 0].assignment.kind == "competition"
     attempts = Attempt.objects.filter(team_entry__team__seats=work.pk) if shared else work.attempts
     return attempts.filter(counts=True, spent=True, received_at__gte=since).count()
 
@@ -112,18 +114,18 @@ def _repeated(work: Work, key: str) -> Attempt | None:
     return work.attempts.filter(key=key).exclude(verdict="platform_error").first() if key else None
 
 
-def _require_quota(standing: Standing, item: Item, work: Work) -> None:
-    require_days_to_spend(standing, item.assignment)
-    if standing.attempts_left(item, work) == 0:
+def _require_quota(state: StudentState, item: Item, work: Work) -> None:
+    require_days_to_spend(state, item.assignment)
+    if state.attempts_left(item, work) == 0:
         waiting = " One that is still being graded comes back if it cannot be read." if work.pending else ""
         raise Refused(f"You have no attempts left.{waiting}", 429)
     daily = getattr(item.assignment.rules, "submissions_per_day", None)
-    if daily and used_today(standing, work) >= daily:
+    if daily and used_today(state, work) >= daily:
         raise Refused(
-            f"You have used today's {daily} submissions. More come at midnight, {standing.course.timezone}.",
+            f"You have used today's {daily} submissions. More come at midnight, {state.course.timezone}.",
             429,
         )
 
 
-def _closed(standing: Standing, item: Item) -> str:
-    return f"The deadline passed on {when(standing.deadline(item.assignment).last, standing.course)}."
+def _closed(state: StudentState, item: Item) -> str:
+    return f"The deadline passed on {when(state.deadline(item.assignment).last, state.course)}."

@@ -3,55 +3,51 @@
 from django.db import transaction
 
 from courses.marks.locks import locked
-from courses.marks.summary import settle
+from courses.marks.summary import update_summary
 from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from exercises.submissions import Refused
 
 
-def pick_final(standing: Standing, item: Item, attempt: Attempt) -> None:
+def pick_final(state: StudentState, item: Item, attempt: Attempt) -> None:
     with transaction.atomic():
         work = locked(attempt.work)
-        if not standing.may_earn(item, work):
+        if not state.may_earn(item, work):
             raise Refused("Your final submission is frozen.")
         if not (item.exercise.data_id and attempt.counts) or attempt.provisional is None:
             raise Refused("Only a graded model that was sent for credit can be final.")
         work.pick = attempt
         work.save(update_fields=["pick"])
-        settle(work)
+        update_summary(work)
 
 
-def open_holdout(standing: Standing, item: Item) -> None:
+def open_holdout(state: StudentState, item: Item) -> None:
     """End credit on every exercise that uses these rows, which is what opens their holdout."""
     if not item.exercise.data_id:
         raise Refused("This exercise has no holdout.")
-    if waiting := standing.holdout_waits_for(item):
+    if waiting := state.holdout_waits_for(item):
         raise Refused(f"The holdout stays locked until “{waiting[0].assignment.title}” has closed.")
-    sharing = [
-        open_work(standing.member, other.exercise, other) for other in standing.outline.sharing_rows(item)
-    ]
+    sharing = [open_work(state.member, other.exercise, other) for other in state.outline.sharing_rows(item)]
     with transaction.atomic():
         works = {work.item_id: locked(work) for work in sharing}
         if any(work.pending for work in works.values()):
             raise Refused("Wait until your submissions have been graded.", 409)
         if not works[item.pk].final_id:
             raise Refused("Submit a model first.")
-        Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(
-            closed_at=standing.now
-        )
+        Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(closed_at=state.now)
 
 
-def may_see_key(standing: Standing, work: Work) -> bool:
+def may_see_key(state: StudentState, work: Work) -> bool:
     if work.item_id is None:
         return True
-    assignment = standing.outline.items[work.item_id].assignment
-    return assignment.kind != "exam" and standing.keys_are_released(assignment)
+    assignment = state.outline.items[work.item_id].assignment
+    return assignment.kind != "exam" and state.keys_are_released(assignment)
 
 
-def reveal_key(standing: Standing, work: Work) -> None:
+def reveal_key(state: StudentState, work: Work) -> None:
     """Seeing the key ends credit on that question for good."""
-    if work.variant_id is None or not may_see_key(standing, work):
+    if work.variant_id is None or not may_see_key(state, work):
         raise Refused("The solution is not available yet.")
-    Work.objects.filter(pk=work.pk, closed_at=None).update(closed_at=standing.now)
-    work.closed_at = work.closed_at or standing.now
+    Work.objects.filter(pk=work.pk, closed_at=None).update(closed_at=state.now)
+    work.closed_at = work.closed_at or state.now

@@ -7,12 +7,12 @@ from typing import Any
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 
 from courses.competitions.teams import own_team, team_of
-from courses.marks.teams import settle_team
+from courses.marks.teams import update_team
 from courses.models import Attempt, Item
 from courses.models.competitions import Team, TeamEntry
 from courses.policy.boards import FINALS
 from courses.policy.phases import is_revealed
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from exercises.submissions import Refused
 from grader.marking.intervals import Estimate
 
@@ -23,13 +23,13 @@ def add_entry(team: Team, attempt: Attempt) -> None:
     """Call this in the transaction that received the attempt, with `locked_team`'s team."""
     lineage = [team.pk, *team.absorbed]
     team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=str(attempt.submission.version_id))
-    settle_team(team.contest, team)
+    update_team(team.contest, team)
 
 
-def pick_finals(standing: Standing, item: Item, add: Collection[int], drop: Collection[int] | None) -> None:
+def pick_finals(state: StudentState, item: Item, add: Collection[int], drop: Collection[int] | None) -> None:
     """Pick the entries in `add`, in place of those in `drop` or, for None, of all the others."""
-    with own_team(standing, item) as team:
-        if standing.has_closed(item.assignment) or team.contest.closed_at:
+    with own_team(state, item) as team:
+        if state.has_closed(item.assignment) or team.contest.closed_at:
             raise Refused("The competition has closed, so your finals are frozen.")
         eligible = team.entries.filter(attempt__counts=True, public__isnull=False)
         scored = dict(eligible.values_list("pk", "picked"))
@@ -43,7 +43,7 @@ def pick_finals(standing: Standing, item: Item, add: Collection[int], drop: Coll
             raise Refused(f"You can pick at most {FINALS} finals. Take one back first.", 400)
         team.entries.filter(picked=True).update(picked=False)
         team.entries.filter(pk__in=picks).update(picked=True)
-        settle_team(team.contest, team)
+        update_team(team.contest, team)
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,9 @@ def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
     return entries.select_related("attempt__work__member__user").defer("attempt__work__draft").order_by("-pk")
 
 
-def recent_entries(standing: Standing, item: Item) -> dict[str, Any]:
+def recent_entries(state: StudentState, item: Item) -> dict[str, Any]:
     """What the exercise's page shows in place of one person's history."""
-    team, revealed = team_of(standing, item), is_revealed(item, standing.now)
+    team, revealed = team_of(state, item), is_revealed(item, state.now)
     entries = newest_first(team)
     recent = list(entries.values_list("pk", flat=True)[:RECENT])
     rows = listed(entries.filter(Q(pk__in=recent) | Q(final=True)), revealed)

@@ -11,7 +11,7 @@ from courses.models import Item
 from courses.models.competitions import Contest, Flag, Seat, TeamEntry
 from courses.policy.boards import Board, in_rank_order, ranks_on
 from courses.policy.phases import is_revealed
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
 from exercises.submissions import stored_dataset
@@ -20,16 +20,16 @@ from grader.results import rounded
 Table = Iterator[Sequence[object]]
 
 
-def tables(standing: Standing, item: Item) -> dict[str, Table]:
+def tables(state: StudentState, item: Item) -> dict[str, Table]:
     """The tables that this member of staff may have. Each is made only when it is read."""
-    revealed = is_revealed(item, standing.now)
+    revealed = is_revealed(item, state.now)
     contest = Contest.objects.get(pk=item.pk)
     found = {
         "teams.csv": _teams(contest, item, revealed),
         "entries.csv": _entries(contest, revealed),
         "flags.csv": _flags(contest),
     }
-    if revealed and standing.member.is_instructor:
+    if revealed and state.member.is_instructor:
         found["labels.csv"] = _labels(contest)
     return found
 

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from courses.marks.record import team_on_record
-from courses.marks.summary import marks_of
-from courses.marks.teams import settle_team
+from courses.marks.summary import attempt_fields
+from courses.marks.teams import update_team
 from courses.models import Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
 from courses.policy.boards import best_first
@@ -122,11 +122,11 @@ def _store(entry: TeamEntry, result: Result) -> None:
     contest = Contest.locked(entry.team.contest_id)
     entry.save(update_fields=["round", "step", "released", "public", "private"])
     # Pages that know nothing of competitions read this summary, so a withheld score is kept out of it.
-    marks = marks_of(result) | ({} if entry.released else {"provisional": None})
+    marks = attempt_fields(result) | ({} if entry.released else {"provisional": None})
     Attempt.objects.filter(pk=entry.pk).update(**marks)
     team = Team.objects.get(entries=entry.pk)
     with team_on_record(team, "The competition was rescored") if team.rescoring else nullcontext():
-        settle_team(contest, team)
+        update_team(contest, team)
     if team.rescoring:
         _queue_replay(team)
 

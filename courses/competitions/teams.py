@@ -8,12 +8,12 @@ from django.db import transaction
 
 from courses.competitions.names import chosen_name, pseudonym
 from courses.marks.record import team_on_record
-from courses.marks.teams import rerank, settle_team
+from courses.marks.teams import rerank, update_team
 from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry, new_invitation
 from courses.policy.deadlines import closing_time
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.spec.course import Competition, in_zone
 from exercises.submissions import Refused
@@ -26,15 +26,15 @@ def rules_of(item: Item) -> Competition:
     return item.assignment.rules
 
 
-def team_of(standing: Standing, item: Item) -> Team | None:
-    return Team.objects.filter(seats__work__member=standing.member, seats__work__item=item).first()
+def team_of(state: StudentState, item: Item) -> Team | None:
+    return Team.objects.filter(seats__work__member=state.member, seats__work__item=item).first()
 
 
-def locked_team(standing: Standing, item: Item, work: Work) -> Team:
+def locked_team(state: StudentState, item: Item, work: Work) -> Team:
     """The person's team, begun if need be, with its contest locked. Call this in a transaction."""
     contest = Contest.locked(item.pk)
     if not (team := Team.objects.filter(seats=work.pk).first()):
-        team = contest.teams.create(name=pseudonym(contest), of_staff=standing.member.is_staff)
+        team = contest.teams.create(name=pseudonym(contest), of_staff=state.member.is_staff)
         team.seats.create(work=work)
     if team.disqualified:
         raise Refused(f"Your team has been disqualified: {team.disqualified}")
@@ -43,33 +43,33 @@ def locked_team(standing: Standing, item: Item, work: Work) -> Team:
 
 
 @contextmanager
-def own_team(standing: Standing, item: Item) -> Iterator[Team]:
-    work = open_work(standing.member, item.exercise, item)
+def own_team(state: StudentState, item: Item) -> Iterator[Team]:
+    work = open_work(state.member, item.exercise, item)
     with transaction.atomic():
-        yield locked_team(standing, item, work)
+        yield locked_team(state, item, work)
 
 
-def rename(standing: Standing, item: Item, typed: str, *, shows_members: bool) -> None:
+def rename(state: StudentState, item: Item, typed: str, *, shows_members: bool) -> None:
     """Members can hide their own names even once the team's is fixed."""
-    with own_team(standing, item) as team:
+    with own_team(state, item) as team:
         if typed != team.name:
-            if reason := why_name_is_fixed(standing, item, team):
+            if reason := why_name_is_fixed(state, item, team):
                 raise Refused(reason)
             team.name = chosen_name(team, typed)
         team.shows_members = shows_members
         team.save(update_fields=["name", "shows_members"])
 
 
-def why_name_is_fixed(standing: Standing, item: Item, team: Team | None) -> str:
-    if standing.has_closed(item.assignment):
+def why_name_is_fixed(state: StudentState, item: Item, team: Team | None) -> str:
+    if state.has_closed(item.assignment):
         return "The competition has closed, so names are fixed."
     return "The host has set your team's name." if team and team.named_by_host else ""
 
 
-def invite(standing: Standing, item: Item) -> None:
+def invite(state: StudentState, item: Item) -> None:
     """Make a new invitation, which ends the one before."""
-    _require_forming(standing, item)
-    with own_team(standing, item) as team:
+    _require_forming(state, item)
+    with own_team(state, item) as team:
         team.invitation = new_invitation()
         team.save(update_fields=["invitation"])
 
@@ -82,13 +82,13 @@ def inviting(item: Item, code: str) -> Team:
     return team
 
 
-def join(standing: Standing, item: Item, code: str) -> None:
+def join(state: StudentState, item: Item, code: str) -> None:
     """Merge the person's whole team into the one that invited them, with all that it has spent."""
-    _require_forming(standing, item)
-    with own_team(standing, item) as ours:
+    _require_forming(state, item)
+    with own_team(state, item) as ours:
         if (theirs := inviting(item, code)) == ours:
             return
-        if reason := why_not_mergeable(standing, item, ours, theirs):
+        if reason := why_not_mergeable(state, item, ours, theirs):
             raise Refused(reason)
         ours.seats.update(team=theirs)
         ours.entries.update(team=theirs)
@@ -98,19 +98,19 @@ def join(standing: Standing, item: Item, code: str) -> None:
         theirs.absorbed += [ours.pk, *ours.absorbed]
         theirs.shows_members &= ours.shows_members
         ours.delete()
-        settle_team(ours.contest, theirs)
+        update_team(ours.contest, theirs)
         rerank(ours.contest)
 
 
-def leave(standing: Standing, item: Item) -> None:
-    _require_forming(standing, item)
-    with own_team(standing, item) as team:
+def leave(state: StudentState, item: Item) -> None:
+    _require_forming(state, item)
+    with own_team(state, item) as team:
         if team.used:
             raise Refused("You cannot leave a team that has entered: you have all seen its scores.")
         if team.seats.count() > 1:
             alone = team.contest.teams.create(name=pseudonym(team.contest), of_staff=team.of_staff)
-            Seat.objects.filter(team=team, work__member=standing.member).update(team=alone)
-            TeamEntry.objects.filter(team=team, attempt__work__member=standing.member).update(team=alone)
+            Seat.objects.filter(team=team, work__member=state.member).update(team=alone)
+            TeamEntry.objects.filter(team=team, attempt__work__member=state.member).update(team=alone)
 
 
 def disqualify(item: Item, pk: int, reason: str) -> None:
@@ -120,7 +120,7 @@ def disqualify(item: Item, pk: int, reason: str) -> None:
     with _hosted_team(item, pk) as team:
         team.disqualified = reason
         with team_on_record(team, f"The team was {'disqualified' if reason else 'reinstated'}", reason):
-            settle_team(team.contest, team)
+            update_team(team.contest, team)
 
 
 def impose_name(item: Item, pk: int, typed: str) -> None:
@@ -142,42 +142,42 @@ def merge_deadline(item: Item) -> datetime | None:
     return moment and in_zone(moment, item.assignment.course.zone)
 
 
-def why_teams_are_fixed(standing: Standing, item: Item) -> str:
+def why_teams_are_fixed(state: StudentState, item: Item) -> str:
     if rules_of(item).team_size == 1:
         return "In this competition everyone enters alone."
-    if standing.has_closed(item.assignment):
+    if state.has_closed(item.assignment):
         return "The competition has closed, so teams are fixed."
-    if (ends := closing_time(merge_deadline(item))) and standing.now >= ends:
-        return f"Teams have been fixed since {when(merge_deadline(item), standing.course)}."
+    if (ends := closing_time(merge_deadline(item))) and state.now >= ends:
+        return f"Teams have been fixed since {when(merge_deadline(item), state.course)}."
     return ""
 
 
-def _require_forming(standing: Standing, item: Item) -> None:
-    if reason := why_teams_are_fixed(standing, item):
+def _require_forming(state: StudentState, item: Item) -> None:
+    if reason := why_teams_are_fixed(state, item):
         raise Refused(reason)
 
 
-def why_not_mergeable(standing: Standing, item: Item, ours: Team | None, theirs: Team) -> str:
+def why_not_mergeable(state: StudentState, item: Item, ours: Team | None, theirs: Team) -> str:
     rules, both = rules_of(item), [team for team in (ours, theirs) if team]
     if any(team.disqualified for team in both):
         return "A disqualified team cannot merge."
-    if (ours.of_staff if ours else standing.member.is_staff) != theirs.of_staff:
+    if (ours.of_staff if ours else state.member.is_staff) != theirs.of_staff:
         return "Staff and entrants cannot share a team."
     if (size := Seat.objects.filter(team__in=both).count() + (ours is None)) > rules.team_size:
         return f"Together you would be {size}, and a team has at most {rules.team_size} people."
     if any(team.pending or team.rescoring for team in both):
         return "Wait until both teams' entries have been graded."
     used = sum(team.used for team in both)
-    if (most := _most_entries_by_now(standing, item)) and used > most:
+    if (most := _most_entries_by_now(state, item)) and used > most:
         return f"Together you have made {used} entries, and by now one team could have made at most {most}."
     return ""
 
 
-def _most_entries_by_now(standing: Standing, item: Item) -> int | None:
+def _most_entries_by_now(state: StudentState, item: Item) -> int | None:
     """A daily quota adds up from the day of the competition's first entry."""
-    rules, zone = rules_of(item), standing.course.zone
+    rules, zone = rules_of(item), state.course.zone
     limits = [rules.attempts]
     if rules.submissions_per_day and (first := Attempt.objects.filter(work__item=item).first()):
-        days = (standing.now.astimezone(zone).date() - first.received_at.astimezone(zone).date()).days + 1
+        days = (state.now.astimezone(zone).date() - first.received_at.astimezone(zone).date()).days + 1
         limits.append(days * rules.submissions_per_day)
     return min(filter(None, limits), default=None)

@@ -7,7 +7,7 @@ from courses.marks.record import on_record
 from courses.models import Assignment, Sitting, Work
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import closing_time
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.spec.course import in_zone
 
@@ -15,7 +15,7 @@ MOST_NAMED = 20
 AT_HAND_IN = "Each student gets them on handing in."
 
 
-def release_marks(staff: Standing, exam: Assignment) -> int:
+def release_marks(staff: StudentState, exam: Assignment) -> int:
     """The totals of those who have handed in by now. Returns how many there were."""
     members = list(_held(staff, exam).values_list("member", flat=True))
     students = students_of(staff.course).filter(pk__in=members)
@@ -23,7 +23,7 @@ def release_marks(staff: Standing, exam: Assignment) -> int:
         return _held(staff, exam).filter(member__in=members).update(released=True)
 
 
-def overview(staff: Standing, exam: Assignment) -> dict[str, Any]:
+def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
     students = students_of(staff.course)
     handed_in = _handed_in(staff, exam)
     awaited = students.exclude(pk__in=handed_in.values("member"))
@@ -41,17 +41,17 @@ def overview(staff: Standing, exam: Assignment) -> dict[str, Any]:
     }
 
 
-def _handed_in(staff: Standing, exam: Assignment) -> Any:
+def _handed_in(staff: StudentState, exam: Assignment) -> Any:
     sittings = Sitting.objects.filter(assignment=exam, member__in=students_of(staff.course))
     return sittings.exclude(handed_in_at=None)
 
 
-def _held(staff: Standing, exam: Assignment) -> Any:
+def _held(staff: StudentState, exam: Assignment) -> Any:
     held = _handed_in(staff, exam).filter(released=False)
-    return held.none() if staff.term.gives_out_marks(exam) else held
+    return held.none() if staff.course_state.gives_out_marks(exam) else held
 
 
-def _state(staff: Standing, exam: Assignment) -> str:
+def _state(staff: StudentState, exam: Assignment) -> str:
     if exam.opens and staff.now < exam.opens:
         return f"Opens {when(exam.opens, staff.course)}"
     if exam.due is None:
@@ -61,8 +61,8 @@ def _state(staff: Standing, exam: Assignment) -> str:
     return "Open only to those with more time" if staff.has_closed(exam) else "Open"
 
 
-def _marks(staff: Standing, exam: Assignment) -> str:
-    if staff.term.gives_out_marks(exam):
+def _marks(staff: StudentState, exam: Assignment) -> str:
+    if staff.course_state.gives_out_marks(exam):
         return "They are out." if staff.has_closed_for_all(exam) else AT_HAND_IN
     if exam.due is None:
         assert isinstance(exam.rules.show_answers, datetime)
@@ -70,7 +70,7 @@ def _marks(staff: Standing, exam: Assignment) -> str:
     return _at_closing(staff, exam)
 
 
-def _keys(staff: Standing, exam: Assignment) -> str:
+def _keys(staff: StudentState, exam: Assignment) -> str:
     shown = exam.rules.show_answers
     if shown == "never":
         return "They are never shown."
@@ -78,12 +78,14 @@ def _keys(staff: Standing, exam: Assignment) -> str:
         return "They are out." if staff.has_closed_for_all(exam) else AT_HAND_IN
     if exam.due is None:
         return "They are held while anyone can sit the exam: give it a due time."
-    if isinstance(shown, datetime) and in_zone(shown, staff.course.zone) > staff.term.closes_for_all(exam):
+    if isinstance(shown, datetime) and in_zone(shown, staff.course.zone) > staff.course_state.closes_for_all(
+        exam
+    ):
         return f"They go out {when(shown, staff.course)}."
     return _at_closing(staff, exam)
 
 
-def _at_closing(staff: Standing, exam: Assignment) -> str:
-    last = staff.term.closes_for_all(exam)
+def _at_closing(staff: StudentState, exam: Assignment) -> str:
+    last = staff.course_state.closes_for_all(exam)
     sooner = ", or sooner if those with more time hand in early" * (last != closing_time(exam.due))
     return f"They go out when nobody can sit the exam: {when(last, staff.course)}{sooner}."

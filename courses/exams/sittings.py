@@ -17,7 +17,7 @@ from courses.marks.deadline_changes import _ends_at
 from courses.marks.record import on_record
 from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
 from courses.policy.cohort import only
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.spec.course import Exam
 from exercises import variants
 from exercises.kinds.questions import QUESTION_KINDS
@@ -28,11 +28,11 @@ from exercises.submissions import Refused
 GRACE = timedelta(seconds=5)
 
 
-def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
-    member = standing.member
-    if (sitting := standing.sittings.get(exam.pk)) and not may_sit_again(standing, exam):
+def start(state: StudentState, exam: Assignment, access_code: str) -> Sitting:
+    member = state.member
+    if (sitting := state.sittings.get(exam.pk)) and not may_sit_again(state, exam):
         return sitting
-    if standing.has_closed(exam):
+    if state.has_closed(exam):
         raise Refused("This exam has closed.")
     _require_code(member, exam, access_code)
     with transaction.atomic():
@@ -40,23 +40,23 @@ def start(standing: Standing, exam: Assignment, access_code: str) -> Sitting:
         # Another request has begun it meanwhile.
         if (found := member.sittings.filter(assignment=exam).first()) and found != sitting:
             return found
-        if sitting and standing.extensions[exam.pk].resit == Extension.Resit.SAME:
+        if sitting and state.extensions[exam.pk].resit == Extension.Resit.SAME:
             paper = _same_paper(sitting)
         else:
-            paper = _new_paper(standing, exam)
+            paper = _new_paper(state, exam)
         if paper:
-            return _begin_again(standing, exam, sitting, paper) if sitting else _begin(standing, exam, paper)
+            return _begin_again(state, exam, sitting, paper) if sitting else _begin(state, exam, paper)
     raise Refused(
         "Your questions are still being prepared. The clock has not started: try again in a moment.", 409
     )
 
 
-def may_sit_again(standing: Standing, exam: Assignment) -> bool:
-    if not ((sitting := standing.sittings.get(exam.pk)) and sitting.handed_in_at):
+def may_sit_again(state: StudentState, exam: Assignment) -> bool:
+    if not ((sitting := state.sittings.get(exam.pk)) and sitting.handed_in_at):
         return False
-    leave = standing.extensions.get(exam.pk)
+    leave = state.extensions.get(exam.pk)
     return bool(
-        leave and leave.resit and leave.granted_at > sitting.started_at and not standing.has_closed(exam)
+        leave and leave.resit and leave.granted_at > sitting.started_at and not state.has_closed(exam)
     )
 
 
@@ -65,42 +65,40 @@ def _same_paper(sitting: Sitting) -> list[Work]:
     return [Work(**fields) for fields in works_of(sitting).values(*kept)]
 
 
-def _new_paper(standing: Standing, exam: Assignment) -> list[Work]:
+def _new_paper(state: StudentState, exam: Assignment) -> list[Work]:
     """Empty while its variants are being made."""
-    items = _draw(standing, exam)
+    items = _draw(state, exam)
     taken = variants.take_each([item.exercise.version_id for item in items])
     return [
-        Work(member=standing.member, exercise=item.exercise, item=item, variant=variant)
+        Work(member=state.member, exercise=item.exercise, item=item, variant=variant)
         for item, variant in zip(items, taken, strict=bool(taken))
     ]
 
 
-def _begin(standing: Standing, exam: Assignment, paper: list[Work]) -> Sitting:
+def _begin(state: StudentState, exam: Assignment, paper: list[Work]) -> Sitting:
     # The order of the rows is the order of the questions.
     Work.objects.bulk_create(paper)
-    ends_at = _ends_at(standing, exam, standing.now)
-    return Sitting.objects.create(
-        member=standing.member, assignment=exam, started_at=standing.now, ends_at=ends_at
-    )
+    ends_at = _ends_at(state, exam, state.now)
+    return Sitting.objects.create(member=state.member, assignment=exam, started_at=state.now, ends_at=ends_at)
 
 
-def _begin_again(standing: Standing, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
+def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
     what = "Began the exam again, in place of the earlier sitting"
-    mark = standing.total(exam)
-    if is_overridden := standing.marked(exam).override is not None:
+    mark = state.student_mark(exam)
+    if is_overridden := state.staff_mark(exam).override is not None:
         what += ". What staff had set for that sitting lapses with it"
-    with on_record(standing.course, only(standing.member), exam, what, about_time=True):
+    with on_record(state.course, only(state.member), exam, what, about_time=True):
         assert earlier.handed_in_at
         if is_overridden:
-            standing.member.overrides.create(assignment=exam, reason=what)
-        replaced = standing.member.replaced_sittings.create(
+            state.member.overrides.create(assignment=exam, reason=what)
+        replaced = state.member.replaced_sittings.create(
             assignment=exam, started_at=earlier.started_at, handed_in_at=earlier.handed_in_at
         )
         replaced.works.set(works_of(earlier))
         Attempt.objects.filter(work__in=works_of(earlier)).update(counts=False)
         works_of(earlier).update(item=None, final=None, provisional=None, share=None, unmarked=False)
         earlier.delete()
-        sitting = _begin(standing, exam, paper)
+        sitting = _begin(state, exam, paper)
         if mark.counted == mark.out_of:
             sitting.earlier_mark = mark.earned
             sitting.save(update_fields=["earlier_mark"])
@@ -111,10 +109,10 @@ def is_running(sitting: Sitting, now: datetime) -> bool:
     return sitting.handed_in_at is None and now < sitting.ends_at + GRACE
 
 
-def require_running(standing: Standing, exam: Assignment) -> None:
+def require_running(state: StudentState, exam: Assignment) -> None:
     """Call this with the work locked, so that a save and the hand-in cannot cross."""
-    sitting = Sitting.objects.filter(member=standing.member, assignment=exam).first()
-    if not (sitting and is_running(sitting, standing.now)):
+    sitting = Sitting.objects.filter(member=state.member, assignment=exam).first()
+    if not (sitting and is_running(sitting, state.now)):
         raise Refused("This exam has ended, so that change was not saved.", 409)
 
 
@@ -123,23 +121,23 @@ def works_of(sitting: Sitting) -> Any:
     return works.order_by("pk")
 
 
-def hand_in(standing: Standing, sitting: Sitting) -> None:
+def hand_in(state: StudentState, sitting: Sitting) -> None:
     """Mark what was saved. Handing in twice does nothing more."""
-    member = standing.member
+    member = state.member
     if not (replaced := member.replaced_sittings.filter(assignment=sitting.assignment_id).last()):
-        _mark_paper(standing, sitting, [])
+        _mark_paper(state, sitting, [])
         return
-    with on_record(standing.course, only(member), None, "Handed in the exam again"):
+    with on_record(state.course, only(member), None, "Handed in the exam again"):
         earlier = Attempt.objects.filter(work__replaced_sittings=replaced).select_related("submission")
-        _mark_paper(standing, sitting, list(earlier))
+        _mark_paper(state, sitting, list(earlier))
 
 
-def _mark_paper(standing: Standing, sitting: Sitting, earlier: list[Attempt]) -> None:
+def _mark_paper(state: StudentState, sitting: Sitting, earlier: list[Attempt]) -> None:
     """An answer unchanged since the earlier sitting keeps its mark, which staff may have given or spared."""
     by_variant = {attempt.submission.variant_id: attempt for attempt in earlier}
     with transaction.atomic():
         works = list(works_of(sitting).select_for_update(of=["self"]).select_related("variant"))
-        sitting.handed_in_at = min(standing.now, sitting.ends_at)
+        sitting.handed_in_at = min(state.now, sitting.ends_at)
         if not Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(
             handed_in_at=sitting.handed_in_at
         ):
@@ -148,11 +146,11 @@ def _mark_paper(standing: Standing, sitting: Sitting, earlier: list[Attempt]) ->
             question, entry = work.variant.question, draft_entry(work)
             same = by_variant.get(work.variant_id)
             if same and same.submission.fields == entry.fields and same.submission.result:
-                attempt = record_answer(standing, work, entry, same.submission.result, counts=True)
+                attempt = record_answer(state, work, entry, same.submission.result, counts=True)
                 Attempt.objects.filter(pk=attempt.pk).update(regraded_to=same.regraded_to)
             else:
                 result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
-                record_answer(standing, work, entry, result, counts=True)
+                record_answer(state, work, entry, result, counts=True)
 
 
 def _require_code(member: Member, exam: Assignment, typed: str) -> None:
@@ -165,10 +163,10 @@ def _require_code(member: Member, exam: Assignment, typed: str) -> None:
         raise Refused("That is not the access code.")
 
 
-def _draw(standing: Standing, exam: Assignment) -> list[Item]:
+def _draw(state: StudentState, exam: Assignment) -> list[Item]:
     assert isinstance(exam.rules, Exam)
     rng, pools = secrets.SystemRandom(), defaultdict(list)
-    for item in standing.outline.items_of(exam):
+    for item in state.outline.items_of(exam):
         pools[item.position].append(item)
     items = [
         item
@@ -184,4 +182,4 @@ def _draw(standing: Standing, exam: Assignment) -> list[Item]:
 def hand_in_expired(**_: Any) -> None:
     expired = Sitting.objects.filter(handed_in_at=None, ends_at__lte=timezone.now() - GRACE)
     for sitting in expired.select_related("member__course", "member__user"):
-        hand_in(Standing(sitting.member), sitting)
+        hand_in(StudentState(sitting.member), sitting)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from courses.models import Assignment, Member
-from courses.policy.cohort import standings, students_of
-from courses.policy.course_state import Term
+from courses.policy.cohort import student_states, students_of
+from courses.policy.course_state import CourseState
 from courses.policy.outline import Outline
 from courses.policy.totals import Report, remarks, report
 from exercises.templatetags.markup import points
@@ -32,7 +32,7 @@ class Export:
 
     def cautions(self) -> Iterator[str]:
         """What whoever uploads it, in any form, should know first."""
-        for state, caution in (
+        for status, caution in (
             ("provisional", "Provisional until the holdout opens"),
             ("held", "Blank until the exam's marks are released"),
             ("is_partial", "Still being done or marked, so only the points so far"),
@@ -40,15 +40,18 @@ class Export:
             if titles := [
                 assignment.title
                 for assignment in self.outline.assignments.values()
-                if any(getattr(each.marks[assignment.id], state) for each in self.reports)
+                if any(getattr(each.marks[assignment.id], status) for each in self.reports)
             ]:
                 yield f"{caution}: {', '.join(titles)}."
 
 
-def export(term: Term, *, dropped: bool = False) -> Export:
-    reports = [report(each) for each in standings(term, students_of(term.course, dropped=dropped))]
+def export(course_state: CourseState, *, dropped: bool = False) -> Export:
+    reports = [
+        report(each)
+        for each in student_states(course_state, students_of(course_state.course, dropped=dropped))
+    ]
     reports.sort(key=lambda each: sort_name(each.member))
-    return Export(term.outline, reports)
+    return Export(course_state.outline, reports)
 
 
 def sort_name(member: Member) -> tuple[str, str]:

@@ -9,9 +9,9 @@ from courses.marks.deadline_changes import follow_deadlines, open_holdouts
 from courses.marks.record import on_record
 from courses.models import Assignment, Course, Extension, Member, Sitting, User, Work
 from courses.models.gradebook import Change
-from courses.policy.course_state import Term
+from courses.policy.course_state import CourseState
 from courses.policy.deadlines import closing_time
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 
 
@@ -42,17 +42,17 @@ def grant_extensions(
     with on_record(course, members, assignment, what, by, reason, about_time=True) as before:
         granted = [
             Extension(
-                member=standing.member,
+                member=state.member,
                 assignment=assignment,
                 due=due,
-                window_from=_window_from(standing, assignment, due) if is_past else None,
+                window_from=_window_from(state, assignment, due) if is_past else None,
                 minutes=minutes,
                 resit=resit,
                 reason=reason,
                 granted_by=by,
-                after_opening=not is_past and _has_seen_results(standing, assignment),
+                after_opening=not is_past and _has_seen_results(state, assignment),
             )
-            for standing in before
+            for state in before
         ]
         Extension.objects.bulk_create(granted)
         if due and not is_past:
@@ -73,25 +73,25 @@ def set_extra_time(course: Course, members: QuerySet[Member], percent: int, by: 
         reopened.exclude(handed_in_at=None).update(released=True)
         follow_deadlines(course, members, before, ())
         Change.objects.bulk_create(
-            Change(member=standing.member, what=what, about_time=True, made_by=by) for standing in before
+            Change(member=state.member, what=what, about_time=True, made_by=by) for state in before
         )
 
 
 def _exams_with_marks_out(course: Course) -> set[int]:
-    term = Term(course)
+    term = CourseState(course)
     return {exam.pk for exam in term.outline.exams if term.gives_out_marks(exam)}
 
 
-def _window_from(standing: Standing, assignment: Assignment, due: datetime | None) -> datetime | None:
-    had = standing.deadline(assignment)
+def _window_from(state: StudentState, assignment: Assignment, due: datetime | None) -> datetime | None:
+    had = state.deadline(assignment)
     return due and had.due and min(due, had.window_from or had.due)
 
 
-def _has_seen_results(standing: Standing, assignment: Assignment) -> bool:
+def _has_seen_results(state: StudentState, assignment: Assignment) -> bool:
     if assignment.kind == "exam":
-        return standing.exam_marks_are_released(assignment)
-    items = standing.outline.items_of(assignment)
+        return state.exam_marks_are_released(assignment)
+    items = state.outline.items_of(assignment)
     rows = {item.exercise.data_id for item in items}
-    return any(item.exercise.data_id in rows for item in open_holdouts(standing)) or any(
-        (work := standing.works.get(item.pk)) and work.closed_at for item in items
+    return any(item.exercise.data_id in rows for item in open_holdouts(state)) or any(
+        (work := state.works.get(item.pk)) and work.closed_at for item in items
     )

@@ -4,7 +4,7 @@ from django.core.cache import cache
 from django.db.models import Max, QuerySet
 
 from courses.marks.record import on_record
-from courses.marks.summary import marks_of, settle
+from courses.marks.summary import attempt_fields, update_summary
 from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
 from courses.policy.cohort import only
 from exercises.kinds.questions.readings import ANSWER
@@ -72,8 +72,8 @@ def mark_essay(item: Item, attempt: Attempt, by: User, points: float, comment: s
             marks=[Mark(field=ANSWER, share=points / out_of if out_of else 1, feedback=comment)],
         )
         replace_result(submission, result, seed=str(submission.variant.seed))
-        Attempt.objects.filter(pk=attempt.pk).update(**marks_of(result))
-        settle(work)
+        Attempt.objects.filter(pk=attempt.pk).update(**attempt_fields(result))
+        update_summary(work)
 
 
 def marked_at(attempt: Attempt) -> str:

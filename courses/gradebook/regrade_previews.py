@@ -1,4 +1,4 @@
-"""Whose marks a regrade would move. It asks `Standing`, so it shows no more of a holdout than they see."""
+"""Whose marks a regrade would move. It shows no more of a holdout than the students see."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from courses.gradebook.regrades import State, kept
 from courses.marks.summary import Scored, choose_final
 from courses.models import Attempt, Item, Member, Work
 from courses.models.gradebook import OtherResult, Regrade
-from courses.policy.cohort import standings
-from courses.policy.course_state import Term
-from courses.policy.student_state import Standing
+from courses.policy.cohort import student_states
+from courses.policy.course_state import CourseState
+from courses.policy.student_state import StudentState
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Move:
         return round(self.after - self.before, 2)
 
 
-def moves(term: Term, regrade: Regrade, item: Item) -> list[Move]:
+def moves(course_state: CourseState, regrade: Regrade, item: Item) -> list[Move]:
     """One for each student with a new result: the largest fall first."""
     works = regrade.rows.filter(state=State.READY, work__used__gt=0).values("work")
     results = OtherResult.objects.filter(row__regrade=regrade).values_list("attempt", "provisional", "share")
@@ -45,9 +45,9 @@ def moves(term: Term, regrade: Regrade, item: Item) -> list[Move]:
         )
     )
 
-    def earned(standing: Standing, never_lower: bool) -> float:
-        work: Any = standing.works[item.id]
-        is_frozen = item.exercise.data_id and standing.holdout_is_open(item, work)
+    def earned(state: StudentState, never_lower: bool) -> float:
+        work: Any = state.works[item.id]
+        is_frozen = item.exercise.data_id and state.holdout_is_open(item, work)
         regraded = [
             each._replace(
                 provisional=kept(each.provisional, new[each.pk][0], never_lower),
@@ -55,18 +55,18 @@ def moves(term: Term, regrade: Regrade, item: Item) -> list[Move]:
             )
             if each.pk in new
             else each
-            for each in attempts[standing.member.pk]
+            for each in attempts[state.member.pk]
         ]
-        final = choose_final(regraded, work.final_id if is_frozen else picks[standing.member.pk])
-        standing.works[item.id] = work._replace(**final)
-        points = standing.points(item).earned or 0
-        standing.works[item.id] = work
+        final = choose_final(regraded, work.final_id if is_frozen else picks[state.member.pk])
+        state.works[item.id] = work._replace(**final)
+        points = state.points(item).earned or 0
+        state.works[item.id] = work
         return points
 
     found = []
-    for standing in standings(term, Member.objects.filter(works__in=works)):
-        if standing.member.pk in picks and item.id in standing.works:
-            now, overridden = standing.points(item), standing.marked(item.assignment).override is not None
-            after = earned(standing, False), earned(standing, True)
-            found.append(Move(standing.member, now.earned or 0, *after, now.provisional, overridden))
+    for state in student_states(course_state, Member.objects.filter(works__in=works)):
+        if state.member.pk in picks and item.id in state.works:
+            now, overridden = state.points(item), state.staff_mark(item.assignment).override is not None
+            after = earned(state, False), earned(state, True)
+            found.append(Move(state.member, now.earned or 0, *after, now.provisional, overridden))
     return sorted(found, key=lambda move: (move.by, str(move.member.user)))

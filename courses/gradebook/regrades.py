@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from courses.marks.record import on_record
-from courses.marks.summary import marks_of, settle
+from courses.marks.summary import attempt_fields, update_summary
 from courses.models import Attempt, Item, User, Work
 from courses.models.gradebook import OtherResult, Regrade, RegradedWork
 from courses.policy.cohort import only
@@ -161,7 +161,7 @@ def _store(job: Job, question: str, results: dict[int, Result]) -> None:
         _refuse(job, "The exercise or this student's work on it changed again meanwhile.")
         return
     for attempt, result in results.items():
-        marks = marks_of(result)
+        marks = attempt_fields(result)
         row.results.create(
             attempt_id=attempt,
             provisional=marks["provisional"],
@@ -195,13 +195,13 @@ def _take_effect(row: RegradedWork, item: Item) -> bool:
         return True
     what = f"“{item.exercise.title}” was regraded" + (", lowering no mark" if regrade.never_lower else "")
     by, reason = regrade.applied_by, regrade.reason
-    with on_record(member.course, only(member), item.assignment, what, by, reason) as [standing]:
-        if item.exercise.data_id and standing.holdout_is_open(item, work):
+    with on_record(member.course, only(member), item.assignment, what, by, reason) as [state]:
+        if item.exercise.data_id and state.holdout_is_open(item, work):
             work.frozen = work.final_id
             work.save(update_fields=["frozen"])
         for other in others:
             _swap(other, regrade, work.variant)
-        settle(work)
+        update_summary(work)
     return True
 
 
@@ -231,7 +231,7 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     other.save()
     submission.version_id, submission.variant = regrade.version_id, variant
     replace_result(submission, result, **provenance)
-    marks = marks_of(result) | {"provisional": provisional, "share": share, "regraded_to": regraded_to}
+    marks = attempt_fields(result) | {"provisional": provisional, "share": share, "regraded_to": regraded_to}
     Attempt.objects.filter(pk=attempt.pk).update(**marks)
 
 

@@ -7,7 +7,7 @@ from django.db.models.functions import Cast
 from courses.marks.record import on_record
 from courses.models import Attempt, Member, User
 from courses.policy.cohort import only
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from exercises import queue
 from exercises.models import Job, Submission
 from exercises.submissions import Refused
@@ -24,14 +24,14 @@ def failures() -> QuerySet[Attempt]:
 
 def rerun(attempt: Attempt, by: User) -> None:
     work = attempt.work
-    standing = Standing(work.member)
-    item = standing.outline.items[work.item_id or 0]
+    state = StudentState(work.member)
+    item = state.outline.items[work.item_id or 0]
     with transaction.atomic():
         owner = Submission.objects.values_list("owner", flat=True).get(pk=attempt.pk)
         queued = Job.objects.filter(task="rerun", arguments__work=work.pk).exclude(subject=str(attempt.pk))
-        if (left := standing.attempts_left(item, work)) is not None and left <= queued.count():
+        if (left := state.attempts_left(item, work)) is not None and left <= queued.count():
             raise Refused("They have since used all their attempts, and this would be one more.", 409)
-        if item.assignment.kind == "competition" and standing.holdout_is_open(item, work):
+        if item.assignment.kind == "competition" and state.holdout_is_open(item, work):
             raise Refused("The competition's final board is out, so it takes no more entries.", 409)
         Submission.objects.filter(pk=attempt.pk).update(version=item.exercise.version_id)
         queue.enqueue("rerun", attempt.pk, owner, Job.Priority.LIVE, by=by.pk, work=work.pk)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from django.db.models import Q, QuerySet
 
 from courses.models import Attempt, Item, Member
-from courses.policy.cohort import standings_of, students_of
-from courses.policy.student_state import Standing
+from courses.policy.cohort import states_of, students_of
+from courses.policy.student_state import StudentState
 
 _ENROLLED = {"role": Member.Role.STUDENT, "dropped": False}
 
@@ -21,8 +21,8 @@ def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:
     return Attempt.objects.filter(enrolled("work__member__"), work__item__in=list(items), counts=True)
 
 
-def class_standings(staff: Standing, items: Collection[Item] = ()) -> list[Standing]:
+def class_states(staff: StudentState, items: Collection[Item] = ()) -> list[StudentState]:
     """Each knows all its deadlines, but of its marks only those on `items`."""
     members = students_of(staff.course).select_related("user")
     named = members.only("course", "role", "section", "extra_time", "user__name", "user__username")
-    return list(standings_of(staff.term, list(named), items))
+    return list(states_of(staff.course_state, list(named), items))

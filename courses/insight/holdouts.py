@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from courses.insight.classroom import attempts_on, class_standings
+from courses.insight.classroom import attempts_on, class_states
 from courses.models import Item, Member
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from grader.marking.metrics import GAP, METRICS, Metric
 
 TICKS = 5
@@ -56,9 +56,11 @@ class Holdouts:
     locked: int
 
 
-def holdouts_of(staff: Standing, item: Item) -> Holdouts:
-    standings = class_standings(staff, staff.outline.sharing_rows(item))
-    finished = [(each, work) for each in standings if (work := each.works.get(item.pk)) and work.final_id]
+def holdouts_of(staff: StudentState, item: Item) -> Holdouts:
+    student_states = class_states(staff, staff.outline.sharing_rows(item))
+    finished = [
+        (each, work) for each in student_states if (work := each.works.get(item.pk)) and work.final_id
+    ]
     opened = {work.final_id: each.member for each, work in finished if each.holdout_is_open(item, work)}
     finals = attempts_on([item]).filter(pk=F("work__final")).values_list("pk", "measures")
     measured = [(opened[pk], measures) for pk, measures in finals.order_by("pk") if pk in opened]

@@ -11,7 +11,7 @@ from courses.models import Assignment, Attempt, Sitting, Work
 from courses.operations.vitals import queue_figures
 from courses.policy.deadlines import Allowances, effective_deadline
 from courses.policy.phases import is_closed
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from exercises import queue
 
 LATELY = timedelta(minutes=10)
@@ -39,8 +39,8 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Place:
-    standing: Standing
-    state: str
+    state: StudentState
+    status: str
     tally: Tally
     sitting: Sitting | None
     # Their own end, while they still have time.
@@ -48,7 +48,7 @@ class Place:
 
     @property
     def label(self) -> str:
-        return STATES[self.state]
+        return STATES[self.status]
 
     @property
     def has_begun(self) -> bool:
@@ -58,18 +58,18 @@ class Place:
 class Band(NamedTuple):
     """A state's part of a bar that is 100 wide."""
 
-    state: str
+    status: str
     label: str
     students: int
     start: float
     width: float
 
 
-def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
-    if not standings:
+def places(assignment: Assignment, student_states: list[StudentState]) -> list[Place]:
+    if not student_states:
         return []
-    members = [each.member.pk for each in standings]
-    works = Work.objects.filter(member__in=members, item__in=standings[0].outline.items_of(assignment))
+    members = [each.member.pk for each in student_states]
+    works = Work.objects.filter(member__in=members, item__in=student_states[0].outline.items_of(assignment))
     rows = works.values_list("member").annotate(
         Max("active_at"),
         saved=Count("pk", ~Q(draft={})),
@@ -77,32 +77,34 @@ def places(assignment: Assignment, standings: list[Standing]) -> list[Place]:
         waiting=Sum("pending"),
     )
     tallies = {member: Tally(*tally) for member, *tally in rows}
-    return [_place(each, assignment, tallies.get(each.member.pk, Tally())) for each in standings]
+    return [_place(each, assignment, tallies.get(each.member.pk, Tally())) for each in student_states]
 
 
-def _place(standing: Standing, assignment: Assignment, tally: Tally) -> Place:
-    sitting = standing.sittings.get(assignment.pk) if assignment.kind == "exam" else None
-    ends_at = sitting.ends_at if sitting else standing.deadline(assignment).closes
-    override = standing.overrides.get(assignment.pk)
+def _place(state: StudentState, assignment: Assignment, tally: Tally) -> Place:
+    sitting = state.sittings.get(assignment.pk) if assignment.kind == "exam" else None
+    ends_at = sitting.ends_at if sitting else state.deadline(assignment).closes
+    override = state.overrides.get(assignment.pk)
     is_done = sitting.handed_in_at if sitting else tally.sent >= assignment.size
     if is_done:
-        state, ends_at = "done", None
+        status, ends_at = "done", None
     elif override and override.excused and not sitting:
-        state, ends_at = "excused", None
-    elif ends_at and ends_at <= standing.now:
-        state, ends_at = "closed", None
+        status, ends_at = "excused", None
+    elif ends_at and ends_at <= state.now:
+        status, ends_at = "closed", None
     elif tally.active_at is None:
-        state = "unstarted"
+        status = "unstarted"
     else:
-        state = "active" if standing.now - tally.active_at < LATELY else "quiet"
-    return Place(standing, state, tally, sitting, ends_at)
+        status = "active" if state.now - tally.active_at < LATELY else "quiet"
+    return Place(state, status, tally, sitting, ends_at)
 
 
 def bands(found: list[Place]) -> list[Band]:
-    counts, start, parts = Counter(place.state for place in found), 0.0, []
-    for state in ("done", "active", "quiet", "unstarted", "closed", "excused"):
-        if counts[state]:
-            parts.append(Band(state, STATES[state], counts[state], start, 100 * counts[state] / len(found)))
+    counts, start, parts = Counter(place.status for place in found), 0.0, []
+    for status in ("done", "active", "quiet", "unstarted", "closed", "excused"):
+        if counts[status]:
+            parts.append(
+                Band(status, STATES[status], counts[status], start, 100 * counts[status] / len(found))
+            )
             start += parts[-1].width
     return parts
 
@@ -111,7 +113,7 @@ def has_opened(assignment: Assignment, now: datetime) -> bool:
     return assignment.opens is None or assignment.opens <= now
 
 
-def live_assignments(staff: Standing) -> list[Assignment]:
+def live_assignments(staff: StudentState) -> list[Assignment]:
     """Those being sat, due within the week, or past due and still taking someone's work."""
     now, assignments = staff.now, list(staff.outline.assignments.values())
     running = Sitting.objects.filter(assignment__in=assignments, handed_in_at=None, ends_at__gt=now)
@@ -130,7 +132,7 @@ def live_assignments(staff: Standing) -> list[Assignment]:
     return sorted(filter(is_live, assignments), key=lambda each: (each.pk not in sat, each.due or now))
 
 
-def grading_queue(staff: Standing, assignment: Assignment | None = None) -> dict[str, Any]:
+def grading_queue(staff: StudentState, assignment: Assignment | None = None) -> dict[str, Any]:
     """The queue is the whole site's, so of other courses it gives only numbers."""
     figures, items = queue_figures(), staff.outline.items_of(assignment) if assignment else []
     ungraded = Attempt.objects.filter(

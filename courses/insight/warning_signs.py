@@ -10,7 +10,7 @@ from courses.insight.live import Place, has_opened
 from courses.models import Assignment, Work
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import effective_deadline
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 
 SILENCE = timedelta(days=7)
 IMMINENT = timedelta(hours=24)
@@ -23,10 +23,10 @@ Signs = Iterator[tuple[int, str]]
 
 
 def reasons(
-    staff: Standing, standings: list[Standing], live: dict[Assignment, list[Place]]
+    staff: StudentState, student_states: list[StudentState], live: dict[Assignment, list[Place]]
 ) -> dict[int, list[str]]:
     """By member, for those of `standings` who have any."""
-    by_member = {standing.member.pk: standing for standing in standings}
+    by_member = {state.member.pk: state for state in student_states}
     found = defaultdict(list)
     for signs in (
         _silent(staff),
@@ -40,7 +40,7 @@ def reasons(
     return dict(found)
 
 
-def _silent(staff: Standing) -> Signs:
+def _silent(staff: StudentState) -> Signs:
     latest = Work.objects.filter(member=OuterRef("pk")).order_by("-active_at").values("active_at")[:1]
     seen = dict(students_of(staff.course).annotate(last=Subquery(latest)).values_list("pk", "last"))
     silent = {member: last for member, last in seen.items() if not last or staff.now - last >= SILENCE}
@@ -57,7 +57,7 @@ def _silent(staff: Standing) -> Signs:
             yield member, "Has never opened an exercise, while most of the class has."
 
 
-def _missing(staff: Standing, standings: dict[int, Standing]) -> Signs:
+def _missing(staff: StudentState, student_states: dict[int, StudentState]) -> Signs:
     past = [
         each
         for each in staff.outline.assignments.values()
@@ -69,21 +69,21 @@ def _missing(staff: Standing, standings: dict[int, Standing]) -> Signs:
     items = [item for each in last for item in staff.outline.items_of(each)]
     sent = set(Work.objects.filter(item__in=items, used__gt=0).values_list("member", flat=True).distinct())
     titles = " or ".join(f"“{each.title}”" for each in last)
-    for member, standing in standings.items():
-        if member not in sent and not any(_is_spared(standing, each) for each in last):
+    for member, state in student_states.items():
+        if member not in sent and not any(_is_spared(state, each) for each in last):
             yield member, f"Handed in nothing for {titles}."
 
 
-def _is_spared(standing: Standing, assignment: Assignment) -> bool:
-    override, deadline = standing.overrides.get(assignment.pk), standing.deadline(assignment)
+def _is_spared(state: StudentState, assignment: Assignment) -> bool:
+    override, deadline = state.overrides.get(assignment.pk), state.deadline(assignment)
     marked = override and (override.excused or override.points is not None)
-    return bool(marked or (deadline.due and standing.now < deadline.due))
+    return bool(marked or (deadline.due and state.now < deadline.due))
 
 
-def _stuck(staff: Standing, standings: dict[int, Standing]) -> Signs:
+def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Signs:
     # By the provisional mark, which tells nothing of a holdout, and before any late penalty.
     works = Work.objects.filter(
-        member__in=list(standings),
+        member__in=list(student_states),
         active_at__gte=staff.now - SILENCE,
         used__gte=STUCK_TRIES,
         closed_at=None,
@@ -91,16 +91,16 @@ def _stuck(staff: Standing, standings: dict[int, Standing]) -> Signs:
     )
     items = {pk: item for pk, item in staff.outline.items.items() if item.assignment.kind == "homework"}
     for member, pk, tries in works.order_by("pk").values_list("member", "item", "used"):
-        if (item := items.get(pk)) and not standings[member].has_closed(item.assignment):
+        if (item := items.get(pk)) and not student_states[member].has_closed(item.assignment):
             yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
 
 
-def _unstarted(staff: Standing, live: dict[Assignment, list[Place]]) -> Signs:
+def _unstarted(staff: StudentState, live: dict[Assignment, list[Place]]) -> Signs:
     for assignment, found in live.items():
         if assignment.kind != "homework" or not has_opened(assignment, staff.now - IMMINENT):
             continue
         for place in found:
-            due = place.state == "unstarted" and place.standing.deadline(assignment).due
+            due = place.status == "unstarted" and place.state.deadline(assignment).due
             if due and due < staff.now + IMMINENT:
                 when = "past due" if due < staff.now else "due within a day"
-                yield place.standing.member.pk, f"Has not opened “{assignment.title}”, which is {when}."
+                yield place.state.member.pk, f"Has not opened “{assignment.title}”, which is {when}."

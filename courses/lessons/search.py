@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 
 MAX_MATCHES = 30
 CONTEXT = 90
@@ -35,9 +35,9 @@ class Match:
     excerpt: tuple[str, str, str]
 
 
-def find(standing: Standing, query: str) -> tuple[list[Match], str]:
+def find(state: StudentState, query: str) -> tuple[list[Match], str]:
     """The matches and, if only mending a typo found any, the words that were looked for instead."""
-    places = list(_places(standing))
+    places = list(_places(state))
     typed = re.findall(r"\w+", query.lower())[:MAX_WORDS]
     words = [word for word in typed if word not in _ASKING] or typed
     if (found := _matches(places, words)) or not words:
@@ -51,10 +51,10 @@ def find(standing: Standing, query: str) -> tuple[list[Match], str]:
     return _matches(places, mended), " ".join(mended)
 
 
-def _places(standing: Standing) -> Iterator[Place]:
-    for assignment in filter(standing.can_see, standing.outline.assignments.values()):
+def _places(state: StudentState) -> Iterator[Place]:
+    for assignment in filter(state.can_see, state.outline.assignments.values()):
         yield Place(assignment.url, f"{assignment.kind.capitalize()}: {assignment.title}", assignment.title)
-    for lesson in standing.outline.lessons.values():
+    for lesson in state.outline.lessons.values():
         for section in lesson.sections:
             title = section["title"]
             name = f"{lesson.title}: {title}" if title else lesson.title

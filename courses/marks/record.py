@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from courses.models import Assignment, Course, Member, User
 from courses.models.competitions import Team
 from courses.models.gradebook import Change
-from courses.policy.cohort import standings
-from courses.policy.course_state import Term
+from courses.policy.cohort import student_states
+from courses.policy.course_state import CourseState
 from courses.policy.outline import Outline
-from courses.policy.student_state import Points, Standing
+from courses.policy.student_state import Points, StudentState
 
 
 @contextmanager
@@ -26,23 +26,23 @@ def on_record(
     *,
     about_time: bool = False,
     was: Outline | None = None,
-) -> Iterator[list[Standing]]:
+) -> Iterator[list[StudentState]]:
     """A transaction that gives the members' standings as they were, and ends by writing down what moved.
 
     `assignment` gets an entry whether its mark moved or not. `was` is the course before a publication.
     """
     with transaction.atomic():
         list(members.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk"))
-        term = Term(course, outline=was)
-        before = {each.member.pk: each for each in standings(term, members)}
+        course_state = CourseState(course, outline=was)
+        before = {each.member.pk: each for each in student_states(course_state, members)}
         yield list(before.values())
         changes = []
-        for new in standings(Term(course, term.now), members):
+        for new in student_states(CourseState(course, course_state.now), members):
             if not (old := before.get(new.member.pk)):
                 continue
             for slug, each in new.outline.assignments.items():
                 former = old.outline.assignments.get(slug)
-                earlier, later = old.marked(former) if former else Points(0), new.marked(each)
+                earlier, later = old.staff_mark(former) if former else Points(0), new.staff_mark(each)
                 named = assignment is not None and each.id == assignment.id
                 opened = _holdout_opened(earlier, later)
                 if named or opened or earlier.earned != later.earned:
@@ -70,7 +70,7 @@ def _holdout_opened(earlier: Points, later: Points) -> bool:
     return earlier.provisional and not later.provisional and still_counts
 
 
-def team_on_record(team: Team, what: str, reason: str = "") -> AbstractContextManager[list[Standing]]:
+def team_on_record(team: Team, what: str, reason: str = "") -> AbstractContextManager[list[StudentState]]:
     course = Course.objects.get(assignments__items=team.contest_id)
     members = Member.objects.filter(pk__in=team.seats.values("work__member"))
     return on_record(course, members, None, what, reason=reason)
@@ -80,13 +80,13 @@ def listed(changes: QuerySet[Change]) -> QuerySet[Change]:
     return changes.select_related("assignment", "made_by").order_by("-pk")
 
 
-def as_its_student_sees(standing: Standing, changes: QuerySet[Change]) -> list[Change]:
+def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[Change]:
     """Nothing of an exam's mark shows until that is released."""
     shown = []
     for change in changes:
-        if _could_pass_on_a_key(standing, change):
+        if _could_pass_on_a_key(state, change):
             continue
-        if change.assignment and standing.is_held(change.assignment):
+        if change.assignment and state.is_held(change.assignment):
             if not change.about_time:
                 continue
             change.before = change.after = None
@@ -94,9 +94,9 @@ def as_its_student_sees(standing: Standing, changes: QuerySet[Change]) -> list[C
     return shown
 
 
-def _could_pass_on_a_key(standing: Standing, change: Change) -> bool:
+def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:
     """A regrade's reason or a marker's comment tells the answer."""
-    exam = change.assignment and standing.outline.assignments.get(change.assignment.slug)
+    exam = change.assignment and state.outline.assignments.get(change.assignment.slug)
     if change.about_time or not (exam and exam.kind == "exam"):
         return False
-    return not (standing.keys_are_released(exam) or standing.has_closed_for_all(exam))
+    return not (state.keys_are_released(exam) or state.has_closed_for_all(exam))

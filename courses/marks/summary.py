@@ -10,13 +10,13 @@ from django.dispatch import receiver
 from courses.marks.attempt_fields import measures_in, mistakes_in
 from courses.models import Assignment, Attempt, Member, Work
 from courses.policy.outline import outline_of
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from exercises.models import Submission
 from exercises.submissions import Refused, graded
 from grader.results import Result
 
 
-def marks_of(result: Result) -> dict[str, Any]:
+def attempt_fields(result: Result) -> dict[str, Any]:
     """The fields of an attempt that its result decides."""
 
     def share(points: float | None) -> float | None:
@@ -62,7 +62,7 @@ def choose_final(attempts: list[Scored], pick: int | None) -> dict[str, Any]:
     }
 
 
-def settle(work: Work) -> None:
+def update_summary(work: Work) -> None:
     """Bring a locked work's summary in line with its attempts."""
     counted = Attempt.objects.filter(work=work, counts=True, spent=True)
     attempts = sorted(Scored(*row) for row in counted.values_list(*Scored._fields))
@@ -77,7 +77,7 @@ def settle(work: Work) -> None:
     work.save(update_fields=list(summary))
 
 
-def price_if_late(work: Work, received_at: datetime) -> None:
+def apply_penalty_if_late(work: Work, received_at: datetime) -> None:
     item = outline_of(work.member.course).items.get(work.item_id or 0)
     if (
         item
@@ -85,54 +85,54 @@ def price_if_late(work: Work, received_at: datetime) -> None:
         and item.assignment.due
         and received_at > item.assignment.due
     ):
-        reprice(work.member)
+        update_late_penalties(work.member)
         work.refresh_from_db(fields=["late_days", "final", "factor", "provisional", "share"])
 
 
-def require_days_to_spend(standing: Standing, assignment: Assignment) -> None:
+def require_days_to_spend(state: StudentState, assignment: Assignment) -> None:
     """Late work that is still being graded has not been priced, but its late days are spoken for."""
-    if not (standing.outline.spec.late_days and assignment.due and standing.now > assignment.due):
+    if not (state.outline.spec.late_days and assignment.due and state.now > assignment.due):
         return
-    afterwards = Standing(standing.member, term=standing.term)
+    afterwards = StudentState(state.member, course_state=state.course_state)
     spent = afterwards.late_days_spent
-    waiting = may_have_a_price().filter(work__member=standing.member, verdict="").order_by("received_at")
+    waiting = late_attempts().filter(work__member=state.member, verdict="").order_by("received_at")
     for key, received_at in waiting.values_list("work__item", "received_at"):
-        if item := standing.outline.items.get(key):
-            days, _ = afterwards.deadline(item.assignment).price(received_at)
+        if item := state.outline.items.get(key):
+            days, _ = afterwards.deadline(item.assignment).late_penalty(received_at)
             spent[item.assignment_id] = max(spent[item.assignment_id], days)
     if afterwards.has_closed(assignment):
         raise Refused("Late work that is still being graded needs the late days that this would spend.", 409)
 
 
-def may_have_a_price() -> QuerySet[Attempt]:
+def late_attempts() -> QuerySet[Attempt]:
     """Homework that came after its usual due time, or was priced as if it had."""
     late = Q(received_at__gt=F("work__item__assignment__due")) | Q(factor__lt=1) | Q(late_days__gt=0)
     return Attempt.objects.filter(late, counts=True, spent=True, work__item__assignment__kind="homework")
 
 
-def reprice(member: Member) -> None:
+def update_late_penalties(member: Member) -> None:
     """Work out a student's late days and penalties afresh, in order of receipt. Call this in a transaction.
 
     Work that was taken for credit is never worthless: if the last moment for it has since moved to before
     it, it is priced as if it had come then.
     """
-    standing = Standing(member)
+    state = StudentState(member)
     spent: Counter[int] = Counter()
-    standing.late_days_spent = spent
-    attempts = may_have_a_price().filter(work__member=member).exclude(verdict="")
+    state.late_days_spent = spent
+    attempts = late_attempts().filter(work__member=member).exclude(verdict="")
     changed = set()
     for attempt in attempts.select_related("work").defer("work__draft").order_by("received_at"):
-        if not (item := standing.outline.items.get(attempt.work.item_id or 0)):
+        if not (item := state.outline.items.get(attempt.work.item_id or 0)):
             continue
-        deadline, before = standing.deadline(item.assignment), (attempt.late_days, attempt.factor)
+        deadline, before = state.deadline(item.assignment), (attempt.late_days, attempt.factor)
         came = min(attempt.received_at, deadline.last or attempt.received_at)
-        attempt.late_days, attempt.factor = deadline.price(came)
+        attempt.late_days, attempt.factor = deadline.late_penalty(came)
         spent[item.assignment_id] = max(spent[item.assignment_id], attempt.late_days)
         if (attempt.late_days, attempt.factor) != before:
             attempt.save(update_fields=["late_days", "factor"])
             changed.add(attempt.work_id)
     for work in Work.objects.select_for_update().filter(pk__in=changed).order_by("pk"):
-        settle(work)
+        update_summary(work)
 
 
 @receiver(graded)
@@ -142,6 +142,6 @@ def _take_result(submission: Submission, **_: Any) -> None:
         return  # A competition settles its own entries.
     works = Work.objects.select_for_update(of=["self"]).filter(attempts=submission.pk)
     for work in works.select_related("member__course").defer("draft"):
-        Attempt.objects.filter(pk=submission.pk).update(**marks_of(submission.result))
-        settle(work)
-        price_if_late(work, submission.received_at)
+        Attempt.objects.filter(pk=submission.pk).update(**attempt_fields(submission.result))
+        update_summary(work)
+        apply_penalty_if_late(work, submission.received_at)

@@ -9,7 +9,7 @@ from grader.boards.ranks import group_starts, sort_key
 from grader.marking.intervals import Estimate
 
 
-def settle_team(contest: Contest, team: Team) -> None:
+def update_team(contest: Contest, team: Team) -> None:
     sent = list(team.entries.select_related("attempt").defer("lineage"))
     entries = [entry for entry in sent if entry.attempt.counts]
     team.used = sum(entry.attempt.spent for entry in entries)

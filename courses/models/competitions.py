@@ -61,7 +61,7 @@ class Team(models.Model):
     # The reason, if it is.
     disqualified = models.TextField(blank=True)
 
-    # Derived from the entries by `settle_team` alone, so that no board has to read them.
+    # Derived from the entries by `update_team` alone, so that no board has to read them.
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
     rescoring = models.BooleanField(default=False)

@@ -41,7 +41,7 @@ class Work(models.Model):
     # The final attempt's, which the two shares already allow for.
     factor = models.FloatField(default=1)
     provisional = models.FloatField(null=True)
-    # For a model this comes from the holdout: only `Standing` may hand it out.
+    # For a model this comes from the holdout: only `StudentState` may hand it out.
     share = models.FloatField(null=True)
 
     # When the student began it, or last saved or sent anything.

@@ -16,7 +16,7 @@ from django.db import transaction
 from django.db.models import CASCADE, Model, Q, QuerySet
 
 from courses.competitions.names import pseudonym
-from courses.marks.teams import rerank, settle_team
+from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
 from courses.models.competitions import Contest, Flag, Team
 from courses.people.administration import set_administrator
@@ -43,7 +43,7 @@ def erase_person(user: User) -> None:
         user.delete()
         for contest, team in teams:
             if team.seats.exists():
-                settle_team(contest, team)
+                update_team(contest, team)
             else:
                 _disband(contest, team)
 

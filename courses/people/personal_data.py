@@ -13,7 +13,7 @@ from django.utils.text import get_valid_filename
 
 from courses.marks.record import as_its_student_sees, listed
 from courses.models import Assignment, Attempt, User
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from exercises.models import Submission
 from grader.results import Result
@@ -36,12 +36,12 @@ def export_person(user: User) -> IO[bytes]:
 def _files(user: User) -> Files:
     yield "account.json", _account(user)
     for member in user.memberships.select_related("course"):
-        standing, folder = Standing(member), f"courses/{member.course.slug}"
-        yield f"{folder}/course.json", _place(standing)
+        state, folder = StudentState(member), f"courses/{member.course.slug}"
+        yield f"{folder}/course.json", _place(state)
         attempts = Attempt.objects.filter(work__member=member).order_by("pk")
         attempts = attempts.select_related("submission", "work__exercise", "work__item__assignment")
         for attempt in attempts.defer("submission__predictions").iterator(chunk_size=5):
-            yield from _attempt(standing, attempt, f"{folder}/submissions/{attempt.pk}")
+            yield from _attempt(state, attempt, f"{folder}/submissions/{attempt.pk}")
     for run in Submission.objects.filter(owner=user.owner).exclude(mode=Submission.Mode.SUBMIT).iterator(5):
         yield from _submission(run, run.result, f"runs/{run.pk}", {})
 
@@ -57,25 +57,25 @@ def _account(user: User) -> dict[str, Any]:
     }
 
 
-def _place(standing: Standing) -> dict[str, Any]:
-    member = standing.member
-    worked_on = {item.assignment_id for pk, item in standing.outline.items.items() if pk in standing.works}
+def _place(state: StudentState) -> dict[str, Any]:
+    member = state.member
+    worked_on = {item.assignment_id for pk, item in state.outline.items.items() if pk in state.works}
     assignments = [
         assignment
-        for assignment in standing.outline.assignments.values()
-        if standing.can_see(assignment) and (assignment.pk in worked_on or not member.guest)
+        for assignment in state.outline.assignments.values()
+        if state.can_see(assignment) and (assignment.pk in worked_on or not member.guest)
     ]
     teams = member.works.filter(seat__isnull=False).values_list("item__assignment__slug", "seat__team__name")
     return {
-        "title": standing.course.title,
+        "title": state.course.title,
         **{name: getattr(member, name) for name in ("role", "section", "extra_time", "dropped", "guest")},
         "on_rosters_as": member.identity,
         "lessons_finished": list(member.readings.values_list("lesson__slug", flat=True)),
-        "marks": {assignment.slug: _mark(standing, assignment) for assignment in assignments},
+        "marks": {assignment.slug: _mark(state, assignment) for assignment in assignments},
         "changes_to_marks": [
             {"assignment": change.assignment and change.assignment.slug}
             | {name: getattr(change, name) for name in ("what", "reason", "before", "after", "made_at")}
-            for change in as_its_student_sees(standing, listed(member.changes.all()))
+            for change in as_its_student_sees(state, listed(member.changes.all()))
         ],
         "extensions": list(member.extensions.values("assignment__slug", "due", "granted_at")),
         "exams_sat": list(
@@ -89,16 +89,16 @@ def _place(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _mark(standing: Standing, assignment: Assignment) -> dict[str, Any]:
-    points = standing.total(assignment)
+def _mark(state: StudentState, assignment: Assignment) -> dict[str, Any]:
+    points = state.student_mark(assignment)
     override = points.override and {"excused": points.override.excused, "reason": points.override.reason}
     return asdict(points) | {"override": override}
 
 
-def _attempt(standing: Standing, attempt: Attempt, folder: str) -> Files:
+def _attempt(state: StudentState, attempt: Attempt, folder: str) -> Files:
     work = attempt.work
-    if item := standing.outline.items.get(work.item_id or 0):
-        is_offered = standing.can_see(item.assignment)
+    if item := state.outline.items.get(work.item_id or 0):
+        is_offered = state.can_see(item.assignment)
     else:
         # Work that was withdrawn, or a sitting that was replaced, has no rules left to release its result by.
         is_offered = work.item_id is None and not work.replaced_sittings.exists()
@@ -108,7 +108,7 @@ def _attempt(standing: Standing, attempt: Attempt, folder: str) -> Files:
         "counts": attempt.counts,
     }
     yield from _submission(
-        attempt.submission, visible_result(standing, attempt) if is_offered else None, folder, about
+        attempt.submission, visible_result(state, attempt) if is_offered else None, folder, about
     )
 
 

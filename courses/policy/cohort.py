@@ -1,4 +1,4 @@
-"""Many students' standings from five queries. The rules stay in `Standing`; this only feeds it."""
+"""Many students' standings from five queries. The rules stay in `StudentState`; this only feeds it."""
 
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterator
@@ -11,8 +11,8 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from courses.models import Course, Extension, Item, Member, Override, Sitting, Work
-from courses.policy.course_state import Term
-from courses.policy.student_state import Standing
+from courses.policy.course_state import CourseState
+from courses.policy.student_state import StudentState
 
 # What marks depend on. A model instance costs twenty times as much to make as one of these.
 WorkRow = namedtuple(
@@ -36,18 +36,18 @@ def with_users(members: QuerySet[Member]) -> list[Member]:
     return list(members.select_related("user").defer("user__last_login", "user__date_joined"))
 
 
-def standings(term: Term, members: QuerySet[Member]) -> Iterator[Standing]:
-    return standings_of(term, with_users(members))
+def student_states(course_state: CourseState, members: QuerySet[Member]) -> Iterator[StudentState]:
+    return states_of(course_state, with_users(members))
 
 
-def at_a_glance(standing: Standing) -> Standing:
+def with_all_marks(state: StudentState) -> StudentState:
     """The same student's, for a page that only reads all their marks."""
-    return next(standings_of(standing.term, [standing.member]))
+    return next(states_of(state.course_state, [state.member]))
 
 
-def standings_of(
-    term: Term, members: list[Member], items: Collection[Item] | None = None
-) -> Iterator[Standing]:
+def states_of(
+    course_state: CourseState, members: list[Member], items: Collection[Item] | None = None
+) -> Iterator[StudentState]:
     """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up.
 
     With `items`, each knows all its deadlines, but of its marks only those on these items.
@@ -57,17 +57,17 @@ def standings_of(
     overrides = _newest(Override, keys, "points", "excused")
     sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "earlier_mark", "released")
     extensions = _newest(Extension, keys, "due", "minutes", "window_from")
-    groups = groupby(_work_rows(keys) if items is None else _work_rows_on(term, items), itemgetter(0))
+    groups = groupby(_work_rows(keys) if items is None else _work_rows_on(course_state, items), itemgetter(0))
     key, rows = next(groups, (None, ()))
     for member in sorted(members, key=attrgetter("pk")):
         while key is not None and key < member.pk:
             key, rows = next(groups, (None, ()))
-        member.course = term.course
-        standing = Standing(member, term=term)
-        standing.works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
-        standing.overrides, standing.sittings = overrides[member.pk], sittings[member.pk]
-        standing.extensions = extensions[member.pk]
-        yield standing
+        member.course = course_state.course
+        state = StudentState(member, course_state=course_state)
+        state.works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
+        state.overrides, state.sittings = overrides[member.pk], sittings[member.pk]
+        state.extensions = extensions[member.pk]
+        yield state
 
 
 def _newest(model: Any, keys: list[int], *fields: str) -> dict[int, dict[int, Any]]:
@@ -84,9 +84,9 @@ def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
         return cursor.fetchall()
 
 
-def _work_rows_on(term: Term, items: Collection[Item]) -> list[tuple[Any, ...]]:
+def _work_rows_on(course_state: CourseState, items: Collection[Item]) -> list[tuple[Any, ...]]:
     # Late days spent anywhere shorten the other deadlines. Asked for apart, each kind has an index.
-    late = Work.objects.filter(item__in=list(term.outline.items), late_days__gt=0)
+    late = Work.objects.filter(item__in=list(course_state.outline.items), late_days__gt=0)
     kinds = (late, Work.objects.filter(item__in=items))
     return sorted((row for works in kinds for row in works.values_list(*WorkRow._fields)), key=itemgetter(0))
 

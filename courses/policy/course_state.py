@@ -25,7 +25,7 @@ def part_of(item: Item) -> Part:
     return item.id, item.exercise.points, item if item.exercise.data_id else None
 
 
-class Term:
+class CourseState:
     def __init__(self, course: Course, now: datetime | None = None, outline: Outline | None = None) -> None:
         """With an `outline`, it is the course as it was before a publication."""
         self.course, self._is_past = course, outline is not None

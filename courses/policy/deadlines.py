@@ -26,7 +26,7 @@ NOTHING_GIVEN = Allowances()
 MOST_EXTRA_TIME = 500
 
 
-class Price(NamedTuple):
+class LatePenalty(NamedTuple):
     """The late days that work spends, and the share of its marks that it keeps."""
 
     days: int
@@ -70,16 +70,16 @@ class Deadline:
             days += 1
         return days
 
-    def price(self, moment: datetime) -> Price:
+    def late_penalty(self, moment: datetime) -> LatePenalty:
         if self.window_from and self.has_closed(moment):
-            return Price(0, 0)
+            return LatePenalty(0, 0)
         late = self.days_late(moment)
         if late <= self.late_days:
-            return Price(late, 1)
+            return LatePenalty(late, 1)
         for step in self.penalties:
             if late <= self.late_days + step.days:
-                return Price(self.late_days, 1 - step.penalty)
-        return Price(0, 0)
+                return LatePenalty(self.late_days, 1 - step.penalty)
+        return LatePenalty(0, 0)
 
     def _after(self, start: datetime, days: int) -> datetime:
         return (start.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else start

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from courses.models import Assignment, Extension, Item, Member, Override, Sitting, Work
-from courses.policy.course_state import Part, Term, part_of
+from courses.policy.course_state import CourseState, Part, part_of
 from courses.policy.deadlines import NOTHING_GIVEN, Allowances, Deadline, effective_deadline
 from courses.policy.phases import common_deadline
 from courses.spec.course import in_zone
@@ -39,11 +39,13 @@ class Points:
         return 0 < self.counted < self.out_of
 
 
-class Standing:
-    def __init__(self, member: Member, now: datetime | None = None, *, term: Term | None = None) -> None:
+class StudentState:
+    def __init__(
+        self, member: Member, now: datetime | None = None, *, course_state: CourseState | None = None
+    ) -> None:
         self.member = member
-        self.term = term = term or Term(member.course, now)
-        self.course, self.outline, self.now = term.course, term.outline, term.now
+        self.course_state = course_state = course_state or CourseState(member.course, now)
+        self.course, self.outline, self.now = course_state.course, course_state.outline, course_state.now
 
     @cached_property
     def works(self) -> dict[int | None, Work]:
@@ -88,11 +90,11 @@ class Standing:
 
     def has_closed(self, assignment: Assignment) -> bool:
         if assignment.kind == "competition":
-            return self.term.has_closed(assignment, NOTHING_GIVEN)
+            return self.course_state.has_closed(assignment, NOTHING_GIVEN)
         # Allowances only move a deadline later, so before the due time there are none to look up.
         if assignment.due is None or self.now < assignment.due:
             return False
-        return self.term.has_closed(assignment, self._allowances(assignment))
+        return self.course_state.has_closed(assignment, self._allowances(assignment))
 
     def may_earn(self, item: Item, work: Work | None) -> bool:
         """Whether credit is still possible, now or later, if an attempt is left."""
@@ -106,7 +108,7 @@ class Standing:
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:
         if item.assignment.kind == "competition":
-            return self.term.is_revealed(item)
+            return self.course_state.is_revealed(item)
         # While a submission waits the final one can still change, and only one holdout is ever shown.
         if work.pending or self.may_earn(item, work):
             return False
@@ -131,7 +133,7 @@ class Standing:
     def has_closed_for_all(self, assignment: Assignment) -> bool:
         if assignment.kind == "competition":
             return self.has_closed(assignment)
-        return self.term.has_closed_for_all(assignment)
+        return self.course_state.has_closed_for_all(assignment)
 
     def keys_are_released(self, assignment: Assignment) -> bool:
         """Whether a student who has finished may see the keys."""
@@ -153,7 +155,7 @@ class Standing:
         sitting = self.sittings.get(exam.id)
         if not (sitting and sitting.handed_in_at):
             return False
-        return sitting.released or self.term.gives_out_marks(exam)
+        return sitting.released or self.course_state.gives_out_marks(exam)
 
     def is_held(self, assignment: Assignment) -> bool:
         """Whether it is an exam that they have begun, and whose mark they may not see yet."""
@@ -165,21 +167,21 @@ class Standing:
     def points(self, item: Item) -> Points:
         return self._add_up([part_of(item)], item.exercise.points)[0]
 
-    def total(self, assignment: Assignment) -> Points:
+    def student_mark(self, assignment: Assignment) -> Points:
         """The mark that the student sees, and that goes into totals and exports."""
-        points = self.marked(assignment)
+        points = self.staff_mark(assignment)
         if assignment.kind == "exam" and self.is_held(assignment):
             return points if points.override and points.override.excused else Points(points.out_of, held=True)
         return points
 
-    def marked(self, assignment: Assignment) -> Points:
+    def staff_mark(self, assignment: Assignment) -> Points:
         """The mark that staff see: as `total`, but an exam's too before it is released."""
         key, out_of = assignment.id, assignment.points
         if (override := self.overrides.get(key)) and override.excused:
             return Points(out_of, override=override)
         if override and override.points is not None:
             return Points(out_of, rounded(override.points), counted=out_of, override=override)
-        parts, scale = self.term.parts[key], 1.0
+        parts, scale = self.course_state.parts[key], 1.0
         if assignment.kind == "exam" and (sitting := self.sittings.get(key)):
             if sitting.earlier_mark is not None and not sitting.handed_in_at:
                 return Points(out_of, sitting.earlier_mark, counted=out_of)
@@ -221,6 +223,6 @@ class Standing:
         return Points(out_of, earned, provisional, counted * scale, unfinished, lost), waiting * scale
 
     def _has_lapsed(self, assignment: Assignment) -> bool:
-        if assignment.due is None and self.term.has_ended and self.can_see(assignment):
+        if assignment.due is None and self.course_state.has_ended and self.can_see(assignment):
             return True
         return self.has_closed(assignment)

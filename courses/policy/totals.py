@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from courses.models import Member
-from courses.policy.student_state import Points, Standing
+from courses.policy.student_state import Points, StudentState
 from courses.spec.grading import Category
 from exercises.templatetags.markup import points
 from grader.results import rounded
@@ -62,9 +62,9 @@ class Report:
         return [(each, end - start) for each, (start, end) in zip(counting, pairwise(sums), strict=True)]
 
 
-def report(standing: Standing) -> Report:
-    outline = standing.outline
-    grading, total = outline.spec.grading, standing.total
+def report(state: StudentState) -> Report:
+    outline = state.outline
+    grading, total = outline.spec.grading, state.student_mark
     marks = {assignment.id: total(assignment) for assignment in outline.assignments.values()}
     subtotals = [
         _subtotal(name, category, outline.categories.get(name, []), marks)
@@ -73,14 +73,14 @@ def report(standing: Standing) -> Report:
     # A category in which nothing counts yet leaves its weight to the others.
     counting = [subtotal for subtotal in subtotals if subtotal.out_of and subtotal.weight]
     if not counting:
-        return Report(standing.member, marks, subtotals, None, "", False, standing.late_days_spent)
+        return Report(state.member, marks, subtotals, None, "", False, state.late_days_spent)
     weights = sum(subtotal.weight for subtotal in counting)
     for subtotal in counting:
         subtotal.share = subtotal.weight / weights
     percent = rounded(sum(subtotal.adds for subtotal in counting))
     provisional = any(marks[key].provisional for subtotal in counting for key in subtotal.assignments)
     letter = grading.letter(percent)
-    return Report(standing.member, marks, subtotals, percent, letter, provisional, standing.late_days_spent)
+    return Report(state.member, marks, subtotals, percent, letter, provisional, state.late_days_spent)
 
 
 def remarks(mark: Points, dropped: bool, late_days: int) -> list[str]:

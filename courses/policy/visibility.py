@@ -4,26 +4,26 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from courses.models import Attempt
 from courses.models.competitions import TeamEntry
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from grader.boards.ladder import margin
 from grader.results import Result
 
 
-def visible_result(standing: Standing, attempt: Attempt) -> Result | None:
+def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
     result, work = attempt.submission.result, attempt.work
     if result is None or work.item_id is None:
         return result
-    item = standing.outline.items[work.item_id]
+    item = state.outline.items[work.item_id]
     # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
     if item.assignment.kind == "exam" and not (
-        standing.exam_marks_are_released(item.assignment) and standing.keys_are_released(item.assignment)
+        state.exam_marks_are_released(item.assignment) and state.keys_are_released(item.assignment)
     ):
         return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
     if not item.exercise.data_id and "holdout" not in result.rows:
         return result
     if item.assignment.kind == "competition":
-        return _visible_entry(result, attempt, standing.holdout_is_open(item, work))
-    if attempt.opened or (attempt.pk == work.final_id and standing.holdout_is_open(item, work)):
+        return _visible_entry(result, attempt, state.holdout_is_open(item, work))
+    if attempt.opened or (attempt.pk == work.final_id and state.holdout_is_open(item, work)):
         return result
     return result.without("holdout")
 

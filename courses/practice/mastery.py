@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from courses.marks.work import begin, open_work
 from courses.models import Exercise, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 
 # Mastery is the mean of this many latest first tries, those not yet made counting as nothing.
 WINDOW = 5
@@ -40,18 +40,18 @@ class Topic:
         return f"{round(self.right, 1):g} of {tried} right so far" if tried else "Not practised yet"
 
 
-def topics(standing: Standing) -> dict[str, Topic]:
+def topics(state: StudentState) -> dict[str, Topic]:
     """In the order in which the lessons meet them."""
-    exercises = standing.outline.exercises
-    blocks = (block for lesson in standing.outline.lessons.values() for block in lesson.blocks)
+    exercises = state.outline.exercises
+    blocks = (block for lesson in state.outline.lessons.values() for block in lesson.blocks)
     slugs = dict.fromkeys([*(block["name"] for block in blocks if block["type"] == "exercise"), *exercises])
     found: dict[str, Topic] = {}
     for exercise in map(exercises.__getitem__, slugs):
         if name := exercise.practice_topic:
             found.setdefault(name, Topic(name)).exercises.append(exercise)
-    finished = standing.member.works.filter(Q(share__isnull=False) | Q(closed_at__isnull=False), item=None)
+    finished = state.member.works.filter(Q(share__isnull=False) | Q(closed_at__isnull=False), item=None)
     for exercise_id, share in finished.order_by("-pk").values_list("exercise", "share")[:LOOK_BACK]:
-        known = standing.outline.exercises_by_id.get(exercise_id)
+        known = state.outline.exercises_by_id.get(exercise_id)
         if known and known.practice_topic:
             found[known.practice_topic].rounds.append((exercise_id, share or 0))
     return found
@@ -68,10 +68,10 @@ def next_exercise(topic: Topic, skipped: Exercise | None = None) -> Exercise:
     return secrets.SystemRandom().choices(choices, weights)[0]
 
 
-def new_round(standing: Standing, exercise: Exercise) -> Work:
+def new_round(state: StudentState, exercise: Exercise) -> Work:
     """A fresh variant, unless the last one has not been tried yet."""
-    work = open_work(standing.member, exercise, None)
+    work = open_work(state.member, exercise, None)
     if not (work.used or work.closed_at):
         return work
     with transaction.atomic():
-        return begin(standing.member, exercise, None)
+        return begin(state.member, exercise, None)

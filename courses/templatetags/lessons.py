@@ -1,15 +1,15 @@
 from django import template
 from django.utils.html import format_html
 
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 
 register = template.Library()
 
 
 @register.simple_tag
-def taught_in(standing: Standing, topic: str) -> str:
+def taught_in(state: StudentState, topic: str) -> str:
     """A link to the lesson whose title is this topic, if there is one."""
-    for lesson in standing.outline.lessons.values():
+    for lesson in state.outline.lessons.values():
         if lesson.title == topic:
             link = format_html('<a href="{}">lesson {}: {}</a>', lesson.url, lesson.position + 1, topic)
             return format_html('<p class="small muted">Read about this in {}.</p>', link)

@@ -21,8 +21,8 @@ STAFF = {
 
 @register.simple_tag(takes_context=True)
 def course_tabs(context: Any) -> SafeString:
-    request, member = context["request"], context["standing"].member
-    # Only staff are ever shown a page with someone else's standing.
+    request, member = context["request"], context["state"].member
+    # Only staff are ever shown a page with someone else's state.
     tabs = STAFF if member.is_staff or member.user_id != request.user.pk else STUDENTS
     home = f"/courses/{member.course.slug}/"
     here = "".join(request.path.removeprefix(home).partition("/")[:2])

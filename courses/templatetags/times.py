@@ -5,4 +5,4 @@ from courses.policy.times import when
 
 register = template.Library()
 register.filter("when", when)
-register.filter("price_at", Deadline.price)
+register.filter("late_penalty_at", Deadline.late_penalty)

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 from courses.assignments.drafts import draft_entry
 from courses.exams import overview, sittings
 from courses.models import Assignment, Attempt, Sitting
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import assignment_for, instructor_in, standing_in
+from courses.web.access import assignment_for, instructor_in, member_in
 from courses.web.home import summarise
 from courses.web.http import Request
 from exercises.kinds import Entry
@@ -22,31 +22,31 @@ from exercises.templatetags.markup import points
 TONES = {"right": "good", "partly": "warn", "wrong": "bad"}
 
 
-def exam_page(request: Request, standing: Standing, exam: Assignment) -> HttpResponse:
-    again = sittings.may_sit_again(standing, exam) and standing.extensions[exam.pk].resit
-    sitting = None if again else standing.sittings.get(exam.pk)
-    if sitting and sittings.is_running(sitting, standing.now):
-        context = {"standing": standing, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
+def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpResponse:
+    again = sittings.may_sit_again(state, exam) and state.extensions[exam.pk].resit
+    sitting = None if again else state.sittings.get(exam.pk)
+    if sitting and sittings.is_running(sitting, state.now):
+        context = {"state": state, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
         response = render(request, "exams/sitting.html", context)
         # Going back must show what is saved now, and the paper must not stay in a shared computer's cache.
         response["Cache-Control"] = "no-store"
         return response
     if sitting and not sitting.handed_in_at:
-        sittings.hand_in(standing, sitting)
-    context = {"standing": standing, "exam": exam, "sitting": sitting, "summary": summarise(standing, exam)}
-    if standing.member.is_staff:
-        context["overview"] = overview.overview(standing, exam)
+        sittings.hand_in(state, sitting)
+    context = {"state": state, "exam": exam, "sitting": sitting, "summary": summarise(state, exam)}
+    if state.member.is_staff:
+        context["overview"] = overview.overview(state, exam)
     if not sitting:
         return render(request, "exams/start.html", context | {"again": again})
-    review = _review(standing, sitting) if standing.keys_are_released(exam) else []
+    review = _review(state, sitting) if state.keys_are_released(exam) else []
     return render(request, "exams/review.html", context | {"review": review})
 
 
 @require_POST
 def start(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing, exam = _exam_for(request, course, assignment)
+    state, exam = _exam_for(request, course, assignment)
     try:
-        sittings.start(standing, exam, request.POST.get("access_code", ""))
+        sittings.start(state, exam, request.POST.get("access_code", ""))
     except Refused as error:
         messages.error(request, str(error))
     return redirect(exam.url)
@@ -54,34 +54,34 @@ def start(request: Request, course: str, assignment: str) -> HttpResponse:
 
 @require_POST
 def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing, exam = _exam_for(request, course, assignment)
-    if sitting := standing.sittings.get(exam.pk):
-        sittings.hand_in(standing, sitting)
+    state, exam = _exam_for(request, course, assignment)
+    if sitting := state.sittings.get(exam.pk):
+        sittings.hand_in(state, sitting)
     return redirect(exam.url)
 
 
 @require_POST
 def release(request: Request, course: str, assignment: str) -> HttpResponse:
     instructor_in(request.user, course)
-    standing, exam = _exam_for(request, course, assignment)
-    count = overview.release_marks(standing, exam)
+    state, exam = _exam_for(request, course, assignment)
+    count = overview.release_marks(state, exam)
     messages.success(request, f"Released {count} mark{'s' * (count != 1)}.")
     return redirect(exam.url)
 
 
 def clock(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing, exam = _exam_for(request, course, assignment)
-    if not (sitting := standing.sittings.get(exam.pk)):
+    state, exam = _exam_for(request, course, assignment)
+    if not (sitting := state.sittings.get(exam.pk)):
         raise Http404
-    running = sittings.is_running(sitting, standing.now)
+    running = sittings.is_running(sitting, state.now)
     return JsonResponse({"now": time.time(), "ends": sitting.ends_at.timestamp(), "running": running})
 
 
-def _exam_for(request: Request, course: str, assignment: str) -> tuple[Standing, Assignment]:
-    standing = standing_in(request.user, course)
-    if (exam := assignment_for(standing, assignment)).kind != "exam":
+def _exam_for(request: Request, course: str, assignment: str) -> tuple[StudentState, Assignment]:
+    state = member_in(request.user, course)
+    if (exam := assignment_for(state, assignment)).kind != "exam":
         raise Http404
-    return standing, exam
+    return state, exam
 
 
 def _questions(sitting: Sitting) -> list[dict]:
@@ -97,13 +97,13 @@ def _questions(sitting: Sitting) -> list[dict]:
     ]
 
 
-def _review(standing: Standing, sitting: Sitting) -> list[dict]:
+def _review(state: StudentState, sitting: Sitting) -> list[dict]:
     rows = []
-    works = sittings.works_of(sitting).filter(item__in=list(standing.outline.items))
+    works = sittings.works_of(sitting).filter(item__in=list(state.outline.items))
     for attempt in (
         Attempt.objects.filter(work__in=works).select_related("submission__variant", "work").order_by("work")
     ):
-        variant, result = attempt.submission.variant, visible_result(standing, attempt)
+        variant, result = attempt.submission.variant, visible_result(state, attempt)
         assert variant is not None and result is not None
         score, out_of = result.score, result.max_score
         kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)

@@ -10,11 +10,11 @@ from django.utils.html import format_html, strip_tags
 from django.utils.text import Truncator
 
 from courses.models import Assignment, Reading
-from courses.policy.cohort import at_a_glance
+from courses.policy.cohort import with_all_marks
 from courses.policy.deadlines import Deadline
-from courses.policy.student_state import Points, Standing
+from courses.policy.student_state import Points, StudentState
 from courses.policy.times import when
-from courses.web.access import standing_in
+from courses.web.access import member_in
 from courses.web.http import Request
 from exercises.markup import block
 
@@ -62,14 +62,14 @@ class Summary:
         )
 
 
-def summarise(standing: Standing, assignment: Assignment) -> Summary:
-    works = (standing.works.get(item) for item, _, _ in standing.term.parts[assignment.id])
+def summarise(state: StudentState, assignment: Assignment) -> Summary:
+    works = (state.works.get(item) for item, _, _ in state.course_state.parts[assignment.id])
     return Summary(
         assignment,
-        standing.deadline(assignment),
-        standing.can_see(assignment),
-        standing.has_closed(assignment),
-        standing.total(assignment),
+        state.deadline(assignment),
+        state.can_see(assignment),
+        state.has_closed(assignment),
+        state.student_mark(assignment),
         handed_in=sum(1 for work in works if work and work.used),
         size=assignment.size,
     )
@@ -83,16 +83,16 @@ def home(request: Request) -> HttpResponse:
 
 
 def course(request: Request, course: str) -> HttpResponse:
-    standing = at_a_glance(standing_in(request.user, course))
-    read = set(Reading.objects.filter(member=standing.member.pk).values_list("lesson", flat=True))
-    lessons = [(lesson, lesson.pk in read) for lesson in standing.outline.lessons.values()]
-    summaries = [summarise(standing, assignment) for assignment in standing.outline.assignments.values()]
+    state = with_all_marks(member_in(request.user, course))
+    read = set(Reading.objects.filter(member=state.member.pk).values_list("lesson", flat=True))
+    lessons = [(lesson, lesson.pk in read) for lesson in state.outline.lessons.values()]
+    summaries = [summarise(state, assignment) for assignment in state.outline.assignments.values()]
     to_do = [summary for summary in summaries if summary.visible and not (summary.closed or summary.finished)]
     dated = sorted(
-        (summary for summary in to_do if summary.deadline.due), key=lambda s: s.deadline.due or standing.now
+        (summary for summary in to_do if summary.deadline.due), key=lambda s: s.deadline.due or state.now
     )
     context = {
-        "standing": standing,
+        "state": state,
         "lessons": lessons,
         "read": sum(done for _, done in lessons),
         "next_lesson": next((lesson for lesson, done in lessons if not done), None),

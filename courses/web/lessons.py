@@ -11,8 +11,8 @@ from courses.assignments import attempts
 from courses.lessons.search import find
 from courses.marks.work import open_work
 from courses.models import Lesson, Reading
-from courses.policy.student_state import Standing
-from courses.web.access import lesson_for, standing_in
+from courses.policy.student_state import StudentState
+from courses.web.access import lesson_for, member_in
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import follow, posted_entry
 from courses.web.http import Request
@@ -22,13 +22,13 @@ from grader.questions import Figure
 
 
 def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
-    found = lesson_for(standing, lesson)
-    previous, following = _neighbours(standing, found)
+    state = member_in(request.user, course)
+    found = lesson_for(state, lesson)
+    previous, following = _neighbours(state, found)
     context = {
-        "standing": standing,
+        "state": state,
         "lesson": found,
-        "blocks": [block | _filled(request, standing, block) for block in found.blocks],
+        "blocks": [block | _filled(request, state, block) for block in found.blocks],
         "number": found.position + 1,
         "previous": previous,
         "next": following,
@@ -38,23 +38,23 @@ def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
 
 @require_POST
 def finish(request: Request, course: str, lesson: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
-    found = lesson_for(standing, lesson)
-    Reading.objects.get_or_create(member=standing.member, lesson=found)
-    following = _neighbours(standing, found)[1]
-    return redirect(following.url if following else standing.course)
+    state = member_in(request.user, course)
+    found = lesson_for(state, lesson)
+    Reading.objects.get_or_create(member=state.member, lesson=found)
+    following = _neighbours(state, found)[1]
+    return redirect(following.url if following else state.course)
 
 
 @require_POST
 def run_snippet(request: Request, course: str) -> HttpResponse:
-    return follow(request, attempts.run(standing_in(request.user, course), None, posted_entry(request)))
+    return follow(request, attempts.run(member_in(request.user, course), None, posted_entry(request)))
 
 
 def search(request: Request, course: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
+    state = member_in(request.user, course)
     query = request.GET.get("q", "")[:200]
-    matches, mended = find(standing, query)
-    context = {"standing": standing, "query": query, "matches": matches, "mended": mended}
+    matches, mended = find(state, query)
+    context = {"state": state, "query": query, "matches": matches, "mended": mended}
     return render(request, "lessons/search.html", context)
 
 
@@ -65,31 +65,31 @@ IMAGE_POLICY = {"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sa
 @csp_replace(IMAGE_POLICY)  # type: ignore[arg-type]
 @cache_control(private=True, max_age=600)
 def image(request: Request, course: str, path: str) -> HttpResponse:
-    for lesson in standing_in(request.user, course).outline.lessons.values():
+    for lesson in member_in(request.user, course).outline.lessons.values():
         if blob := lesson.images.get(path):
             return HttpResponse(Blob.read(blob), content_type=mimetypes.guess_type(path)[0])
     raise Http404
 
 
-def _neighbours(standing: Standing, lesson: Lesson) -> tuple[Lesson | None, Lesson | None]:
-    padded = [None, *standing.outline.lessons.values(), None]
+def _neighbours(state: StudentState, lesson: Lesson) -> tuple[Lesson | None, Lesson | None]:
+    padded = [None, *state.outline.lessons.values(), None]
     return padded[lesson.position], padded[lesson.position + 2]
 
 
-def _filled(request: Request, standing: Standing, block: dict[str, Any]) -> dict[str, Any]:
+def _filled(request: Request, state: StudentState, block: dict[str, Any]) -> dict[str, Any]:
     if block["type"] == "figure":
         figure = Figure.model_validate(block["figure"])
         return {"picture": figures([figure])}
     if block["type"] != "exercise":
         return {}
-    exercise = standing.outline.exercises[block["name"]]
+    exercise = state.outline.exercises[block["name"]]
     if exercise.practice_topic:
-        return {"card": question_card(request, standing, open_work(standing.member, exercise, None))}
+        return {"card": question_card(request, state, open_work(state.member, exercise, None))}
     # Its key could earn marks, so here it is the assignment's own item and not a free copy.
-    item = next(item for item in standing.outline.items.values() if item.exercise == exercise)
-    if exercise.is_code or not standing.can_see(item.assignment):
-        return {"item": item, "visible": standing.can_see(item.assignment)}
+    item = next(item for item in state.outline.items.values() if item.exercise == exercise)
+    if exercise.is_code or not state.can_see(item.assignment):
+        return {"item": item, "visible": state.can_see(item.assignment)}
     return {
         "item": item,
-        "card": question_card(request, standing, open_work(standing.member, exercise, item)),
+        "card": question_card(request, state, open_work(state.member, exercise, item)),
     }

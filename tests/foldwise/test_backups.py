@@ -38,7 +38,7 @@ with new_sandbox() as sandbox:
 A_TERM = f"""
 from pathlib import Path
 from django.utils import timezone
-from courses.web.access import item_for, standing_in
+from courses.web.access import item_for, member_in
 from courses.assignments import attempts
 from courses.marks.work import open_work
 from courses.publishing.commit import publish
@@ -51,10 +51,10 @@ with new_sandbox() as sandbox:
 def send(name, exercise, code):
     user, _ = User.objects.get_or_create(username=name, name="Test Zoë \\U0001f333 " + name)
     Member.objects.get_or_create(course=course, user=user)
-    standing = standing_in(user, "example")
-    item = item_for(standing, *exercise.split("/")[1:])
-    work = open_work(standing.member, item.exercise, item)
-    attempts.submit(standing, work, Entry(filename="model.py", content=code.encode()))
+    state = member_in(user, "example")
+    item = item_for(state, *exercise.split("/")[1:])
+    work = open_work(state.member, item.exercise, item)
+    attempts.submit(state, work, Entry(filename="model.py", content=code.encode()))
 send("first", {IRISES!r}, {SOLUTION!r})
 send("first", {FUNCTION!r}, {GINI!r})
 send("second", {FUNCTION!r}, "def gini(counts): return 0.5")

@@ -8,9 +8,9 @@ from ninja import File, Form, Router, UploadedFile
 from courses.assignments import attempts
 from courses.marks.work import open_work
 from courses.models import Attempt
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import assignment_for, attempt_for, item_for, standing_in
+from courses.web.access import assignment_for, attempt_for, item_for, member_in
 from courses.web.assignments.views import data_file
 from exercises.folders import digest
 from exercises.kinds import Entry
@@ -23,8 +23,8 @@ _NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": 
 @router.get("/courses/{course}/assignments/{assignment}", summary="Describe an assignment")
 def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
     """Its `due` time and `exercises`: each one's `slug`, the suffixes it `accepts` and its data `files`."""
-    standing = standing_in(request.auth, course, assignment)
-    found = assignment_for(standing, assignment)
+    state = member_in(request.auth, course, assignment)
+    found = assignment_for(state, assignment)
     exercises = [
         {
             "slug": item.exercise.slug,
@@ -33,10 +33,10 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
             "max_mb": MAX_UPLOAD_MB,
             "files": list(item.exercise.definition.downloads),
         }
-        for item in standing.outline.items_of(found)
+        for item in state.outline.items_of(found)
         if found.kind != "exam"
     ]
-    due = standing.deadline(found).due
+    due = state.deadline(found).due
     return {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
 
 
@@ -45,7 +45,7 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
 )
 def fetch(request: Any, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
     """`train.csv` and, where prediction files are taken, `predict.csv` and `sample.csv`."""
-    return data_file(item_for(standing_in(request.auth, course, assignment), assignment, exercise), name)
+    return data_file(item_for(member_in(request.auth, course, assignment), assignment, exercise), name)
 
 
 @router.post("/courses/{course}/assignments/{assignment}/exercises/{exercise}/submissions")
@@ -59,14 +59,14 @@ def submit(
 ) -> HttpResponse:
     """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
     entry = Entry(filename=file.name or "", content=file.read())
-    standing = standing_in(request.auth, course, assignment)
-    item = item_for(standing, assignment, exercise)
+    state = member_in(request.auth, course, assignment)
+    item = item_for(state, assignment, exercise)
     if not item.exercise.is_code:
         raise Refused("This is a question: answer it on its page.", 400)
     key = request.headers.get("Idempotency-Key", "")
-    work = open_work(standing.member, item.exercise, item)
-    attempt = attempts.submit(standing, work, entry, key=key and digest(key.encode()), practice=practice)
-    return JsonResponse(_described(standing, attempt), status=202)
+    work = open_work(state.member, item.exercise, item)
+    attempt = attempts.submit(state, work, entry, key=key and digest(key.encode()), practice=practice)
+    return JsonResponse(_described(state, attempt), status=202)
 
 
 @router.get("/submissions/{int:submission}")
@@ -75,8 +75,8 @@ def result(request: Any, submission: int) -> HttpResponse:
     return JsonResponse(_described(*attempt_for(request.auth, submission)))
 
 
-def _described(standing: Standing, attempt: Attempt) -> dict[str, Any]:
-    found, now = visible_result(standing, attempt), progress(attempt.submission)
+def _described(state: StudentState, attempt: Attempt) -> dict[str, Any]:
+    found, now = visible_result(state, attempt), progress(attempt.submission)
     head = {
         "id": attempt.pk,
         "state": now.state,

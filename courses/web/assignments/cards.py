@@ -9,14 +9,14 @@ from courses.assignments.attempts import latest_attempt
 from courses.assignments.closing import may_see_key
 from courses.assignments.drafts import draft_entry
 from courses.models import Attempt, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from exercises.models import Version, definition_of
 
 
 def question_card(
     request: HttpRequest,
-    standing: Standing,
+    state: StudentState,
     work: Work,
     *,
     last: Attempt | None = None,
@@ -28,17 +28,17 @@ def question_card(
     if work.variant is None:
         context["fault"] = Version.objects.filter(pk=work.exercise.version_id).exclude(fault="").exists()
         return render_to_string("assignments/preparing.html", context)
-    item = standing.outline.items[work.item_id] if work.item_id else None
+    item = state.outline.items[work.item_id] if work.item_id else None
     kind, question, entry = (
         definition_of(work.variant.version_id).kind,
         work.variant.question,
         draft_entry(work),
     )
     last = last or (latest_attempt(work) if work.used else None)
-    result = visible_result(standing, last) if last else None
+    result = visible_result(state, last) if last else None
     solved = bool(last and last.share == 1)
-    left = item and standing.attempts_left(item, work)
-    active = not (solved or work.closed_at) and (not item or (standing.may_earn(item, work) and left != 0))
+    left = item and state.attempts_left(item, work)
+    active = not (solved or work.closed_at) and (not item or (state.may_earn(item, work) and left != 0))
     # Someone with full marks knows the key already, unless a regrade let them keep those.
     protected = bool(last and last.regraded_to is not None)
     knows_key = solved and not protected and (not item or item.assignment.rules.show_answers == "after_due")
@@ -56,6 +56,6 @@ def question_card(
         "protected": protected,
         "best_is_earlier": last and work.final_id != last.pk,
         "explanation": kind.explain(question, result) if explained else "",
-        "may_reveal": not explained and (last or not active) and may_see_key(standing, work),
+        "may_reveal": not explained and (last or not active) and may_see_key(state, work),
     }
     return render_to_string("assignments/question.html", context)

@@ -13,7 +13,7 @@ from courses.assignments import attempts, closing
 from courses.assignments.drafts import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import attempt_for, free_try_for, work_for
 from courses.web.http import Request, attachment, is_htmx
@@ -51,10 +51,10 @@ def brief(definition: Definition) -> dict[str, Any]:
     }
 
 
-def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
+def workbench(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     """The brief, with one student's draft, history and latest result."""
     definition = item.exercise.definition
-    context = brief(definition) | _history(standing, item, work)
+    context = brief(definition) | _history(state, item, work)
     entry = Entry({"source": draft_entry(work).fields.get("source", context["starter"])})
     context |= {"editor": definition.kind.form(definition.spec, entry, "code"), "nonce": secrets.token_hex(8)}
     shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
@@ -63,7 +63,7 @@ def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
         attempt = (
             Attempt.objects.select_related("submission", "work").defer("submission__content").get(pk=shown)
         )
-        context["outcome"] = _attempt_outcome(standing, attempt)
+        context["outcome"] = _attempt_outcome(state, attempt)
     return context
 
 
@@ -71,16 +71,16 @@ def workbench(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
 def send(request: Request, work: int) -> HttpResponse:
     # Read first: the time of receipt is when the last byte has come.
     entry = posted_entry(request)
-    standing, item, found = _code_work_for(request, work)
+    state, item, found = _code_work_for(request, work)
     if request.POST.get("_action") == "run":
-        return follow(request, attempts.run(standing, item.exercise.version_id, entry))
+        return follow(request, attempts.run(state, item.exercise.version_id, entry))
     key = digest(request.POST.get("_nonce", secrets.token_hex()).encode() + entry.content)
     attempt = attempts.submit(
-        standing, found, entry, key=key, practice=request.POST.get("_action") == "practice"
+        state, found, entry, key=key, practice=request.POST.get("_action") == "practice"
     )
     if not is_htmx(request):
         return redirect(item.url)
-    return _outcome_response(request, standing, attempt)
+    return _outcome_response(request, state, attempt)
 
 
 def follow(request: Request, submission: Submission) -> HttpResponse:
@@ -96,14 +96,14 @@ def free_try(request: Request, submission: int) -> HttpResponse:
 
 
 def submission(request: Request, submission: int) -> HttpResponse:
-    standing, attempt = _code_attempt_for(request, submission)
+    state, attempt = _code_attempt_for(request, submission)
     if is_htmx(request):
-        return _outcome_response(request, standing, attempt)
+        return _outcome_response(request, state, attempt)
     context = {
-        "standing": standing,
+        "state": state,
         "item": attempt.work.item,
         "attempt": attempt,
-        "outcome": _attempt_outcome(standing, attempt),
+        "outcome": _attempt_outcome(state, attempt),
         "source": _source(attempt.submission),
     }
     return render(request, "assignments/submission.html", context)
@@ -120,10 +120,10 @@ def history(request: Request, work: int) -> HttpResponse:
 
 @require_POST
 def pick(request: Request, work: int, submission: int) -> HttpResponse:
-    standing, item, found = _code_work_for(request, work)
+    state, item, found = _code_work_for(request, work)
     if item.assignment.kind == "competition" or not (attempt := found.attempts.filter(pk=submission).first()):
         raise Http404
-    closing.pick_final(standing, item, attempt)
+    closing.pick_final(state, item, attempt)
     if not is_htmx(request):
         return redirect(item.url)
     return history(request, work)
@@ -131,23 +131,23 @@ def pick(request: Request, work: int, submission: int) -> HttpResponse:
 
 @require_POST
 def open_holdout(request: Request, work: int) -> HttpResponse:
-    standing, item, _ = _code_work_for(request, work)
-    closing.open_holdout(standing, item)
+    state, item, _ = _code_work_for(request, work)
+    closing.open_holdout(state, item)
     return redirect(f"{item.url}#outcome")
 
 
-def _code_work_for(request: Request, pk: int) -> tuple[Standing, Item, Work]:
-    standing, work = work_for(request.user, pk)
+def _code_work_for(request: Request, pk: int) -> tuple[StudentState, Item, Work]:
+    state, work = work_for(request.user, pk)
     if not (work.item and work.exercise.is_code):
         raise Http404
-    return standing, work.item, work
+    return state, work.item, work
 
 
-def _code_attempt_for(request: Request, pk: int) -> tuple[Standing, Attempt]:
-    standing, attempt = attempt_for(request.user, pk)
+def _code_attempt_for(request: Request, pk: int) -> tuple[StudentState, Attempt]:
+    state, attempt = attempt_for(request.user, pk)
     if attempt.submission.variant_id:
         raise Http404
-    return standing, attempt
+    return state, attempt
 
 
 def _outcome(submission: Submission, result: Result | None, url: str) -> dict[str, Any]:
@@ -166,15 +166,15 @@ def _outcome(submission: Submission, result: Result | None, url: str) -> dict[st
     return outcome
 
 
-def _attempt_outcome(standing: Standing, attempt: Attempt) -> dict[str, Any]:
-    outcome = _outcome(attempt.submission, visible_result(standing, attempt), f"/submissions/{attempt.pk}/")
+def _attempt_outcome(state: StudentState, attempt: Attempt) -> dict[str, Any]:
+    outcome = _outcome(attempt.submission, visible_result(state, attempt), f"/submissions/{attempt.pk}/")
     if result := outcome["result"]:
         outcome["kept"] = attempt.factor * (result.shown_score or 0)
-    return outcome | {"attempt": attempt, "course": standing.course}
+    return outcome | {"attempt": attempt, "course": state.course}
 
 
-def _outcome_response(request: Request, standing: Standing, attempt: Attempt) -> HttpResponse:
-    response = render(request, "assignments/outcome.html", {"outcome": _attempt_outcome(standing, attempt)})
+def _outcome_response(request: Request, state: StudentState, attempt: Attempt) -> HttpResponse:
+    response = render(request, "assignments/outcome.html", {"outcome": _attempt_outcome(state, attempt)})
     if attempt.verdict:
         # The page then fetches the history, so that the result does not wait for it.
         response["HX-Trigger"] = "graded"
@@ -199,21 +199,21 @@ def _recent(item: Item, work: Work) -> dict[str, Any]:
     return {"attempts": rows, "final": next((row for row in rows if row.pk == work.final_id), None)}
 
 
-def _history(standing: Standing, item: Item, work: Work) -> dict[str, Any]:
-    is_model, may_earn = bool(item.exercise.data_id), standing.may_earn(item, work)
+def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
+    is_model, may_earn = bool(item.exercise.data_id), state.may_earn(item, work)
     daily = getattr(item.assignment.rules, "submissions_per_day", None)
-    listing = recent_entries(standing, item) if item.assignment.kind == "competition" else _recent(item, work)
+    listing = recent_entries(state, item) if item.assignment.kind == "competition" else _recent(item, work)
     return listing | {
-        "standing": standing,
+        "state": state,
         "item": item,
         "work": work,
         "may_earn": may_earn,
-        "left": standing.attempts_left(item, work),
-        "left_today": daily and max(0, daily - attempts.used_today(standing, work)),
+        "left": state.attempts_left(item, work),
+        "left_today": daily and max(0, daily - attempts.used_today(state, work)),
         "is_model": is_model,
-        "holdout_open": is_model and standing.holdout_is_open(item, work),
-        "waits_for": is_model and standing.holdout_waits_for(item),
-        "sharing": [other for other in standing.outline.sharing_rows(item) if other != item],
+        "holdout_open": is_model and state.holdout_is_open(item, work),
+        "waits_for": is_model and state.holdout_waits_for(item),
+        "sharing": [other for other in state.outline.sharing_rows(item) if other != item],
     }
 
 

@@ -13,7 +13,7 @@ from courses.exams.sittings import require_running
 from courses.marks.locks import locked
 from courses.models import Work
 from courses.policy.outline import outline_of
-from courses.web.access import standing_on, works_for
+from courses.web.access import state_for_work, works_for
 from courses.web.http import Request
 from exercises.models import definition_of
 from exercises.submissions import Refused
@@ -56,11 +56,11 @@ def _unreadable(work: Work) -> str:
 
 
 def _saved(work: Work, changes: Changes) -> Work:
-    standing = standing_on(work)
+    state = state_for_work(work)
     with transaction.atomic():
         work = locked(work)
         if work.item and work.item.assignment.kind == "exam":
-            require_running(standing, work.item.assignment)
+            require_running(state, work.item.assignment)
         save_draft(
             work,
             {name: value for name, (value, _) in changes.items()},

@@ -11,7 +11,7 @@ from courses.assignments.drafts import form_entry, save_entry
 from courses.marks.locks import locked
 from courses.marks.work import refreshed
 from courses.models import Attempt, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.access import work_for
 from courses.web.assignments.cards import question_card
 from courses.web.http import Request, is_htmx
@@ -20,45 +20,43 @@ from grader.results import Unreadable
 
 
 def card(request: Request, work: int) -> HttpResponse:
-    standing, found = _question_for(request, work)
-    return HttpResponse(question_card(request, standing, refreshed(found)))
+    state, found = _question_for(request, work)
+    return HttpResponse(question_card(request, state, refreshed(found)))
 
 
 @require_POST
 def answer(request: Request, work: int) -> HttpResponse:
     entry = form_entry(request.POST)
-    standing, found = _question_for(request, work)
+    state, found = _question_for(request, work)
     try:
-        attempt = attempts.answer(standing, found, entry)
+        attempt = attempts.answer(state, found, entry)
     except Unreadable as error:
         with transaction.atomic():
             save_entry(found := locked(found), entry)
-        return _changed(request, standing, found, unreadable=str(error))
-    return _changed(request, standing, attempt.work, last=attempt)
+        return _changed(request, state, found, unreadable=str(error))
+    return _changed(request, state, attempt.work, last=attempt)
 
 
 @require_POST
 def reveal(request: Request, work: int) -> HttpResponse:
-    standing, found = _question_for(request, work)
-    closing.reveal_key(standing, found)
-    return _changed(request, standing, found)
+    state, found = _question_for(request, work)
+    closing.reveal_key(state, found)
+    return _changed(request, state, found)
 
 
-def _question_for(request: Request, pk: int) -> tuple[Standing, Work]:
-    standing, work = work_for(request.user, pk)
+def _question_for(request: Request, pk: int) -> tuple[StudentState, Work]:
+    state, work = work_for(request.user, pk)
     if work.exercise.is_code or (work.item and work.item.assignment.kind == "exam"):
         raise Http404
-    return standing, work
+    return state, work
 
 
 def _changed(
-    request: Request, standing: Standing, work: Work, last: Attempt | None = None, unreadable: str = ""
+    request: Request, state: StudentState, work: Work, last: Attempt | None = None, unreadable: str = ""
 ) -> HttpResponse:
     if is_htmx(request):
-        return HttpResponse(
-            question_card(request, standing, work, last=last, unreadable=unreadable, focus=True)
-        )
+        return HttpResponse(question_card(request, state, work, last=last, unreadable=unreadable, focus=True))
     if unreadable:
         raise Refused(f"{unreadable} That cost you no attempt.", 400)
-    item = standing.outline.items.get(work.item_id or 0)
+    item = state.outline.items.get(work.item_id or 0)
     return redirect(item.url if item else reverse("round", args=[work.pk]))

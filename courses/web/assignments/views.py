@@ -7,8 +7,8 @@ from django.shortcuts import render
 
 from courses.marks.work import open_work
 from courses.models import Item
-from courses.policy.student_state import Standing
-from courses.web.access import assignment_for, item_for, standing_in
+from courses.policy.student_state import StudentState
+from courses.web.access import assignment_for, item_for, member_in
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import workbench
 from courses.web.competitions.views import board_page
@@ -19,34 +19,29 @@ from exercises.models import Blob
 
 
 def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing = standing_in(request.user, course, assignment)
-    found = assignment_for(standing, assignment)
+    state = member_in(request.user, course, assignment)
+    found = assignment_for(state, assignment)
     if found.kind == "exam":
-        return exam_page(request, standing, found)
+        return exam_page(request, state, found)
     if found.kind == "competition":
-        return board_page(request, standing, found)
-    rows = [
-        (item, standing.works.get(item.pk), standing.points(item))
-        for item in standing.outline.items_of(found)
-    ]
-    context = {"standing": standing, "summary": summarise(standing, found), "rows": rows}
+        return board_page(request, state, found)
+    rows = [(item, state.works.get(item.pk), state.points(item)) for item in state.outline.items_of(found)]
+    context = {"state": state, "summary": summarise(state, found), "rows": rows}
     return render(request, "assignments/assignment.html", context)
 
 
 def item(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
-    standing = standing_in(request.user, course, assignment)
-    found = item_for(standing, assignment, exercise)
-    work = open_work(standing.member, found.exercise, found)
-    context = _surroundings(standing, found)
+    state = member_in(request.user, course, assignment)
+    found = item_for(state, assignment, exercise)
+    work = open_work(state.member, found.exercise, found)
+    context = _surroundings(state, found)
     if found.exercise.is_code:
-        return render(request, "assignments/code.html", context | workbench(standing, found, work))
-    return render(
-        request, "assignments/item.html", context | {"card": question_card(request, standing, work)}
-    )
+        return render(request, "assignments/code.html", context | workbench(state, found, work))
+    return render(request, "assignments/item.html", context | {"card": question_card(request, state, work)})
 
 
 def download(request: Request, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
-    return data_file(item_for(standing_in(request.user, course, assignment), assignment, exercise), name)
+    return data_file(item_for(member_in(request.user, course, assignment), assignment, exercise), name)
 
 
 def data_file(item: Item, name: str) -> HttpResponse:
@@ -59,13 +54,13 @@ def handout(downloads: dict[str, str], name: str) -> HttpResponse:
     return attachment(name, Blob.read(blob), CSV)
 
 
-def _surroundings(standing: Standing, item: Item) -> dict[str, Any]:
-    items = standing.outline.items_of(item.assignment)
+def _surroundings(state: StudentState, item: Item) -> dict[str, Any]:
+    items = state.outline.items_of(item.assignment)
     index = items.index(item)
     return {
-        "standing": standing,
+        "state": state,
         "item": item,
-        "deadline": standing.deadline(item.assignment),
+        "deadline": state.deadline(item.assignment),
         "number": index + 1,
         "count": len(items),
         "previous": items[index - 1] if index else None,

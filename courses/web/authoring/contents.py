@@ -42,7 +42,7 @@ def overview(request: Request, course: str) -> HttpResponse:
         lessons.append(
             {"slug": slug, "title": title or slug, "listed": slug in spec.lessons, "changed": changed}
         )
-    published = editor.standing.outline.assignments
+    published = editor.state.outline.assignments
     context = {
         "lessons": lessons,
         # The draft's zone may not be the published one.
@@ -72,7 +72,7 @@ def exercise_rows(editor: Editor) -> list[dict[str, Any]]:
     rows = []
     for slug in slugs(EXERCISE, editor.folder.manifest):
         changed, path = f"exercises/{slug}/" in editor.changed, exercise_path(slug)
-        if not changed and (live := editor.standing.outline.exercises.get(slug)):
+        if not changed and (live := editor.state.outline.exercises.get(slug)):
             title, kind = live.title, live.kind
         else:
             title, kind = (

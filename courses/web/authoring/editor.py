@@ -13,7 +13,7 @@ from courses.authoring.contents import changes_between, document, spec_of
 from courses.authoring.drafts import draft_of, guard_for
 from courses.authoring.paths import COURSE, EXERCISE, LESSON, TEXT_SUFFIXES, unit_of
 from courses.models import Member
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.spec.course import Competition, CourseSpec, Exam, Homework
 from courses.web.access import staff_in
 from courses.web.authoring.labels import in_labels
@@ -51,8 +51,8 @@ class Editor:
 
     def __init__(self, request: Request, course: str) -> None:
         self.request = request
-        self.standing: Standing = staff_in(request.user, course)
-        self.member: Member = self.standing.member
+        self.state: StudentState = staff_in(request.user, course)
+        self.member: Member = self.state.member
         self.draft = draft_of(self.member.course)
         self.guard = guard_for(self.member, self.draft)
         self.folder: Folder = stored(self.guard.readable(self.draft.manifest))
@@ -78,7 +78,7 @@ class Editor:
     def page(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         here = "".join(self.request.path.removeprefix(self.home).partition("/")[:2])
         tabs = [(self.home + path, label, path == here) for path, label in _TABS.items()]
-        frame = {"standing": self.standing, "editor": self, "tabs": tabs}
+        frame = {"state": self.state, "editor": self, "tabs": tabs}
         return render(self.request, f"authoring/{template}.html", frame | context, status=status)
 
     def file_url(self, path: str) -> str:

@@ -86,7 +86,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
             "category": dict.fromkeys(editor.spec.grading.categories),
         },
         "removal": slug and f"remove assignments {slug}",
-        "live": editor.standing.outline.assignments.get(slug),
+        "live": editor.state.outline.assignments.get(slug),
         "note": f"Times are in {editor.spec.timezone.key}.",
         "from_table": from_table,
     }

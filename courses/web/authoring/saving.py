@@ -59,7 +59,7 @@ def form_page(
         # This is said in place of the good news of a save.
         list(messages.get_messages(request))
         context |= {"unfit": found, "messages": ()}
-    context |= {"desk": desk, "form": form, "path": path, "state": desk.texts[path]}
+    context |= {"desk": desk, "form": form, "path": path, "text": desk.texts[path]}
     return editor.page(template, context, desk.status)
 
 

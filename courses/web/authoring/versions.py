@@ -84,10 +84,10 @@ def publication(request: Request, course: str, number: int) -> HttpResponse:
     }
     steps = re.search(r"\((\d+) of (\d+)\)$", errand.progress)
     waiting = {"attended": queue.live_workers().exists(), "steps": steps and steps.groups()}
-    offered = Regrade.objects.filter(item__in=list(editor.standing.outline.items), applied_at=None).count()
+    offered = Regrade.objects.filter(item__in=list(editor.state.outline.items), applied_at=None).count()
     public = [
         (each.title, request.build_absolute_uri(reverse("competition-public", args=[course, slug])))
-        for slug, each in editor.standing.outline.assignments.items()
+        for slug, each in editor.state.outline.assignments.items()
         if getattr(each.rules, "public", False)
     ]
     sequel = {"offered": offered, "public": public}

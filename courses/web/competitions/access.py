@@ -8,20 +8,20 @@ from django.utils import timezone
 from courses.competitions.teams import rules_of
 from courses.models import Assignment, Item, Member, User
 from courses.policy.outline import outline_of
-from courses.policy.student_state import Standing
-from courses.web.access import assignment_for, standing_in
+from courses.policy.student_state import StudentState
+from courses.web.access import assignment_for, member_in
 from exercises.submissions import Refused
 
 
-def competition_for(standing: Standing, assignment: str) -> Item:
-    if (found := assignment_for(standing, assignment)).kind != "competition":
+def competition_for(state: StudentState, assignment: str) -> Item:
+    if (found := assignment_for(state, assignment)).kind != "competition":
         raise Http404
-    return standing.outline.items_of(found)[0]
+    return state.outline.items_of(found)[0]
 
 
-def entrant_in(user: User, course: str, assignment: str) -> tuple[Standing, Item]:
-    standing = standing_in(user, course, assignment)
-    return standing, competition_for(standing, assignment)
+def entrant_in(user: User, course: str, assignment: str) -> tuple[StudentState, Item]:
+    state = member_in(user, course, assignment)
+    return state, competition_for(state, assignment)
 
 
 def public_competitions() -> QuerySet[Assignment]:

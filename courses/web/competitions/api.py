@@ -12,7 +12,7 @@ from courses.competitions.teams import team_of
 from courses.models import Item
 from courses.policy.boards import Board
 from courses.policy.phases import is_revealed
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.competitions.access import entrant_in, public_competition
 from exercises.submissions import Refused
 
@@ -36,8 +36,8 @@ def read_leaderboard(
     """`entries` holds a page of teams, and always your own: `rank`, `name`, `score` (the metric itself),
     `interval`, `group`, `mine`. Teams of one `group` cannot be told apart. `baselines` stand beside them.
     `board` is `public` until the holdout opens, and then `private` unless you ask otherwise."""
-    standing, item = entrant_in(request.auth, course, assignment)
-    return _board(leaderboard(item, standing.now, team_of(standing, item), board, page, per_page))
+    state, item = entrant_in(request.auth, course, assignment)
+    return _board(leaderboard(item, state.now, team_of(state, item), board, page, per_page))
 
 
 @router.get(f"{_COMPETITION}/open-leaderboard", summary="Read a public competition's leaderboard", auth=None)
@@ -84,13 +84,13 @@ def read_team(request: Any, course: str, assignment: str) -> dict[str, Any]:
 @router.put(f"{_COMPETITION}/finals", summary="Pick your finals")
 def pick_finals(request: Any, course: str, assignment: str, finals: Finals) -> dict[str, Any]:
     """Send JSON such as `{"entries": [12, 15]}`. Your best public scores fill empty places."""
-    standing, item = entrant_in(request.auth, course, assignment)
-    entries.pick_finals(standing, item, finals.entries, None)
-    return _team(standing, item)
+    state, item = entrant_in(request.auth, course, assignment)
+    entries.pick_finals(state, item, finals.entries, None)
+    return _team(state, item)
 
 
-def _team(standing: Standing, item: Item) -> dict[str, Any]:
-    team = team_of(standing, item)
+def _team(state: StudentState, item: Item) -> dict[str, Any]:
+    team = team_of(state, item)
     return {
         "name": team and team.name,
         "entries": [
@@ -105,6 +105,6 @@ def _team(standing: Standing, item: Item) -> dict[str, Any]:
                 "picked": entry.picked,
                 "final": entry.final,
             }
-            for entry in entries.listed(entries.newest_first(team), is_revealed(item, standing.now))
+            for entry in entries.listed(entries.newest_first(team), is_revealed(item, state.now))
         ],
     }

@@ -27,9 +27,9 @@ from exercises.submissions import Refused
 
 
 def host(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    item = competition_for(standing, assignment)
-    context = heading(item, "host", standing)
+    state = staff_in(request.user, course)
+    item = competition_for(state, assignment)
+    context = heading(item, "host", state)
     contest = Contest.objects.get(pk=item.pk)
     context["metric"] = contest.metric_name
     if "team" in request.GET:
@@ -59,12 +59,12 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
 
 @require_POST
 def act(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing = instructor_in(request.user, course)
-    item = competition_for(standing, assignment)
+    state = instructor_in(request.user, course)
+    item = competition_for(state, assignment)
     contest, team = Contest.objects.get(pk=item.pk), number_in(request.POST.get("team"))
     match request.POST.get("action"):
         case "close":
-            phases.close(item, standing.now)
+            phases.close(item, state.now)
             messages.success(request, "The competition is closed.")
         case "rescore":
             with transaction.atomic():
@@ -90,9 +90,9 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def export(request: Request, course: str, assignment: str, name: str) -> HttpResponseBase:
-    standing = staff_in(request.user, course)
-    item = competition_for(standing, assignment)
-    tables, filename = exports.tables(standing, item), f"{assignment}-{name}"
+    state = staff_in(request.user, course)
+    item = competition_for(state, assignment)
+    tables, filename = exports.tables(state, item), f"{assignment}-{name}"
     if name == "everything.zip":
         return FileResponse(exports.archive(item, tables), as_attachment=True, filename=filename)
     if name not in tables:

@@ -15,18 +15,18 @@ from courses.competitions.board import leaderboard, members_of
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
 from courses.policy.phases import common_deadline, is_closed, is_revealed
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.competitions import access, pictures
 from courses.web.http import Request, number_in
 from courses.web.paging import page_of
 from exercises.submissions import Refused
 
 
-def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str, Any]:
+def heading(item: Item, here: str, state: StudentState | None = None) -> dict[str, Any]:
     """What stands at the top of each of a competition's pages."""
-    now = standing.now if standing else timezone.now()
+    now = state.now if state else timezone.now()
     return {
-        "standing": standing,
+        "state": state,
         "item": item,
         "course": item.assignment.course,
         "rules": item.assignment.rules,
@@ -34,7 +34,7 @@ def heading(item: Item, here: str, standing: Standing | None = None) -> dict[str
         "due": common_deadline(item.assignment).due,
         "closed": is_closed(item.assignment, now),
         "revealed": is_revealed(item, now),
-        "points": standing and standing.total(item.assignment),
+        "points": state and state.student_mark(item.assignment),
     }
 
 
@@ -55,9 +55,9 @@ def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any
     }
 
 
-def board_page(request: Request, standing: Standing, assignment: Assignment) -> HttpResponse:
-    item = standing.outline.items_of(assignment)[0]
-    context = heading(item, "board", standing) | _board(request, item, teams.team_of(standing, item))
+def board_page(request: Request, state: StudentState, assignment: Assignment) -> HttpResponse:
+    item = state.outline.items_of(assignment)[0]
+    context = heading(item, "board", state) | _board(request, item, teams.team_of(state, item))
     return render(request, "competitions/board.html", context)
 
 
@@ -89,14 +89,14 @@ def sign_up(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def team(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing, item = access.entrant_in(request.user, course, assignment)
+    state, item = access.entrant_in(request.user, course, assignment)
     if request.method == "POST":
         try:
-            messages.success(request, _change_team(request, standing, item))
+            messages.success(request, _change_team(request, state, item))
         except Refused as error:
             messages.error(request, str(error))
         return redirect("competition-team", course, assignment)
-    context, ours = heading(item, "team", standing), teams.team_of(standing, item)
+    context, ours = heading(item, "team", state), teams.team_of(state, item)
     theirs = _inviting(request, item)
     # The public page can tell someone with no account what they are invited to.
     landing = "competition-public" if teams.rules_of(item).open_sign_up else "competition-team"
@@ -107,9 +107,9 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         "members": members[ours.pk] if ours else [str(request.user)],
         "inviting": theirs if theirs != ours else None,
         "inviters": theirs and members[theirs.pk],
-        "obstacle": theirs and teams.why_not_mergeable(standing, item, ours, theirs),
-        "fixed": teams.why_teams_are_fixed(standing, item),
-        "name_fixed": teams.why_name_is_fixed(standing, item, ours),
+        "obstacle": theirs and teams.why_not_mergeable(state, item, ours, theirs),
+        "fixed": teams.why_teams_are_fixed(state, item),
+        "name_fixed": teams.why_name_is_fixed(state, item, ours),
         "board_entry_left_out": ours and ours.entries.filter(pk=ours.public_entry or 0, final=False).exists(),
         "invitation_page": request.build_absolute_uri(reverse(landing, args=[course, assignment])),
         "page": page,
@@ -119,32 +119,32 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
     return render(request, "competitions/team.html", context)
 
 
-def _change_team(request: Request, standing: Standing, item: Item) -> str:
+def _change_team(request: Request, state: StudentState, item: Item) -> str:
     form = request.POST
     # The button that invites sends the name too, so that one just typed is not lost.
     if "name" in form:
-        teams.rename(standing, item, form["name"], shows_members="shows_members" in form)
+        teams.rename(state, item, form["name"], shows_members="shows_members" in form)
     match form.get("action"):
         case "rename":
             return "Saved."
         case "invite":
-            teams.invite(standing, item)
+            teams.invite(state, item)
             return "Send the invitation below to your teammates."
         case "join":
-            teams.join(standing, item, form.get("invitation", ""))
+            teams.join(state, item, form.get("invitation", ""))
             return "You are now one team. Check your finals together."
         case "leave":
-            teams.leave(standing, item)
+            teams.leave(state, item)
             return "You are on your own again."
     raise Http404
 
 
 @require_POST
 def pick(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing, item = access.entrant_in(request.user, course, assignment)
+    state, item = access.entrant_in(request.user, course, assignment)
     add, drop = ([number_in(each) for each in request.POST.getlist(name)] for name in ("add", "drop"))
     try:
-        entries.pick_finals(standing, item, add, drop)
+        entries.pick_finals(state, item, add, drop)
     except Refused as error:
         messages.error(request, str(error))
     return redirect("competition-team", course, assignment)

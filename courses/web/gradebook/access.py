@@ -6,30 +6,32 @@ from django.shortcuts import get_object_or_404
 from courses.gradebook.reruns import failures
 from courses.models import Attempt, Item
 from courses.models.gradebook import Regrade
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 
 
-def student_for(staff: Standing, pk: int) -> Standing:
+def student_for(staff: StudentState, pk: int) -> StudentState:
     """Any member's own standing, a dropped one's too: their work is kept."""
-    return Standing(get_object_or_404(staff.course.members.select_related("user"), pk=pk), term=staff.term)
+    return StudentState(
+        get_object_or_404(staff.course.members.select_related("user"), pk=pk), course_state=staff.course_state
+    )
 
 
-def item_numbered(staff: Standing, pk: int | None) -> Item:
+def item_numbered(staff: StudentState, pk: int | None) -> Item:
     if not (item := staff.outline.items.get(pk or 0)):
         raise Http404
     return item
 
 
-def essay_for(staff: Standing, pk: int) -> tuple[Item, Attempt]:
+def essay_for(staff: StudentState, pk: int) -> tuple[Item, Attempt]:
     essays = Attempt.objects.filter(counts=True, work__exercise__kind="essay")
     attempt = get_object_or_404(essays.select_related("submission__variant", "work__member__user"), pk=pk)
     return item_numbered(staff, attempt.work.item_id), attempt
 
 
-def regrade_for(staff: Standing, pk: int) -> tuple[Item, Regrade]:
+def regrade_for(staff: StudentState, pk: int) -> tuple[Item, Regrade]:
     regrade = get_object_or_404(Regrade, pk=pk)
     return item_numbered(staff, regrade.item_id), regrade
 
 
-def failure_for(staff: Standing, pk: int) -> Attempt:
+def failure_for(staff: StudentState, pk: int) -> Attempt:
     return get_object_or_404(failures(), work__member__course=staff.course, pk=pk)

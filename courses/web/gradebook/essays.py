@@ -18,12 +18,12 @@ from exercises.templatetags.markup import points
 
 
 def overview(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    items = {key: item for key, item in standing.outline.items.items() if item.exercise.kind == "essay"}
+    state = staff_in(request.user, course)
+    items = {key: item for key, item in state.outline.items.items() if item.exercise.kind == "essay"}
     works = Work.objects.filter(item__in=list(items), used__gt=0, member__dropped=False)
     counts = works.values_list("item").annotate(Count("pk"), waiting=Count("pk", filter=Q(unmarked=True)))
     rows = [(items[key], total, waiting, total - waiting) for key, total, waiting in counts.order_by("item")]
-    return render(request, "gradebook/marking.html", {"standing": standing, "rows": rows})
+    return render(request, "gradebook/marking.html", {"state": state, "rows": rows})
 
 
 def begin(request: Request, course: str, item: int) -> HttpResponse:
@@ -36,8 +36,8 @@ def begin(request: Request, course: str, item: int) -> HttpResponse:
 
 
 def essay(request: Request, course: str, attempt: int) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    item, found = essay_for(standing, attempt)
+    state = staff_in(request.user, course)
+    item, found = essay_for(state, attempt)
     out_of = item.exercise.points
     initial = {
         "points": "" if found.share is None else points(found.share * out_of),
@@ -55,7 +55,7 @@ def essay(request: Request, course: str, attempt: int) -> HttpResponse:
     assert found.submission.variant is not None
     question, answers = found.submission.variant.question, marking.essays(item).values_list("pk", flat=True)
     context = {
-        "standing": standing,
+        "state": state,
         "item": item,
         "attempt": found,
         "form": form,

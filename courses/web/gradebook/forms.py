@@ -14,7 +14,7 @@ from courses.people.sheets import name_words
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import MOST_EXTRA_TIME
 from courses.policy.sections import in_sections, sections_of
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from exercises.arithmetic import evaluate
 from exercises.templatetags.markup import points
@@ -110,9 +110,9 @@ class StudentsForm(Form):
         label="Or whole sections", required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, standing: Standing, *arguments: Any, **options: Any) -> None:
+    def __init__(self, state: StudentState, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.standing, self.roll = standing, students_of(standing.course)
+        self.state, self.roll = state, students_of(state.course)
         if sections := sections_of(self.roll):
             self.fields["sections"].choices = [(name, name) for name in sections]  # type: ignore[attr-defined]
         else:
@@ -189,20 +189,20 @@ class ExtensionForm(StudentsForm):
     )
     reason = _reason(required=False)
 
-    def __init__(self, standing: Standing, assignment: Assignment, *arguments: Any, **options: Any) -> None:
-        super().__init__(standing, *arguments, **options)
+    def __init__(self, state: StudentState, assignment: Assignment, *arguments: Any, **options: Any) -> None:
+        super().__init__(state, *arguments, **options)
         self.assignment, is_exam = assignment, assignment.kind == "exam"
-        self.fields["hour"].help_text = f"In {standing.course.timezone}. With none, the end of that day."
+        self.fields["hour"].help_text = f"In {state.course.timezone}. With none, the end of that day."
         self.fields["day"].required = not is_exam
         wanted = {"day": assignment.due, "hour": assignment.due, "minutes": is_exam}
         # Sitting again replaces a mark, which is an instructor's decision.
-        for name, is_wanted in (wanted | {"resit": is_exam and standing.member.is_instructor}).items():
+        for name, is_wanted in (wanted | {"resit": is_exam and state.member.is_instructor}).items():
             if not is_wanted:
                 del self.fields[name]
 
     def clean(self) -> None:
         super().clean()
-        data, course, usual = self.cleaned_data, self.standing.course, self.assignment.due
+        data, course, usual = self.cleaned_data, self.state.course, self.assignment.due
         self.due = None
         if (day := data.get("day")) and usual:
             if not usual.year - 1 <= day.year <= usual.year + 2:
@@ -215,5 +215,5 @@ class ExtensionForm(StudentsForm):
             return
         if not (self.due or data.get("minutes") or data.get("resit")):
             self.add_error(None, "Give a date, a number of minutes or another sitting.")
-        elif usual and self.assignment.kind == "exam" and (self.due or usual) < self.standing.now:
+        elif usual and self.assignment.kind == "exam" and (self.due or usual) < self.state.now:
             self.add_error("day", "Give a date still to come, by which they can sit it.")

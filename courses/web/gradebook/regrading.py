@@ -22,33 +22,31 @@ MAX_LISTED = 200
 
 
 def overview(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    items = standing.outline.items
+    state = staff_in(request.user, course)
+    items = state.outline.items
     regrades = Regrade.objects.filter(item__in=list(items)).select_related("applied_by").order_by("-pk")
     context = {
-        "standing": standing,
+        "state": state,
         "regrades": [(each, items[each.item_id]) for each in regrades],
         "items": list(filter(regrades.can_be_regraded, items.values())),
-        "failures": reruns.failures()
-        .filter(work__member__course=standing.course)
-        .order_by("pk")[:MAX_LISTED],
+        "failures": reruns.failures().filter(work__member__course=state.course).order_by("pk")[:MAX_LISTED],
     }
     return render(request, "gradebook/regrades.html", context)
 
 
 @require_POST
 def preview(request: Request, course: str) -> HttpResponse:
-    standing = instructor_in(request.user, course)
-    keys = {str(key): key for key in standing.outline.items}
-    item = item_numbered(standing, keys.get(request.POST.get("item", "")))
+    state = instructor_in(request.user, course)
+    keys = {str(key): key for key in state.outline.items}
+    item = item_numbered(state, keys.get(request.POST.get("item", "")))
     return redirect(
         "gradebook-regrade", course, regrades.preview(item, reworded="reworded" in request.POST).pk
     )
 
 
 def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
-    standing = instructor_in(request.user, course)
-    item, found = regrade_for(standing, regrade)
+    state = instructor_in(request.user, course)
+    item, found = regrade_for(state, regrade)
     form = ApplyForm(request.POST or None)
     if form.is_valid():
         regrades.apply(found, request.user, **form.cleaned_data)
@@ -59,7 +57,7 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
         applied=Count("pk", filter=Q(state=State.APPLIED, work__used__gt=0)),
         ready=Count("pk", filter=Q(state=State.READY)),
     )
-    context = {"standing": standing, "item": item, "regrade": found, "form": form, **counts}
+    context = {"state": state, "item": item, "regrade": found, "form": form, **counts}
     if counts["done"] < counts["total"]:
         context |= {"working": True, "unattended": not queue.live_workers().exists()}
         return render(request, f"gradebook/{'progress' if is_htmx(request) else 'regrade'}.html", context)
@@ -68,7 +66,7 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
     refused = defaultdict(list)
     for row in found.rows.filter(state=State.REFUSED, work__used__gt=0).select_related("work__member__user"):
         refused[row.refusal].append(row.work.member)
-    everyone = [] if found.applied_at else moves(standing.term, found, item)
+    everyone = [] if found.applied_at else moves(state.course_state, found, item)
     context |= {
         "refused": list(refused.items()),
         "may_be_reworded": not found.reworded and any("wording" in refusal for refusal in refused),

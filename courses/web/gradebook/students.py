@@ -11,11 +11,11 @@ from django.utils.safestring import SafeString, mark_safe
 from courses.gradebook.marking import set_override
 from courses.marks.record import as_its_student_sees, listed
 from courses.models import Assignment, Attempt
-from courses.policy.cohort import at_a_glance
-from courses.policy.student_state import Standing
+from courses.policy.cohort import with_all_marks
+from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.policy.totals import Report, Subtotal, remarks, report
-from courses.web.access import assignment_for, staff_in, standing_in
+from courses.web.access import assignment_for, member_in, staff_in
 from courses.web.gradebook.access import student_for
 from courses.web.gradebook.extra_time import can_be_extended
 from courses.web.gradebook.forms import OverrideForm
@@ -26,40 +26,38 @@ RECENT = 10
 
 
 def marks(request: Request, course: str) -> HttpResponse:
-    standing = at_a_glance(standing_in(request.user, course))
-    return render(request, "gradebook/marks.html", _marks(standing, standing))
+    state = with_all_marks(member_in(request.user, course))
+    return render(request, "gradebook/marks.html", _marks(state, state))
 
 
 def student(request: Request, course: str, member: int) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    return render(request, "gradebook/marks.html", _marks(standing, student_for(standing, member)))
+    state = staff_in(request.user, course)
+    return render(request, "gradebook/marks.html", _marks(state, student_for(state, member)))
 
 
 def own_mark(request: Request, course: str, assignment: str) -> HttpResponse:
-    standing = standing_in(request.user, course)
-    return render(
-        request, "gradebook/mark.html", _mark(standing, standing, assignment_for(standing, assignment))
-    )
+    state = member_in(request.user, course)
+    return render(request, "gradebook/mark.html", _mark(state, state, assignment_for(state, assignment)))
 
 
 def mark(request: Request, course: str, member: int, assignment: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    of, found = student_for(standing, member), assignment_for(standing, assignment)
-    form = OverrideForm(found.points, request.POST or None) if standing.member.is_instructor else None
+    state = staff_in(request.user, course)
+    of, found = student_for(state, member), assignment_for(state, assignment)
+    form = OverrideForm(found.points, request.POST or None) if state.member.is_instructor else None
     if request.method == "POST" and not form:
         raise Http404
     if form and form.is_valid():
         set_override(of.member, found, request.user, **form.cleaned_data)
         messages.success(request, "The change is made, and on record.")
         return redirect("gradebook-mark", course, member, assignment)
-    return render(request, "gradebook/mark.html", _mark(standing, of, found) | {"form": form})
+    return render(request, "gradebook/mark.html", _mark(state, of, found) | {"form": form})
 
 
-def _marks(viewer: Standing, of: Standing) -> dict[str, Any]:
+def _marks(viewer: StudentState, of: StudentState) -> dict[str, Any]:
     found, budget, as_staff = report(of), of.outline.spec.late_days, viewer is not of
     changes = listed(of.member.changes.all())
     return {
-        "standing": viewer,
+        "state": viewer,
         "of": of,
         "as_staff": as_staff,
         "report": found,
@@ -72,7 +70,7 @@ def _marks(viewer: Standing, of: Standing) -> dict[str, Any]:
     }
 
 
-def _rows(viewer: Standing, of: Standing, found: Report, subtotal: Subtotal) -> SafeString:
+def _rows(viewer: StudentState, of: StudentState, found: Report, subtotal: Subtotal) -> SafeString:
     """Written here, as a template's loop would cost more than the rest of the page."""
 
     def row(assignment: Assignment) -> str:
@@ -94,9 +92,9 @@ def _rows(viewer: Standing, of: Standing, found: Report, subtotal: Subtotal) -> 
     return mark_safe("".join(row(each) for each in of.outline.assignments.values() if each.id in keys))
 
 
-def _mark(viewer: Standing, of: Standing, assignment: Assignment) -> dict[str, Any]:
+def _mark(viewer: StudentState, of: StudentState, assignment: Assignment) -> dict[str, Any]:
     as_staff, is_exam = viewer is not of, assignment.kind == "exam"
-    shown = of.marked(assignment) if as_staff else of.total(assignment)
+    shown = of.staff_mark(assignment) if as_staff else of.student_mark(assignment)
     items = [item for item in of.outline.items_of(assignment) if not is_exam or item.id in of.works]
     # Each question's mark tells whether its answer was right.
     if is_exam and not as_staff and (shown.held or not of.keys_are_released(assignment)):
@@ -106,7 +104,7 @@ def _mark(viewer: Standing, of: Standing, assignment: Assignment) -> dict[str, A
     changes = listed(of.member.changes.filter(assignment=assignment))
     paper = sum(item.exercise.points for item in items)
     return {
-        "standing": viewer,
+        "state": viewer,
         "of": of,
         "as_staff": as_staff,
         "assignment": assignment,

@@ -12,9 +12,9 @@ from courses.gradebook import exports
 from courses.marks.record import listed
 from courses.models import Assignment, Member, Work
 from courses.models.gradebook import Change, Regrade
-from courses.policy.cohort import standings_of, students_of, with_users
+from courses.policy.cohort import states_of, students_of, with_users
 from courses.policy.sections import in_sections, sections_of
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.totals import Report, remarks, report
 from courses.web.access import staff_in
 from courses.web.http import Request, csv_response
@@ -25,23 +25,23 @@ PAGE = 100
 
 
 def gradebook(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    outline, term = standing.outline, standing.term
-    members = sorted(_wanted(request, standing), key=exports.sort_name)
-    if key := _sort_key(standing, request.GET.get("sort", "")):
+    state = staff_in(request.user, course)
+    outline, course_state = state.outline, state.course_state
+    members = sorted(_wanted(request, state), key=exports.sort_name)
+    if key := _sort_key(state, request.GET.get("sort", "")):
         # Only sorting by a mark needs everyone's.
-        values = {each.member.pk: key(each) for each in standings_of(term, members)}
+        values = {each.member.pk: key(each) for each in states_of(course_state, members)}
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
     page = page_of(request, members, PAGE)
-    rows = {each.member.pk: _row(each) for each in standings_of(term, list(page))}
+    rows = {each.member.pk: _row(each) for each in states_of(course_state, list(page))}
     essays = [key for key, item in outline.items.items() if item.exercise.kind == "essay"]
     context = {
-        "standing": standing,
+        "state": state,
         "page": page,
         "rows": mark_safe("".join(rows[member.pk] for member in page)),
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
-        "sections": sections_of(students_of(standing.course)),
+        "sections": sections_of(students_of(state.course)),
         "unmarked": Work.objects.filter(item__in=essays, unmarked=True, member__dropped=False).count(),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
@@ -50,10 +50,10 @@ def gradebook(request: Request, course: str) -> HttpResponse:
 
 
 def export_page(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    found = exports.export(standing.term)
+    state = staff_in(request.user, course)
+    found = exports.export(state.course_state)
     context = {
-        "standing": standing,
+        "state": state,
         "cautions": list(found.cautions()),
         "left_out": found.left_out_of_moodle(),
         "unknown_to_canvas": sum("canvas_id" not in each.member.identity for each in found.reports),
@@ -62,38 +62,38 @@ def export_page(request: Request, course: str) -> HttpResponse:
 
 
 def download(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
+    state = staff_in(request.user, course)
     if (form := request.GET.get("format", "csv")) not in exports.FORMS:
         raise Http404
-    rows = exports.export(standing.term, dropped="dropped" in request.GET).rows(form)
-    name = f"{course}-{form}-{standing.now.astimezone(standing.course.zone):%F}.csv"
+    rows = exports.export(state.course_state, dropped="dropped" in request.GET).rows(form)
+    name = f"{course}-{form}-{state.now.astimezone(state.course.zone):%F}.csv"
     # An importer could read a byte-order mark as part of the first heading.
     return csv_response(name, rows, "utf-8-sig" if form == "csv" else "utf-8")
 
 
 def record(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    changes = Change.objects.filter(member__in=students_of(standing.course, dropped=True))
+    state = staff_in(request.user, course)
+    changes = Change.objects.filter(member__in=students_of(state.course, dropped=True))
     page = page_of(request, listed(changes).select_related("member__user"), PAGE)
-    return render(request, "gradebook/record.html", {"standing": standing, "page": page})
+    return render(request, "gradebook/record.html", {"state": state, "page": page})
 
 
-def _wanted(request: Request, standing: Standing) -> list[Member]:
-    members = students_of(standing.course, dropped="dropped" in request.GET)
+def _wanted(request: Request, state: StudentState) -> list[Member]:
+    members = students_of(state.course, dropped="dropped" in request.GET)
     if section := request.GET.get("section"):
         members = in_sections(members, [section])
     fields = ["user__name", "user__username", "user__email"]
     return with_users(searched(request, members, fields))
 
 
-def _sort_key(standing: Standing, sort: str) -> Callable[[Standing], Any] | None:
-    if assignment := standing.outline.assignments.get(sort):
-        return lambda student: student.marked(assignment).earned
+def _sort_key(state: StudentState, sort: str) -> Callable[[StudentState], Any] | None:
+    if assignment := state.outline.assignments.get(sort):
+        return lambda student: student.staff_mark(assignment).earned
     # No slug starts with an underscore.
     return (lambda student: report(student).percent) if sort == "_total" else None
 
 
-def _row(student: Standing) -> SafeString:
+def _row(student: StudentState) -> SafeString:
     """Written here, as a template takes a second over five thousand cells."""
     member, found = student.member, report(student)
     home, dropped = f"students/{member.pk}/", found.dropped
@@ -117,11 +117,13 @@ def _total(found: Report) -> str:
     return f"{'≈' * found.provisional}{points(found.percent)}% {escape(found.letter)}"
 
 
-def _cell(student: Standing, found: Report, assignment: Assignment, dropped: bool) -> tuple[str, list[str]]:
+def _cell(
+    student: StudentState, found: Report, assignment: Assignment, dropped: bool
+) -> tuple[str, list[str]]:
     mark = found.marks[assignment.id]
     text = points(mark.earned)
     if mark.held:
-        text = f"({points(student.marked(assignment).earned)})"
+        text = f"({points(student.staff_mark(assignment).earned)})"
     elif mark.override:
         text = "EX" if mark.override.excused else f"{text}*"
     elif mark.missing:

@@ -4,11 +4,11 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from courses.models import Item, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for
 
 
-def any_item_for(staff: Standing, assignment: str, exercise: str) -> Item:
+def any_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
     """An exam's items too, which a student reaches only through a sitting."""
     for item in staff.outline.items_of(assignment_for(staff, assignment)):
         if item.exercise.slug == exercise:
@@ -16,13 +16,13 @@ def any_item_for(staff: Standing, assignment: str, exercise: str) -> Item:
     raise Http404
 
 
-def code_item_for(staff: Standing, assignment: str, exercise: str) -> Item:
+def code_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
     if not (item := any_item_for(staff, assignment, exercise)).exercise.is_code:
         raise Http404
     return item
 
 
-def student_work_for(student: Standing, pk: int) -> Work:
+def student_work_for(student: StudentState, pk: int) -> Work:
     work = get_object_or_404(student.member.works.select_related("exercise", "variant"), pk=pk)
     if work.item_id:
         if not (item := student.outline.items.get(work.item_id)):

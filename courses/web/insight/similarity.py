@@ -27,7 +27,7 @@ def matches(request: Request, course: str, assignment: str, exercise: str) -> Ht
     busy = similar_code.is_comparing(item)
     comparison, attempts = Comparison.objects.filter(item=item).first(), similar_code.compared(item)
     context = {
-        "standing": staff,
+        "state": staff,
         "assignment": item.assignment,
         "item": item,
         "busy": busy,
@@ -58,7 +58,7 @@ def pair(
     for attempt, regions in zip((match.first, match.second), match.regions, strict=True):
         lines = similar_code.marked_lines(similar_code.source_of(attempt.pk), regions)
         sides.append({"attempt": attempt, "lines": lines[:MOST_LINES], "cut": len(lines) > MOST_LINES})
-    context = {"standing": staff, "assignment": item.assignment, "item": item, "match": match, "sides": sides}
+    context = {"state": staff, "assignment": item.assignment, "item": item, "match": match, "sides": sides}
     return render(request, "insight/pair.html", context)
 
 

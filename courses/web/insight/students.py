@@ -13,7 +13,7 @@ from courses.exams.sittings import works_of
 from courses.insight import live, warning_signs
 from courses.insight.similar_code import source_of
 from courses.models import Assignment, Attempt, Work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, staff_in
 from courses.web.gradebook.access import student_for
 from courses.web.http import Request
@@ -36,7 +36,7 @@ def student(request: Request, course: str, member: int) -> HttpResponse:
     rounds = practice.select_related("exercise").defer("draft")
     in_class = not (theirs.member.is_staff or theirs.member.dropped)
     context = {
-        "standing": staff,
+        "state": staff,
         "member": theirs.member,
         "reasons": in_class and warning_signs.reasons(staff, [theirs], now_on).get(member),
         "assignments": [_summary(theirs, assignment) for assignment in staff.outline.assignments.values()],
@@ -56,7 +56,7 @@ def paper(request: Request, course: str, member: int, assignment: str) -> HttpRe
         raise Http404
     replaced = theirs.member.replaced_sittings.filter(assignment=exam).order_by("-pk")
     context = {
-        "standing": staff,
+        "state": staff,
         "member": theirs.member,
         "exam": exam,
         "sitting": sitting,
@@ -71,7 +71,7 @@ def work(request: Request, course: str, member: int, work: int) -> HttpResponse:
     staff = staff_in(request.user, course)
     theirs = student_for(staff, member)
     found = student_work_for(theirs, work)
-    context: dict[str, Any] = {"standing": staff, "member": theirs.member, "work": found}
+    context: dict[str, Any] = {"state": staff, "member": theirs.member, "work": found}
     if found.exercise.is_code:
         context |= {
             "attempts": page_of(request, found.attempts.order_by("-pk")),
@@ -84,7 +84,7 @@ def work(request: Request, course: str, member: int, work: int) -> HttpResponse:
     return render(request, "insight/question.html", context)
 
 
-def _summary(theirs: Standing, assignment: Assignment) -> dict[str, Any]:
+def _summary(theirs: StudentState, assignment: Assignment) -> dict[str, Any]:
     rows = [
         (item, work, theirs.points(item))
         for item in theirs.outline.items_of(assignment)
@@ -94,7 +94,7 @@ def _summary(theirs: Standing, assignment: Assignment) -> dict[str, Any]:
         "assignment": assignment,
         "deadline": theirs.deadline(assignment),
         "sitting": theirs.sittings.get(assignment.pk),
-        "points": theirs.marked(assignment),
+        "points": theirs.staff_mark(assignment),
         "rows": rows,
     }
 

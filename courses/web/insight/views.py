@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 
 from courses.insight import live, warning_signs
 from courses.insight.answers import commonest_answers
-from courses.insight.classroom import class_standings
+from courses.insight.classroom import class_states
 from courses.insight.difficulty import figures_of
 from courses.insight.holdouts import holdouts_of
 from courses.policy.deadlines import closing_time
@@ -23,14 +23,16 @@ COMMONEST_MISTAKES, MOST_MISTAKES = 10, 50
 
 def overview(request: Request, course: str) -> HttpResponse:
     staff = staff_in(request.user, course)
-    standings = class_standings(staff)
-    now_on = {assignment: live.places(assignment, standings) for assignment in live.live_assignments(staff)}
-    reasons = warning_signs.reasons(staff, standings, now_on)
-    stalled = [(each.member, reasons[each.member.pk]) for each in standings if each.member.pk in reasons]
+    student_states = class_states(staff)
+    now_on = {
+        assignment: live.places(assignment, student_states) for assignment in live.live_assignments(staff)
+    }
+    reasons = warning_signs.reasons(staff, student_states, now_on)
+    stalled = [(each.member, reasons[each.member.pk]) for each in student_states if each.member.pk in reasons]
     stalled.sort(key=lambda row: (-len(row[1]), str(row[0].user).casefold()))
     context = {
-        "standing": staff,
-        "students": len(standings),
+        "state": staff,
+        "students": len(student_states),
         "live": [(assignment, live.bands(places)) for assignment, places in now_on.items()],
         "queue": live.grading_queue(staff),
         "stalled": page_of(request, stalled, STALLED_A_PAGE),
@@ -43,21 +45,21 @@ def overview(request: Request, course: str) -> HttpResponse:
 def watch(request: Request, course: str, assignment: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     found = assignment_for(staff, assignment)
-    places = live.places(found, class_standings(staff))
-    state, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
-    listed = [place for place in places if state in ("", place.state) and name in _known_as(place)]
+    places = live.places(found, class_states(staff))
+    status, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
+    listed = [place for place in places if status in ("", place.status) and name in _known_as(place)]
     order = list(live.STATES)
-    listed.sort(key=lambda place: (order.index(place.state), str(place.standing.member.user).casefold()))
+    listed.sort(key=lambda place: (order.index(place.status), str(place.state.member.user).casefold()))
     queue = live.grading_queue(staff, found)
     due = common_deadline(found).due if found.kind == "competition" else found.due
     context = {
-        "standing": staff,
+        "state": staff,
         "assignment": found,
         "due": due,
         "closes": closing_time(due),
         "students": len(places),
         "begun": sum(place.has_begun for place in places),
-        "done": sum(place.state == "done" for place in places),
+        "done": sum(place.status == "done" for place in places),
         "last_end": max((place.ends_at for place in places if place.sitting and place.ends_at), default=None),
         "bands": live.bands(places),
         "rows": page_of(request, listed),
@@ -68,7 +70,7 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def _known_as(place: live.Place) -> str:
-    member = place.standing.member
+    member = place.state.member
     return f"{member.user} {member.user.username} {member.section}".casefold()
 
 
@@ -79,7 +81,7 @@ def questions(request: Request, course: str, assignment: str) -> HttpResponse:
     figures = figures_of(staff.outline.items_of(found))
     mistakes = [(each, mistake) for each in figures for mistake in each.mistakes]
     context = {
-        "standing": staff,
+        "state": staff,
         "assignment": found,
         "figures": figures,
         "doubtful": [each for each in figures if each.reading.tone == "bad"],
@@ -97,7 +99,7 @@ def exercise(request: Request, course: str, assignment: str, exercise: str) -> H
     figures = next(each for each in figures_of(staff.outline.items_of(item.assignment)) if each.item == item)
     definition = item.exercise.definition
     context = {
-        "standing": staff,
+        "state": staff,
         "assignment": item.assignment,
         "item": item,
         "figures": figures,

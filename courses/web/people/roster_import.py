@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from courses.people.roster import NONE_OF_THEM, Decisions, enrol
 from courses.people.sheets import MAX_MB, MAX_PEOPLE, Row, read_roster, row_from
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.access import instructor_in
 from courses.web.http import Request
 from courses.web.people.forms import PersonForm
@@ -19,43 +19,43 @@ from grader.results import Unreadable
 
 
 def upload(request: Request, course: str) -> HttpResponse:
-    standing, problem = instructor_in(request.user, course), ""
+    state, problem = instructor_in(request.user, course), ""
     if request.method == "POST":
         try:
             if not (file := request.FILES.get("file")):
                 raise Unreadable("Choose a file that is not empty.")
-            return _preview(request, standing, read_roster(file.read(), file.name or ""), whole=True)
+            return _preview(request, state, read_roster(file.read(), file.name or ""), whole=True)
         except (Unreadable, Refused) as error:
             problem = str(error)
-    context = {"standing": standing, "problem": problem, "max_people": f"{MAX_PEOPLE:,}", "max_mb": MAX_MB}
+    context = {"state": state, "problem": problem, "max_people": f"{MAX_PEOPLE:,}", "max_mb": MAX_MB}
     return render(request, "people/upload.html", context, status=400 if problem else 200)
 
 
 def add(request: Request, course: str) -> HttpResponse:
-    standing = instructor_in(request.user, course)
+    state = instructor_in(request.user, course)
     form = PersonForm(request.POST or None, label_suffix="")
     if form.is_valid():
         try:
             rows = [row_from(form.cleaned_data)]
-            changes = enrol(standing.course, rows, Decisions(), dry_run=True)
+            changes = enrol(state.course, rows, Decisions(), dry_run=True)
             if not changes.added:
-                return _preview(request, standing, rows, whole=False)
-            for member in enrol(standing.course, rows, Decisions()).added:
+                return _preview(request, state, rows, whole=False)
+            for member in enrol(state.course, rows, Decisions()).added:
                 messages.success(request, f"{member.user} has been added.")
                 return redirect("member", course, member.pk)
         except (Unreadable, Refused) as error:
             form.add_error(None, str(error))
-    return render(request, "people/add.html", {"standing": standing, "form": form})
+    return render(request, "people/add.html", {"state": state, "form": form})
 
 
-def _preview(request: Request, standing: Standing, rows: list[Row], *, whole: bool) -> HttpResponse:
+def _preview(request: Request, state: StudentState, rows: list[Row], *, whole: bool) -> HttpResponse:
     """The rows travel in the form, so that a roster that is never imported is stored nowhere."""
-    changes = enrol(standing.course, rows, Decisions(), dry_run=True)
+    changes = enrol(state.course, rows, Decisions(), dry_run=True)
     context = {
-        "standing": standing,
+        "state": state,
         "changes": changes,
         "rows": rows,
-        "sheet": signing.dumps([astuple(row) for row in rows], salt=_salt(standing), compress=True),
+        "sheet": signing.dumps([astuple(row) for row in rows], salt=_salt(state), compress=True),
         "unlisted": changes.unlisted if whole else [],
         "likely": sum(1 for match in changes.doubtful if match.likely),
         "none_of_them": NONE_OF_THEM,
@@ -65,20 +65,20 @@ def _preview(request: Request, standing: Standing, rows: list[Row], *, whole: bo
 
 @require_POST
 def confirm(request: Request, course: str) -> HttpResponse:
-    standing = instructor_in(request.user, course)
+    state = instructor_in(request.user, course)
     try:
-        rows = [Row(*row) for row in signing.loads(request.POST.get("sheet", ""), salt=_salt(standing))]
+        rows = [Row(*row) for row in signing.loads(request.POST.get("sheet", ""), salt=_salt(state))]
     except signing.BadSignature:
         raise Refused("That preview is not this course's. Choose the file again.", 400) from None
-    changes = enrol(standing.course, rows, _decisions(request.POST))
+    changes = enrol(state.course, rows, _decisions(request.POST))
     messages.success(request, f"Imported: {changes.summary()}")
     if changes.doubtful:
         messages.warning(request, "The doubtful rows were left out. Import the sheet again to settle them.")
     return redirect("people", course)
 
 
-def _salt(standing: Standing) -> str:
-    return f"roster:{standing.course.pk}"
+def _salt(state: StudentState) -> str:
+    return f"roster:{state.course.pk}"
 
 
 def _decisions(posted: QueryDict) -> Decisions:

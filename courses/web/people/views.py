@@ -45,19 +45,19 @@ def _enrolled(course: Course) -> QuerySet[Member]:
 
 
 def people(request: Request, course: str) -> HttpResponse:
-    standing = staff_in(request.user, course)
-    members = _enrolled(standing.course)
+    state = staff_in(request.user, course)
+    members = _enrolled(state.course)
     counts = members.aggregate(**{f"n_{name}": Count("pk", filter=who) for name, (_, who) in SHOWN.items()})
     _, shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
     listed = searched(request, members.filter(shown), SEARCHED)
     if section := request.GET.get("section"):
         listed = in_sections(listed, [section])
     context = {
-        "standing": standing,
+        "state": state,
         "page": page_of(request, listed.order_by("role", "user__name", "user__username")),
         "filters": [(name, label, counts[f"n_{name}"]) for name, (label, _) in SHOWN.items()],
         "sections": sections_of(members),
-        "waiting": links.waiting().filter(course=standing.course).count(),
+        "waiting": links.waiting().filter(course=state.course).count(),
     }
     return render(request, "people/list.html", context)
 
@@ -75,10 +75,10 @@ def waiting_links(request: Request, course: str) -> HttpResponse:
 
 
 def member(request: Request, course: str, member: int) -> HttpResponse:
-    standing = instructor_in(request.user, course)
-    found = get_object_or_404(_enrolled(standing.course), pk=member)
+    state = instructor_in(request.user, course)
+    found = get_object_or_404(_enrolled(state.course), pk=member)
     context = {
-        "standing": standing,
+        "state": state,
         "member": found,
         "listed_as": [(name.replace("_", " "), value) for name, value in found.identity.items()],
         "roles": Member.Role.choices,

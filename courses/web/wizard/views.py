@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.models.wizard import Wizard
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.web.access import instructor_in
 from courses.web.http import Request, is_htmx
 from courses.web.wizard import charts
@@ -31,16 +31,16 @@ from grader.trials.thresholds import passes, propose, starter_for
 _FOR_COMPETITION = "competition_wizard"
 
 
-def wizard_for(request: Request, course: str, pk: int) -> tuple[Standing, Wizard]:
-    standing = instructor_in(request.user, course)
-    wizard = get_object_or_404(Wizard, pk=pk, course=standing.course, author=request.user)
-    wizard.course = standing.course
-    return standing, wizard
+def wizard_for(request: Request, course: str, pk: int) -> tuple[StudentState, Wizard]:
+    state = instructor_in(request.user, course)
+    wizard = get_object_or_404(Wizard, pk=pk, course=state.course, author=request.user)
+    wizard.course = state.course
+    return state, wizard
 
 
-def _page(request: Request, name: str, standing: Standing, wizard: Wizard, **context: Any) -> HttpResponse:
-    home = reverse("wizard-step", args=[standing.course.slug, wizard.pk])
-    context |= {"standing": standing, "wizard": wizard, "home": home}
+def _page(request: Request, name: str, state: StudentState, wizard: Wizard, **context: Any) -> HttpResponse:
+    home = reverse("wizard-step", args=[state.course.slug, wizard.pk])
+    context |= {"state": state, "wizard": wizard, "home": home}
     return render(request, f"wizard/{name}.html", context)
 
 
@@ -50,19 +50,19 @@ def _onwards(request: Request, wizard: Wizard) -> HttpResponse:
 
 
 def upload(request: Request, course: str) -> HttpResponse:
-    standing = instructor_in(request.user, course)
+    state = instructor_in(request.user, course)
     if request.method == "POST":
         try:
             file = forms.FileField(max_length=255).clean(request.FILES.get("file"))
         except forms.ValidationError as error:
             raise Refused(error.messages[0], 400) from None
-        wizard = actions.start(standing.member, file.name, file.read())
+        wizard = actions.start(state.member, file.name, file.read())
         if "competition" in request.GET:
             request.session[_FOR_COMPETITION] = wizard.pk
         return _onwards(request, wizard)
-    unfinished = Wizard.objects.filter(course=standing.course, author=request.user).order_by("-pk")
+    unfinished = Wizard.objects.filter(course=state.course, author=request.user).order_by("-pk")
     context = {
-        "standing": standing,
+        "state": state,
         "unfinished": unfinished.only("filename", "made_at"),
         "most": MAX_FILE_MB,
     }
@@ -74,10 +74,10 @@ upload.max_upload_mb = MAX_FILE_MB  # type: ignore[attr-defined]
 
 def step(request: Request, course: str, pk: int) -> HttpResponse:
     """The worker's progress, and then whichever step is due."""
-    standing, wizard = wizard_for(request, course, pk)
+    state, wizard = wizard_for(request, course, pk)
     if wizard.doing:
         name = "progress" if is_htmx(request) else "waiting"
-        return _page(request, name, standing, wizard, has_worker=live_workers().exists())
+        return _page(request, name, state, wizard, has_worker=live_workers().exists())
     if is_htmx(request):
         return _onwards(request, wizard)
     due = "columns" if not wizard.profile else "task" if wizard.fault or not wizard.study else "goals"
@@ -85,18 +85,18 @@ def step(request: Request, course: str, pk: int) -> HttpResponse:
 
 
 def columns(request: Request, course: str, pk: int) -> HttpResponse:
-    standing, wizard = wizard_for(request, course, pk)
+    state, wizard = wizard_for(request, course, pk)
     form = NamesForm(request.POST or None, initial={"names": ", ".join(wizard.columns)}, label_suffix="")
     if form.is_valid():
         actions.read(wizard, form.cleaned_data["names"])
         return _onwards(request, wizard)
     rows = wizard.profile["preview"] if wizard.profile else wizard.first_rows
     numbers = range(1, max(map(len, rows), default=0) + 1)
-    return _page(request, "columns", standing, wizard, form=form, rows=rows, numbers=numbers)
+    return _page(request, "columns", state, wizard, form=form, rows=rows, numbers=numbers)
 
 
 def task(request: Request, course: str, pk: int) -> HttpResponse:
-    standing, wizard = wizard_for(request, course, pk)
+    state, wizard = wizard_for(request, course, pk)
     if not wizard.profile:
         return _onwards(request, wizard)
     if not any(column["task"] for column in wizard.profile["columns"]):
@@ -104,16 +104,16 @@ def task(request: Request, course: str, pk: int) -> HttpResponse:
     target = TargetForm(wizard, request.POST or request.GET)
     context = {"target": target, "balance": charts.bars(target.balance), "profile": target.profile}
     if is_htmx(request):
-        return _page(request, "target", standing, wizard, **context)
+        return _page(request, "target", state, wizard, **context)
     form = RowsForm(around := Surroundings(wizard), target, request.POST or None)
     if form.is_valid() and target.is_valid():
         actions.try_models(wizard, form.data_spec, form.split_spec)
         return _onwards(request, wizard)
-    return _page(request, "task", standing, wizard, form=form, sharers=around.sharers, **context)
+    return _page(request, "task", state, wizard, form=form, sharers=around.sharers, **context)
 
 
 def goals(request: Request, course: str, pk: int) -> HttpResponse:
-    standing, wizard = wizard_for(request, course, pk)
+    state, wizard = wizard_for(request, course, pk)
     if wizard.doing or wizard.fault or not wizard.study:
         return _onwards(request, wizard)
     if request.POST and request.POST.get("turn") != str(wizard.turn):
@@ -127,16 +127,16 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
     }
     if not (proposal := propose(study)):
         chart = charts.spread(study, study.metrics[0], None)
-        return _page(request, "hopeless", standing, wizard, chart=chart, **context)
+        return _page(request, "hopeless", state, wizard, chart=chart, **context)
     chosen = GoalsForm(study, proposal, request.POST)
     context |= _consequences(chosen)
     if is_htmx(request):
-        return _page(request, "changes", standing, wizard, **context)
+        return _page(request, "changes", state, wizard, **context)
     place = actions.NEW_COMPETITION if request.session.get(_FOR_COMPETITION) == pk else actions.NEW_HOMEWORK
     form = ExerciseForm(Surroundings(wizard), chosen, place, request.POST or None)
     if form.is_valid():
         try:
-            actions.finish(standing.member, wizard, form.decision)
+            actions.finish(state.member, wizard, form.decision)
         except Refused as error:
             form.add_error(None, str(error))
         else:
@@ -144,7 +144,7 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
             board = f", with its board ranked by {METRICS[ranking].label}" if ranking else ""
             messages.success(request, f"“{title}” is in the draft{board}. Students see it once published.")
             return redirect("edit-publish", course)
-    return _page(request, "goals", standing, wizard, form=form, **context)
+    return _page(request, "goals", state, wizard, form=form, **context)
 
 
 def _consequences(chosen: GoalsForm) -> dict[str, Any]:

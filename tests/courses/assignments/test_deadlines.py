@@ -51,7 +51,7 @@ def test_a_day_across_a_clock_change_is_one_late_day():
     sent = datetime(2026, 11, 1, 19, 30, tzinfo=zone).astimezone(UTC)
     found = deadline("2026-10-31 20:00", zone, Allowances(late_days=3))
     assert sent - found.due == timedelta(hours=24.5)
-    assert found.price(sent) == (1, 1)
+    assert found.late_penalty(sent) == (1, 1)
 
 
 @given(st.dates(date(2020, 1, 1), date(2040, 1, 1)), zones, st.integers(-86400, 9 * 86400), st.integers(0, 3))
@@ -61,5 +61,5 @@ def test_late_days_come_first_and_then_the_penalties(day, zone, seconds, budget)
     sent = found.due + timedelta(seconds=seconds)
     late = max(0, (sent.astimezone(zone).date() - day).days)
     kept = ([1] * (budget + 1) + [0.75, 0.5, 0.5] + [0] * 9)[late]
-    assert found.price(sent) == (min(late, budget) if kept else 0, kept)
+    assert found.late_penalty(sent) == (min(late, budget) if kept else 0, kept)
     assert found.has_closed(sent) == (not kept)

@@ -44,10 +44,10 @@ class Entrant(Person):
         return self.client.get(f"{self.url('cup')}host/export/{name}")
 
     def points(self):
-        from courses.web.access import standing_in
+        from courses.web.access import member_in
 
-        standing = standing_in(self.user, self.course.slug)
-        return standing.total(standing.outline.assignments["cup"])
+        state = member_in(self.user, self.course.slug)
+        return state.student_mark(state.outline.assignments["cup"])
 
 
 @pytest.fixture

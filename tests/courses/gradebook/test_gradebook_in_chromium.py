@@ -17,14 +17,14 @@ assignments: [{slug: first, title: First week, due: 2099-02-01, exercises: [sum,
 WORK = """
 from courses.assignments import attempts
 from courses.marks import work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.models import Member
 from exercises.kinds import Entry
 Member.objects.filter(user__username="marker").update(role="instructor")
 for member in Member.objects.filter(course__slug="marked", role="student").order_by("pk"):
-    standing = Standing(member)
-    for item in standing.outline.items.values():
-        attempts.answer(standing, work.open_work(member, item.exercise, item), Entry({"answer": "4"}))
+    state = StudentState(member)
+    for item in state.outline.items.values():
+        attempts.answer(state, work.open_work(member, item.exercise, item), Entry({"answer": "4"}))
 """
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from courses.assignments import attempts
 from courses.gradebook.marking import set_override
 from courses.marks.work import open_work
-from courses.policy.student_state import Standing
+from courses.policy.student_state import StudentState
 from courses.policy.totals import best_to_keep
 from exercises.faults import InvalidCourse
 from exercises.kinds import Entry
@@ -158,7 +158,7 @@ def test_totals_equal_an_independent_calculation_over_a_generated_term(seed, pub
     teacher, expected = Person("teacher", course, "instructor"), {}
     for number in range(4):
         person, (extensions, overrides, answers) = Person(f"s{number}", course), term.student()
-        outline = Standing(person.member).outline
+        outline = StudentState(person.member).outline
         for slug, days in extensions.items():
             due = term.moment(term.work[slug]["due"] + days)
             grant_extension(person.member, outline.assignments[slug], due, teacher.user)
@@ -166,7 +166,7 @@ def test_totals_equal_an_independent_calculation_over_a_generated_term(seed, pub
             item = outline.items_of(outline.assignments[slug])[term.work[slug]["worth"].index(worth)]
             work = open_work(person.member, item.exercise, item)
             try:
-                attempts.answer(Standing(person.member, term.moment(day)), work, Entry({"answer": typed}))
+                attempts.answer(StudentState(person.member, term.moment(day)), work, Entry({"answer": typed}))
             except Refused as error:
                 assert "deadline passed" in str(error)
         for slug, value in overrides.items():

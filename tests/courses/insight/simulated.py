@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from courses.marks.summary import marks_of
+from courses.marks.summary import attempt_fields
 from courses.models import Attempt, Member, Sitting, User, Work
 from courses.policy.outline import outline_of
 from exercises import variants
@@ -161,7 +161,7 @@ class Term:
         rows = []
         for work, sent in done:
             for entry, result in sent:
-                marks, moment = marks_of(result), work.active_at
+                marks, moment = attempt_fields(result), work.active_at
                 submission = Submission(
                     owner=work.member.user.owner,
                     version_id=work.exercise.version_id,

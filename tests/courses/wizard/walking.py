@@ -22,20 +22,20 @@ class Walk:
         self.client, self.drain = person.client, drain
         content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
         self.home = self.client.post(start, {"file": SimpleUploadedFile(name, content)}).url
-        self.settle()
+        self.update_summary()
 
     @property
     def text(self):
         return unescape(self.response.content.decode())
 
-    def settle(self):
+    def update_summary(self):
         self.drain()
         self.response = self.client.get(self.home, follow=True)
 
     def post(self, step, **fields):
         self.response = self.client.post(f"{self.home}{step}/", fields)
         if self.response.status_code == 302 and self.response.url == self.home:
-            self.settle()
+            self.update_summary()
         return self
 
     def shown(self, *forms):
