@@ -6,6 +6,12 @@ from grader.results import Unreadable
 
 # The names of the files and cells whose frames are shown.
 shown: set[str] = set()
+# The names that have no value because a line failed, each with a description of that line and its error.
+lost: dict[str, str] = {}
+
+
+def why_lost(name: str) -> str:
+    return f"`{name}` has no value, because of {lost[name]}"
 
 
 def summary(error: BaseException) -> str:
@@ -15,6 +21,13 @@ def summary(error: BaseException) -> str:
         return "EOFError: there is nobody here to answer input()"
     if type(error).__name__ == "NotFittedError":
         return "NotFittedError: the model was used before it was fitted. Call model.fit(X, y) first."
+    if isinstance(error, NameError) and error.name in lost:
+        return f"NameError: {why_lost(error.name)}"
+    if "sklearn.datasets.data" in str(getattr(error, "name", "")):
+        return (
+            "The data sets that come with scikit-learn are closed here, since an exercise's hidden rows may "
+            'be among them. Use the X and y that train is given, or pd.read_csv("train.csv").'
+        )
     return "".join(traceback.format_exception_only(error)).strip()[:2000]
 
 

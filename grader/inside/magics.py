@@ -29,7 +29,7 @@ def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
         lines = [*[""] * (number + 1), *lines[number + 1 :]] if magic[2] in _WRAPPERS else []
     for _ in range(MOST_COMMANDS + 1):
         try:
-            return ast.parse("\n".join(lines), name), sorted(skipped)
+            tree = ast.parse("\n".join(lines), name)
         except SyntaxError as error:
             # Only a line that Python rejects is touched, so a % or ! in a string or a sum is safe.
             index = (error.lineno or 0) - 1
@@ -44,4 +44,34 @@ def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
                     line, lines[index] = lines[index], ""
             else:
                 raise
+        else:
+            if "get_ipython()" in source:
+                tree = _ExportedMagics(lines, skipped).visit(tree)
+            return tree, sorted(skipped)
     raise SyntaxError(f"the cell has more than {MOST_COMMANDS} lines that are not Python")
+
+
+class _ExportedMagics(ast.NodeTransformer):
+    """Undoes what "Download as Python" makes of magics: `get_ipython().run_cell_magic("time", "", body)`."""
+
+    def __init__(self, lines: list[str], skipped: list[tuple[int, str]]) -> None:
+        self.lines, self.skipped = lines, skipped
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt | list[ast.stmt]:
+        match node.value:
+            case ast.Call(func=ast.Attribute(value=ast.Call(func=ast.Name(id="get_ipython")), attr=method)):
+                texts = [str(each.value) for each in node.value.args if isinstance(each, ast.Constant)]
+            case _:
+                return node
+        if method.startswith("run_") and len(texts) > 1 and texts[0] in _WRAPPERS:
+            source = texts[-1] if method == "run_cell_magic" else f"%{texts[0]} {texts[-1]}"
+            try:
+                body = parse(source, "magic")[0].body
+            except SyntaxError as error:
+                error.lineno = node.lineno
+                raise
+            for each in (each for statement in body for each in ast.walk(statement)):
+                ast.copy_location(each, node)
+            return body or ast.copy_location(ast.Pass(), node)
+        self.skipped.append((node.lineno, self.lines[node.lineno - 1].strip()))
+        return ast.copy_location(ast.Pass(), node)
