@@ -5,7 +5,7 @@ from foldwise.api_docs import api_docs
 from foldwise.health import health
 
 urlpatterns = [
-    path("api/docs", api_docs),
+    path("api/docs", api_docs, name="api-docs"),
     path("api/", api.urls),
     path("health", health, name="health"),
     path("", include("courses.web.operations.urls")),

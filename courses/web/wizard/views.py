@@ -39,8 +39,7 @@ def wizard_for(request: Request, course: str, pk: int) -> tuple[StudentState, Wi
 
 
 def _page(request: Request, name: str, state: StudentState, wizard: Wizard, **context: Any) -> HttpResponse:
-    home = reverse("wizard-step", args=[state.course.slug, wizard.pk])
-    context |= {"state": state, "wizard": wizard, "home": home}
+    context |= {"state": state, "wizard": wizard}
     return render(request, f"wizard/{name}.html", context)
 
 

@@ -257,7 +257,7 @@ def test_an_invitation_leads_a_stranger_through_signing_up_to_the_team(entrants,
     )
     link, stranger = PUBLIC + query, Person("visitor").client
     assert "invited to join the team <strong>Owls" in Client().get(link).text
-    assert f'action="enter/{query}"' in stranger.get(link, follow=True).text
+    assert f'action="{PUBLIC}enter/{query}"' in stranger.get(link, follow=True).text
     assert "Join this team" in stranger.post(f"{PUBLIC}enter/{query}", follow=True).text
     assert f">http://testserver{PUBLIC}<" in host.client.get(f"{host.url('cup')}host/").text
     cup()

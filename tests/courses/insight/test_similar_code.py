@@ -27,7 +27,7 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
     assert "4 submissions, one for each student, not compared yet" in assistant.page(SIMILAR)
     assert "hx-get" in assistant.client.post(f"{SIMILAR}compare/", follow=True).content.decode()
     drain()
-    [(link, names)] = re.findall(r'<a href="(\d+/\d+/)">(.*?)</a>', assistant.page(SIMILAR))
+    [(link, names)] = re.findall(r'/(\d+/\d+/)">(.*?)</a>', assistant.page(SIMILAR))
     assert names == "Test student and Test classmate"
     left, right = re.findall(
         r'<pre class="listing".*?>(.*?)</pre>', assistant.page(SIMILAR + link), re.DOTALL

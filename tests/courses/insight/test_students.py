@@ -9,7 +9,7 @@ def test_staff_see_the_variant_each_answer_with_its_marks_and_what_is_only_saved
     work = answer(student, "own-pace/node-gini", "0.987")
     answer(student, "own-pace/node-gini", str(work.variant.question.answer))
     save(student, work, answer="<b>typing")
-    assert f'href="work/{work.pk}/"' in assistant.page(of(student))
+    assert f'href="{of(student)}work/{work.pk}/"' in assistant.page(of(student))
     page = assistant.page(f"{of(student)}work/{work.pk}/")
     prompt = re.search(r'class="q-prompt"[^>]*>(.*?)</div>', student.page("own-pace/node-gini"), re.DOTALL)[1]
     assert page.count(prompt) == 3
