@@ -1,0 +1,36 @@
+"""Sites have already run the released migrations, so a change to one would reach only new sites."""
+
+import ast
+import hashlib
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+# Add each migration's digest when it is released. Never change one that is here.
+RELEASED = {
+    "courses.migrations.0001_initial": "623c174c666a90c4",
+    "exercises.migrations.0001_initial": "584bb1623f435b58",
+}
+
+
+def operations_digest(source):
+    """Return a digest of a migration's class that ignores layout, comments and where its callables live."""
+    [migration] = (node for node in ast.parse(source).body if isinstance(node, ast.ClassDef))
+    words = []
+    for node in ast.walk(_WithoutModules().visit(migration)):
+        fields = [getattr(node, name, None) for name in ("id", "attr", "arg")]
+        words.append([type(node).__name__, *fields, node.value if isinstance(node, ast.Constant) else None])
+    return hashlib.sha256(repr(words).encode()).hexdigest()[:16]
+
+
+class _WithoutModules(ast.NodeTransformer):
+    """Turns `courses.models.content.new_secret` into `new_secret`, since a default may move."""
+
+    def visit_Attribute(self, node):
+        return ast.Name(node.attr) if ast.unparse(node).startswith(("courses.", "exercises.")) else node
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_migration_keeps_its_operations(name):
+    assert operations_digest(Path(import_module(name).__file__).read_text()) == RELEASED[name]

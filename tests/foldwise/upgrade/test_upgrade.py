@@ -1,0 +1,81 @@
+"""A site made by release 6fdaca4 shows the same marks after an upgrade, and its waiting jobs finish."""
+
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.sites import Site, eventually
+
+HERE = Path(__file__).parent
+STORED = HERE / "site"
+# Its waiting job leads to twenty more, which cost more than all the rest.
+SLOW_WIZARD = "/courses/term/edit/wizard/2/"
+
+
+def stored(name):
+    return json.loads((STORED / name).read_text())
+
+
+class UpgradedSite(Site):
+    def put_in_place(self):
+        """Give the site the database that the release left. The next command migrates it."""
+        if url := self.env["FOLDWISE_DATABASE_URL"]:
+            with psycopg.connect(url) as connection:
+                connection.execute(lzma.decompress((STORED / "postgresql.sql.xz").read_bytes()))
+        else:
+            self.data.mkdir()
+            (self.data / "foldwise.sqlite3").write_bytes(lzma.decompress((STORED / "sqlite.xz").read_bytes()))
+
+    def restore(self):
+        self.run("restore", STORED / "site.backup")
+
+    def observe(self, *calls):
+        """Return what each call of a function in `observe.py` returns, all from one process."""
+        source = (HERE / "observe.py").read_text()
+        source += f"\nimport json\nindex = {stored('index.json')}\nprint(json.dumps([{', '.join(calls)}]))"
+        return json.loads(self.script(source))
+
+    def waiting_tasks(self):
+        url = self.env["FOLDWISE_DATABASE_URL"]
+        database = psycopg.connect(url) if url else sqlite3.connect(self.data / "foldwise.sqlite3", 30)
+        with closing(database):
+            return [task for (task,) in database.execute("SELECT task FROM exercises_job")]
+
+
+def differences(expected, seen):
+    """Return each fact that the release showed and that has changed. A later release may show more."""
+    return {key: {"was": was, "is": seen.get(key)} for key, was in expected.items() if seen.get(key) != was}
+
+
+def test_students_see_the_same_marks_as_soon_as_the_site_is_upgraded(tmp_path):
+    site = UpgradedSite(tmp_path, database_url="")
+    site.put_in_place()
+    [seen] = site.observe("observe(index, ['term'])")
+    assert differences(stored("before_jobs.json"), seen) == {}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("upgrade", [UpgradedSite.put_in_place, UpgradedSite.restore])
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_an_upgraded_site_keeps_its_marks_and_finishes_its_jobs(database, upgrade, request, tmp_path):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+    site = UpgradedSite(tmp_path, database_url=url)
+    upgrade(site)
+    keeps_wizard = (database, upgrade) == ("sqlite", UpgradedSite.put_in_place)
+    discard = [] if keeps_wizard else [f"signed_in('instructor').post('{SLOW_WIZARD}discard/').status_code"]
+    seen, *_ = site.observe("observe(index, ['term'])", *discard)
+    assert differences(stored("before_jobs.json"), seen) == {}
+    assert site.waiting_tasks()
+
+    with site.running("worker") as worker:
+        eventually(lambda: worker.poll() is not None or not site.waiting_tasks(), seconds=600, pause=0.5)
+        assert worker.poll() is None, site.log.read_text()
+    seen, unfinished = site.observe("observe(index, ['term', 'unread'])", "missing_words(index)")
+    assert '"level": "error"' not in site.log.read_text()
+    assert differences(stored("after_jobs.json"), seen) == {}
+    assert set(unfinished) == (set() if keeps_wizard else {SLOW_WIZARD}), unfinished
