@@ -29,7 +29,7 @@ def line(row):
         target = f"{row.faster:g}x faster"
     elif row.at_most is not None:
         target = "at most " + (f"{row.at_most:g}x" if ratio else shown(row.at_most, row.unit))
-    missed = " **missed**" if row.strain > 1 else ""
+    missed = " **missed**" if row.ratio_to_target > 1 else ""
     return f"| {row.what} | {shown(row.value, row.unit)} | {floor} | {ratio} | {target}{missed} |"
 
 
@@ -44,7 +44,7 @@ def main(names):
             click.echo(line(row), err=True)
             rows.append(row)
     click.echo("| What | Measured | Floor | Ratio | Target |\n|---|--:|---|--:|---|")
-    for row in sorted(rows, key=lambda row: -row.strain):
+    for row in sorted(rows, key=lambda row: -row.ratio_to_target):
         click.echo(line(row))
 
 

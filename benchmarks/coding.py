@@ -4,8 +4,8 @@ import json
 import re
 
 from benchmarks.measuring import Pages, growth, new_site, sessions, typical, wait_until_idle, write_course
+from benchmarks.other_models import code, table
 from benchmarks.submissions import through_page
-from benchmarks.variety import code, table
 
 FUNCTION = "import numpy as np\n\ndef spread(values):\n    return np.std(values)\n"
 
@@ -32,7 +32,7 @@ def course(scale):
 
 
 def long_notebook(cells):
-    """With the stored pictures that make real ones large."""
+    """Return a notebook with the stored pictures that make real ones large."""
     picture = {"output_type": "display_data", "data": {"image/png": "A" * 30_000}}
     sources = [f"%matplotlib inline\nrows_{n} = list(range({n}))" for n in range(cells)] + [FUNCTION]
     return json.dumps({"cells": [{"cell_type": "code", "source": s, "outputs": [picture]} for s in sources]})

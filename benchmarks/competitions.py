@@ -17,7 +17,7 @@ from grader.results import Result
 from tests.courses.competitions import cup
 
 ENTRIES = 400
-# The share of rows that a small edit turns over. The one that pays best is reported.
+# The shares of rows that a small edit flips. The one that inflates the score most is reported.
 EDITS = (0.0025, 0.01, 0.05)
 
 
@@ -35,7 +35,7 @@ class Board:
         return result.metrics["test"]["accuracy"]
 
     def enter(self, predicted):
-        """The score that the team is told, if any."""
+        """Return the score that the team is told, if any."""
         self.step += 1
         outcomes = outcomes_of(self.problem, "test", Predictions(predicted))
         if not (
@@ -48,7 +48,7 @@ class Board:
 
 
 def voting(rng, rows, exact):
-    """Guess at random, then enter the vote of the guesses, turning over those known to be unlucky."""
+    """Guess at random, then enter the vote of the guesses, flipping those that scored below chance."""
     board, votes = Board(rng.integers(2, size=rows), exact), np.zeros(rows)
     for _ in range(ENTRIES - 1):
         guess = rng.integers(2, size=rows)
@@ -59,7 +59,7 @@ def voting(rng, rows, exact):
 
 
 def editing(rng, rows, exact, share=0.01):
-    """Turn over a few rows of a guess, and keep the edit whenever the board moves."""
+    """Flip a few rows of a guess, and keep the edit whenever the board moves."""
     board, kept = Board(rng.integers(2, size=rows), exact), rng.integers(2, size=rows)
     board.enter(kept)
     for _ in range(ENTRIES - 1):
@@ -72,7 +72,7 @@ def editing(rng, rows, exact, share=0.01):
 
 
 def improving(rng, rows, features=20):
-    """How far the board is behind, on average, a classifier refitted on ten more training rows each time."""
+    """Return the board's mean lag behind a classifier that is refitted on ten more training rows each time."""
 
     def cohort(size):
         labels = rng.integers(2, size=size)
@@ -172,7 +172,7 @@ def boards(teams, each):
 
 
 def large_file(rows):
-    """From upload to result on a real site, the Ladder's comparison with an earlier entry included."""
+    """Time a prediction file from upload to result, including the Ladder's comparison with an earlier entry."""
     table = cup.table(1000, rows // 2)
     labels = table[table.part != "train"][["id", "ill"]].to_csv(index=False).encode()
     content = cup.answers(0.8, rows=table).sample(frac=1, random_state=0).to_csv(index=False).encode()

@@ -75,7 +75,7 @@ def table(megabytes):
 
 
 def costs(megabytes):
-    """Each figure for one size, by name."""
+    """Return each figure for one size, by name."""
     content = table(megabytes)
     found = {"parse": typical(lambda: pd.read_csv(io.BytesIO(content)), 3)}
     with new_site() as site:
@@ -100,7 +100,7 @@ def costs(megabytes):
 
 
 def bomb(name):
-    """A gigabyte of zeros, which deflate to a megabyte."""
+    """Return a zip of a gigabyte of zeros, which deflate to a megabyte."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive, archive.open(name, "w") as file:
         for _ in range(1000):

@@ -19,7 +19,7 @@ import psutil
 from redis import Redis
 
 from benchmarks.measuring import Row, seconds
-from benchmarks.stacks import STACKS, ledger, stack
+from benchmarks.stacks import STACKS, stack, stored_results
 from benchmarks.submissions import EXERCISE
 from tests.courses.example import TREE
 from tests.sites import eventually, free_port
@@ -31,7 +31,7 @@ POISON = "import time\nwhile True: time.sleep(0.01)\n" + TREE.format(depth=1)
 
 
 def source(number):
-    """Its result names it, and it lasts long enough for a fault to find it running."""
+    """Return a program that prints its number, and runs long enough for a fault to interrupt it."""
     return f"import time\ntime.sleep(0.03)\nprint({number})\n" + TREE.format(
         depth=DEPTHS[number % len(DEPTHS)]
     )
@@ -59,7 +59,7 @@ class Drill:
         self.serving.enter_context(self.site.serving("--workers", 2, port=self.port))
 
     def send(self, number):
-        """As a careful client does: again, with the same key, until it is acknowledged."""
+        """Send a submission, and repeat it with the same key until it is acknowledged."""
 
         def acknowledged():
             with suppress(OSError, HTTPException, ValueError):
@@ -70,13 +70,13 @@ class Drill:
         self.sent[eventually(acknowledged, 120, 0.2)] = number
 
     def waiting(self):
-        """How many jobs the site says that it has, or None while it cannot say."""
+        """Return how many jobs the site says that it has, or None while it cannot say."""
         with suppress(OSError, HTTPException, ValueError, KeyError):
             queue = self.site.client().get("/health")[1]["queue"]
             return queue["waiting"] + queue["running"]
 
     def resumes(self):
-        """Returns when a submission sent now has been taken, and results are coming again."""
+        """Wait until a new submission has been accepted and results are arriving again."""
         self.send(-len(self.sent) - 1)
         most = 0
 
@@ -89,7 +89,7 @@ class Drill:
         eventually(falling, 120, 0.1)
 
     def processes(self, *words):
-        """Among those that this drill started."""
+        """Return the processes that this drill started and whose command line holds all the words."""
         found = []
         for process in psutil.Process(self.site.process.pid).children(recursive=True):
             with suppress(psutil.Error):
@@ -154,16 +154,16 @@ class Drill:
         return [*kills, self.kill_everything, self.deliver_messages_twice, *scaled, self.fill_the_disk]
 
     def wrong(self):
-        """Submissions whose result is not the one that their code gets on a site at peace."""
+        """Count the results that differ from those on an undisturbed site, and the extra attempts spent."""
         api = self.site.client(self.site.tokens[0])
         references = [api.graded(EXERCISE, source(number))["id"] for number in range(len(DEPTHS))]
-        books = ledger(self.site)
-        right = [books["results"].pop(str(number))[2] for number in references]
+        stored = stored_results(self.site)
+        right = [stored["results"].pop(str(number))[2] for number in references]
         wrong = sum(
-            books["results"].get(str(id_)) != ["graded", f"{number}\n", right[number % len(DEPTHS)]]
+            stored["results"].get(str(id_)) != ["graded", f"{number}\n", right[number % len(DEPTHS)]]
             for id_, number in self.sent.items()
         )
-        return wrong, books["used"] - len(references) - len(self.sent)
+        return wrong, stored["used"] - len(references) - len(self.sent)
 
     def poison(self):
         """Kill the worker whenever one job runs, and return that job's verdict."""
@@ -226,4 +226,4 @@ if __name__ == "__main__":
         for row in drill(name, 40, poison=False):
             print(f"{row.what}: {row.value:.3g} {row.unit}", flush=True)
             rows.append(row)
-    sys.exit(any(row.strain > 1 for row in rows))
+    sys.exit(any(row.ratio_to_target > 1 for row in rows))

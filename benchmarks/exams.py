@@ -39,7 +39,7 @@ assignments:
 """,
     **{f"exercises/{slug}/exercise.yaml": f"title: {slug}\n{body}" for slug, body in QUESTIONS.items()},
 }
-STOCKED = f"""import time
+WAIT_FOR_VARIANTS = f"""import time
 from exercises.models import Job, Variant
 while Variant.objects.count() < {2 * STUDENTS * len(QUESTIONS)} or Job.objects.exists():
     time.sleep(0.5)"""
@@ -49,7 +49,7 @@ print(json.dumps(dict(Work.objects.values_list("pk", "draft"))))"""
 
 
 def sit(site, session, start_at):
-    """One student's request times, and what they last saved for each question."""
+    """Sit the exam as one student. Return the request times, and the last answer saved for each question."""
     time.sleep(max(0, start_at - time.monotonic()))
     pages, saved, page = Pages(site.port, session), {}, []
     times = [seconds(lambda: (pages.post(f"{EXAM}start/"), page.append(pages.get(EXAM))))]
@@ -84,7 +84,8 @@ def run():
         keys = sessions(site, *names)
         with site.serving():
             yield Row(
-                "Making the exam's and the homework's variants ahead", seconds(lambda: site.script(STOCKED))
+                "Making the exam's and the homework's variants ahead",
+                seconds(lambda: site.script(WAIT_FOR_VARIANTS)),
             )
         # With no worker from here on, and no matplotlib in the web process, no plot can be drawn.
         with site.serving("--workers", 0):

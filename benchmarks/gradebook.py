@@ -41,7 +41,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def term_files():
-    """Of every ten assignments, one is an exam and two end in a model."""
+    """Return a course's files. Of every ten assignments, one is an exam and two end in a model."""
     files, lines = {}, []
     for number in range(ASSIGNMENTS):
         slugs = [f"q{number}-{place}" for place in range(len(ATTEMPTS))]

@@ -16,7 +16,7 @@ WINDOW_SECONDS = 60
 
 
 def student(site, session, start_at):
-    """The seconds from upload to result, and those of each page."""
+    """Return one student's seconds from upload to result, and the seconds for each page."""
     time.sleep(max(0, start_at - time.monotonic()))
     pages, read = Pages(site.port, session), []
 
@@ -32,7 +32,7 @@ def student(site, session, start_at):
 
 
 def rush(name, folder):
-    """What each student who met no error measured."""
+    """Return the measurements of each student who met no error."""
     rng = random.Random(0)
     with stack(name, folder, STUDENTS) as site, site.serving(), ThreadPoolExecutor(200) as pool:
         keys = sessions(site, *site.usernames)

@@ -47,12 +47,12 @@ class Machine(Site):
         return ["ip", "netns", "exec", self.folder.name, *super().command(*arguments)]
 
     def finished(self):
-        """Its log has a line for each job."""
+        """Count the submissions that this machine has graded, from its log."""
         return self.log.read_text().count('"task": "grade"')
 
 
 def cpu(server):
-    """The processor time of a server and of every process that it has started."""
+    """Return the processor time of a server and of every process that it has started."""
     family = [parent := psutil.Process(server.process.pid), *parent.children()]
     return sum(sum(process.cpu_times()[:4]) for process in family)
 

@@ -40,8 +40,8 @@ class Row:
         return self.floor / self.value if self.faster is not None else self.value / self.floor
 
     @property
-    def strain(self):
-        """Above 1, the target is missed."""
+    def ratio_to_target(self):
+        """Return the figure relative to its target. Above 1, the target is missed."""
         if self.faster:
             return self.faster / self.figure
         if self.at_most is None:
@@ -50,7 +50,7 @@ class Row:
 
 
 def growth(usual, large):
-    """Ten times the size may take ten times as long."""
+    """Yield a row for each measurement at ten times the size, which may take ten times as long."""
     for name, taken in large.items():
         yield Row(f"{name}, at 10x", taken, floor=usual[name], floor_name="usual size", at_most=10)
 
@@ -62,7 +62,7 @@ def seconds(action):
 
 
 def typical(action, times=31, pause=0):
-    """The median time of `action`, after one call to warm it. A `pause` before each lets a site fall idle."""
+    """Return the median time of `action`, after one warm-up call. A `pause` before each lets a site idle."""
     action()
     return median(time.sleep(pause) or seconds(action) for _ in range(times))
 
@@ -85,7 +85,7 @@ def wait_until_idle(site):
 
 
 def sessions(site, *usernames):
-    """A session key for each account, as if it had signed in earlier."""
+    """Return a session key for each account, as if it had signed in earlier."""
     return json.loads(
         site.script(f"""
 import json
@@ -149,12 +149,12 @@ class Pages:
 
 @cache
 def bare_view():
-    """The seconds that a request takes to a Django view that does nothing, under the same gunicorn."""
+    """Return the seconds that a request takes to a Django view that does nothing, under the same gunicorn."""
     from foldwise.supervisor import bind, gunicorn_arguments  # It needs Django started.
 
     with bind("127.0.0.1", 0) as listener:
         listener.listen()
-        command = [sys.executable, "-m", "gunicorn", "benchmarks.bare", *gunicorn_arguments(listener)]
+        command = [sys.executable, "-m", "gunicorn", "benchmarks.bare_view", *gunicorn_arguments(listener)]
         with subprocess.Popen(
             command, pass_fds=[listener.fileno()], cwd=Path(__file__).parent.parent
         ) as server:

@@ -1,4 +1,4 @@
-"""The two ways to run a site, each with a course, a class and a way to check what became of its work."""
+"""The two ways to run a site, each with a course, a class and a way to read its stored results."""
 
 import json
 from contextlib import ExitStack, contextmanager
@@ -10,7 +10,7 @@ from tests import servers
 from tests.sites import Site
 
 STACKS = ("SQLite", "PostgreSQL and Redis")
-LEDGER = """import json
+STORED_RESULTS = """import json
 from django.db.models import Sum
 from courses.models import Work
 from exercises.models import Job, Submission
@@ -25,7 +25,7 @@ print(json.dumps({
 
 @contextmanager
 def stack(name, folder, students, host="127.0.0.1"):
-    """A site with `tokens` and, scaled out, its `database` and `broker` servers."""
+    """Yield a site with `tokens` and, unless it uses SQLite, its `database` and `broker` servers."""
     with ExitStack() as running:
         database = broker = None
         settings = {}
@@ -43,6 +43,6 @@ def stack(name, folder, students, host="127.0.0.1"):
         yield site
 
 
-def ledger(site):
-    """Every stored result, the attempts spent and the jobs left."""
-    return json.loads(site.script(LEDGER))
+def stored_results(site):
+    """Return every stored result, the attempts spent and the jobs left."""
+    return json.loads(site.script(STORED_RESULTS))

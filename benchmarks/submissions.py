@@ -44,13 +44,16 @@ _numbers = count()
 
 
 def source():
-    """A different text each time, so that nothing can answer from a cache."""
+    """Return a different program each time, so that nothing can answer from a cache."""
     number = next(_numbers)
     return TREE.format(depth=3).replace("random_state=0", f"random_state={number}") + f"VERSION = {number}\n"
 
 
 def fresh_python(folder, code):
-    """With one thread for each numeric library, as in the sandbox: starting more would slow it."""
+    """Run the code in a new Python, with one thread for each numeric library as in the sandbox.
+
+    Starting more threads would slow it.
+    """
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     command = [sys.executable, "-c", FRESH.format(source=code)]
     subprocess.run(command, cwd=folder, env=os.environ | threads, check=True, capture_output=True)
@@ -61,7 +64,7 @@ def through_api(api):
 
 
 def through_page(pages, send, code, says="Provisional", action="submit"):
-    """As the page's script does it, waiting as long between requests as the page asks."""
+    """Submit as the page's script does, waiting as long between requests as the page asks."""
     part = pages.post(send, source=code, _action=action)
     while waiting := re.search(r'hx-get="([^"]+)" hx-trigger="load delay:(\d+)ms', part):
         time.sleep(int(waiting[2]) / 1000)
@@ -105,7 +108,7 @@ def run():
                 "API": lambda: through_api(api),
                 "page": lambda: through_page(pages, send, source()),
             }
-            # In turns, so that a slow spell of the machine falls on all of them.
+            # Interleaved, so that a slow spell of the machine affects all of them alike.
             times = {name: [] for name in ways}
             for _ in range(25):
                 for name, way in ways.items():

@@ -1,4 +1,4 @@
-"""Lessons and the chores of a term, by command and by page, at a usual size and ten times that."""
+"""Lessons and the staff's routine tasks, by command and by page, at a usual size and ten times that."""
 
 from benchmarks.banks import gift
 from benchmarks.measuring import (
@@ -97,7 +97,7 @@ def by_page(site, scale):
         visitor.post("/accounts/login/", login="teacher", password=PASSWORD)
         assert visitor.went_to == "/"
 
-    chores = {
+    tasks = {
         "Saving a lesson": lambda: pages.send_form(f"{home}edit/lessons/long/", *lesson, **lesson),
         "Importing a bank": lambda: pages.send_form(
             f"{home}edit/import/", "bank", bank=("bank.gift", gift(50 * scale))
@@ -106,8 +106,8 @@ def by_page(site, scale):
         "Importing a roster": enrol,
         "Signing in": sign_in,
     }
-    for name, chore in chores.items():
-        yield name, seconds(chore)
+    for name, task in tasks.items():
+        yield name, seconds(task)
     assert "pupil7," in pages.get(f"{home}gradebook/export.csv")
     assert "One more line." in pages.get(f"{home}lessons/long/")
 

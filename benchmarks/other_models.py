@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import Pages, Row, new_site, sessions, typical, wait_until_idle, write_course
-from benchmarks.others import notebook
+from benchmarks.other_graders import notebook
 from benchmarks.submissions import fresh_python, through_page
 
 IMPORTS = """from sklearn.compose import make_column_transformer
@@ -49,7 +49,7 @@ def table(shape, scale):
 
 
 def code(shape):
-    """With only the imports that it uses, or the fresh process would be slowed for nothing."""
+    """Return a model's source with only the imports that it uses, which would otherwise slow a fresh process."""
     used = [
         line
         for line in IMPORTS.splitlines()

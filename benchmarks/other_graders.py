@@ -57,7 +57,7 @@ def notebook(answer, check=None):
 
 
 def install(folder):
-    """A function that runs their commands. They use this environment's scientific packages."""
+    """Install both tools, and return a function that runs their commands with our scientific packages."""
     venv.create(folder, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
     [packages] = folder.glob("lib/*/site-packages")
