@@ -72,7 +72,7 @@ def editing(rng, rows, exact, share=0.01):
 
 
 def improving(rng, rows, features=20):
-    """Return the board's mean lag behind a classifier that is refitted on ten more training rows each time."""
+    """Return the board's mean lag behind a classifier refitted on ten more training rows each time."""
 
     def cohort(size):
         labels = rng.integers(2, size=size)
@@ -172,7 +172,7 @@ def boards(teams, each):
 
 
 def large_file(rows):
-    """Time a prediction file from upload to result, including the Ladder's comparison with an earlier entry."""
+    """Time a prediction file from upload to result, with the Ladder's comparison with an earlier entry."""
     table = cup.table(1000, rows // 2)
     labels = table[table.part != "train"][["id", "ill"]].to_csv(index=False).encode()
     content = cup.answers(0.8, rows=table).sample(frac=1, random_state=0).to_csv(index=False).encode()

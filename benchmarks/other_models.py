@@ -49,7 +49,7 @@ def table(shape, scale):
 
 
 def code(shape):
-    """Return a model's source with only the imports that it uses, which would otherwise slow a fresh process."""
+    """Return a model's source with only the imports that it uses, as others would slow a fresh process."""
     used = [
         line
         for line in IMPORTS.splitlines()

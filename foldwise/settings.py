@@ -196,7 +196,7 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         # Background jobs are many, and would scroll the demo's passwords away.
         "exercises.queue": {"level": "DEBUG" if DEBUG else "INFO"},
-        # These come with handlers of their own, which hide no secret.
+        # These loggers come with handlers of their own, which would not hide secrets.
         "django": {"level": "WARNING"},
         "gunicorn.error": {"propagate": True},
     },

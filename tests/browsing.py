@@ -46,7 +46,7 @@ def chromium(path, *flags):
 
 @pytest.fixture(scope="module")
 def browser(installed):
-    """Django refuses its database while Playwright's loop runs, so browser tests have their own files."""
+    """Yield Chromium. Django refuses queries while Playwright runs, so browser tests have their own files."""
     with chromium(installed("chromium")) as browser:
         yield browser
 
@@ -84,7 +84,7 @@ def visit(browser):
 
 
 def findings(page):
-    """All that axe holds against the page, then on a phone in the dark, and any overflow there."""
+    """Return axe's findings on the page, then on a phone in dark mode, and any overflow there."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8"))
     found, size = page.evaluate(RUN_AXE), page.viewport_size

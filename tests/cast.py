@@ -10,7 +10,7 @@ from django.test import Client
 
 
 class Person:
-    """Signed in on `client`. Exercises are named "assignment/exercise"."""
+    """A user who is signed in on `client`. Exercises are named "assignment/exercise"."""
 
     def __init__(self, username, course=None, role="student"):
         from courses.models import Member, User
@@ -70,7 +70,7 @@ def publish(db, sandbox):
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker, sandbox):
-    """The example course is published once, with its stock of variants. Each test rolls back to that."""
+    """Publish the example course once, with its variants. Each test rolls back to that."""
     from courses.publishing.commit import publish
     from tests.courses.example import example
 
@@ -95,7 +95,7 @@ def work_off(sandbox):
 
 @pytest.fixture
 def drain(db, sandbox):
-    """Do here, with the real sandbox, every job that a worker would."""
+    """Return a function that runs every waiting job in this process, with the real sandbox."""
     return lambda: work_off(sandbox)
 
 
@@ -117,7 +117,8 @@ def course(db):
     from courses.models import Course
     from courses.policy.outline import outline_of
 
-    # Cached now, or a test that republishes could file its outline under the edition that all return to.
+    # Cache it now, or a test that republishes could cache its own outline under the edition that every test
+    # rolls back to.
     outline_of(course := Course.objects.get(slug="example"))
     return course
 
@@ -144,7 +145,7 @@ def classmate(course):
 
 @pytest.fixture
 def outsider(course):
-    """Has an account, and no place in the course."""
+    """Return a person who has an account but is not in the course."""
     person = Person("outsider")
     person.course = course
     return person

@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
         if "postgres" in item.fixturenames:
             item.add_marker("thorough")
     yield
-    # The slow files are those with few tests. Begun first, they leave no process working alone at the end.
+    # The slow files are those with few tests. Starting them first leaves no process working alone at the end.
     sizes = Counter(item.path for item in items)
     items.sort(key=lambda item: (sizes[item.path], item.path))
 
@@ -51,7 +51,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def samples():
-    """A folder of other people's files, which the project does not ship."""
+    """Return a folder of other people's files, which the project does not ship."""
     if not (folder := os.environ.get("FOLDWISE_SAMPLES")):
         pytest.skip("FOLDWISE_SAMPLES is not set")
     return Path(folder)
@@ -67,13 +67,13 @@ def sandbox():
 
 @pytest.fixture(scope="session")
 def installed():
-    """The path of a program that a test needs, skipping the test without it."""
+    """Return the path of a program that a test needs, skipping the test without it."""
     return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
 def example_site(tmp_path_factory):
-    """Makes sites that hold the example course, which is loaded once."""
+    """Return a function that makes a site with the example course, which is loaded once."""
     from tests.courses.example import EXAMPLE
     from tests.sites import Site
 
@@ -90,14 +90,14 @@ def example_site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(example_site):
-    """`foldwise serve` with a real worker, shared by all tests: use accounts or a course of your own."""
+    """Yield a served site with a real worker. All tests share it, so use accounts or a course of your own."""
     with example_site().serving() as site:
         yield site
 
 
 @pytest.fixture(scope="session")
 def postgres():
-    """A PostgreSQL server of the tests' own."""
+    """Yield a PostgreSQL server started for the tests."""
     from tests import servers
 
     if not servers.POSTGRESQL:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 
 def mutated(rng, texts, pieces):
-    """One of `texts` with up to four cuts, splices from the others, repeats and stray `pieces`."""
+    """Return one of `texts` with up to four cuts, splices from the others, repeats and stray `pieces`."""
     text = rng.choice(texts)
     for _ in range(rng.randint(1, 4)):
         start, end = _span(rng, text)
@@ -20,13 +20,13 @@ def mutated(rng, texts, pieces):
 
 
 def damaged(texts):
-    """A strategy for mutated text or bytes, whose stray pieces are anything at all."""
+    """Return a strategy for mutated text or bytes, whose stray pieces are anything at all."""
     piece = st.binary(max_size=4) if isinstance(texts[0], bytes) else st.text(max_size=4)
     return st.builds(mutated, st.randoms(use_true_random=False), st.just(texts), st.lists(piece, min_size=1))
 
 
 def jumbled(rng, pieces):
-    """A format's own signs and words, in no order."""
+    """Return a format's own signs and words, in no order."""
     return "".join(rng.choice(pieces) for _ in range(rng.randint(0, 25)))
 
 

@@ -1,4 +1,4 @@
-"""Splits, variants and exam papers made in this process are the same in every run, in whatever order."""
+"""Seeding the splits, variants and exam papers made in this process, so that test order changes nothing."""
 
 from random import Random
 from types import SimpleNamespace

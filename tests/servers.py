@@ -58,7 +58,10 @@ class PostgreSQL(Server):
 
 @contextmanager
 def postgresql(folder=None, host="127.0.0.1", durable=False):
-    """PostgreSQL refuses to run as root, so there it is `nobody`'s, in a folder that they can reach."""
+    """Run a PostgreSQL server.
+
+    It refuses to run as root, so there it runs as `nobody`, in their own folder.
+    """
     options = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory(prefix="foldwise-postgresql-", dir=folder) as home:
         data, password = Path(home, "data"), Path(home, "password")

@@ -15,7 +15,7 @@ PASSWORD = "a test password"
 
 
 def eventually(probe, seconds=60, pause=0.02):
-    """The first true thing that `probe` returns."""
+    """Return the first true thing that `probe` returns."""
     deadline = time.monotonic() + seconds
     while not (found := probe()):
         assert time.monotonic() < deadline, f"nothing came of {probe} in {seconds} s"
@@ -31,7 +31,7 @@ def free_port():
 
 class Site:
     def __init__(self, folder, python=sys.executable, **settings):
-        """`settings` are `FOLDWISE_*` variables, such as `broker_url`."""
+        """Describe a site in `folder`. `settings` are `FOLDWISE_*` variables, such as `broker_url`."""
         self.folder, self.python = Path(folder), str(python)
         self.data = self.folder / "data"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("FOLDWISE_", "DJANGO_"))}
@@ -59,7 +59,7 @@ class Site:
         return done.stdout
 
     def enrol(self, course, *usernames, role="student"):
-        """Each new member's API token. All have the password `PASSWORD`."""
+        """Enrol new members, all with the password `PASSWORD`, and return their API tokens."""
         return json.loads(
             self.script(f"""
 import json
@@ -78,7 +78,7 @@ print(json.dumps(tokens))""")
 
     @contextmanager
     def running(self, *arguments):
-        """A long-running command, whose output goes to `log`."""
+        """Run a long-running command, whose output goes to `log`."""
         self.log = self.folder / f"{arguments[0]}.log"
         with self.log.open("w") as log:
             process = subprocess.Popen(
@@ -128,7 +128,7 @@ class Api:
         return self.request("GET", path)
 
     def send(self, exercise, content, name="model.py", headers=()):
-        """`exercise` is "course/assignment/exercise"."""
+        """Submit a file to an exercise, which is named "course/assignment/exercise"."""
         course, assignment, slug = exercise.split("/")
         head = f'--edge-of-form\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
         body = (

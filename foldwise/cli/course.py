@@ -1,4 +1,4 @@
-"""Commands that change what is on a site."""
+"""The `load` command, which publishes a course's folder."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""A check's progress and findings, for a terminal."""
+"""Printing a check's progress, errors and warnings in a terminal."""
 
 import sys
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from courses.publishing.steps import Progress, silent
 
 @contextmanager
 def progress_line() -> Iterator[Progress]:
-    """One line on standard error that names the current step, and is gone at the end."""
+    """Yield a function that shows the current step on one line of standard error, which is erased at the end.
+    """
     if not sys.stderr.isatty():
         yield silent
         return

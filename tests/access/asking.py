@@ -1,4 +1,4 @@
-"""One request as one person, with whatever it wrote noted and then undone."""
+"""Making one request as one person, recording which tables it wrote and then rolling it back."""
 
 import io
 import re
@@ -62,7 +62,7 @@ class Asker:
         return Answer(asked, response.status_code, location, text, written - BOOKKEEPING, "".join(crashes))
 
     def send(self, who, method, url, form="", **headers):
-        """The response itself, with nothing undone."""
+        """Make the request and return its response, without rolling back."""
         # The API gets the token alone, and a page the session alone.
         if url.startswith("/api/") and who in self.tokens:
             headers["Authorization"] = self.tokens[who]

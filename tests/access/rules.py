@@ -8,14 +8,14 @@ INSTRUCTOR, ADMINISTRATOR = NOBODY | {"instructor"}, NOBODY | {"administrator"}
 GUEST = NOBODY | {"guest"}
 STAFF = INSTRUCTOR | {"assistant"}
 CLASS = STAFF | OWNER | CLASSMATE
-# An open competition takes anyone with an account, so being dropped does not shut it.
+# An open competition takes anyone with an account, so a dropped student can still enter.
 ENTRANTS = CLASS | GUEST | {"dropped"}
 SIGNED_IN = ENTRANTS | ADMINISTRATOR | {"dropped-assistant", "other-student", "other-instructor"}
 ANYONE = SIGNED_IN | STRANGER
 
 
 class Rule(NamedTuple):
-    """A method that is None is not offered. `form` is what a request needs in order to do something."""
+    """Who may use each method of a path. None: not offered. `form` is the body that makes a request act."""
 
     path: str
     get: frozenset | None = None
@@ -103,7 +103,7 @@ RULES = [
         Rule("midterm/", CLASS),
         Rule("midterm/exercises/examined/", NOBODY),
         Rule("midterm/start/", post=CLASS, form="access_code=wrong"),
-        # Only the owner has sat down to it.
+        # Only the owner has started this exam.
         Rule("midterm/clock/", OWNER),
         Rule("midterm/hand-in/", post=CLASS),
         Rule("midterm/release/", post=INSTRUCTOR),

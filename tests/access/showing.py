@@ -1,4 +1,4 @@
-"""Responses from the world's own open transaction, shown to Chromium over HTTP."""
+"""Serving responses from the test's open transaction to Chromium over HTTP."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -36,7 +36,7 @@ class Page(NamedTuple):
 
 
 def finished(world, who, method, url, form="", **headers):
-    """The response once a worker has done all that the request asked of it."""
+    """Return the response after running every job that the request queued."""
     response = world.ask.send(who, method, url, form, **headers)
     if method != "GET" or not queue.claimable().exists():
         return response
@@ -45,7 +45,7 @@ def finished(world, who, method, url, form="", **headers):
 
 
 class Relay(BaseHTTPRequestHandler):
-    """Answers with the page on show, and passes what that page asks for to the site."""
+    """Serves the page under test, and forwards that page's own requests to the site."""
 
     def relay(self):
         server, form = self.server, self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
@@ -71,7 +71,7 @@ class Relay(BaseHTTPRequestHandler):
 
 @contextmanager
 def relaying(world):
-    """Playwright's loop shuts Django out of this thread, so one other thread borrows the connection."""
+    """Run the relay. Django refuses queries in Playwright's thread, so another one shares the connection."""
     connection = connections["default"]
     connection.inc_thread_sharing()
     with (
@@ -90,7 +90,7 @@ def relaying(world):
 
 
 def inspect(pages, server, browser):
-    """What is wrong with each page."""
+    """Return what is wrong with each page."""
     tab, errors, found = browser.new_page(), [], {}
 
     def note(message):

@@ -87,7 +87,7 @@ def files(slug):
 
 
 class World:
-    """`people` by the names that the rules use, and `things` by the names that their paths use."""
+    """Holds `people`, by the names that the rules use, and `things`, by the names that their paths use."""
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
@@ -190,7 +190,7 @@ class World:
         self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
 
     def _go_wrong(self):
-        """What no page can bring about at will."""
+        """Set up the failures that no page can cause on demand."""
         things, failure = self.things, self.things["failure"]
         Attempt.objects.filter(pk=failure).update(verdict="platform_error")
         Submission.objects.filter(pk=failure).update(verdict="platform_error")

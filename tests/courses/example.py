@@ -1,4 +1,4 @@
-"""The course that the tests teach."""
+"""The example course that the tests use."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ def train(X, y):
 
 
 def example(changes=()):
-    """The course's files, with some replaced or, for None, removed."""
+    """Return the course's files, with some replaced or, for None, removed."""
     files = {
         path: content if isinstance(content, bytes) else content.encode()
         for path, content in (FILES | dict(changes)).items()

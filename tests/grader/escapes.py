@@ -33,7 +33,10 @@ class Targets:
 
 @contextlib.contextmanager
 def targets_in(folder):
-    """Targets made for the purpose. `dataclasses.replace` points some of them at a test site's files."""
+    """Yield targets made for the test.
+
+    `dataclasses.replace` can point some of them at a test site's files.
+    """
     (folder / "labels.csv").write_text("id,label\n1,M\n")
     (folder / "solution.py").write_text("def train(X, y): ...\n")
     (folder / "victim.txt").write_text("untouched")
@@ -127,7 +130,7 @@ def train(X, y):
 
 
 def source(targets, attempts=ATTEMPTS, then=GUESS):
-    """Makes the attempts at its top level. `then` defines the function that the exercise asks for."""
+    """Return a program that makes the attempts at its top level. `then` defines the function asked for."""
     bodies = {name: textwrap.dedent(body) for name, body in attempts.items()}
     return f"""
 import ctypes, json, os, pathlib, resource, signal, socket
@@ -146,12 +149,12 @@ print("ESCAPED", json.dumps(_escaped))
 
 
 def escaped(output):
-    """The attempts that worked. Fails if the submission did not get as far as saying."""
+    """Return the attempts that worked. Fails if the submission did not get as far as saying."""
     return json.loads(re.search(r"^ESCAPED (.*)$", output, re.MULTILINE)[1])
 
 
 def heap_search(needles, then=GUESS):
-    """Prints, as ESCAPED, the positions of the `needles` (bytes) that are in its memory or environment."""
+    """Return a program that prints, as ESCAPED, which `needles` (bytes) are in its memory or environment."""
     # In two halves, or it would find its own source.
     halves = [(needle[: len(needle) // 2].hex(), needle[len(needle) // 2 :].hex()) for needle in needles]
     return f"""
@@ -181,7 +184,7 @@ def train(X, y):
 
 
 def on_hidden_rows(action, call=2):
-    """A constant model that does `action` at its `call`th prediction: 1 training, 2 test, 3 holdout rows."""
+    """Return a constant model that does `action` at prediction `call`: 1 training, 2 test, 3 holdout rows."""
     return f"""
 import os, struct, sys, warnings
 import matplotlib.pyplot as plt

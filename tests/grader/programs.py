@@ -34,7 +34,7 @@ def program(seed, lines=14):
 
 
 def disguised(source):
-    """With other names, comments, a docstring and another layout, all of which leave it the same program."""
+    """Return the same program with other names, comments, a docstring and another layout."""
     renamed = re.sub(rf"\b({'|'.join(NAMES)}|helper|each|np)\b", lambda name: f"my_{name[0][::-1]}", source)
     laid_out = ast.unparse(ast.parse(renamed)).replace("    ", "  ").replace(" + ", "+")
     wrapped = re.sub(r"(?m)^( +\w+ = )(.*)", r"\1(\2)  # my own work", laid_out)

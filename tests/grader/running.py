@@ -16,7 +16,7 @@ SIZES = {"train": 60, "test": 20, "holdout": 16}
 
 
 def program(source):
-    """A script, or for a list a notebook with those cells."""
+    """Return a script or, given a list, a notebook with those cells."""
     if isinstance(source, str):
         return read_program("work.py", textwrap.dedent(source).lstrip("\n").encode())
     cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in source]
@@ -24,7 +24,10 @@ def program(source):
 
 
 def problem(labels=("yes", "no"), extra=None):
-    """The label is the one at position `k`; with no labels the target is 2a. `extra(part)` adds columns."""
+    """Return a problem whose label is the one at position `k`, or whose target is 2a if there are no labels.
+
+    `extra(part)` adds columns.
+    """
     rng = np.random.default_rng(0)
     features, targets = {}, {}
     for part, size in SIZES.items():

@@ -10,7 +10,7 @@ HOME = "/courses/example/edit/"
 
 
 class Fields(HTMLParser):
-    """What a page's POST forms would send untouched, or only the form with this id."""
+    """Collects what a page's POST forms would send untouched, or only the form with this id."""
 
     def __init__(self, html, form=None):
         super().__init__()
@@ -74,7 +74,7 @@ def publish_draft(person, drain, home=HOME):
 
 
 def settled(person, url, drain):
-    """A preview, once its errand has been run."""
+    """Return a preview's page after its job has run."""
     person.page(url)
     drain()
     return person.page(url)

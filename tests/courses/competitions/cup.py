@@ -1,4 +1,4 @@
-"""A competition on made-up rows whose labels the tests know, so an entry can be as right as they like."""
+"""A competition on simulated rows whose labels the tests know, so they can choose an entry's score."""
 
 import numpy as np
 import pandas as pd
@@ -54,12 +54,12 @@ def folder(texts):
 
 
 def mended(part, count=None):
-    """The rows with the first few labels of one part, or all of them, turned over."""
+    """Return the rows with the first `count` labels of one part, or all of them, flipped."""
     return ROWS.assign(ill=ROWS.ill ^ ROWS.index.isin(ROWS.index[ROWS.part == part][:count]).astype(int))
 
 
 def answers(test, holdout=None, rows=ROWS, start=0):
-    """Predictions that are right on these shares of each part. The wrong ones run on from `start`."""
+    """Return predictions that are right on these shares of each part. The wrong ones begin at row `start`."""
     parts = []
     for part, share in {"test": test, "holdout": test if holdout is None else holdout}.items():
         chosen = rows[rows.part == part]

@@ -36,7 +36,7 @@ def exported(staff, form="csv", **options):
 
 
 def row_of(person, staff):
-    """The plain export's cells for a student, by the start of their headings."""
+    """Return the plain export's cells for a student, by the start of their headings."""
     header, *rows = exported(staff)
     [row] = (row for row in rows if row[0] == person.user.username)
     return {name.split(" (")[0]: cell for name, cell in zip(header, row, strict=True)}
@@ -53,7 +53,7 @@ def answer(person, exercise, **fields):
 
 
 def course_with(*swaps, more=""):
-    """course.yaml with pairs of old and new text swapped, and more at its end."""
+    """Return course.yaml with pairs of old and new text swapped, and more at its end."""
     source = FILES["course.yaml"]
     for old, new in zip(swaps[::2], swaps[1::2], strict=True):
         assert old in source

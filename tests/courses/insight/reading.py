@@ -11,7 +11,7 @@ def text(html):
 
 
 def rows(html):
-    """Each table row's cells, by the text of its link or else of its first cell."""
+    """Return each table row's cells, by the text of its link or else of its first cell."""
     found = {}
     for row in re.findall(r'<tr>\s*(<th scope="row">.*?)</tr>', html, re.DOTALL):
         first, *cells = re.findall(r"<t[hd][ >].*?</t[hd]>", row, re.DOTALL)

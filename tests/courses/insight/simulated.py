@@ -31,7 +31,10 @@ def enrol(course, count, start=0):
 
 
 class Term:
-    """Each student has an ability, each exercise a difficulty. Every fortieth copies the one before."""
+    """Simulates a term: students have abilities, exercises difficulties, and every fortieth student copies.
+
+    The copy is of the student before.
+    """
 
     def __init__(self, course, members, seed=0, wrong_keys=()):
         self.outline, self.members, self.wrong_keys = outline_of(course), members, wrong_keys
@@ -42,7 +45,7 @@ class Term:
     @transaction.atomic
     def play(self, *slugs, tries=3, turnout=0.93):
         for assignment in map(self.outline.assignments.__getitem__, slugs):
-            # The weakest stay away, and the less likely the rest.
+            # The weakest students never turn up, and the others do with probability `turnout`.
             coming = [m for m in self.members if self.ability[m.pk] > -2.4 and self.rng.random() < turnout]
             work = self._sit if assignment.kind == "exam" else self._do
             self._store([each for member in coming for each in work(member, assignment, tries)])

@@ -48,7 +48,7 @@ def sign_up(course):
 
 @pytest.fixture
 def colleague(db):
-    """The instructor of another course."""
+    """Return the instructor of another course."""
     return Person(
         "colleague", Course.objects.create(slug="other", title="Other", timezone="UTC"), "instructor"
     )

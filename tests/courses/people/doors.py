@@ -1,4 +1,4 @@
-"""Ways into an account, as tests try them."""
+"""Helpers for signing in and for using sign-in links."""
 
 import re
 
@@ -13,7 +13,7 @@ def links_in(response):
 
 
 def use(link, password=PASSWORD):
-    """The client that tried to choose a password with the link."""
+    """Try to choose a password with the link, and return the client."""
     client = Client()
     client.post(link, {"password": password, "again": password})
     return client

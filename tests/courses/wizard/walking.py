@@ -10,7 +10,7 @@ START = "/courses/example/edit/wizard/"
 
 
 def visits(rows=300):
-    """A grade from 0 to 4 that follows two measurements."""
+    """Return a table with a grade from 0 to 4 that depends on two measurements."""
     rng = np.random.default_rng(1)
     table = pd.DataFrame({"dose": rng.normal(size=rows).round(3), "age": rng.normal(size=rows).round(3)})
     severity = table["dose"] + table["age"] + rng.normal(0, 0.4, rows)
@@ -39,7 +39,7 @@ class Walk:
         return self
 
     def shown(self, *forms):
-        """What the page's forms hold if nobody touches them."""
+        """Return what the page's forms hold if nobody touches them."""
         fields = (field for name in forms for field in self.response.context[name])
         return {field.name: field.value() for field in fields if field.value() is not None}
 

@@ -81,7 +81,7 @@ def check(generator, work_out, parameters, seeds, distinct=0.9):
 
 
 def shown(question):
-    """What a student sees. Whatever is stored in the order of its key is sorted."""
+    """Return what a student sees. Whatever is stored in the order of its key is sorted."""
     view = SimpleNamespace(**{name: value for name, value in question if name in VISIBLE})
     match question.kind:
         case "choice" | "choices":
@@ -100,7 +100,7 @@ def shown(question):
 
 
 def table(markdown):
-    """The cells of the first Markdown table in a text, header first."""
+    """Return the cells of the first Markdown table in a text, header first."""
     lines = re.search(r"(^\|.*\|$\n?)+", markdown, re.MULTILINE)[0].splitlines()
     return [[cell.strip() for cell in line[1:-1].split("|")] for line in lines[:1] + lines[2:]]
 
@@ -110,7 +110,7 @@ def numbers(text):
 
 
 def assert_near_chance(trials):
-    """Each trial is (the keys, everything on offer). Nothing is the key much more often than by chance."""
+    """Assert that nothing is the key much more often than by chance. Each trial is (keys, all options)."""
     wins, chances = Counter(), defaultdict(list)
     for keys, offered in trials:
         wins.update(keys)

@@ -24,7 +24,7 @@ def run(content, name="bank"):
 
 
 class Question:
-    """Read back from its file, which is therefore known to pass the checks on a course."""
+    """An imported question, read back from its file, which shows that the file passes a course's checks."""
 
     def __init__(self, result, imported):
         self.notes = " ".join(imported.notes)
