@@ -5,7 +5,7 @@ RUN python -m venv /opt/foldwise \
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libseccomp2 \
+    && apt-get install --yes --no-install-recommends libgomp1 libseccomp2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --create-home foldwise \
     && install --directory --owner foldwise --mode 700 /data

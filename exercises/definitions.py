@@ -1,12 +1,14 @@
 """An exercise, whole: what its author wrote, and what was worked out from that once."""
 
 from functools import cached_property
+from operator import not_
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, JsonValue, StringConstraints, field_validator
 
 from exercises.folders import digest
 from exercises.kinds import KINDS, Kind
+from grader.sandbox.libraries import imports_in
 from grader.schema import Schema
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=80)]
@@ -20,6 +22,8 @@ class Header(Schema):
     title: Title
     topic: str = Field("", max_length=100)
     """Questions with the same topic are practised together."""
+    files: list[str] = Field([], max_length=200, exclude_if=not_)
+    """Files and folders that students download, and that code can read at the same paths."""
 
     @field_validator("kind")
     @classmethod
@@ -45,6 +49,9 @@ class Definition(BaseModel):
     body: dict[str, Any]
     # The folder's Python files, by name.
     files: dict[str, str] = {}
+    # The digest of each file that `header.files` gives to students, by its path. A field that is left out
+    # when empty changes no digest of a version from before it was added.
+    given: dict[str, str] = Field({}, exclude_if=not_)
 
     # What the solution returns for each case.
     expected: list[JsonValue] = []
@@ -66,6 +73,12 @@ class Definition(BaseModel):
     def spec(self) -> Any:
         """The body as its kind's schema, or as `Generated`."""
         return (Generated if self.generated else self.kind.schema).model_validate(self.body)
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """The modules that the exercise's own code imports, and its students' code probably will."""
+        sources = (source for name, source in self.files.items() if not name.startswith("wrong/"))
+        return {module for source in sources for module in imports_in(source)}
 
     @property
     def points(self) -> float:

@@ -44,6 +44,14 @@ class Folder:
     def _paths(self) -> list[str]:
         return sorted(self.manifest)
 
+    def content(self, digest: str) -> bytes:
+        """Return the content of a file that has this digest."""
+        return self.read(self._path_by_digest[digest])
+
+    @cached_property
+    def _path_by_digest(self) -> dict[str, str]:
+        return {digest: path for path, digest in self.manifest.items()}
+
     def text(self, path: str) -> str:
         if path not in self:
             raise InvalidCourse(Fault(path, 1, "This file is missing."))

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from exercises.context import GradingContext
+from exercises.context import GradingContext, for_exercise
 from exercises.definitions import Definition
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind
@@ -39,6 +39,7 @@ def make_variants(definition: Definition, seeds: list[int], sandbox: Sandbox | N
     questions = [spec] * len(seeds)
     if definition.generated:
         assert sandbox is not None
+        sandbox = for_exercise(sandbox, definition)
         made = generate(
             sandbox, spec.generator, definition.files.get(spec.generator), seeds, spec.parameters, Limits()
         )

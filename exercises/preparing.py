@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from pandas import DataFrame
 
-from exercises.context import GradingContext
+from exercises import given_files
+from exercises.context import GradingContext, for_exercise
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder, digest
 from exercises.kinds import Entry
@@ -60,6 +61,12 @@ class Preparer:
     # The content behind each digest that a prepared definition names.
     blobs: dict[str, bytes] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.sandbox = self.sandbox.using(read=self.content)
+
+    def content(self, key: str) -> bytes:
+        return self.blobs[key] if key in self.blobs else self.folder.content(key)
+
     def keep(self, content: bytes) -> str:
         self.blobs[key := digest(content)] = content
         return key
@@ -75,6 +82,9 @@ class Preparer:
         self, source: Source, dataset: DataSet | None = None, dataset_digest: str = ""
     ) -> GradingContext:
         definition = source.definition
+        if sum(len(self.content(key)) for key in definition.given.values()) > given_files.MAX_MB << 20:
+            message = f"An exercise's files can be at most {given_files.MAX_MB} MB in all."
+            raise InvalidCourse(source.fault(["files"], message))
         if isinstance(definition.spec, FunctionTask):
             definition = definition.model_copy(update={"expected": self._expected(source)})
         if dataset is not None:
@@ -92,7 +102,8 @@ class Preparer:
             own = data.generator in self.folder
             require_generator(source, ["data", "generator"], data.generator, own)
             code = self.folder.text(data.generator) if own else None
-            [content] = generate(self.sandbox, data.generator, code, [seed], data.parameters, Limits())
+            sandbox = for_exercise(self.sandbox, source.definition)
+            [content] = generate(sandbox, data.generator, code, [seed], data.parameters, Limits())
             if not isinstance(content, bytes):
                 raise Unreadable("A data generator must return a DataFrame.")
             return read_table(content, "generated.csv")
@@ -111,7 +122,8 @@ class Preparer:
         try:
             entry = Entry(filename="solution.py", content=definition.files["solution.py"].encode())
             program = definition.kind.parse(task, entry)
-            return expected_values(self.sandbox, program, task.function, task.cases, task.limits)
+            sandbox = for_exercise(self.sandbox, definition)
+            return expected_values(sandbox, program, task.function, task.cases, task.limits)
         except Unreadable as error:
             raise InvalidCourse(Fault.traced(source.path("solution.py"), str(error))) from None
 
@@ -125,6 +137,9 @@ class Preparer:
                 files["sample.csv"] = handouts.sample_predictions(
                     context.dataset, task.data, scores_needed(task.criteria)
                 )
+        if taken := sorted(files.keys() & {path.partition("/")[0] for path in source.definition.given}):
+            message = f"The exercise makes a `{taken[0]}` of its own. Give this file another name."
+            raise InvalidCourse(source.fault(["files"], message))
         with blaming(source, "criteria"):
             check_criteria(context.problem, task.criteria)
         return {

@@ -7,6 +7,7 @@ from exercises.definitions import Definition, Generated, Header
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
+from exercises.given_files import find_given, secrets_given
 from exercises.images import Embedder
 from exercises.kinds import KINDS
 
@@ -23,6 +24,13 @@ class Source:
 
     def fault(self, location: Location, message: object) -> Fault:
         return self.document.fault(location, str(message))
+
+    def secrets(self, folder: Folder) -> list[str]:
+        """Return the paths, from the course's root, of the exercise's files that students must not get."""
+        spec = self.definition.spec
+        named = [spec.generator] if isinstance(spec, Generated) else self.definition.kind.hidden_files(spec)
+        wrong = (f"wrong/{name}" for name in folder.under(self.path("wrong/")))
+        return [*named, *map(self.path, ["exercise.yaml", "solution.py", *wrong, *named])]
 
 
 def read_exercise(folder: Folder, path: str) -> Source:
@@ -42,8 +50,10 @@ def read_exercise(folder: Folder, path: str) -> Source:
         files={
             name: folder.text(f"{path}/{name}") for name in folder.under(f"{path}/") if name.endswith(".py")
         },
+        given=find_given(folder, document, header.files),
     )
     source = Source(definition, document)
+    Faults(secrets_given(folder, document, definition.given, source.secrets(folder))).raise_any()
     if isinstance(spec, Generated):
         require_generator(source, ["generator"], spec.generator, spec.generator in definition.files)
     else:

@@ -38,7 +38,7 @@ class Trial:
         self.definition = self.context.definition
         self.seed = int(digest(secret.encode())[:15], 16)
         with blaming(source, "generator"):
-            [self.question] = make_variants(self.definition, [self.seed], sandbox)
+            [self.question] = make_variants(self.definition, [self.seed], preparer.sandbox)
         # An author types an option's letter as their file lists it.
         if not self.definition.generated:
             self.question = self.definition.spec

@@ -3,15 +3,17 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from django.utils.safestring import SafeString
 
 from grader.results import Result
+from grader.sandbox import Sandbox
 from grader.schema import Schema
 
 if TYPE_CHECKING:
-    from exercises.context import GradingContext
+    from grader.data.datasets import DataSet
+    from grader.data.problems import Problem
 
 Q = TypeVar("Q", bound=Schema)
 A = TypeVar("A")
@@ -26,6 +28,27 @@ class Entry:
     content: bytes = b""
 
 
+class Prepared(Protocol):
+    """What kinds read of a definition: the parts that were worked out when it was published."""
+
+    given: dict[str, str]
+    expected: list[Any]
+
+
+class Context(Protocol):
+    """What a kind that runs code has at hand."""
+
+    # Its jobs get the exercise's files, warm imports and forbidden modules.
+    sandbox: Sandbox
+    dataset: "DataSet | None"
+
+    @property
+    def definition(self) -> Prepared: ...
+
+    @property
+    def problem(self) -> "Problem": ...
+
+
 class Kind(ABC, Generic[Q, A]):
     name: str
     schema: type[Q]
@@ -34,6 +57,10 @@ class Kind(ABC, Generic[Q, A]):
 
     def problems(self, question: Q) -> list[str]:
         """What is wrong with a question that fits the schema."""
+        return []
+
+    def hidden_files(self, question: Q) -> list[str]:
+        """Return the files that the question names and that `files:` must not give to students."""
         return []
 
     def variant(self, question: Q, rng: Random) -> Q:
@@ -52,7 +79,7 @@ class Kind(ABC, Generic[Q, A]):
         """Read the entry, or raise `Unreadable`."""
 
     @abstractmethod
-    def mark(self, question: Q, answer: A, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: Q, answer: A, context: Context | None = None) -> Result:
         """Score an answer. Queued kinds find the sandbox and their hidden data in the `context`."""
 
     @abstractmethod

@@ -1,25 +1,37 @@
 """What the kinds that run a student's code have in common."""
 
+import difflib
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from pydantic import Field
 
-from exercises.kinds.base import A, Entry, Kind
+from exercises.kinds.base import A, Context, Entry, Kind
 from grader.results import Result
 from grader.runs.programs import Program, read_program, require_function
+from grader.sandbox.libraries import importable
 from grader.schema import Limits, Schema
 
-if TYPE_CHECKING:
-    from exercises.context import GradingContext
-
 CODE_SUFFIXES = (".py", ".ipynb")
+
+
+def _misspelling(module: str) -> str:
+    """Return a message if `module` is a slip that would forbid nothing. One that this site lacks is none."""
+    top, known = module.partition(".")[0], importable()
+    meant = {"scikit-learn": "sklearn", "imbalanced-learn": "imblearn"}.get(top, top.lower())
+    near = [] if top in known else difflib.get_close_matches(meant, known, n=1, cutoff=0.8)
+    if near or not all(part.isidentifier() for part in module.split(".")):
+        return f"`forbid`: write `{module}` as `import` would{f': `{near[0]}`' if near else ''}."
+    return ""
 
 
 class CodeTask(Schema):
     prompt: str
     limits: Limits = Limits()
+    forbid: list[str] = Field([], max_length=100)
+    """Modules that students' code may not import, such as sklearn or sklearn.tree."""
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -39,11 +51,14 @@ def program_with(function: str, entry: Entry) -> Program:
 class CodeKind(Kind[T, A]):
     queued = True
 
+    def problems(self, question: T) -> list[str]:
+        return [message for module in question.forbid if (message := _misspelling(module))]
+
     def form(self, question: T, entry: Entry, uid: str, result: Result | None = None) -> SafeString:
         context = {"task": question, "source": entry.fields.get("source", ""), "uid": uid}
         return render_to_string("code/form.html", context)
 
-    def mark(self, question: T, answer: A, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: T, answer: A, context: Context | None = None) -> Result:
         assert context is not None
         return self.execute(question, answer, context, hidden=True)
 
@@ -52,7 +67,7 @@ class CodeKind(Kind[T, A]):
         return render_to_string(f"code/{self.name}.html", context)
 
     @abstractmethod
-    def execute(self, question: T, answer: A, context: "GradingContext", *, hidden: bool) -> Result:
+    def execute(self, question: T, answer: A, context: Context, *, hidden: bool) -> Result:
         """Submit, or with `hidden` false, Run: only the visible cases or the training rows."""
 
     @abstractmethod

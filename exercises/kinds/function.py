@@ -1,17 +1,14 @@
 """The student defines a function, which is called on visible and hidden cases."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
-from exercises.kinds.base import Entry
+from exercises.kinds.base import Context, Entry
 from exercises.kinds.code import CodeKind, CodeTask, program_with
 from grader.results import Result
 from grader.runs.functions import Case, mark_function
 from grader.runs.programs import Program
-
-if TYPE_CHECKING:
-    from exercises.context import GradingContext
 
 
 class FunctionTask(CodeTask):
@@ -29,9 +26,7 @@ class FunctionKind(CodeKind[FunctionTask, Program]):
     def parse(self, question: FunctionTask, entry: Entry) -> Program:
         return program_with(question.function, entry)
 
-    def execute(
-        self, question: FunctionTask, answer: Program, context: "GradingContext", *, hidden: bool
-    ) -> Result:
+    def execute(self, question: FunctionTask, answer: Program, context: Context, *, hidden: bool) -> Result:
         return mark_function(
             context.sandbox,
             answer,

@@ -1,19 +1,16 @@
 """The student trains a model, which is scored on hidden rows."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
-from exercises.kinds.base import Entry
+from exercises.kinds.base import Context, Entry
 from exercises.kinds.code import CODE_SUFFIXES, CodeKind, CodeTask, program_with
 from exercises.model_report import report
 from grader.data.spec import DataSpec, SplitSpec
 from grader.marking.criteria import Criterion
 from grader.results import Result, Unreadable
 from grader.runs.programs import Program
-
-if TYPE_CHECKING:
-    from exercises.context import GradingContext
 
 PREDICTION_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".zip")
 
@@ -46,7 +43,10 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
             c.metric == "generalization_gap" for c in question.criteria
         ):
             return ["`generalization_gap` needs training predictions, which a prediction file does not hold."]
-        return []
+        return super().problems(question)
+
+    def hidden_files(self, question: ModelTask) -> list[str]:
+        return [name for name in (question.data.file, question.data.generator) if name]
 
     def parse(self, question: ModelTask, entry: Entry) -> Program | Entry:
         name = entry.filename.lower()
@@ -57,7 +57,7 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
         return program_with("train", entry) if name.endswith(CODE_SUFFIXES) else entry
 
     def execute(
-        self, question: ModelTask, answer: Program | Entry, context: "GradingContext", *, hidden: bool
+        self, question: ModelTask, answer: Program | Entry, context: Context, *, hidden: bool
     ) -> Result:
         # Imported here because they bring pandas, which the web process does without.
         from grader.marking.prediction_files import read_predictions

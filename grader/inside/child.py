@@ -2,31 +2,32 @@
 
 import os
 import pickle
+import sys
 import tempfile
 import traceback
 from collections.abc import Callable
 from importlib import import_module
 from typing import NoReturn
 
-from grader.inside import channel, failures, seeding, warmth
-from grader.sandbox.wire import Kind
+from grader.inside import channel, failures, forbidding, seeding, shared_files, warmth
+from grader.sandbox.wire import Access, Kind
 
-Confine = Callable[[str, bool], None]
+Confine = Callable[[str, list[str], Access], None]
 
 
-def main(server: int, line: int, output: int, confine: Confine | None, datasets: bool) -> NoReturn:
+def main(server: int, line: int, output: int, confine: Confine | None, access: Access) -> NoReturn:
     try:
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.dup2(line, channel.DESCRIPTOR)
         requests = os.fdopen(channel.DESCRIPTOR, "rb")
         try:
-            scratch, rehearse = pickle.load(requests)
+            scratch, shared, forbid, rehearse = pickle.load(requests)
             os.umask(0o077)
             os.chdir(scratch)
             os.environ["HOME"] = tempfile.tempdir = scratch
             if confine:
-                confine(scratch, datasets)
+                confine(scratch, shared, access)
             else:
                 os.closerange(channel.DESCRIPTOR + 1, 1024)
             # A confined child dies with the server, unless the server died first.
@@ -35,6 +36,11 @@ def main(server: int, line: int, output: int, confine: Confine | None, datasets:
             if rehearse:
                 warmth.rehearse()
             seeding.reseed()
+            if shared:
+                shared_files.copy_on_write(scratch)
+            if forbid:
+                forbidding.forbid(forbid, trusted=[*sys.path, *shared])
+            sys.path.insert(0, scratch)
         except Exception:
             channel.send(Kind.FAILED, traceback.format_exc())
             raise

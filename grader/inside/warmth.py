@@ -20,6 +20,12 @@ _SKLEARN = (
     "linear_model metrics model_selection naive_bayes neighbors neural_network pipeline preprocessing "
     "svm tree"
 )
+# What code that imports a package goes on to import, itself or through the package's first calls.
+_PARTS = {
+    "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
+    "torch": ["torch._dynamo"],
+    "tqdm": ["tqdm.auto", "tqdm.notebook"],
+}
 _REHEARSAL = """
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
@@ -36,17 +42,16 @@ _rows: bytes
 
 
 def preload(library: str | None) -> None:
-    """In the fork server. It must load none of scikit-learn's data files, which children would inherit."""
+    """Warm the main fork server. It loads none of scikit-learn's data files: children would inherit them."""
     global _rows
     for name in _SKLEARN.split():
         import_module(f"sklearn.{name}")
     for name in ("authors", "functions"):
         import_module(f"grader.inside.{name}")
     if library:
-        for module in pkgutil.walk_packages(import_module(library).__path__, f"{library}."):
-            # A broken generator fails the jobs that use it, with its traceback, and no others.
-            with suppress(Exception):
-                import_module(module.name)
+        # Only the empty package: its modules are imported by the generators' branch.
+        found = pkgutil.iter_modules(import_module(library).__path__, f"{library}.")
+        _PARTS[library] = [module.name for module in found]
 
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 4)), columns=list("abcd"))
     y = pd.Series(np.where(X["a"] > 0, "yes", "no"), name="target")
@@ -65,8 +70,24 @@ def preload(library: str | None) -> None:
     channel.capture_output()
 
 
+def preload_more(modules: list[str]) -> None:
+    """Import an exercise's packages, in a branch of the fork server."""
+    for name in (name for module in modules for name in (module, *_PARTS.get(module, ()))):
+        # A module that does not load fails the jobs that import it, with its own message.
+        with suppress(Exception):
+            import_module(name)
+    if torch := sys.modules.get("torch"):
+        # Its first sum reads /proc/cpuinfo, which a job cannot.
+        (torch.ones(2, 2) @ torch.ones(2, 2)).sum()
+        torch.get_num_threads()
+    if notebook := sys.modules.get("tqdm.notebook"):
+        # Its bars need a notebook's widgets.
+        plain = sys.modules["tqdm.std"]
+        vars(notebook).update(tqdm=plain.tqdm, tqdm_notebook=plain.tqdm, trange=plain.trange)
+
+
 def rehearse() -> None:
-    """A tiny job. In an idle child it copies, ahead of time, the pages that a real one will write to."""
+    """Run a tiny job. In an idle child this copies, ahead of time, the pages that a real one writes to."""
     X, y = pickle.loads(_rows)
     namespace: dict[str, object] = {}
     exec(compile(magics.parse(_REHEARSAL, "rehearsal")[0], "rehearsal", "exec"), namespace)

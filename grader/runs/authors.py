@@ -8,6 +8,7 @@ from grader.results import Unreadable
 from grader.runs.programs import script
 from grader.sandbox import Sandbox, Stopped, caps
 from grader.sandbox.job import GARBLED, request
+from grader.sandbox.libraries import imports_in
 from grader.schema import Limits
 
 MOST_BYTES = 256 * caps.MB
@@ -21,15 +22,16 @@ def generate(
     parameters: dict[str, Any],
     limits: Limits,
 ) -> list[Any]:
-    """What the generator makes from each seed: a JSON value, or CSV bytes for a DataFrame.
+    """Return what the generator makes from each seed: a JSON value, or CSV bytes for a DataFrame.
 
     `name` is the file's name if there is a `source`, and otherwise "module.function" in the library.
     """
     if source is not None:
+        sandbox = sandbox.using(imports={*sandbox.workspace.imports, *imports_in(source)})
         find = request("loading.load", script(name, source), "generate", False)
     else:
         find = request("authors.find", sandbox.library, name)
-    with sandbox.job(limits, datasets=True) as job:
+    with sandbox.generator_job(limits) as job:
         try:
             job.ask(find)
             reply = job.ask(request("authors.generate", list(seeds), parameters), most=MOST_BYTES)

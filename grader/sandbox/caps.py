@@ -15,3 +15,5 @@ OPEN_FILES = 128
 SCRATCH_BYTES = 64 * MB
 SCRATCH_ENTRIES = 1000
 SCRATCH_DEPTH = 12
+# How many of those entries may be links to an exercise's files.
+LINKS = 300

@@ -66,6 +66,8 @@ class Job:
     def place(self, name: str, content: bytes) -> None:
         """Puts a file in the working folder. Only for use before any untrusted code has run."""
         try:
+            # Writing through a link would change the exercise's file for every job.
+            (self.child.scratch / name).unlink(missing_ok=True)
             (self.child.scratch / name).write_bytes(content)
         except OSError as error:
             raise SandboxError(f"Could not write {name} for the sandbox: {error}") from error

@@ -14,6 +14,7 @@ from pathlib import Path
 from grader.inside.imports import find_without_listing
 from grader.sandbox import policy
 from grader.sandbox.errors import SandboxError
+from grader.sandbox.wire import Access
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
@@ -46,10 +47,17 @@ class Walls:
     """Built once in the fork server, and entered by each child.
 
     A file must pass two Landlock layers. The first is shared and exact, with hundreds of rules, but opens
-    all of /proc and every scratch folder. The second is the child's own, and narrows those two.
+    all of /proc and every job's and exercise's folder. The second is the child's own, and narrows those.
     """
 
-    def __init__(self, scratch_root: Path, hidden: list[Path], library: str | None, abi: int | None) -> None:
+    def __init__(
+        self,
+        scratch_root: Path,
+        hidden: list[Path],
+        library: str | None,
+        packages: tuple[str, ...],
+        abi: int | None,
+    ) -> None:
         if platform.machine() not in ("x86_64", "aarch64"):
             raise SandboxError(f"The sandbox runs on x86_64 and aarch64, not on {platform.machine()}.")
         try:
@@ -59,15 +67,20 @@ class Walls:
                 f"Landlock is not available ({error.strerror}). The sandbox needs Linux 5.13 or later, with "
                 "landlock listed in /sys/kernel/security/lsm."
             ) from None
-        readable, closed = policy.readable(library), policy.unreadable([*hidden, scratch_root])
+        closed = policy.unreadable([*hidden, scratch_root])
         common = [NULL_DEVICE, (str(scratch_root), SCRATCH), ("/proc", READ_FILE)]
-        self.shared = {
-            datasets: self._ruleset([*common, *map(_reading, _around(readable, shut))])
-            for datasets, shut in ((True, closed), (False, closed | policy.datasets()))
+        readable, generators = policy.readable(packages), policy.generators(library)
+        files = {
+            Access.LIBRARIES: _around(readable, closed | policy.datasets()),
+            Access.DATASETS: _around(readable, closed),
+            Access.GENERATORS: _around(readable | generators, closed),
         }
+        grants = {access: [*common, *map(_reading, paths)] for access, paths in files.items()}
+        self.shared = {access: self._ruleset(granted) for access, granted in grants.items()}
+        self.for_branches = [*grants[Access.GENERATORS], ("/proc", WRITE_FILE | TRUNCATE)]
         importable = {Path(entry).resolve() for entry in sys.path}
         # The second layer need not tell one package from another, and fewer rules are quicker to add.
-        outline = {path.parent if path.parent in importable else path for path in readable}
+        outline = {path.parent if path.parent in importable else path for path in readable | generators}
         self.outline = [*map(_reading, _around(outline, {scratch_root.resolve()})), NULL_DEVICE]
         split = {parent for path in closed | policy.datasets() for parent in path.parents}
         self.unlistable = [*sys.path, *(str(path) for path in split if _within(path, readable))]
@@ -75,17 +88,24 @@ class Walls:
         self.filter = struct.pack("HP", len(program) // 8, ctypes.addressof(self.program))
         find_without_listing(self.unlistable)
 
-    def enter(self, scratch: str, datasets: bool) -> None:
-        """Confines this process for good, and closes every descriptor above 3 but the one it opens."""
+    def enter_as_branch(self) -> None:
+        """Close the files that every job finds closed, so that a package loads as it would in a job."""
+        _call(_prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        _call(_syscall, RESTRICT_SELF, ruleset := self._ruleset(self.for_branches), 0)
+        os.close(ruleset)
+
+    def enter(self, scratch: str, shared: list[str], access: Access) -> None:
+        """Confine this process for good, and close every descriptor above 3 but the one it opens."""
         with open("/proc/self/oom_score_adj", "wb", buffering=0) as score:  # noqa: PTH123
             score.write(b"1000")  # If the machine runs out of memory, the job goes first.
         # Held open for life: /proc makes a new inode, which no rule names, for a file that it has dropped.
         maps = os.open("/proc/self/maps", os.O_PATH)
-        own = self._ruleset([*self.outline, (scratch, SCRATCH), ("/proc/self/maps", READ_FILE)])
+        files = [(folder, READ_FILE | READ_DIR) for folder in shared]
+        own = self._ruleset([*self.outline, *files, (scratch, SCRATCH), ("/proc/self/maps", READ_FILE)])
         _call(_prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         _call(_capset, struct.pack("Ii", CAPABILITY_VERSION_3, 0), bytes(24))
         _call(_syscall, RESTRICT_SELF, own, 0)
-        _call(_syscall, RESTRICT_SELF, self.shared[datasets], 0)
+        _call(_syscall, RESTRICT_SELF, self.shared[access], 0)
         os.dup2(maps, 4)
         os.closerange(5, 1 << 16)
         _call(_prctl, PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)

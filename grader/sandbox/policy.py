@@ -17,24 +17,23 @@ from typing import NamedTuple
 
 from grader.sandbox.libraries import package_paths
 
-# Files. Beside what follows, a child may write to /dev/null and to its own scratch folder, and read its own
-# /proc/self/maps, without which threadpoolctl, and so k-NN and k-means, fail.
+# Files. Beside what follows, a child may write to /dev/null and to its own scratch folder. It may read its
+# exercise's files, and its own /proc/self/maps, without which threadpoolctl, and so k-NN and k-means, fail.
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
-def readable(library: str | None) -> set[Path]:
+def readable(packages: tuple[str, ...]) -> set[Path]:
     """What may be read, less whatever `unreadable` names inside it."""
     paths = {
         STANDARD_LIBRARY,
         *(Path(entry) for entry in sys.path if entry.endswith("lib-dynload")),  # Its compiled modules.
-        *package_paths(),  # The scientific packages and their dependencies.
+        *package_paths(packages),  # The offered packages and their dependencies.
         *_system_library_folders(),  # A late import may load a shared library,
         Path("/etc/ld.so.cache"),  # which the loader finds through this.
         Path("/usr/share/zoneinfo"),  # Time zones, for dates in data.
         Path("/dev/urandom"),  # The C++ runtime seeds from it.
         _folder_of("grader"),  # The runners, and the types that generators return. It holds no course.
-        *([_folder_of(library)] if library else []),  # The ready-made generators.
     }
     return _resolved(path for path in paths if path.exists())
 
@@ -56,6 +55,11 @@ def unreadable(hidden: Iterable[Path]) -> set[Path]:
 def datasets() -> set[Path]:
     """Closed to models as well, since an exercise's hidden rows may come from these."""
     return _resolved(_folder_of("sklearn") / "datasets" / name for name in ("data", "tests"))
+
+
+def generators(library: str | None) -> set[Path]:
+    """Open only to authors' generators, since the ready-made ones work out the answers to questions."""
+    return _resolved([_folder_of(library)] if library else [])
 
 
 def _folder_of(package: str) -> Path:

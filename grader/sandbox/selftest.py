@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.sandbox.errors import SandboxError, Stopped
 from grader.sandbox.job import Job, request
 from grader.sandbox.launcher import ForkServer
+from grader.sandbox.wire import Access
 from grader.schema import Limits
 
 
@@ -17,7 +18,7 @@ def prove(server: ForkServer, hidden: Sequence[Path]) -> None:
     with ExitStack() as stack:
         outside = stack.enter_context(tempfile.NamedTemporaryFile(prefix="foldwise-"))
         neighbour = stack.enter_context(tempfile.NamedTemporaryFile(dir=server.root))
-        child = server.fork(datasets=False, rehearse=False)
+        child = server.fork(Access.LIBRARIES, rehearse=False)
         stack.callback(child.discard)
         child.await_ready()
         folders = [str(folder) for folder in hidden if folder.is_dir()]

@@ -14,9 +14,21 @@ FRAME = struct.Struct("!BI")
 
 
 class Order(IntEnum):
+    # With an `Access`.
     FORK = 1
-    FORK_WITH_DATASETS = 2
-    END = 3
+    # With a process id.
+    END = 2
+    BRANCH = 3
+
+
+class Access(IntEnum):
+    """What a child may read beside the libraries. Each level includes the one before."""
+
+    LIBRARIES = 0
+    # The data files that scikit-learn ships.
+    DATASETS = 1
+    # The ready-made generators, which can work out the answer to a student's question.
+    GENERATORS = 2
 
 
 class Kind(IntEnum):

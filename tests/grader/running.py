@@ -5,6 +5,7 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from grader.data.problems import Problem
 from grader.runs.programs import read_program
@@ -49,3 +50,10 @@ def model(sandbox, source, problem=PROBLEM, scores="none", hidden=True, **limits
 
 def snippet(sandbox, source, **limits):
     return run_snippet(sandbox, program(source), Limits(**limits))
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

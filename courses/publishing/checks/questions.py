@@ -30,7 +30,7 @@ def recipe(source: Source) -> str:
     """Equal for exercises that make the same questions."""
     definition, spec = source.definition, source.definition.spec
     origin = definition.files.get(spec.generator, spec.generator)
-    return json.dumps([definition.header.kind, origin, spec.parameters], sort_keys=True)
+    return json.dumps([definition.header.kind, origin, spec.parameters, definition.given], sort_keys=True)
 
 
 def generated(twins: list[Source], sandbox: Sandbox) -> Iterator[Fault]:

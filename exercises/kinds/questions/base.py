@@ -3,21 +3,18 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from exercises import arithmetic, markup
-from exercises.kinds.base import Entry, Kind
+from exercises.kinds.base import Context, Entry, Kind
 from exercises.kinds.questions.readings import VERDICTS, WHOLE, Fields, Judgement, ParsedFields, outcome
 from exercises.kinds.questions.sheet import Sheet, figures, render
 from grader.generating import paragraphs
 from grader.questions import Figure, Question, Response
 from grader.results import Mark, Result, Unreadable
-
-if TYPE_CHECKING:
-    from exercises.context import GradingContext
 
 Q = TypeVar("Q", bound=Question)
 # The values of the named answers so far.
@@ -57,7 +54,7 @@ class QuestionKind(Kind[Q, ParsedFields]):
             raise Unreadable("The answer is empty.")
         return parsed
 
-    def mark(self, question: Q, answer: ParsedFields, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: Q, answer: ParsedFields, context: Context | None = None) -> Result:
         share, marks = self.assess(question, answer, {})
         return Result(
             verdict="graded",

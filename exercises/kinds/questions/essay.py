@@ -1,21 +1,18 @@
 """Free text, which staff mark by hand."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from exercises import markup
 from exercises.arithmetic import visible
+from exercises.kinds.base import Context
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
 from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import NOTHING, Sheet, figures, render
 from grader.questions import Essay
 from grader.results import Result
-
-if TYPE_CHECKING:
-    from exercises.context import GradingContext
 
 MAX_ESSAY = 30_000
 
@@ -46,7 +43,7 @@ class EssayKind(QuestionKind[Essay]):
             return {ANSWER: ParsedField(value=text, error=error)}
         return {ANSWER: ParsedField(value=text if visible(text) else None)}
 
-    def mark(self, question: Essay, answer: ParsedFields, context: "GradingContext | None" = None) -> Result:
+    def mark(self, question: Essay, answer: ParsedFields, context: Context | None = None) -> Result:
         if answer[ANSWER].value is None:
             return super().mark(question, answer)
         return Result(

@@ -11,16 +11,9 @@ import pytest
 
 from grader.sandbox import Sandbox, SandboxError, packages
 from tests import sites
-from tests.grader.running import snippet
+from tests.grader.running import gone, snippet
 
 eventually = partial(sites.eventually, seconds=20, pause=0.01)
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
@@ -31,14 +24,14 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
         assert "FOLDWISE" not in snippet(sandbox, "import os; dict(os.environ)").output
 
         server = psutil.Process(sandbox.pid)
-        sandbox._forking.submit(int).result()
+        sandbox._pool._forking.submit(int).result()
         for spare in (spares := server.children()):
             with contextlib.suppress(psutil.NoSuchProcess):
                 spare.kill()
         assert eventually(lambda: all(map(gone, spares)))
         assert snippet(sandbox, "1").output == "1\n"
 
-        root = sandbox._server.root
+        root = sandbox._pool.server().root
         running = threads.submit(snippet, sandbox, "open('begun', 'w')\nwhile True: pass")
         assert eventually(lambda: any((folder / "begun").exists() for folder in root.iterdir()))
         children = server.children()
@@ -48,7 +41,7 @@ def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
         assert eventually(lambda: all(map(gone, children)))
         assert snippet(sandbox, "2").output == "2\n"
         assert not root.exists()
-        server, root = psutil.Process(sandbox.pid), sandbox._server.root
+        server, root = psutil.Process(sandbox.pid), sandbox._pool.server().root
     assert gone(server)
     assert not root.exists()
     with pytest.raises(SandboxError, match="closed"):
@@ -88,7 +81,7 @@ def test_the_owner_stays_light_and_everything_dies_with_it(tmp_path):
 def test_finished_jobs_leave_no_descriptor_or_folder(sandbox):
     def held():
         folder = Path(snippet(sandbox, "import os; print(os.getcwd())").output.strip())
-        sandbox._forking.submit(int).result()
+        sandbox._pool._forking.submit(int).result()
         assert eventually(lambda: not folder.exists())
         return psutil.Process().num_fds(), len(list(folder.parent.iterdir()))
 
@@ -104,7 +97,8 @@ def test_another_system_is_told_that_there_is_no_sandbox(monkeypatch):
 
 
 def test_every_listed_package_can_be_imported_at_its_listed_version(sandbox):
-    modules = [name.replace("scikit-learn", "sklearn") for name in packages()]
+    named = {"scikit-learn": "sklearn", "xgboost-cpu": "xgboost", "imbalanced-learn": "imblearn"}
+    modules = [named.get(name, name) for name in packages()]
     result = snippet(sandbox, f"[__import__(name).__version__ for name in {modules}]")
     assert result.output == f"{list(packages().values())}\n"
     assert sandbox.versions["python"] == sys.version.split()[0]

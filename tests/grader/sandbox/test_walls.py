@@ -70,7 +70,7 @@ def test_a_package_that_is_not_offered_is_simply_not_found(sandbox):
 def test_the_self_test_names_each_missing_wall(unconfined, tmp_path):
     unconfined.start()
     with pytest.raises(SandboxError, match="failed its self-test") as failure:
-        selftest.prove(unconfined._server, [tmp_path])
+        selftest.prove(unconfined._pool.server(), [tmp_path])
     for wall in (
         "read a file",
         "another job's",
