@@ -14,6 +14,6 @@ LABS = sorted(
 SEED = 2
 
 
-def work_out(name: str, sandbox: Sandbox) -> dict[str, Any]:
+def compute_lab(name: str, sandbox: Sandbox) -> dict[str, Any]:
     """Compute everything that the lab shows, for every position of its slider."""
     return generate(sandbox, f"labs.{name.replace('-', '_')}.generate", None, [SEED], {}, Limits())[0]

@@ -1,4 +1,4 @@
-"""What a draft's files say, read once for each blob."""
+"""Reading a draft's files, with each blob parsed once."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -43,6 +43,6 @@ def _spec(key: str) -> CourseSpec:
 
 @lru_cache(maxsize=4096)
 def heading(path: str, key: str) -> dict[str, Any]:
-    """The keys of an exercise.yaml that say what it is, unchecked."""
+    """Return the keys of an exercise.yaml that say what it is, unchecked."""
     values = document({path: key}, path).values
     return {name: values[name] for name in ("kind", "title", "topic", "data") if name in values}

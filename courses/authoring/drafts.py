@@ -1,4 +1,4 @@
-"""A course's draft: the files that its staff edit, and the one way to change them."""
+"""A course's draft: the files that its staff edit. Every change to them goes through here."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePosixPath
@@ -42,7 +42,7 @@ class Conflict(Refused):
 
 
 def draft_folder(course: Course) -> Folder:
-    """Every file, data included: not for an assistant's eyes."""
+    """Return every file of the draft, data included. Do not show it to assistants."""
     return stored(draft_of(course).manifest)
 
 
@@ -51,13 +51,13 @@ def guard_for(member: Member, draft: Draft) -> Guard:
 
 
 def draft_of(course: Course) -> Draft:
-    """The draft, once it has taken in what was loaded from files since it was last opened."""
+    """Return the draft, after merging in whatever was loaded from files since it was last opened."""
     while True:
         draft, _ = Draft.objects.select_related("base").get_or_create(course=course)
         if not (loaded := course.revisions.filter(pk__gt=draft.base_id or 0).order_by("pk").first()):
             return draft
         changes = changes_between(draft.published, loaded.manifest)
-        # Before the lock is taken, as it reads every changed exercise.
+        # This reads every changed exercise, so do it before taking the lock.
         guarded = guarded_by(changes, loaded.manifest)
         with transaction.atomic():
             if current := Draft.objects.select_for_update().filter(pk=draft.pk, base=draft.base).first():
@@ -67,7 +67,10 @@ def draft_of(course: Course) -> Draft:
 
 
 def locked_draft(course: Course) -> Draft:
-    """Call this in a transaction. Until it ends nobody else edits or publishes the course."""
+    """Lock the course and return its draft. Call this in a transaction.
+
+    Until the transaction ends, nobody else edits or publishes the course.
+    """
     Course.objects.select_for_update().values("pk").get(pk=course.pk)
     return draft_of(course)
 
@@ -111,7 +114,7 @@ def keep_all(files: Mapping[str, bytes]) -> dict[str, str]:
 def change(
     member: Member, keys: Mapping[str, str | None], message: str, seen: Seen | None = None
 ) -> Edit | None:
-    """`save`, for content that is already stored. The keys must never come from a request."""
+    """Save as `save` does, for content that is already stored. The keys must never come from a request."""
     with transaction.atomic():
         draft = locked_draft(member.course)
         guard = guard_for(member, draft)
@@ -122,14 +125,14 @@ def change(
         after = overlaid(draft.manifest, keys)
         if not (changes := changes_between(draft.manifest, after)):
             return None
-        require_sound(member.course.slug, changes, after)
+        require_editable(member.course.slug, changes, after)
         if objection := guard.objection(changes, after):
             raise Refused(objection)
         return record(draft, after, guarded_by(changes, after), Edit(author=member.user, message=message))
 
 
-def require_sound(slug: str, changes: Changes, after: Manifest) -> None:
-    """The little that even a half-done draft must be, for its editors to open it."""
+def require_editable(slug: str, changes: Changes, after: Manifest) -> None:
+    """Refuse a draft that its editors could not open. Even an unfinished one must pass this."""
     if len(after) > MAX_FILES:
         raise Refused(f"A course can hold at most {MAX_FILES:,} files.", 413)
     require_portable([path for path, (before, _) in changes.items() if before is None], after)
@@ -171,14 +174,17 @@ def add_to_assignment(member: Member, exercise: str, assignment: str) -> None:
 
         def add(values: dict[str, Any]) -> None:
             entry = values["assignments"][place]
-            # A new list, since YAML can give two assignments one.
+            # Make a new list, since a YAML alias can share one between two assignments.
             entry["exercises"] = [*entry["exercises"], exercise]
 
         amend(member, add, f"Add to “{known[place].title}”")
 
 
-def spent_exercise_slugs(course: Course) -> list[str]:
-    """With those of removed exercises, whose students' work would come back with the slug."""
+def used_exercise_slugs(course: Course) -> list[str]:
+    """Return the exercise slugs in use, and those of removed exercises, whose students' work is kept.
+
+    A new exercise with such a slug would inherit that work.
+    """
     draft = draft_of(course)
     paths = (*draft.manifest, *draft.guarded)
     taken = [path.split("/")[1] for path in paths if path.startswith("exercises/")]
@@ -186,23 +192,23 @@ def spent_exercise_slugs(course: Course) -> list[str]:
 
 
 def new_exercise_slug(course: Course, title: str) -> str:
-    return free_slug(title, spent_exercise_slugs(course))
+    return free_slug(title, used_exercise_slugs(course))
 
 
 def new_assignment_slug(course: Course, title: str) -> str:
-    """Never that of one which was removed, for the same reason."""
+    """Return a slug for a new assignment. It is never that of a removed one, whose work it would inherit."""
     taken = [rules.slug for rules in spec_of(draft_of(course).manifest).assignments]
     return free_slug(title, [*taken, *course.assignments.values_list("slug", flat=True)])
 
 
-def tidy_name(filename: str, taken: Iterable[str] = ()) -> str:
-    """What the wizard calls an uploaded table. `taken` holds stems."""
+def table_file_name(filename: str, taken: Iterable[str] = ()) -> str:
+    """Return the file name that the wizard gives an uploaded table. `taken` holds stems."""
     name = PurePosixPath(filename)
     return f"{free_slug(name.stem, taken)}.{slugify(name.suffix)[:10] or 'csv'}"
 
 
 def free_slug(title: str, taken: Iterable[str]) -> str:
-    """A slug made from the title that is none of these."""
+    """Return a slug made from the title that is not in `taken`."""
     stem, used = slugify(title)[:70].strip("-_") or "untitled", {str(slug).lower() for slug in taken}
     names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(used) + 2))
     return next(name for name in names if name not in used)

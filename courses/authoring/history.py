@@ -1,4 +1,4 @@
-"""Who changed what in a draft, and the ways back."""
+"""A draft's history: who changed what, and undoing or restoring edits."""
 
 import difflib
 from collections.abc import Iterable
@@ -54,7 +54,7 @@ def diffs(changes: Changes, guard: Guard) -> list[Diff]:
 
 
 def edits_since(course: Course, origins: Seen) -> dict[str, list[Edit]]:
-    """For each path, its edits from the newest back to when it was last that blob."""
+    """Return each path's edits, from the newest back to when it last had the blob in `origins`."""
     found: dict[str, list[Edit]] = {path: [] for path in origins}
     waiting = set(origins)
     for edit in course.edits.select_related("author").order_by("-pk").iterator(100):

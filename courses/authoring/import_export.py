@@ -1,4 +1,4 @@
-"""A course on its way out of the site as files, and back in."""
+"""Exporting a course to a folder or a zip, and loading one back."""
 
 import json
 import zipfile
@@ -28,7 +28,7 @@ from grader.archives import read_zip
 from grader.decoding import decode
 from grader.results import Unreadable
 
-# Names the blobs that an export held, which tells a change made since from a copy that is out of date.
+# Lists the blobs that an export held, which distinguishes a later local change from an outdated copy.
 RECEIPT = ".foldwise/exported.json"
 MAX_ZIP_EXPANDED_MB = 500
 
@@ -45,7 +45,7 @@ def receipt_in(root: Path) -> Manifest:
 
 
 def unseen_edits(course: Course, draft: Draft, changes: Changes, receipt: Manifest) -> list[str]:
-    """The edits in the browser that these changes would overwrite, and that their files never had."""
+    """Describe the edits made in the browser that these changes would overwrite and never included."""
     unseen = _unseen(course, draft.manifest, {path: key for path, (_, key) in changes.items()}, receipt)
     return [f"{path}, by {edit.by}: {edit.message}" for path, edit in unseen.items()]
 
@@ -68,7 +68,7 @@ class Plan:
     overwritten: list[str]
 
     def lines(self) -> Iterator[str]:
-        """Every file that is changed or removed, and those that are added unless they are many."""
+        """Yield a summary, then each changed or removed file, and each added one unless there are many."""
         verbs = {path: verb(*keys) for path, keys in self.changes.items()}
         counts = Counter(verbs.values())
         yield "Files to be " + ", ".join(f"{what}: {count}" for what, count in sorted(counts.items())) + "."
@@ -78,7 +78,7 @@ class Plan:
 
 
 def plan_load(slug: str, manifest: Manifest, receipt: Manifest) -> Plan:
-    """In a transaction, the plan holds until that ends."""
+    """Return what loading the manifest would change. In a transaction, the plan holds until that ends."""
     if not (course := Course.objects.filter(slug=slug).first()):
         return Plan(changes_between({}, manifest), [])
     draft = (locked_draft if transaction.get_connection().in_atomic_block else draft_of)(course)
@@ -99,7 +99,7 @@ def write_zip(slug: str, manifest: Manifest, file: IO[bytes]) -> None:
 
 
 def write_folder(course: Course, manifest: Manifest, root: Path) -> list[str]:
-    """Bring a folder up to date. A file that the site has never had is kept; returns those that clash."""
+    """Bring a folder up to date, and return the paths that clash. Files that the site never had are kept."""
     root.mkdir(parents=True, exist_ok=True)
     local, had = on_disk(root).manifest, receipt_in(root)
     if local and COURSE not in local:
@@ -134,7 +134,7 @@ def _every_version(course: Course) -> Iterator[tuple[str, str]]:
 
 
 def unzipped(content: bytes) -> tuple[dict[str, bytes], Manifest]:
-    """A zipped course's files and its receipt, whether or not the zip holds the folder around them."""
+    """Return a zipped course's files and its receipt, whether or not the zip holds their enclosing folder."""
     try:
         files = read_zip(content, max_entries=2 * MAX_FILES, max_bytes=MAX_ZIP_EXPANDED_MB * 10**6)
         roots = sorted(
@@ -152,7 +152,7 @@ def unzipped(content: bytes) -> tuple[dict[str, bytes], Manifest]:
 
 
 def stored_as(slug: str, files: Mapping[str, bytes]) -> dict[str, str]:
-    """Store a course's files for the course at this address."""
+    """Store a course's files with this slug in course.yaml, and return their manifest."""
     manifest = keep_all(files)
     try:
         values = Document(COURSE, text := decode(files[COURSE])).values

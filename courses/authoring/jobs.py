@@ -1,4 +1,4 @@
-"""What an editor asks of a worker and waits for, since the web process runs nobody's Python."""
+"""Jobs that the editor queues and waits for, since the web process runs no author's Python."""
 
 import json
 import time
@@ -32,7 +32,10 @@ Finish = Callable[[], Outcome]
 
 
 def send(member: Member, task: str, manifest: Manifest, *, reuse: bool = True, **arguments: Any) -> Errand:
-    """`task` names a function of `chores`. With `reuse`, asking for the same again finds the same errand."""
+    """Queue a job.
+
+    `task` names a function in `tasks.py`. With `reuse`, an identical earlier job is returned.
+    """
     order = json.dumps({"task": task, "manifest": manifest, **arguments}, sort_keys=True)
     key = digest(f"{member.course.edition}{order}".encode()) if reuse else ""
     if key and (errand := member.errands.filter(key=key).first()):
@@ -68,7 +71,7 @@ def _run(job: Job, sandbox: Sandbox) -> queue.Commit:
     if not (errand := Errand.objects.select_related("member__course").filter(pk=job.subject).first()):
         return lambda: None
     try:
-        # Imported only now, because the chores bring pandas, which the web process does without.
+        # Imported only now, because these tasks import pandas, which the web process avoids.
         finish: Finish = import_string(f"courses.authoring.tasks.{errand.arguments['task']}")(errand, sandbox)
     except InvalidCourse as error:
         finish = failure(*error.faults).copy

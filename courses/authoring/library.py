@@ -1,4 +1,4 @@
-"""The built-in generators as an author chooses among them."""
+"""Describing the built-in generators for the editor."""
 
 import ast
 import re
@@ -12,13 +12,13 @@ from exercises.kinds.questions import QUESTION_KINDS
 
 
 def kind_of(generator: Generator) -> str:
-    """The kind of question that it makes. Empty for one that simulates data."""
+    """Return the kind of question that a generator makes, or "" if it simulates data."""
     names = (name for name, kind in QUESTION_KINDS.items() if kind.schema.__name__ == generator.returns)
     return next(names, "")
 
 
 def parameters_schema(name: object) -> JsonSchema | None:
-    """For a form. The generator itself, in the sandbox, is what checks the values."""
+    """Return the schema of a generator's parameters, for a form. The generator itself checks the values."""
     if not (generator := catalogue().get(str(name))):
         return None
     aliases = _aliases()
@@ -44,7 +44,7 @@ def _described(annotation: str, default: str) -> JsonSchema:
 
 @cache
 def _aliases() -> dict[str, dict[str, str]]:
-    """What each named type stands for, by the module that names it."""
+    """Return the definition of each type alias, by the module that defines it."""
     found: dict[str, dict[str, str]] = {}
     for file in sorted(Path(exercises.__file__).with_name("generators").rglob("*.py")):
         text = file.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""New courses: empty, from a zip, or as a copy. Each starts as a draft, with nobody in it but its maker."""
+"""Creating a course: empty, from a zip, or as a copy. It starts as a draft, with only its creator in it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 
 from courses.authoring import term_dates
 from courses.authoring.contents import Manifest, changes_between, document
-from courses.authoring.drafts import keep, record, require_sound
+from courses.authoring.drafts import keep, record, require_editable
 from courses.authoring.paths import COURSE
 from courses.authoring.permissions import guarded_by
 from courses.authoring.yaml_edits import rewrite
@@ -21,7 +21,7 @@ from exercises.submissions import Refused
 
 
 @dataclass(frozen=True)
-class Term:
+class TermDates:
     starts: date | None = None
     # When the term of the course that is copied began.
     started: date | None = None
@@ -39,14 +39,17 @@ class Origin:
     was_taught: bool = False
 
 
-def create_course(user: User, slug: str, title: str, zone: str, origin: Origin, term: Term) -> Course:
-    """The course draws a secret of its own, so its splits and simulated rows are not its origin's."""
+def create_course(user: User, slug: str, title: str, zone: str, origin: Origin, term: TermDates) -> Course:
+    """Create a course as a draft.
+
+    It gets a new secret, so its splits and simulated rows are not its origin's.
+    """
     try:
         text = _adapted(origin, {"slug": slug, "title": title} | ({"timezone": zone} if zone else {}), term)
     except InvalidCourse as error:
         raise Refused(str(error), 400) from None
     manifest = {**origin.manifest, COURSE: keep(COURSE, text)}
-    require_sound(slug, changes_between({}, manifest), manifest)
+    require_editable(slug, changes_between({}, manifest), manifest)
     guarded = {*origin.guarded, *guarded_by(manifest, manifest)}
     zone = document(manifest, COURSE).validate(CourseSpec).timezone.key
     try:
@@ -59,13 +62,13 @@ def create_course(user: User, slug: str, title: str, zone: str, origin: Origin, 
     return course
 
 
-def _adapted(origin: Origin, names: dict[str, str], term: Term) -> bytes:
+def _adapted(origin: Origin, names: dict[str, str], term: TermDates) -> bytes:
     if COURSE not in origin.manifest:
         return rewrite("", names)
     source = document(origin.manifest, COURSE)
     spec, values = source.validate(CourseSpec), source.values
     values.update(names)
-    # Copies, since YAML can give two assignments one mapping.
+    # Copy the entries, since a YAML alias can share one mapping between two assignments.
     if "assignments" in values:
         values["assignments"] = [dict(entry) for entry in values["assignments"]]
     dated = term_dates.earliest(spec)

@@ -24,18 +24,18 @@ def lesson_path(slug: str) -> str:
 
 
 def slugs(pattern: re.Pattern[str], paths: Iterable[str]) -> list[str]:
-    """In the order in which people count, so that question-2 comes before question-10."""
+    """Return the matching slugs in natural order, so that question-2 comes before question-10."""
     names = (found[1] for path in paths if (found := pattern.fullmatch(path)))
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
 
 
 def unit_of(path: str) -> str:
-    """What is published as one: an exercise's folder with its slash, or a file."""
+    """Return the unit that a path is published with: its exercise's folder, with the slash, or itself."""
     return found[0] if (found := re.match(r"exercises/[^/]+/", path)) else path
 
 
 def require_portable(added: Iterable[str], paths: Collection[str]) -> None:
-    """Refuse a name that would not come back the same from an exported folder. `paths` holds `added` too."""
+    """Refuse a name that would not survive being exported to a folder. `paths` includes `added`."""
     spellings: dict[str, set[str]] = {}
     for path in paths:
         for name in (path, *_folders(path)):

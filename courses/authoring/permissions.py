@@ -23,13 +23,13 @@ INSTRUCTORS_ONLY = "Only an instructor can change data, a model exercise, or wha
 
 
 def guarded_by(paths: Iterable[str], manifest: Manifest) -> set[str]:
-    """The files and exercise folders that these files of the manifest tie to hidden labels."""
+    """Return the files and exercise folders that these files of the manifest tie to hidden labels."""
     guarded = set()
     for path in paths:
         if path not in manifest or (unit := unit_of(path)) == path:
             continue
         if f"{unit}exercise.yaml" not in manifest:
-            # Nothing says yet what these files are for.
+            # With no exercise.yaml yet, these files may turn out to be data.
             guarded.add(unit)
         elif path == f"{unit}exercise.yaml":
             values = heading(path, manifest[path])
@@ -62,12 +62,12 @@ class Guard:
         return {path: key for path, key in manifest.items() if self.may_read(path)}
 
     def objection(self, changes: Changes, after: Manifest) -> str:
-        """Why this person may not make, or publish, these changes. Empty if they may."""
+        """Return why this person may not make or publish these changes, or "" if they may."""
         if self.is_instructor:
             return ""
         if not all(map(self.may_write, changes)) or guarded_by(changes, after):
             return INSTRUCTORS_ONLY
-        if COURSE in changes and len({self._settled(key) for key in changes[COURSE]}) > 1:
+        if COURSE in changes and len({self._instructor_only_settings(key) for key in changes[COURSE]}) > 1:
             return "Only an instructor can change the course's settings, or an assignment with a model in it."
         for path in changes.keys() & after.keys():
             with suppress(InvalidCourse):
@@ -77,8 +77,8 @@ class Guard:
                         return INSTRUCTORS_ONLY
         return ""
 
-    def _settled(self, key: str | None) -> str:
-        """The parts of course.yaml that lock a holdout, limit tries at hidden rows or weigh marks."""
+    def _instructor_only_settings(self, key: str | None) -> str:
+        """Return the parts of course.yaml that lock a holdout, limit tries at hidden rows or weigh marks."""
         if key is None:
             return ""
         spec = spec_of({COURSE: key})

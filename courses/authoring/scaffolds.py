@@ -14,7 +14,7 @@ def _examples() -> dict[str, dict[str, str]]:
 
 
 def new_exercise(kind: str, title: str) -> dict[str, str]:
-    """By their names in the exercise's folder."""
+    """Return a new exercise's files, by their names in its folder."""
     files = _examples().get(kind, {})
     return files | {"exercise.yaml": written({"kind": kind, "title": title}) + files.get("exercise.yaml", "")}
 
@@ -24,7 +24,7 @@ def new_lesson(title: str) -> str:
 
 
 def new_course(slug: str, title: str) -> dict[str, str]:
-    """A lesson with a question in it, and homework with a function."""
+    """Return a new course's files: a lesson with a question in it, and homework with a function."""
     homework = {"slug": "week-1", "title": "Week 1", "exercises": ["write-accuracy"]}
     course = {
         "slug": slug,

@@ -24,7 +24,7 @@ def exercise_schema() -> JsonSchema:
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     header = definitions["Header"]["properties"] | {"kind": {"enum": list(KINDS)}}
     definitions["Generated"]["properties"]["generator"]["examples"] = list(catalogue())
-    # A data set of scikit-learn's brings its own.
+    # A data set from scikit-learn has its own target.
     definitions["DataSpec"]["required"].remove("target")
 
     def headed(name: str) -> JsonSchema:
@@ -54,7 +54,7 @@ def schema_files() -> dict[str, bytes]:
 
 
 def _as_typed(node: Any) -> Any:
-    """Allow what the reader allows: `2027-02-01 23:59` for a time, and a bare 5 or True for text."""
+    """Loosen a schema to accept what the reader does: `2027-02-01 23:59` as a time, 5 or True as text."""
     if isinstance(node, list):
         return [_as_typed(entry) for entry in node]
     if not isinstance(node, dict):

@@ -1,4 +1,4 @@
-"""The worker's side of each errand."""
+"""The functions that a worker runs for the editor's jobs. Their names are stored in waiting jobs."""
 
 from dataclasses import asdict
 

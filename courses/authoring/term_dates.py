@@ -8,7 +8,7 @@ from courses.spec.course import CourseSpec, Rules
 
 
 def _dates(rules: Rules, spec: CourseSpec) -> dict[str, datetime]:
-    """As the clocks in the course's zone show them, which is what stays the same across summer time."""
+    """Return an assignment's dates in the course's local time, which stays the same across summer time."""
     return {
         key: value.astimezone(spec.timezone).replace(tzinfo=None) if value.tzinfo else value
         for key, value in rules
@@ -22,7 +22,10 @@ def earliest(spec: CourseSpec) -> date | None:
 
 
 def shift(values: dict[str, Any], spec: CourseSpec, starts: date, started: date | None) -> None:
-    """By whole weeks, so that Fridays stay Fridays. With no old start, the first date falls in week one."""
+    """Move the dates by whole weeks, so that Fridays stay Fridays.
+
+    With no old start, the first date falls in week one.
+    """
     first = earliest(spec) or starts
     weeks = round((starts - started).days / 7) if started else math.ceil((starts - first).days / 7)
     if spec.grading.ends:

@@ -1,4 +1,4 @@
-"""Choosing what of a draft to publish or to throw away."""
+"""Choosing which of a draft's changes to publish or discard."""
 
 import json
 from collections import defaultdict
@@ -15,7 +15,7 @@ from courses.models.authoring import Draft, Edit, Errand
 from exercises.folders import digest
 from exercises.submissions import Refused
 
-# More boxes than this would not fit in a request.
+# More tick boxes than this would not fit in a request.
 MAX_UNITS = 500
 
 
@@ -31,7 +31,7 @@ class Unit:
 
     @property
     def key(self) -> str:
-        """Changes whenever the files do, so that nobody publishes what they were not shown."""
+        """Return a digest of the changes, so that nobody publishes files that they were not shown."""
         return digest(json.dumps(self.changes).encode())
 
 
@@ -61,8 +61,8 @@ def _chosen(member: Member, draft: Draft, keys: Collection[str]) -> Changes:
     return {path: pair for unit in units for path, pair in unit.changes.items()}
 
 
-def release(member: Member, keys: Collection[str]) -> Errand:
-    """Have a worker check these units on top of what is published, and publish them if they pass."""
+def queue_publication(member: Member, keys: Collection[str]) -> Errand:
+    """Queue a job that checks these units on top of what is published, and publishes them if they pass."""
     draft = draft_of(member.course)
     manifest = applied(draft.published, _chosen(member, draft, keys))
     return jobs.send(member, "publish", manifest, reuse=False, base=draft.base_id)

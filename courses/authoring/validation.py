@@ -1,4 +1,4 @@
-"""What publishing would make of a draft, as far as that can be said at once and with no code run."""
+"""Quick checks of a draft, which find what they can without running any code."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from courses.authoring.yaml_edits import written
 from courses.models.authoring import Draft
 from courses.spec.category_faults import category_faults
 from courses.spec.course import CourseSpec, Homework, Rules, in_zone
-from courses.spec.reading import read_what_can_be
+from courses.spec.reading import read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.reading import read_exercise
@@ -27,9 +27,9 @@ def settings_faults(folder: Folder) -> list[Fault]:
 
 
 def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
-    """Of a course with only this assignment and those that share its exercises: a whole one is slow to read.
+    """Return the faults of a course cut down to this assignment and those that share its exercises.
 
-    The lines that they name in course.yaml are therefore not the draft's.
+    A whole course is slow to read. The faults' line numbers in course.yaml are therefore not the draft's.
     """
     whole, spec = document(folder.manifest, COURSE).values, spec_of(folder.manifest)
     held = [{name for pool in rules.pools for name in pool.pool} for rules in spec.assignments]
@@ -45,11 +45,11 @@ def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
         {path: key for path, key in folder.manifest.items() if unit_of(path) in units},
         lambda path: written(course).encode() if path == COURSE else folder.read(path),
     )
-    return read_what_can_be(part).faults
+    return read_partial_course(part).faults
 
 
 def backdated(draft: Draft) -> list[Rules]:
-    """The assignments whose deadlines change and lie in the past, before or after. Their marks can move."""
+    """Return the assignments whose deadline changes and was or will be in the past. Their marks can move."""
     if not draft.base_id:
         return []
     was, spec, now = spec_of(draft.published), spec_of(draft.manifest), timezone.now()

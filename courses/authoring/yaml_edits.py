@@ -15,13 +15,13 @@ _WIDTH = 1 << 30
 
 
 def rewrite(text: str, values: Mapping[str, Any]) -> bytes:
-    """`text`, changed as little as it takes to hold `values`."""
+    """Return `text`, changed as little as possible to hold `values`."""
     before = YAML(typ="safe", pure=True).load(text)
     if _same(before, values):
         return text.encode()
     yaml = _writer(dashes_indented=not re.search(r"(?m)^- ", text))
     changed = _dump(yaml, _merged(yaml.load(text), before, values))
-    # A change to what an alias stands for would show wherever the alias is used.
+    # Changing an anchored value also changes every alias of it, so then the file is written afresh.
     if not _same(YAML(typ="safe", pure=True).load(changed), values):
         changed = written(values)
     return changed.encode()
@@ -32,7 +32,7 @@ def written(values: Mapping[str, Any]) -> str:
 
 
 def one_line(value: Any) -> str:
-    """A value as it would be typed after a key."""
+    """Return a value as it would be typed after a key."""
     yaml = YAML(typ="safe", pure=True)
     yaml.default_flow_style, yaml.width = True, _WIDTH
     yaml.representer.sort_base_mapping_type_on_output = False
@@ -52,7 +52,7 @@ def _dump(yaml: YAML, node: Any) -> str:
 
 
 def _same(one: Any, other: Any) -> bool:
-    """Equality that tells true from 1."""
+    """Compare two values, treating true and 1 as different."""
     if isinstance(one, Mapping) and isinstance(other, Mapping):
         return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
@@ -63,7 +63,7 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def _merged(node: Any, before: Any, after: Any) -> Any:
-    """`node` is `before` with its comments."""
+    """Return `node`, which is `before` with its comments, changed to hold `after`."""
     if _same(before, after):
         return node
     if (
@@ -82,7 +82,7 @@ def _merged(node: Any, before: Any, after: Any) -> Any:
 
 
 def _merged_list(node: CommentedSeq, before: list[Any], after: list[Any]) -> CommentedSeq:
-    """An entry takes its comments with it when it moves."""
+    """Merge a list, moving each entry's comments with it."""
     unused = list(range(len(before)))
     origins: dict[int, int] = {}
     for place, value in enumerate(after):

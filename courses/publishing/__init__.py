@@ -1,1 +1,1 @@
-"""Building a course from its files, checking it, and putting it on the site."""
+"""Building a course from its files, checking it, and publishing it."""

@@ -16,7 +16,7 @@ from courses.spec.sharing import can_share
 from exercises.context import GradingContext
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.kinds.model import ModelTask
-from exercises.labs import work_out
+from exercises.labs import compute_lab
 from exercises.preparing import Preparer, Rows, data_recipe
 from exercises.reading import Source
 from grader.data.datasets import DataSet
@@ -26,10 +26,10 @@ from grader.runs.authors import generate
 from grader.sandbox import Sandbox
 from grader.schema import Limits
 
-# For commands that have no site. A site gives each course a random one.
+# The secret for commands that have no site. A site gives each course a random one.
 FIXED_SECRET = "foldwise"
 
-# The split that students already have of the rows behind these exercises, if any.
+# Returns the already published split of the rows that these exercises use, if there is one.
 History = Callable[[list[Source]], DataSet | None]
 
 
@@ -49,13 +49,13 @@ class BuiltCourse:
     preparer: Preparer
     # The model exercises, grouped by the rows that they share.
     sharing: list[list[Source]]
-    # What could not be prepared has no context, and a fault that says why.
+    # An exercise that could not be prepared has no context, and has a fault that says why.
     contexts: dict[str, GradingContext] = field(default_factory=dict)
     faults: Faults = field(default_factory=Faults)
 
     @property
     def blobs(self) -> dict[str, bytes]:
-        """The content behind every digest that the definitions name."""
+        """Return the content of every blob that the definitions name."""
         return self.preparer.blobs
 
 
@@ -67,7 +67,7 @@ def build(
     progress: Progress = silent,
     drawn: Collection[str] = (),
 ) -> BuiltCourse:
-    """Prepare all that can be, but for lessons already `drawn`. The caller must look at `faults`."""
+    """Prepare every exercise, and every lesson not already `drawn`. The caller must check `faults`."""
     preparer = Preparer(course.folder, sandbox)
     built = BuiltCourse(course, preparer, _sharing(course))
     contexts: dict[str, GradingContext] = {}
@@ -114,7 +114,7 @@ def build(
 
 def draw_lesson(lesson: LessonSource, preparer: Preparer) -> None:
     for block in lesson.of_type("lab"):
-        block["lab"] = work_out(block["name"], preparer.sandbox)
+        block["lab"] = compute_lab(block["name"], preparer.sandbox)
     illustrate(lesson, _illustrations(lesson, preparer))
 
 

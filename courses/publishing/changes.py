@@ -28,7 +28,7 @@ def follow_changes(course: Course, was: Outline | None) -> None:
 
 
 def _terms(outline: Outline, assignment: Assignment) -> tuple[Any, ...]:
-    """All that a publication says of when an assignment is due and what it is worth."""
+    """Return all that a publication says of when an assignment is due and what it is worth."""
     return (
         assignment.due,
         assignment.course.timezone,

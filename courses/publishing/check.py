@@ -1,4 +1,4 @@
-"""Everything that can be found wrong with a course before a student meets it."""
+"""Checking a course for everything that can be found wrong before students see it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -11,7 +11,7 @@ from courses.publishing.build import BuiltCourse, build
 from courses.publishing.checks import data, lessons, questions, solutions
 from courses.publishing.checks.cautions import Caution
 from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
-from courses.spec.reading import CourseSource, Reading, read_what_can_be
+from courses.spec.reading import CourseSource, PartialCourse, read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
@@ -42,11 +42,13 @@ class Published:
 
 def check_course(folder: Folder, sandbox: Sandbox, secret: str, progress: Progress = silent) -> Report:
     warm_up(sandbox)
-    reading = read_what_can_be(folder)
+    reading = read_partial_course(folder)
     return review(reading, build(reading.course, sandbox, secret, progress=progress), progress)
 
 
-def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Published | None = None) -> Report:
+def review(
+    reading: PartialCourse, built: BuiltCourse, progress: Progress, site: Published | None = None
+) -> Report:
     """Run the checks. For a `site`, only on what has changed, and without the slow trials on other seeds."""
     course, sandbox, known = built.source, built.preparer.sandbox, site or Published()
     changed = [
@@ -65,7 +67,7 @@ def review(reading: Reading, built: BuiltCourse, progress: Progress, site: Publi
     ]
     found = {*reading.faults, *built.faults, *chain.from_iterable(run_steps(steps, sandbox, progress))}
     found.update(_data_as_images(course))
-    # What could not be read may be just where a file is used.
+    # A file that could not be read may be the one that uses another, so then nothing is reported as unused.
     if not any(fault.file == "course.yaml" or fault.file.endswith(".md") for fault in reading.faults):
         found.update(lessons.unused(course))
     return Report(
@@ -88,7 +90,7 @@ def _data_as_images(course: CourseSource) -> Iterator[Fault]:
 
 
 def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:
-    """Checks are generators, so none starts before its step does."""
+    """Wrap a check as a step. Checks are generators, so none starts before its step does."""
 
     def run() -> Faults:
         with (faults := Faults()).gathering():
@@ -111,11 +113,13 @@ def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterat
 
 
 def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
-    # One exercise speaks for each data set: a changed one, if there is any.
-    speakers = [max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing]
+    # Each data set is checked through one of its exercises: a changed one, if there is any.
+    representatives = [
+        max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing
+    ]
     sets = [
         (source, context.dataset, Fingerprints(context.dataset))
-        for source in speakers
+        for source in representatives
         if (context := built.contexts.get(source.definition.slug)) and context.dataset
     ]
     for source, dataset, rows in sets:

@@ -18,7 +18,7 @@ from courses.publishing.check import Published, Report, review
 from courses.publishing.competitions import follow_publication
 from courses.publishing.steps import Progress, silent, warm_up
 from courses.spec.course import in_zone
-from courses.spec.reading import CourseSource, read_course, read_what_can_be
+from courses.spec.reading import CourseSource, read_course, read_partial_course
 from exercises.documents import Document
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
@@ -52,13 +52,13 @@ def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Co
 def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Checked:
     """Check what has changed since the last publication. This writes nothing."""
     warm_up(sandbox)
-    reading = read_what_can_be(folder)
+    reading = read_partial_course(folder)
     course, built = _build(reading.course, sandbox, progress)
     return Checked(course, built, review(reading, built, progress, _published(course)))
 
 
 def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
-    """The split that students already have of the rows behind these exercises."""
+    """Return the split that students already have of the rows behind these exercises."""
     data = _data_behind(course, group)
     return stored_dataset(data.blob_id) if data else None
 
@@ -116,7 +116,7 @@ def slug_of(folder: Folder) -> str:
 
 
 def published_from(folder: Folder) -> Course | None:
-    """The folder's course, if these very files are what it was last published from."""
+    """Return the folder's course, if these very files are what it was last published from."""
     revision = Revision.objects.filter(course__slug=slug_of(folder)).last()
     return revision.course if revision and revision.manifest == folder.manifest else None
 

@@ -1,4 +1,4 @@
-"""Working through a course with every sandbox slot busy."""
+"""Running a course's build and check steps in parallel, one for each sandbox slot."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,7 @@ from grader.sandbox import Sandbox, SandboxError
 T = TypeVar("T")
 # What a step is doing, such as "Drawing trees", and the work itself.
 Step = tuple[str, Callable[[], T]]
-# Hears which step is awaited. It is called in the caller's thread, so it may use the database.
+# Is told which step is being waited for. It is called in the caller's thread, so it may use the database.
 Progress = Callable[[str], object]
 
 
@@ -30,7 +30,7 @@ def warm_up(sandbox: Sandbox) -> None:
 
 
 def run_steps(steps: Sequence[Step[T]], sandbox: Sandbox, progress: Progress) -> list[T]:
-    """Each step's result, in order."""
+    """Run the steps in parallel, and return their results in order."""
     pool = ThreadPoolExecutor(sandbox.slots)
     try:
         futures = [(name, pool.submit(work)) for name, work in steps]

@@ -1,4 +1,4 @@
-"""What is wrong with the way that course.yaml sorts its assignments into categories."""
+"""Checking how course.yaml sorts its assignments into grading categories."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What course.yaml may not ask of a competition."""
+"""Checking the settings of competitions in course.yaml."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING

@@ -20,7 +20,7 @@ def _moment(on_bare_dates: time) -> BeforeValidator:
     def read(value: Any) -> datetime:
         if isinstance(value, datetime):
             return value
-        # Year first only: 01/02/2027 is two different days.
+        # The year must come first, since 01/02/2027 is ambiguous.
         if not isinstance(value, str | date) or not (found := _MOMENT.fullmatch(str(value).strip())):
             raise ValueError(f"write a time as 2027-02-01 or 2027-02-01 23:59, got {str(value)!r}")
         day = date(*map(int, found.group(1, 2, 3)))
@@ -178,7 +178,7 @@ class CourseSpec(Schema):
     """Questions to offer for practice, beside those in lessons and the generated ones in homework."""
 
     def category_of(self, rules: Homework | Exam | Competition) -> str:
-        """As `grading.categories` spells it, or "" if that has no such category."""
+        """Return an assignment's category as `grading.categories` spells it, or "" if it is not there."""
         wanted, known = rules.category or rules.kind, self.grading.categories
         if wanted in known:
             return wanted

@@ -1,4 +1,4 @@
-"""A lesson's Markdown, cut into blocks: prose, and the things that stand between it."""
+"""Parsing a lesson's Markdown into blocks: prose, snippets, exercises, figures and labs."""
 
 import posixpath
 import re
@@ -54,13 +54,13 @@ class LessonSource:
 
 
 def title_of(text: str) -> str:
-    """Near enough for a list, and far sooner than by reading the lesson."""
+    """Return a lesson's title without parsing it, which is much quicker and good enough for a list."""
     found = re.search(r"(?m)^# +(.+)", text)
     return found[1] if found else ""
 
 
 def read_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
-    """The blocks that could be read, and the faults of the others."""
+    """Return the blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()
     for node in SyntaxTreeNode(_PARSER.parse(folder.text(lesson.path))).children:
         line = node.map[0] + 1 if node.map else 1
@@ -126,7 +126,7 @@ def _directive(lesson: LessonSource, node: SyntaxTreeNode, line: int) -> Block:
         raise InvalidCourse(
             lesson.fault(line, f"After `:::` comes one of {', '.join(DIRECTIVES)}, and then a name.")
         )
-    # Unclosed, the block would swallow the rest of the lesson.
+    # An unclosed block would take in the rest of the lesson.
     if len(node.children) > (kind != "exercise") or any(child.type != "paragraph" for child in node.children):
         raise InvalidCourse(lesson.fault(line, f"Close this {kind} with a line that holds only `:::`."))
     name = name.strip()

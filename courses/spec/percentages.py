@@ -27,6 +27,6 @@ def _on_one_scale(grading: Any) -> Any:
     return grading
 
 
-# `40%` is 40 to the first, and 0.4 to the second.
+# `AS_PERCENT` reads `40%` as 40, and `AS_SHARE` reads it as 0.4.
 AS_PERCENT, AS_SHARE = _divided(1), _divided(100)
 WEIGHTS_ON_ONE_SCALE = BeforeValidator(_on_one_scale)

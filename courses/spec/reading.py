@@ -1,4 +1,4 @@
-"""A course's folder, read and checked as far as that needs no code to run."""
+"""Reading a course's folder, with every check that needs no code to run."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,16 +23,16 @@ class CourseSource:
     exercises: dict[str, Source]
 
     def uses(self) -> Iterator[tuple[Rules, str, Location]]:
-        """Each assignment with each of its exercises, and where course.yaml says so."""
+        """Yield each assignment with each of its exercises, and where course.yaml lists it."""
         for index, rules in enumerate(self.spec.assignments):
             for position, pool in enumerate(rules.pools):
                 for place, slug in enumerate(pool.pool):
                     yield rules, slug, ["assignments", index, "exercises", position, "pool", place]
 
     def practice_topics(self) -> dict[str, str]:
-        """The topic of each question that is open for practice.
+        """Return the topic of each question that is open for practice.
 
-        Nothing is unless the author says so, and nothing whose key could earn marks ever is.
+        A question is open only if the author offers it, and never if its key could earn marks.
         """
         offered = dict.fromkeys(self.spec.practice, "More questions")
         offered |= {slug: rules.title for rules, slug, _ in self.uses() if not rules.opens}
@@ -52,7 +52,7 @@ class CourseSource:
 
 
 @dataclass(frozen=True)
-class Reading:
+class PartialCourse:
     """As much of a course as could be read, and the faults in the rest."""
 
     course: CourseSource
@@ -60,19 +60,19 @@ class Reading:
 
 
 def read_course(folder: Folder) -> CourseSource:
-    reading = read_what_can_be(folder)
+    reading = read_partial_course(folder)
     reading.faults.raise_any()
     return reading.course
 
 
-def read_what_can_be(folder: Folder) -> Reading:
+def read_partial_course(folder: Folder) -> PartialCourse:
     faults = Faults()
     try:
         document = Document("course.yaml", folder.text("course.yaml"))
         spec = document.validate(CourseSpec)
     except InvalidCourse as error:
         faults.extend(error.faults)
-        # With no list to go by, every lesson file counts.
+        # With no list of lessons, read every lesson file.
         document = Document("course.yaml", "{}")
         lessons = [name.removesuffix(".md") for name in folder.under("lessons/") if name.endswith(".md")]
         spec = CourseSpec.model_construct(slug="", title="", lessons=lessons)
@@ -91,14 +91,14 @@ def read_what_can_be(folder: Folder) -> Reading:
             course.lessons.append(lesson)
             faults.extend(unread)
     faults.extend([*_unknown_exercises(course, slugs), *_repeats(course), *category_faults(document, spec)])
-    # These look into every exercise that the course names.
+    # These checks need every exercise that the course names to have been read.
     if not faults:
         faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])
-    return Reading(course, faults)
+    return PartialCourse(course, faults)
 
 
 def _offers(course: CourseSource) -> Iterator[tuple[str, str, int]]:
-    """Each exercise that a lesson or the practice list names, with the file and line."""
+    """Yield each exercise that a lesson or the practice list names, with the file and line."""
     for lesson in course.lessons:
         for block in lesson.of_type("exercise"):
             yield block["name"], lesson.path, block["line"]

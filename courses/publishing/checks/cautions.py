@@ -2,7 +2,7 @@ from exercises.faults import Fault
 
 
 class Caution(Fault):
-    """A fault that the author should hear of, but that does not stop publication."""
+    """A fault that is reported as a warning and does not stop publication."""
 
 
 def caution(fault: Fault) -> Caution:

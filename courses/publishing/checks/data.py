@@ -1,4 +1,4 @@
-"""Rows that would make a model's marks mean little: too few, too easy, or already handed out."""
+"""Checks for data that would make marks mean little: too few rows, too easy, or already handed out."""
 
 from collections.abc import Iterator
 
@@ -39,7 +39,7 @@ def holdout(source: Source, context: GradingContext) -> Iterator[Fault]:
 
 
 def _positives(context: GradingContext) -> int:
-    """Of many classes, each is positive in its turn."""
+    """Count the holdout's positive rows. With many classes, each is positive in turn."""
     problem = context.problem
     return int(
         problem.targets["holdout"].isin(problem.labels[: 1 if problem.task == "binary" else None]).sum()
@@ -60,7 +60,7 @@ def handed_out(
 ) -> Iterator[Fault]:
     for other, theirs in others:
         is_simulated = source.definition.spec.data.generator or other.definition.spec.data.generator
-        # A generator that repeats another's rows repeats many, and no site should be refused for a fluke.
+        # A generator that repeats another's rows repeats many, so allow a few that match by chance.
         allowed = int((~ours.is_train).sum()) // 20 if is_simulated else 0
         if (count := ours.given_away_by(theirs)) > allowed:
             message = (

@@ -1,4 +1,4 @@
-"""Lessons' snippets, and files that no student would ever meet."""
+"""Checks for snippets that fail, and for files that no student would ever see."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Questions, ready-made and generated, held to their own kind's rules."""
+"""Checks of ready-made and generated questions against their kind's rules."""
 
 import json
 from collections.abc import Iterator
@@ -13,28 +13,29 @@ from exercises.reading import Source
 from grader.results import Unreadable
 from grader.sandbox import Sandbox
 
-# The library's generators have tests of their own, so only parameters are in doubt, and otherwise the kind.
+# The library's generators have their own tests. So only their parameters need several seeds, and without
+# parameters one seed checks the kind.
 SEEDS_WITH_PARAMETERS = 12
 OWN_SEEDS = 60
-# No more than a site makes under one time limit.
+# No more variants than a site makes under one time limit.
 BATCH = 6
 
 
 def ready_made(source: Source) -> Iterator[Fault]:
-    """Its errors were found as it was read."""
+    """Yield a ready-made question's warnings. Its errors were found when it was read."""
     kind: Any = source.definition.kind
     yield from (caution(source.fault([], message)) for message in kind.cautions(source.definition.spec))
 
 
 def recipe(source: Source) -> str:
-    """Equal for exercises that make the same questions."""
+    """Return a key that is equal for exercises that make the same questions."""
     definition, spec = source.definition, source.definition.spec
     origin = definition.files.get(spec.generator, spec.generator)
     return json.dumps([definition.header.kind, origin, spec.parameters, definition.given], sort_keys=True)
 
 
 def generated(twins: list[Source], sandbox: Sandbox) -> Iterator[Fault]:
-    """Tries one recipe, and reports its first faulty variant at every exercise that uses it."""
+    """Try one generator, and report its first faulty variant at every exercise that uses it."""
     definition = twins[0].definition
     kind: Any = definition.kind
     own = definition.spec.generator in definition.files

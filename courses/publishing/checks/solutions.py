@@ -16,7 +16,7 @@ from exercises.reading import Source
 from grader.results import Result, Unreadable
 
 SOLUTION = "solution.py"
-# A miss among the first seeds earns as many again, since even a sound threshold is missed now and then.
+# After a miss among these seeds, as many again are tried, since even a sound threshold is sometimes missed.
 OTHER_SEEDS = 10
 MISSES_THAT_WARN = 2
 
@@ -30,9 +30,10 @@ def check(source: Source, context: GradingContext, preparer: Preparer, on_site: 
 
 
 def _marks(source: Source, context: GradingContext, preparer: Preparer, on_site: bool) -> Iterator[Fault]:
-    """A site's holdout is locked, so there a model is tried on the test rows.
+    """Grade the solution, the starter and the wrong solutions, and yield their faults.
 
-    Those are a random draw, so it is at fault only if it is so on the fixed split too.
+    A site's holdout is locked, so there a model is scored on the test rows. Those are a random draw, so a
+    fault is an error only if it also occurs on the fixed split.
     """
     files = source.definition.files
     may_be_luck = on_site and isinstance(source.definition.spec, ModelTask)
@@ -57,7 +58,7 @@ def _marks(source: Source, context: GradingContext, preparer: Preparer, on_site:
 
 
 def _other_seeds(source: Source, preparer: Preparer) -> Iterator[Fault]:
-    """Every site splits, and simulates, with a secret of its own."""
+    """Try the solution with other secrets, because every site splits and simulates with its own."""
     task: ModelTask = source.definition.spec
     misses: Counter[int] = Counter()
     tried = 0

@@ -1,4 +1,4 @@
-"""The draft at a glance, and the buttons that add to it and arrange it."""
+"""The draft's overview page, and its buttons for adding and arranging content."""
 
 import re
 from collections import defaultdict
@@ -35,7 +35,7 @@ def overview(request: Request, course: str) -> HttpResponse:
     lessons, written = [], slugs(LESSON, manifest)
     for slug in dict.fromkeys([*spec.lessons, *written]):
         path = lesson_path(slug)
-        title, exercises = _glance(path, manifest[path]) if path in manifest else ("", [])
+        title, exercises = _title_and_exercises(path, manifest[path]) if path in manifest else ("", [])
         for name in exercises:
             places[name].append(title)
         changed = bool({path, f"lessons/{slug}.py"} & editor.changed)
@@ -87,8 +87,8 @@ def exercise_titles(editor: Editor) -> dict[str, str]:
 
 
 @lru_cache(maxsize=1024)
-def _glance(path: str, key: str) -> tuple[str, list[str]]:
-    """A lesson's title and exercises, near enough for a list and far sooner than by parsing it."""
+def _title_and_exercises(path: str, key: str) -> tuple[str, list[str]]:
+    """Return a lesson's title and exercises without parsing it: much quicker, and good enough for a list."""
     text = stored({path: key}).text(path)
     return title_of(text), re.findall(r"(?m)^::: *exercise +(\S+)", text)
 

@@ -7,12 +7,15 @@ from exercises.folders import digest
 from exercises.submissions import Refused
 
 
-def _mark(text: str) -> str:
+def _digest_of(text: str) -> str:
     return digest(text.encode())
 
 
-class Desk:
-    """The page posts each text back as `text:NAME`, beside the mark of what it first showed."""
+class EditSession:
+    """The texts on one editor page.
+
+    Each is posted back as `text:NAME`, with the digest of what was opened.
+    """
 
     def __init__(
         self,
@@ -20,7 +23,7 @@ class Desk:
         posted: Mapping[str, str],
         accepts: Callable[[str], object] = lambda _: False,
     ) -> None:
-        """`accepts` says which names, beside those of `current`, the page may bring."""
+        """Merge the posted texts over the current ones. `accepts` says which new names the page may add."""
         self.current = {name: _lines(text) for name, text in current.items()}
         brought = {key[5:]: _lines(posted[key]) for key in posted if key.startswith("text:")}
         self.texts = self.current | {
@@ -32,21 +35,24 @@ class Desk:
         self.status = 200
 
     def _now(self, name: str) -> str:
-        return _mark(self.current.get(name, ""))
+        return _digest_of(self.current.get(name, ""))
 
     @property
-    def marks(self) -> dict[str, str]:
+    def digests(self) -> dict[str, str]:
         return {name: self._opened.get(name) or self._now(name) for name in self.texts}
 
     @property
     def edited(self) -> dict[str, str]:
-        return {name: text for name, text in self.texts.items() if _mark(text) != self.marks[name]}
+        return {name: text for name, text in self.texts.items() if _digest_of(text) != self.digests[name]}
 
-    def hand_in(self, write: Callable[[dict[str, str]], object]) -> bool:
-        """Write what was edited. If that cannot be, the page shows why and still holds all that was typed."""
+    def save_edits(self, write: Callable[[dict[str, str]], object]) -> bool:
+        """Write the edited texts, and return whether that worked.
+
+        If it did not, the page shows why and keeps everything that was typed.
+        """
         edited = self.edited
         for name, text in edited.items():
-            if self._now(name) not in (self.marks[name], _mark(text)):
+            if self._now(name) not in (self.digests[name], _digest_of(text)):
                 self.clashes.append(text_diff(name, self.current.get(name, ""), text))
                 # They have now been shown the other version, so saving again replaces it knowingly.
                 self._opened[name], self.status = self._now(name), 409
@@ -59,5 +65,5 @@ class Desk:
 
 
 def _lines(text: str) -> str:
-    """As a browser's text box gives it back."""
+    """Normalise line endings and drop NULs, as a browser's text box does."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")

@@ -1,4 +1,4 @@
-"""What every page of the editor starts from."""
+"""The state and helpers that every page of the editor shares."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ _COURSE_KEYS = {key for schema in (CourseSpec, Homework, Exam, Competition) for 
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault, with the way to its editor."""
+    """A fault, with links to where it can be fixed."""
 
     fault: Fault
     url: str = ""
@@ -42,12 +42,12 @@ class Finding:
 
 
 def worded(fault: Fault) -> str:
-    """What is wrong in a YAML file, for someone who knows it as a form."""
+    """Return a YAML file's fault in the words of its form."""
     return in_labels(fault.message, _COURSE_KEYS if fault.file == COURSE else ())
 
 
 class Editor:
-    """One member of staff at the draft. `folder` holds only what they may read."""
+    """One member of staff's access to the draft. `folder` holds only what they may read."""
 
     def __init__(self, request: Request, course: str) -> None:
         self.request = request
@@ -64,7 +64,7 @@ class Editor:
 
     @cached_property
     def changed(self) -> set[str]:
-        """The units that differ from what is published."""
+        """Return the units that differ from what is published."""
         return set(map(unit_of, changes_between(self.draft.published, self.draft.manifest)))
 
     def require(self, path: str) -> None:
@@ -89,7 +89,7 @@ class Editor:
 
     def _finding(self, fault: Fault) -> Finding:
         if fault.file and not self.guard.may_write(fault.file):
-            # What is said of data can quote its cells.
+            # A message about data can quote its cells.
             return Finding(Fault(fault.file, 0, "An instructor needs to look at this file."))
         if fault.file not in self.folder or not fault.file.endswith(TEXT_SUFFIXES):
             return Finding(fault)
@@ -108,7 +108,7 @@ class Editor:
 
     @cached_property
     def _parts(self) -> list[tuple[int, str]]:
-        """The line at which each part of course.yaml starts, and its page."""
+        """Return the line at which each part of course.yaml starts, and its page."""
         source = document(self.draft.manifest, COURSE)
         places: dict[tuple[str | int, ...], str] = {
             (key,): "" if key in ("lessons", "assignments") else "settings/" for key in source.values

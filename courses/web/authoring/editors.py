@@ -15,7 +15,7 @@ from courses.authoring.validation import exercise_faults
 from courses.authoring.yaml_edits import rewrite, written
 from courses.spec.lessons import IMAGE_SUFFIXES, title_of
 from courses.web.authoring.contents import exercise_titles
-from courses.web.authoring.edit_session import Desk
+from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor
 from courses.web.authoring.saving import Values, form_page, save_files, saved, values_in
 from courses.web.http import Request
@@ -41,12 +41,16 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
     own = str(values.get("generator"))
     names += [own] * bool(re.fullmatch(r"\w+\.py", own))
     code = {home + name: _text(editor, home + name) for name in names if name.endswith(".py")}
-    desk = Desk(
+    session = EditSession(
         {path: written(values)} | code, request.POST, re.compile(rf"{home}(wrong/)?\w+\.py").fullmatch
     )
     if request.POST.get("action") == "wrong":
-        free = free_slug("mistake", (name.rpartition("/")[2][:-3].replace("_", "-") for name in desk.texts))
-        desk.texts[f"{home}wrong/{free.replace('-', '_')}.py"] = desk.texts.get(f"{home}solution.py", "")
+        free = free_slug(
+            "mistake", (name.rpartition("/")[2][:-3].replace("_", "-") for name in session.texts)
+        )
+        session.texts[f"{home}wrong/{free.replace('-', '_')}.py"] = session.texts.get(
+            f"{home}solution.py", ""
+        )
 
     def write(edited: dict[str, str]) -> None:
         files = _files(edited)
@@ -63,7 +67,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         "slug": slug,
         "kind": kind,
         "images": ",".join(images.SUFFIXES),
-        "code": {name: text for name, text in desk.texts.items() if name != path},
+        "code": {name: text for name, text in session.texts.items() if name != path},
         "lists": {
             "generator": {name: each.summary for name, each in catalogue().items() if kind_of(each) == makes},
             "file": dict.fromkeys(tables),
@@ -74,36 +78,36 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         "locked": not editor.guard.may_write(path),
     }
     faults = partial(exercise_faults, editor.folder, slug)
-    return form_page(editor, desk, path, _exercise_schema, write, faults, "exercise", context)
+    return form_page(editor, session, path, _exercise_schema, write, faults, "exercise", context)
 
 
 def lesson(request: Request, course: str, slug: str) -> HttpResponse:
     editor, path, code = Editor(request, course), lesson_path(slug), f"lessons/{slug}.py"
     if slug not in editor.spec.lessons and request.method != "POST":
         editor.require(path)
-    desk = Desk({name: _text(editor, name) for name in (path, code)}, request.POST)
+    session = EditSession({name: _text(editor, name) for name in (path, code)}, request.POST)
 
     def write(edited: dict[str, str]) -> None:
-        if not desk.texts[path].strip():
+        if not session.texts[path].strip():
             raise Refused("A lesson needs at least its title, such as `# Decision trees`.", 400)
         save_files(editor, _files(edited), f"Edit the lesson {slug}")
 
-    if request.method == "POST" and desk.hand_in(write):
+    if request.method == "POST" and session.save_edits(write):
         return saved(request, request.path)
     context = {
-        "title": title_of(desk.texts[path]) or slug,
+        "title": title_of(session.texts[path]) or slug,
         "slug": slug,
-        "desk": desk,
+        "session": session,
         "path": path,
-        "source": desk.texts[path],
+        "source": session.texts[path],
         "code_path": code,
-        "code": desk.texts[code],
+        "code": session.texts[code],
         "exercises": exercise_titles(editor),
         "labs": LABS,
         "images": ",".join(IMAGE_SUFFIXES),
         "removal": f"remove lessons {slug}",
     }
-    return editor.page("lesson", context, desk.status)
+    return editor.page("lesson", context, session.status)
 
 
 def _exercise_schema(values: Values) -> JsonSchema:
@@ -123,5 +127,5 @@ def _text(editor: Editor, path: str) -> str:
 
 
 def _files(edited: dict[str, str]) -> dict[str, bytes | None]:
-    """Emptying a box removes its file."""
+    """Return the edited texts as files. An empty text removes its file."""
     return {path: text.encode() if text.strip() else None for path, text in edited.items()}

@@ -1,4 +1,4 @@
-"""The draft's files themselves: the way out of every form, and the way in for data and images."""
+"""Pages for the draft's files: editing them as text, and uploading data and images."""
 
 import tempfile
 from collections.abc import Collection
@@ -10,11 +10,11 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from courses.authoring.drafts import free_slug, save, tidy_name
+from courses.authoring.drafts import free_slug, save, table_file_name
 from courses.authoring.import_export import replace_draft, write_zip
 from courses.authoring.paths import TEXT_SUFFIXES, exercise_path
 from courses.spec.lessons import IMAGE_SUFFIXES
-from courses.web.authoring.edit_session import Desk
+from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor
 from courses.web.authoring.saving import saved
 from courses.web.http import Request, attachment
@@ -51,16 +51,22 @@ def file(request: Request, course: str, path: str) -> HttpResponse:
         save(editor.member, {path: None}, f"Remove {path}", {path: request.POST["remove"]})
         return redirect("edit-files", course)
     text = editor.folder.text(path) if is_text and path in editor.folder else ""
-    desk = Desk({path: text} if is_text else {}, request.POST)
+    session = EditSession({path: text} if is_text else {}, request.POST)
 
     def write(edited: dict[str, str]) -> None:
         message = request.POST.get("message", "").strip() or f"Edit {path}"
         save(editor.member, {name: text.encode() for name, text in edited.items()}, message, seen)
 
-    if request.method == "POST" and desk.hand_in(write):
+    if request.method == "POST" and session.save_edits(write):
         return saved(request, request.path)
-    context = {"title": path, "path": path, "key": seen[path], "desk": desk, "text": desk.texts.get(path)}
-    return editor.page("file", context | {"locked": not editor.guard.may_write(path)}, desk.status)
+    context = {
+        "title": path,
+        "path": path,
+        "key": seen[path],
+        "session": session,
+        "text": session.texts.get(path),
+    }
+    return editor.page("file", context | {"locked": not editor.guard.may_write(path)}, session.status)
 
 
 @require_POST
@@ -69,7 +75,7 @@ def upload(request: Request, course: str) -> HttpResponse:
     sent, folder = uploaded(request), request.POST.get("folder", "").strip().strip("/")
     if path := request.POST.get("path"):
         return _replace(editor, path, sent)
-    paths = [f"{folder}/{name}".removeprefix("/") for name in (sent.name, tidy_name(sent.name or ""))]
+    paths = [f"{folder}/{name}".removeprefix("/") for name in (sent.name, table_file_name(sent.name or ""))]
     path = next((path for path in paths if path in editor.folder), paths[0])
     if path in editor.folder and not request.POST.get("replace"):
         raise Refused(f"There is already a file {path}. Tick “Replace” to put this one in its place.", 409)
@@ -92,7 +98,7 @@ def _replace(editor: Editor, path: str, sent: UploadedFile) -> HttpResponse:
 
 @require_POST
 def upload_image(request: Request, course: str) -> HttpResponse:
-    """Answers with the Markdown that shows it in a lesson or, if one is named, in that exercise."""
+    """Store an image, and answer with the Markdown that shows it in a lesson or in the named exercise."""
     editor, sent = Editor(request, course), uploaded(request)
     if slug := request.GET.get("exercise"):
         editor.require(exercise_path(slug))
@@ -105,7 +111,7 @@ def upload_image(request: Request, course: str) -> HttpResponse:
 
 
 def _keep_image(editor: Editor, sent: UploadedFile, folder: str, suffixes: Collection[str]) -> str:
-    """Returns its name in the folder, where it replaces nothing."""
+    """Store an image under a name that replaces no other file, and return that name."""
     given, content = PurePosixPath(sent.name or ""), sent.read()
     if (suffix := given.suffix.lower()) not in suffixes:
         raise Refused(f"An image here ends in {', '.join(suffixes)}.", 400)

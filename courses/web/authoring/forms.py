@@ -22,12 +22,12 @@ class Field:
     help: str = ""
     text: str = ""
     placeholder: str = ""
-    # Each with the words that it is shown by.
+    # Each value with its label.
     choices: Mapping[str, str] = field(default_factory=dict)
     # The id of a list of suggestions.
     suggest: str = ""
     children: list["Field"] = field(default_factory=list)
-    # Children that wait behind "More".
+    # Children that are hidden behind "More".
     more: list["Field"] = field(default_factory=list)
     # What can be added to it.
     adds: Sequence[str] = ()
@@ -49,14 +49,17 @@ class Form:
     def __init__(
         self, schema: JsonSchema, lists: Mapping[str, Mapping[str, str | None]] | None = None
     ) -> None:
-        """`lists` holds the page's datalists: for a key, the values to suggest and their titles."""
+        """Make a form.
+
+        `lists` holds the page's datalists: for a key, the values to suggest and their titles.
+        """
         self.schema, self.lists = schema, lists or {}
 
     def draw(self, values: dict[str, Any]) -> Field:
         return self._draw(self.schema, values, "f", "", "")
 
     def read(self, values: dict[str, Any], posted: Mapping[str, str]) -> dict[str, Any]:
-        """The values as the form left them, after any `action`, such as "remove f.options.2"."""
+        """Return the posted values, after applying any `action`, such as "remove f.options.2"."""
         return self._read(self.schema, values, "f", "", posted) or {}
 
     def _branches(self, schema: JsonSchema) -> list[JsonSchema]:
@@ -68,7 +71,7 @@ class Form:
         return [] if schema.get("type") == "null" else [schema]
 
     def _shape(self, schema: JsonSchema, value: Any, key: str) -> tuple[str, JsonSchema]:
-        """The widget for a value, and the branch of the schema that it follows."""
+        """Return the widget for a value, and the branch of the schema that it follows."""
         branches = self._branches(schema)
         if len(branches) > 1:
             if isinstance(value, dict):
@@ -88,7 +91,7 @@ class Form:
         return widget_for(shape, value, key), shape
 
     def _is_plain(self, schema: Any) -> bool:
-        """Whether entries of this schema each make a row: not lists of lists, nor anything at all."""
+        """Return whether each entry of this schema fits a row: it is neither a list nor of unknown type."""
         return isinstance(schema, dict) and all(
             b.get("type") not in (None, "array") for b in self._branches(schema)
         )
@@ -142,7 +145,7 @@ class Form:
         return drawn
 
     def _read(self, schema: JsonSchema, value: Any, name: str, key: str, posted: Mapping[str, str]) -> Any:
-        """None stands for no value."""
+        """Return a field's posted value, or None if it has none."""
         widget, shape = self._shape(schema, value, key)
         verb, _, target = posted.get("action", "").partition(" ")
         if widget == "group":
@@ -169,7 +172,7 @@ class Form:
     ) -> Any:
         inner, before = _inner(shape), _entries(shape, value)
         verb, _, target = posted.get("action", "").partition(" ")
-        # The buttons of an entry are this field's to answer.
+        # This field handles its entries' buttons, so the entries do not get the action.
         moved = target.removeprefix(f"{name}.")
         within = {**{each: posted[each] for each in posted}, "action": ""} if moved.isdecimal() else posted
         entries = []
@@ -204,7 +207,7 @@ class Form:
 
 
 def _unit_for(name: str, posted: Mapping[str, str]) -> str:
-    """That of the nearest question around a field."""
+    """Return the unit of the nearest question around a field."""
     while name := name.rpartition(".")[0]:
         if f"{name}.unit" in posted:
             return posted[f"{name}.unit"].strip()

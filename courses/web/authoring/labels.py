@@ -1,4 +1,4 @@
-"""The editor's words for kinds and keys, and their order. One that is not here goes by its own name."""
+"""The editor's labels for kinds and keys, and their order. Anything not listed is shown by its own name."""
 
 import re
 from collections.abc import Collection
@@ -61,12 +61,12 @@ def label_for(key: str) -> str:
 
 
 def entry_noun(key: str) -> str:
-    """What one entry of this list is called."""
+    """Return what one entry of this list is called."""
     return ENTRIES.get(key) or label_for(key).lower().removesuffix("s")
 
 
 def in_labels(message: str, keys: Collection[str] = ()) -> str:
-    """A fault in the words of its form: its leading key, and any of `keys`, go by their labels."""
+    """Return a fault's message with its leading key, and any of `keys`, replaced by their labels."""
 
     def label(found: re.Match[str]) -> str:
         steps = re.sub(r"^assignments\.\d+\.?", "", found[1]).removesuffix(": true").split(".")

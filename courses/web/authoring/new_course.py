@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from courses.authoring.drafts import draft_of, free_slug, keep_all
 from courses.authoring.import_export import stored_as, unzipped
-from courses.authoring.new_courses import Origin, Term, create_course
+from courses.authoring.new_courses import Origin, TermDates, create_course
 from courses.authoring.paths import SLUG
 from courses.models import Course, Member
 from courses.spec.bundled import BUNDLED
@@ -23,7 +23,7 @@ from exercises.submissions import Refused
 
 class Day(forms.DateField):
     widget = forms.DateInput({"type": "date"})
-    # Year first only: 01/02/2027 is two different days.
+    # The year must come first, since 01/02/2027 is ambiguous.
     input_formats = ["%Y-%m-%d"]
 
     def validate(self, value: date | None) -> None:
@@ -42,7 +42,7 @@ class NewCourse(forms.Form):
         label="Weeks in the term",
         min_value=1,
         max_value=104,
-        initial=Term.weeks,
+        initial=TermDates.weeks,
         required=False,
         help_text="A course with no dates has its assignments spread over these.",
     )
@@ -89,7 +89,7 @@ def new_course(request: Request) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         slug = given["slug"] or free_slug(given["title"], Course.objects.values_list("slug", flat=True))
-        term = Term(given["starts"], given["started"], given["weeks"] or Term.weeks)
+        term = TermDates(given["starts"], given["started"], given["weeks"] or TermDates.weeks)
         try:
             if given["origin"] == "bundled" and not term.starts:
                 raise Refused("Give the first day of term, so that the exams have dates and their keys wait.")

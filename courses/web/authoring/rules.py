@@ -15,7 +15,7 @@ from courses.authoring.validation import assignment_faults, settings_faults
 from courses.authoring.yaml_edits import rewrite, written
 from courses.spec.course import Competition, CourseSpec, Exam, Homework, Rules
 from courses.web.authoring.contents import exercise_rows, exercise_titles
-from courses.web.authoring.edit_session import Desk
+from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor, worded
 from courses.web.authoring.saving import Values, form_page, save_files, values_in
 from courses.web.http import Request
@@ -32,7 +32,9 @@ def settings(request: Request, course: str) -> HttpResponse:
     whole = document(editor.folder.manifest, COURSE).values
     schema = CourseSpec.model_json_schema()
     schema["properties"] = {key: each for key, each in schema["properties"].items() if key not in _OUTLINE}
-    desk = Desk({COURSE: written({key: whole[key] for key in whole if key not in _OUTLINE})}, request.POST)
+    session = EditSession(
+        {COURSE: written({key: whole[key] for key in whole if key not in _OUTLINE})}, request.POST
+    )
 
     def write(edited: dict[str, str]) -> None:
         if COURSE in edited:
@@ -42,11 +44,11 @@ def settings(request: Request, course: str) -> HttpResponse:
     lists = {"timezone": dict.fromkeys(sorted(available_timezones())), "exercises": exercise_titles(editor)}
     context = {"title": "Settings", "lists": lists, "locked": not editor.member.is_instructor}
     faults = partial(settings_faults, editor.folder)
-    return form_page(editor, desk, COURSE, lambda _: schema, write, faults, "form", context)
+    return form_page(editor, session, COURSE, lambda _: schema, write, faults, "form", context)
 
 
 def assignment(request: Request, course: str, slug: str = "", kind: str = "homework") -> HttpResponse:
-    """With no slug, a new one."""
+    """Edit an assignment or, with no slug, add one."""
     editor = Editor(request, course)
     whole = document(editor.folder.manifest, COURSE).values
     entries = list(whole.get("assignments", []))
@@ -58,7 +60,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         return redirect(from_table)
     blank = {"exercises": [""]} | ({} if kind == "homework" else {"kind": kind})
     current = blank if place is None else entries[place]
-    desk = Desk({COURSE: written(current)}, request.POST)
+    session = EditSession({COURSE: written(current)}, request.POST)
 
     def schema(values: Values) -> JsonSchema:
         found = ASSIGNMENTS.get(str(values.get("kind")), Homework).model_json_schema()
@@ -69,7 +71,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         return found
 
     def write(edited: dict[str, str]) -> str:
-        entry = values_in(desk.texts[COURSE])
+        entry = values_in(session.texts[COURSE])
         entry = {"slug": slug or new_assignment_slug(editor.member.course, str(entry.get("title")))} | entry
         if place is None:
             entries.append(entry)
@@ -91,11 +93,11 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         "from_table": from_table,
     }
     faults = partial(assignment_faults, editor.folder, slug) if slug else list
-    return form_page(editor, desk, COURSE, schema, write, faults, "form", context)
+    return form_page(editor, session, COURSE, schema, write, faults, "form", context)
 
 
 def _free_models(editor: Editor, competition: str) -> list[str]:
-    """The model exercises that no other assignment holds."""
+    """Return the model exercises that no other assignment holds."""
     others = (rules for rules in editor.spec.assignments if rules.slug != competition)
     held = {slug for rules in others for pool in rules.pools for slug in pool.pool}
     return [
@@ -104,7 +106,7 @@ def _free_models(editor: Editor, competition: str) -> list[str]:
 
 
 def _fit_to_competition(properties: JsonSchema, editor: Editor, slug: str, values: Values) -> None:
-    """One exercise to choose, its files for the baselines, and nothing about questions."""
+    """Adapt the schema to a competition: one exercise, its files as baselines, and no `show_answers`."""
     if models := _free_models(editor, slug):
         properties["exercises"]["items"]["enum"] = models
     properties["exercises"] |= {

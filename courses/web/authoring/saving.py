@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from courses.authoring.drafts import save
 from courses.authoring.schemas import JsonSchema
 from courses.authoring.yaml_edits import written
-from courses.web.authoring.edit_session import Desk
+from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor
 from courses.web.authoring.forms import Form
 from courses.web.http import Request
@@ -32,7 +32,7 @@ def saved(request: Request, url: str) -> HttpResponse:
 
 def form_page(
     editor: Editor,
-    desk: Desk,
+    session: EditSession,
     path: str,
     schema: Callable[[Values], JsonSchema],
     write: Callable[[dict[str, str]], str | None],
@@ -40,27 +40,31 @@ def form_page(
     template: str,
     context: dict[str, Any],
 ) -> HttpResponse:
-    """Draw the form for the desk's text at `path`, or read it and save. `write` may name the next page.
+    """Draw the form for the session's text at `path`, or read it and save. `write` may name the next page.
 
     `faults` gives what would keep the saved text from being published.
     """
-    request, values = editor.request, values_in(desk.texts[path])
+    request, values = editor.request, values_in(session.texts[path])
     if request.method == "POST":
         values = Form(schema(values)).read(values, request.POST)
-        desk.texts[path] = written(values)
+        session.texts[path] = written(values)
         following: list[str | None] = []
-        if not request.POST.get("action") and desk.hand_in(lambda edited: following.append(write(edited))):
+        if not request.POST.get("action") and session.save_edits(
+            lambda edited: following.append(write(edited))
+        ):
             return saved(request, following[0] or request.path)
     form = Form(schema(values), context["lists"]).draw(values)
-    if request.method != "POST" and (form.size > MAX_FIELDS or len(desk.texts[path]) > MAX_FORM_CHARACTERS):
+    if request.method != "POST" and (
+        form.size > MAX_FIELDS or len(session.texts[path]) > MAX_FORM_CHARACTERS
+    ):
         messages.info(request, "This is too large for a form, so here is its file.")
         return redirect(editor.file_url(path))
     if request.method != "POST" and not context.get("locked") and (found := editor.findings(faults())):
-        # This is said in place of the good news of a save.
+        # Show the faults in place of the message that says it was saved.
         list(messages.get_messages(request))
         context |= {"unfit": found, "messages": ()}
-    context |= {"desk": desk, "form": form, "path": path, "text": desk.texts[path]}
-    return editor.page(template, context, desk.status)
+    context |= {"session": session, "form": form, "path": path, "text": session.texts[path]}
+    return editor.page(template, context, session.status)
 
 
 def values_in(text: str) -> Values:

@@ -17,7 +17,7 @@ from courses.web.http import Request, number_in
 from exercises import queue
 from exercises.faults import Fault
 
-# Past this, a page lists files and leaves their differences to a click.
+# With more changed files than this, a page lists the rest and links to their differences.
 DIFFS_ON_A_PAGE = 25
 
 
@@ -58,7 +58,9 @@ def publish(request: Request, course: str) -> HttpResponse:
         return redirect(request.path)
     if request.method == "POST":
         return redirect(
-            "edit-publication", course, unpublished.release(editor.member, request.POST.getlist("unit")).pk
+            "edit-publication",
+            course,
+            unpublished.queue_publication(editor.member, request.POST.getlist("unit")).pk,
         )
     rows, room = [], DIFFS_ON_A_PAGE if editor.draft.base_id else 0
     for unit in unpublished.unpublished(editor.member, editor.draft):

@@ -1,4 +1,4 @@
-"""A single value in a form: the widget that holds it, its text there, and the value of what is typed."""
+"""One value in a form: choosing its widget, showing it as text, and parsing what is typed."""
 
 import math
 import re
@@ -55,7 +55,10 @@ def text_of(widget: str, shape: JsonSchema, value: Any) -> str:
 
 
 def typed_number(text: str, *, whole: bool = False) -> float | str:
-    """With a decimal comma or a per cent sign, as a student's answer is read. Anything else stays text."""
+    """Parse a number as a student's answer is parsed, with a decimal comma or a per cent sign.
+
+    Anything else stays text.
+    """
     with suppress(Unreadable):
         if _NUMBER.fullmatch(text.strip()) and not (whole and "%" in text):
             number = evaluate(text, whole=whole)
@@ -64,7 +67,7 @@ def typed_number(text: str, *, whole: bool = False) -> float | str:
 
 
 def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> Any:
-    """What cannot be read stays as it was typed, for the schema to say what is wrong with it."""
+    """Parse a widget's text. What cannot be parsed stays as typed, so that the schema reports the error."""
     if widget == "box":
         return text == "on"
     if widget == "day":

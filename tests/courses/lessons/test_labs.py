@@ -13,12 +13,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from exercises.labs import LABS, work_out
+from exercises.labs import LABS, compute_lab
 
 
 @pytest.fixture(scope="module")
 def lab(sandbox):
-    return cache(lambda name: work_out(name, sandbox))
+    return cache(lambda name: compute_lab(name, sandbox))
 
 
 def number(reading):
