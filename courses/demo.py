@@ -4,7 +4,7 @@ from django.conf import settings
 from django.utils.crypto import get_random_string
 
 from courses.models import Course, Member, User
-from courses.people.administration import let_create_courses
+from courses.people.administration import set_may_create_courses
 from courses.publishing.commit import publish, published_from, slug_of
 from courses.spec.bundled import BUNDLED
 from exercises.context import new_sandbox
@@ -25,7 +25,7 @@ def publish_bundled(confined: bool) -> Course:
 
 
 def demo_accounts(course: Course) -> dict[str, str]:
-    """Each account's username and its new password."""
+    """Return each account's username and its new password."""
     passwords = {}
     for username, role in ACCOUNTS.items():
         user, _ = User.objects.get_or_create(username=username, defaults={"name": f"Demo {role.label}"})
@@ -33,5 +33,5 @@ def demo_accounts(course: Course) -> dict[str, str]:
         user.set_password(passwords[username])
         user.save(update_fields=["password"])
         Member.objects.update_or_create(course=course, user=user, defaults={"role": role, "dropped": False})
-        let_create_courses(user, role == Member.Role.INSTRUCTOR)
+        set_may_create_courses(user, role == Member.Role.INSTRUCTOR)
     return passwords

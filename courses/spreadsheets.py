@@ -21,7 +21,7 @@ def _cell(value: object) -> object:
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """`rows` as CSV. None is an empty cell."""
+    """Return `rows` as CSV. None is an empty cell."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()

@@ -1,4 +1,7 @@
-"""The class's answers to a fixed question. A wrong key shows as strong students agreeing on another."""
+"""The class's answers to a fixed question.
+
+Strong students agreeing on another answer suggests a wrong key.
+"""
 
 from collections import defaultdict
 from statistics import fmean
@@ -22,7 +25,10 @@ class Answer(NamedTuple):
 
 
 def commonest_answers(figures: Figures) -> list[Answer]:
-    """At the first try. Students' answers to a generated question cannot be set side by side."""
+    """Return the most common first answers.
+
+    Generated questions have none, as their answers are not comparable.
+    """
     exercise = figures.item.exercise
     if exercise.generated or exercise.kind not in _KINDS:
         return []

@@ -1,4 +1,4 @@
-"""The class, which is its enrolled students: neither staff nor the dropped are in any figure."""
+"""Queries for a course's enrolled students. Staff and dropped students are in no figure."""
 
 from collections.abc import Collection, Iterable
 
@@ -12,17 +12,19 @@ _ENROLLED = {"role": Member.Role.STUDENT, "dropped": False}
 
 
 def enrolled(path: str) -> Q:
-    """A filter for the class, on rows that reach their member by `path`, such as "work__member__"."""
+    """Return a filter for enrolled students, on rows that reach their member by `path`, e.g.
+    "work__member__".
+    """
     return Q(**{path + name: value for name, value in _ENROLLED.items()})
 
 
 def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:
-    """What the class sent for credit."""
+    """Return the attempts that enrolled students made for credit."""
     return Attempt.objects.filter(enrolled("work__member__"), work__item__in=list(items), counts=True)
 
 
 def class_states(staff: StudentState, items: Collection[Item] = ()) -> list[StudentState]:
-    """Each knows all its deadlines, but of its marks only those on `items`."""
+    """Return each enrolled student's state, with all their deadlines but only their marks on `items`."""
     members = students_of(staff.course).select_related("user")
     named = members.only("course", "role", "section", "extra_time", "user__name", "user__username")
     return list(states_of(staff.course_state, list(named), items))

@@ -1,7 +1,7 @@
 """How hard each exercise was, and whether it tells stronger students from weaker ones.
 
-The figures are of first tries, before late penalties: with tries to spare, nearly everyone gets there.
-A model counts by its provisional mark, so nothing here depends on a holdout.
+The figures use first attempts, before late penalties, since nearly everyone succeeds with enough attempts. A
+model counts by its provisional mark, so nothing here depends on a holdout.
 """
 
 import math
@@ -22,7 +22,7 @@ STRONG = 0.3
 _Z = NormalDist().inv_cdf(0.975)
 
 
-class Link(NamedTuple):
+class Correlation(NamedTuple):
     """A correlation, with its 95% interval."""
 
     value: float
@@ -30,8 +30,8 @@ class Link(NamedTuple):
     high: float
 
 
-class Reading(NamedTuple):
-    # A badge's class.
+class Assessment(NamedTuple):
+    # The CSS class of its badge.
     tone: str
     headline: str
     meaning: str
@@ -69,15 +69,15 @@ class Figures:
         return fmean(self.final.values()) if self.final else None
 
     @cached_property
-    def link(self) -> Link | None:
-        """The corrected item-total correlation, if there are enough answers and they vary."""
+    def link(self) -> Correlation | None:
+        """Return the corrected item-total correlation, if there are enough answers and they vary."""
         own, rest = [self.first[member].share for member in self.rest], list(self.rest.values())
         if len(rest) < FEWEST or len(set(own)) < 2 or len(set(rest)) < 2:
             return None
         value = correlation(own, rest)
         # Fisher's transformation, which is infinite at the two ends.
         centre, margin = math.atanh(max(-0.999999, min(0.999999, value))), _Z / math.sqrt(len(rest) - 3)
-        return Link(value, math.tanh(centre - margin), math.tanh(centre + margin))
+        return Correlation(value, math.tanh(centre - margin), math.tanh(centre + margin))
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -85,34 +85,36 @@ class Figures:
         return sorted(found, key=lambda mistake: (-mistake.students, mistake.name))
 
     @cached_property
-    def reading(self) -> Reading:
+    def assessment(self) -> Assessment:
         mean, link = self.mean, self.link
         check = "Check the task" if self.item.exercise.is_code else "Check the key"
         if mean is None or len(self.first) < FEWEST:
-            return Reading("", "Too few to tell", f"It takes {FEWEST} students' answers to say anything.")
+            return Assessment("", "Too few to tell", f"It takes {FEWEST} students' answers to say anything.")
         if link and link.high < 0:
-            return Reading(
+            return Assessment(
                 "bad", check, "Students who did well on the rest did worse on this, beyond chance."
             )
         if mean <= NEARLY_NONE:
-            return Reading("bad", check, "Almost nobody got this right at the first try.")
+            return Assessment("bad", check, "Almost nobody got this right at the first try.")
         if mean >= NEARLY_ALL:
-            return Reading("", "Very easy", "Nearly everyone got this right, so it tells few students apart.")
+            return Assessment(
+                "", "Very easy", "Nearly everyone got this right, so it tells few students apart."
+            )
         if not link:
-            return Reading("", "Cannot tell", "There are too few differing marks to set this against.")
+            return Assessment("", "Cannot tell", "There are too few differing marks to set this against.")
         if link.value < 0:
-            return Reading(
+            return Assessment(
                 "warn", "Worth a look", "Stronger students did a little worse on this. It may be chance."
             )
         if link.low <= 0:
-            return Reading("", "No clear link", "Marks on this do not clearly follow marks on the rest.")
+            return Assessment("", "No clear link", "Marks on this do not clearly follow marks on the rest.")
         if link.value < STRONG:
-            return Reading("good", "Separates a little", "Stronger students did somewhat better on this.")
-        return Reading("good", "Separates well", "Students who did well on the rest did well on this.")
+            return Assessment("good", "Separates a little", "Stronger students did somewhat better on this.")
+        return Assessment("good", "Separates well", "Students who did well on the rest did well on this.")
 
 
 def figures_of(items: list[Item]) -> list[Figures]:
-    """For the items of one assignment."""
+    """Return the figures for the items of one assignment."""
     figures = {item.pk: Figures(item) for item in items}
     by_present_key = Coalesce("regraded_to", "provisional")
     columns = ("pk", "work__item", "work__member", "work__final", "spent", by_present_key, "mistakes")

@@ -19,7 +19,7 @@ NAMES = 3
 
 
 class Dot(NamedTuple):
-    """The students with one pair of scores, and where it lies in a square that is 100 across."""
+    """The students with one pair of scores, and their position in a square that is 100 across."""
 
     members: list[Member]
     x: float
@@ -40,7 +40,7 @@ class Picture:
     name: str
     metric: Metric
     dots: list[Dot]
-    # Each one's value and place.
+    # Each tick's value and position.
     ticks: list[tuple[float, float]]
     students: int
     test_mean: float
@@ -100,7 +100,7 @@ def _picture(name: str, scores: list[tuple[Member, float, float]]) -> Picture:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Round values, from at or below `low` to above it and at or above `high`."""
+    """Return at least two round values that enclose `low` and `high`."""
     rough = max(high - low, abs(high) / 20, 1e-6) / TICKS
     unit = 10 ** math.floor(math.log10(rough))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)

@@ -1,4 +1,4 @@
-"""Where each student is with an assignment at this moment."""
+"""Each student's current progress on an assignment."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ from courses.policy.phases import is_closed
 from courses.policy.student_state import StudentState
 from exercises import queue
 
-LATELY = timedelta(minutes=10)
+RECENT = timedelta(minutes=10)
 SOON = timedelta(days=7)
 
-# In the order in which they are listed: first those who may need someone.
+# In the order in which they are listed, which puts first the students who may need help.
 STATES = {
     "quiet": "Quiet",
     "unstarted": "Not started",
@@ -29,7 +29,7 @@ STATES = {
 
 
 class Tally(NamedTuple):
-    """Of one student's works in an assignment."""
+    """Counts over one student's works in an assignment."""
 
     active_at: datetime | None = None
     saved: int = 0
@@ -38,12 +38,12 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Place:
+class StudentProgress:
     state: StudentState
     status: str
     tally: Tally
     sitting: Sitting | None
-    # Their own end, while they still have time.
+    # When their own time ends, if they still have time.
     ends_at: datetime | None
 
     @property
@@ -56,7 +56,7 @@ class Place:
 
 
 class Band(NamedTuple):
-    """A state's part of a bar that is 100 wide."""
+    """One status's part of a bar that is 100 wide."""
 
     status: str
     label: str
@@ -65,7 +65,7 @@ class Band(NamedTuple):
     width: float
 
 
-def places(assignment: Assignment, student_states: list[StudentState]) -> list[Place]:
+def class_progress(assignment: Assignment, student_states: list[StudentState]) -> list[StudentProgress]:
     if not student_states:
         return []
     members = [each.member.pk for each in student_states]
@@ -77,10 +77,10 @@ def places(assignment: Assignment, student_states: list[StudentState]) -> list[P
         waiting=Sum("pending"),
     )
     tallies = {member: Tally(*tally) for member, *tally in rows}
-    return [_place(each, assignment, tallies.get(each.member.pk, Tally())) for each in student_states]
+    return [_progress_of(each, assignment, tallies.get(each.member.pk, Tally())) for each in student_states]
 
 
-def _place(state: StudentState, assignment: Assignment, tally: Tally) -> Place:
+def _progress_of(state: StudentState, assignment: Assignment, tally: Tally) -> StudentProgress:
     sitting = state.sittings.get(assignment.pk) if assignment.kind == "exam" else None
     ends_at = sitting.ends_at if sitting else state.deadline(assignment).closes
     override = state.overrides.get(assignment.pk)
@@ -94,12 +94,12 @@ def _place(state: StudentState, assignment: Assignment, tally: Tally) -> Place:
     elif tally.active_at is None:
         status = "unstarted"
     else:
-        status = "active" if state.now - tally.active_at < LATELY else "quiet"
-    return Place(state, status, tally, sitting, ends_at)
+        status = "active" if state.now - tally.active_at < RECENT else "quiet"
+    return StudentProgress(state, status, tally, sitting, ends_at)
 
 
-def bands(found: list[Place]) -> list[Band]:
-    counts, start, parts = Counter(place.status for place in found), 0.0, []
+def bands(found: list[StudentProgress]) -> list[Band]:
+    counts, start, parts = Counter(progress.status for progress in found), 0.0, []
     for status in ("done", "active", "quiet", "unstarted", "closed", "excused"):
         if counts[status]:
             parts.append(
@@ -114,7 +114,7 @@ def has_opened(assignment: Assignment, now: datetime) -> bool:
 
 
 def live_assignments(staff: StudentState) -> list[Assignment]:
-    """Those being sat, due within the week, or past due and still taking someone's work."""
+    """Return the assignments being sat, due within a week, or past due and still taking someone's work."""
     now, assignments = staff.now, list(staff.outline.assignments.values())
     running = Sitting.objects.filter(assignment__in=assignments, handed_in_at=None, ends_at__gt=now)
     sat = set(running.filter(member__role="student").values_list("assignment", flat=True).distinct())
@@ -133,7 +133,7 @@ def live_assignments(staff: StudentState) -> list[Assignment]:
 
 
 def grading_queue(staff: StudentState, assignment: Assignment | None = None) -> dict[str, Any]:
-    """The queue is the whole site's, so of other courses it gives only numbers."""
+    """Return the queue's figures. It serves the whole site, so they give only counts for other courses."""
     figures, items = queue_figures(), staff.outline.items_of(assignment) if assignment else []
     ungraded = Attempt.objects.filter(
         work__item__in=[item for item in items if item.exercise.is_code], verdict=""

@@ -30,7 +30,7 @@ def is_comparing(item: Item) -> bool:
 
 
 def compared(item: Item) -> QuerySet[Attempt]:
-    """Each student's submission that counts or, in a competition, their latest."""
+    """Return each student's submission that counts or, in a competition, their latest."""
     attempts = attempts_on([item])
     if item.assignment.kind == "competition":
         latest = attempts.filter(verdict="graded").values("work").annotate(latest=Max("pk")).values("latest")
@@ -39,7 +39,7 @@ def compared(item: Item) -> QuerySet[Attempt]:
 
 
 def source_of(attempt: int) -> str:
-    """Empty for a file of predictions."""
+    """Return an attempt's source code, or "" for a file of predictions."""
     filename, content = Submission.objects.values_list("filename", "content").get(pk=attempt)
     try:
         return read_program(filename, bytes(content)).text
@@ -48,7 +48,7 @@ def source_of(attempt: int) -> str:
 
 
 def marked_lines(source: str, regions: list[Span]) -> list[list[tuple[str, bool]]]:
-    """Each line as pieces of text, and whether each is in a region."""
+    """Return each line as pieces of text, with whether each piece is in a region."""
     edges = [0, *(edge for region in regions for edge in region), len(source)]
     lines: list[list[tuple[str, bool]]] = [[]]
     for index, (start, end) in enumerate(pairwise(edges)):

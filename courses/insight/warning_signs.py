@@ -1,4 +1,7 @@
-"""Who may need a word, and why we think so. These are signs for staff to follow up, and change nothing."""
+"""Finding students who may need help, with the reasons.
+
+These are for staff to follow up, and change nothing.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,7 +9,7 @@ from datetime import timedelta
 
 from django.db.models import OuterRef, Subquery
 
-from courses.insight.live import Place, has_opened
+from courses.insight.live import StudentProgress, has_opened
 from courses.models import Assignment, Work
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import effective_deadline
@@ -18,14 +21,14 @@ MISSED_RUNNING = 2
 STUCK_TRIES = 5
 STUCK_BELOW = 0.5
 
-# A member, and what is said of them.
+# Each member's id, with a reason.
 Signs = Iterator[tuple[int, str]]
 
 
 def reasons(
-    staff: StudentState, student_states: list[StudentState], live: dict[Assignment, list[Place]]
+    staff: StudentState, student_states: list[StudentState], live: dict[Assignment, list[StudentProgress]]
 ) -> dict[int, list[str]]:
-    """By member, for those of `standings` who have any."""
+    """Return the reasons for concern by member, for those of `student_states` who have any."""
     by_member = {state.member.pk: state for state in student_states}
     found = defaultdict(list)
     for signs in (
@@ -95,12 +98,12 @@ def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Sign
             yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
 
 
-def _unstarted(staff: StudentState, live: dict[Assignment, list[Place]]) -> Signs:
+def _unstarted(staff: StudentState, live: dict[Assignment, list[StudentProgress]]) -> Signs:
     for assignment, found in live.items():
         if assignment.kind != "homework" or not has_opened(assignment, staff.now - IMMINENT):
             continue
-        for place in found:
-            due = place.status == "unstarted" and place.state.deadline(assignment).due
+        for progress in found:
+            due = progress.status == "unstarted" and progress.state.deadline(assignment).due
             if due and due < staff.now + IMMINENT:
                 when = "past due" if due < staff.now else "due within a day"
-                yield place.state.member.pk, f"Has not opened “{assignment.title}”, which is {when}."
+                yield progress.state.member.pk, f"Has not opened “{assignment.title}”, which is {when}."

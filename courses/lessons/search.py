@@ -12,9 +12,9 @@ MAX_MATCHES = 30
 CONTEXT = 90
 MAX_WORDS = 10
 
-# The words that turn a term into a question, as in "what is a fold".
-_ASKING = frozenset({"a", "an", "are", "do", "does", "how", "i", "is", "the", "what", "why"})
-# Where British and American spellings part, either finds both: standardise, neighbour, centre, anaemia.
+# Words that are ignored because they only make a term into a question, as in "what is a fold".
+_QUESTION_WORDS = frozenset({"a", "an", "are", "do", "does", "how", "i", "is", "the", "what", "why"})
+# Where British and American spellings differ, either finds both: standardise, neighbour, centre, anaemia.
 _EITHER = ("i[sz]", "ou?r", "t(?:er|re)", "a?em")
 _SPELLINGS = re.compile("|".join(f"({spelling})" for spelling in _EITHER))
 
@@ -36,10 +36,10 @@ class Match:
 
 
 def find(state: StudentState, query: str) -> tuple[list[Match], str]:
-    """The matches and, if only mending a typo found any, the words that were looked for instead."""
+    """Return the matches, and the corrected words if a typo had to be corrected to find any."""
     places = list(_places(state))
     typed = re.findall(r"\w+", query.lower())[:MAX_WORDS]
-    words = [word for word in typed if word not in _ASKING] or typed
+    words = [word for word in typed if word not in _QUESTION_WORDS] or typed
     if (found := _matches(places, words)) or not words:
         return found, ""
     text = " ".join(f"{place.title} {place.text}" for place in places).lower()
@@ -73,7 +73,7 @@ def _matches(places: list[Place], typed: list[str]) -> list[Match]:
 
 
 def _pattern(word: str) -> re.Pattern[str]:
-    """Words that start as this one does, in either spelling, and with "k-NN" for "kNN"."""
+    """Return a pattern for words that start as this one does, in either spelling, and "k-NN" for "kNN"."""
     rest = _SPELLINGS.sub(lambda spelling: _EITHER[(spelling.lastindex or 1) - 1], word[1:])
     return re.compile(rf"\b{word[0]}-?{rest}\w*", re.IGNORECASE)
 

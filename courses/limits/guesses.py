@@ -1,4 +1,4 @@
-"""Wrong guesses at a code. They are counted in the database, so more processes give nobody more tries."""
+"""Limits on wrong guesses at a code. The counts are in the database, so all processes share them."""
 
 from dataclasses import dataclass
 
@@ -17,10 +17,13 @@ class Guesses:
     seconds: int
 
     def admit(self, user: int, *, is_right: bool) -> None:
-        """Past the limit a right guess is refused too. Call this outside a transaction."""
+        """Count a guess, and refuse it past the limit even if it is right.
+
+        Call this outside a transaction.
+        """
         key = f"{self.name}:{user}"
         with transaction.atomic():
-            # Or guesses that came at once would all read the same count.
+            # Without this lock, simultaneous guesses would all read the same count.
             User.objects.select_for_update(no_key=True).values("pk").get(pk=user)
             if (wrong := cache.get(key, 0)) >= self.most_wrong:
                 raise TooMuch("Too many wrong codes.", self.seconds)

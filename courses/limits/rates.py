@@ -1,4 +1,4 @@
-"""What one account may ask of the site. Never by address, which a whole lecture hall may share.
+"""Rate limits for each account. They are not by address, which a whole lecture hall may share.
 
 Each web process counts for itself, in memory, so that a limit costs a submission no query. None of these
 guards a secret: a token is too long to guess, and codes have `guesses`.
@@ -32,8 +32,8 @@ class TooMuch(Refused):
         super().__init__(f"{message} Try again in {wait}.", 429)
 
 
-class Allowance:
-    """A bucket for each key, which holds `burst` and refills at `per_second`."""
+class TokenBucket:
+    """A token bucket for each key, which holds `burst` and refills at `per_second`."""
 
     def __init__(self, name: str, burst: float, per_second: float, message: str) -> None:
         self.name, self.burst, self.per_second, self.message = name, burst, per_second, message
@@ -57,16 +57,16 @@ class Allowance:
             raise TooMuch(self.message, short / self.per_second)
 
 
-POLLS = Allowance("polls", 30_000, 250, _SLOW_DOWN)
-READS = Allowance("reads", 5_000, 100, _SLOW_DOWN)
-WRITES = Allowance("writes", 2_000, 40, _SLOW_DOWN)
-BYTES = Allowance(
+POLLS = TokenBucket("polls", 30_000, 250, _SLOW_DOWN)
+READS = TokenBucket("reads", 5_000, 100, _SLOW_DOWN)
+WRITES = TokenBucket("writes", 2_000, 40, _SLOW_DOWN)
+BYTES = TokenBucket(
     "bytes",
     settings.DAILY_UPLOAD_MB << 20,
     (settings.DAILY_UPLOAD_MB << 20) / _DAY,
     f"An account can send {settings.DAILY_UPLOAD_MB:,} MB a day, and this would be more.",
 )
-WRONG_TOKENS = Allowance("wrong tokens", 600, 10, "Too many wrong tokens have come from this address.")
+WRONG_TOKENS = TokenBucket("wrong tokens", 600, 10, "Too many wrong tokens have come from this address.")
 
 
 def sent_bytes(request: HttpRequest) -> int:
@@ -74,7 +74,10 @@ def sent_bytes(request: HttpRequest) -> int:
 
 
 def admit(request: HttpRequest, user: User) -> None:
-    """By account and not by token, as anyone can make more tokens."""
+    """Count a request against its account's limits.
+
+    Limits are not by token, as anyone can make more tokens.
+    """
     if request.method in ("GET", "HEAD"):
         (POLLS if _POLL.fullmatch(request.path) else READS).spend(user.owner)
         return
@@ -83,5 +86,5 @@ def admit(request: HttpRequest, user: User) -> None:
 
 
 def note_wrong_token(request: HttpRequest) -> None:
-    """Right tokens from the same address go on working."""
+    """Count a wrong token against its address. Valid tokens from that address keep working."""
     WRONG_TOKENS.spend(request.META.get("REMOTE_ADDR", ""))

@@ -1,1 +1,1 @@
-"""Keeping a site running: its machines, its health, and what one account may ask of it."""
+"""Monitoring a site: its machines and its health."""

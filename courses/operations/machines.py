@@ -1,4 +1,4 @@
-"""Each machine's report of how it is set up, and the mistakes that show only when they are compared."""
+"""Each machine's report of its settings, and the mistakes that show only when reports are compared."""
 
 import logging
 import socket
@@ -49,7 +49,7 @@ def report(role: str, *, confined: bool = True, refusal: str = "") -> None:
 
 
 def reporting(send: Callable[[], None]) -> Callable[..., None]:
-    """A signal's receiver that sends a report at most once a minute, and logs each mistake once."""
+    """Return a signal receiver that sends a report at most once a minute, and logs each mistake once."""
     due, logged = 0.0, set()
 
     def receiver(**_: Any) -> None:
@@ -75,7 +75,7 @@ def present() -> QuerySet[Machine]:
 
 
 def with_this_one(machines: Iterable[Machine]) -> list[Machine]:
-    """As they would be once this machine had started with its present settings."""
+    """Return the machines as they would be once this one had started with its present settings."""
     others, roles = [], []
     for machine in machines:
         if {"host": machine.host, "folder": machine.folder} == _place():

@@ -42,7 +42,7 @@ def vitals() -> dict[str, Any]:
 
 
 def _sandbox(*, graded: bool) -> str:
-    """The worst of the workers' states."""
+    """Return the worst of the workers' states."""
     states = list(machines.present().filter(role=Machine.Role.WORKER).values_list("refusal", "confined"))
     if any(refusal for refusal, _ in states):
         return "failed"

@@ -1,4 +1,4 @@
-"""Making accounts for people whom a roster or the campus vouches for, and shutting an account's doors."""
+"""Creating accounts for people whom a roster or the campus identifies, and revoking an account's access."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -21,7 +21,7 @@ class Newcomer:
 
 
 def free_usernames(wanted: Sequence[str]) -> list[str]:
-    """Each as asked for, less what a username cannot hold, and with a number if it is taken."""
+    """Return the wanted usernames, without forbidden characters and with a number on any that is taken."""
     stems = [re.sub(r"[^\w.@+-]", "", each.lower())[:140] or "person" for each in wanted]
     taken = set(User.objects.filter(username__in=stems).values_list("username", flat=True))
     asked, usernames = set(stems), []
@@ -36,18 +36,18 @@ def free_usernames(wanted: Sequence[str]) -> list[str]:
 
 
 def create_accounts(newcomers: Sequence[Newcomer]) -> list[User]:
-    """They have no password until they use a sign-in link."""
+    """Create accounts, which have no password until they use a sign-in link."""
     usernames = free_usernames([newcomer.wanted for newcomer in newcomers])
     users = User.objects.bulk_create(
         User(username=username, name=new.name[:200], email=new.email.lower(), password=make_password(None))
         for username, new in zip(usernames, newcomers, strict=True)
     )
-    vouch({user: newcomer.handles for user, newcomer in zip(users, newcomers, strict=True)})
+    add_aliases({user: newcomer.handles for user, newcomer in zip(users, newcomers, strict=True)})
     return users
 
 
-def vouch(handles: dict[User, Collection[str]]) -> None:
-    """A handle stays with the first account that it was given to."""
+def add_aliases(handles: dict[User, Collection[str]]) -> None:
+    """Record handles as aliases of their accounts. A handle stays with the first account that got it."""
     aliases = (Alias(handle=handle, user=user) for user, given in handles.items() for handle in given)
     Alias.objects.bulk_create(aliases, ignore_conflicts=True)
 

@@ -22,7 +22,7 @@ class Accounts(DefaultAccountAdapter):
     }
 
     def set_password(self, user: User, password: str) -> None:
-        """A token would let in whoever the new password is meant to shut out."""
+        """Set the password and end all other access, since a token would let in whoever it shuts out."""
         end_access(user, password)
 
     def send_mail(self, *arguments: Any, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""The site's administrators: how the first comes to be, and what only they decide."""
+"""The site's administrators: creating the first one, and the rights that only they can give."""
 
 from datetime import timedelta
 
@@ -25,7 +25,10 @@ def _has_administrator() -> bool:
 
 
 def setup_path() -> str | None:
-    """Where the first administrator is made. It is signed, so only someone with the site's key has it."""
+    """Return the path that creates the first administrator, or None if there is one.
+
+    It is signed, so only someone with the site's key can have it.
+    """
     return None if _has_administrator() else reverse("setup", args=[signing.dumps(1, salt=_SALT)])
 
 
@@ -50,5 +53,5 @@ def course_creation() -> Permission:
     return Permission.objects.get(content_type__app_label="courses", codename="add_course")
 
 
-def let_create_courses(user: User, may: bool) -> None:
+def set_may_create_courses(user: User, may: bool) -> None:
     (user.user_permissions.add if may else user.user_permissions.remove)(course_creation())

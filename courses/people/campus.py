@@ -14,7 +14,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from courses.models import User
-from courses.people.accounts import Newcomer, create_accounts, end_access, vouch
+from courses.people.accounts import Newcomer, add_aliases, create_accounts, end_access
 
 
 class Campus(DefaultSocialAccountAdapter):
@@ -25,8 +25,8 @@ class Campus(DefaultSocialAccountAdapter):
             if isinstance(request.user, User):
                 _before_connecting(request.user, sociallogin, person)
         elif not sociallogin.is_existing:
-            user = _take_rostered(request, person) or _create(request, person)
-            vouch({user: person.handles})
+            user = _claim_rostered_account(request, person) or _create(request, person)
+            add_aliases({user: person.handles})
             sociallogin.connect(request, user)
 
     def get_connect_redirect_url(self, request: HttpRequest, socialaccount: Any) -> str:
@@ -43,7 +43,7 @@ def _described(sociallogin: Any) -> Newcomer:
     return Newcomer(username or email or name.replace(" ", "."), name, email[:254], handles)
 
 
-def _take_rostered(request: HttpRequest, person: Newcomer) -> User | None:
+def _claim_rostered_account(request: HttpRequest, person: Newcomer) -> User | None:
     # An account that has a campus identity already is that person's, even if their address is reused.
     unjoined = User.objects.filter(socialaccount__isnull=True, is_active=True)
     if user := unjoined.filter(aliases__in=person.handles).order_by("pk").first():
@@ -67,11 +67,11 @@ def _create(request: HttpRequest, person: Newcomer) -> User:
 
 
 def _before_connecting(user: User, sociallogin: Any, person: Newcomer) -> None:
-    """An empty account that campus sign-in made earlier gives way to the one that the person really uses."""
+    """Prepare to connect a campus identity, deleting any empty account that it made on an earlier sign-in."""
     if sociallogin.is_existing and (other := sociallogin.user) != user:
         if other.memberships.exists() or other.has_usable_password() or other.has_perm("courses.add_course"):
             return
         sociallogin.account.user = sociallogin.user = user
         sociallogin.account.save()
         other.delete()
-    vouch({user: person.handles})
+    add_aliases({user: person.handles})

@@ -1,4 +1,4 @@
-"""Joining a course, and who has which place in it."""
+"""Joining a course, and changing its members' roles, sections and enrolment."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def close_code(course: Course) -> None:
 
 @contextmanager
 def changing_members(course: Course) -> Iterator[None]:
-    """One change at a time, and none that leaves the course without an instructor."""
+    """Lock the course's membership, and refuse a change that would leave it without an instructor."""
     instructors = course.members.filter(role=Member.Role.INSTRUCTOR, dropped=False)
     with transaction.atomic():
         Course.objects.select_for_update(no_key=True).get(pk=course.pk)
@@ -72,12 +72,12 @@ def set_section(member: Member, section: str) -> None:
 
 
 def unlist(member: Member) -> None:
-    """Undo a wrong match: the next import asks again who the row is."""
+    """Undo a wrong match to a roster's row, so that the next import asks again who the row is."""
     _change(member, identity={})
 
 
 def drop(member: Member) -> None:
-    """They lose access, and their work is kept."""
+    """Drop a member. They lose access, and their work is kept."""
     _change(member, dropped=True)
 
 

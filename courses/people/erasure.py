@@ -1,4 +1,4 @@
-"""Erasing a person: the account, whatever hangs from it, and what they submitted.
+"""Erasing a person: their account, every row that depends on it, and what they submitted.
 
 No table is listed here. Django's own walk of the relations finds the rows, and records that only name the
 person as their author, such as an extension that they granted, stay without the name.
@@ -49,7 +49,10 @@ def erase_person(user: User) -> None:
 
 
 def _submissions_under(rows: QuerySet, path: tuple[type[Model], ...] = ()) -> Iterator[int]:
-    """`exercises` knows no person, so nothing cascades to a submission from the rows that point at it."""
+    """Yield the submissions that these rows, or rows that cascade from them, point at.
+
+    `exercises` has no reference to a person, so deleting one does not cascade to submissions.
+    """
     for field in rows.model._meta.get_fields(include_hidden=True):
         if field.concrete and field.related_model is Submission and not field.many_to_many:
             yield from filter(None, rows.values_list(field.attname, flat=True))
@@ -64,15 +67,18 @@ def _leave_teams(user: User) -> list[tuple[Contest, Team]]:
         contest = Contest.locked(work.item_id or 0)
         team = contest.teams.get(seats=work.pk)
         if team.seats.count() > 1:
-            _leave_scores(work)
+            _anonymise_entries(work)
             if {*name_words(team.name)} & {*name_words(user.name), user.username}:
                 team.name = pseudonym(contest)
         teams.append((contest, team))
     return teams
 
 
-def _leave_scores(work: Work) -> None:
-    """Teammates' marks rest on these entries, so their scores stay, under a stand-in and with no file."""
+def _anonymise_entries(work: Work) -> None:
+    """Move the graded entries to a placeholder account and remove their files.
+
+    Their scores stay, because teammates' marks depend on them.
+    """
     if not (graded := list(work.attempts.exclude(verdict="").values_list("pk", flat=True))):
         return
     nobody = User.objects.create(
@@ -97,19 +103,19 @@ def _leave_scores(work: Work) -> None:
 
 
 def _disband(contest: Contest, team: Team) -> None:
-    stand_ins = list(
+    placeholders = list(
         User.objects.filter(is_active=False, memberships__works__attempts__team_entry__team=team)
     )
     Flag.objects.filter(entries__team=team).delete()
     Submission.objects.filter(attempt__team_entry__team=team).only("pk").delete()
     Job.objects.filter(owner=team.owner).delete()
-    User.objects.filter(pk__in=[user.pk for user in stand_ins], username__startswith="erased-").delete()
+    User.objects.filter(pk__in=[user.pk for user in placeholders], username__startswith="erased-").delete()
     team.delete()
     rerank(contest)
 
 
 def _end_sessions(user: User) -> None:
-    """A session records the username or address that was signed in with."""
+    """Delete the person's sessions, which record the username or address that they signed in with."""
     decode = SessionStore().decode
     sessions = Session.objects.values_list("pk", "session_data").iterator()
     theirs = [key for key, data in sessions if decode(data).get(SESSION_KEY) == str(user.pk)]

@@ -25,7 +25,11 @@ BEYOND_REACH = (
 
 
 def within_reach(maker: User | None) -> QuerySet[User]:
-    """Whoever holds a link can become its account, so an instructor's must open nothing but their course."""
+    """Return the accounts for which `maker` may make a link.
+
+    Whoever holds a link can take over its account, so an instructor's link must open nothing but their own
+    course.
+    """
     users = User.objects.filter(is_active=True)
     if maker is None or maker.is_superuser:
         return users
@@ -40,12 +44,15 @@ def within_reach(maker: User | None) -> QuerySet[User]:
 
 
 def waiting() -> QuerySet[Member]:
-    """Those who have no way in yet."""
+    """Return the members who have no way to sign in yet."""
     return Member.objects.filter(dropped=False, user__last_login=None, user__password__startswith="!")
 
 
 def make_links(users: Iterable[User], maker: User | None) -> dict[User, str]:
-    """The path of a new link for each person within the maker's reach. Their earlier links still work."""
+    """Return the path of a new link for each person whom the maker may make one for.
+
+    Earlier links still work.
+    """
     users = list(users)
     allowed = set(within_reach(maker).filter(pk__in=[user.pk for user in users]).values_list("pk", flat=True))
     # It may be typed from paper: no characters that look alike.
@@ -62,7 +69,7 @@ def make_links(users: Iterable[User], maker: User | None) -> dict[User, str]:
 
 @transaction.atomic
 def replace_link(user: User, maker: User | None) -> str:
-    """A new link that ends the earlier ones. The old password works until the link is used."""
+    """Return the path of a new link, and end the earlier ones. The old password works until it is used."""
     user.links.all().delete()
     if not (path := make_links([user], maker).get(user)):
         raise Refused(BEYOND_REACH)
@@ -70,7 +77,10 @@ def replace_link(user: User, maker: User | None) -> str:
 
 
 def link_with(code: str) -> SignInLink | None:
-    """Reach is checked again, because the account may have joined another course since."""
+    """Return the valid link with this code, if there is one.
+
+    Its maker's right is checked again, because the account may have joined another course since.
+    """
     link = (
         SignInLink.objects.select_related("user", "made_by")
         .filter(Q(user__last_login=None) | Q(user__last_login__lt=F("made_at")))

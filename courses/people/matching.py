@@ -1,7 +1,7 @@
-"""Which account each row of a roster means.
+"""Matching each row of a roster to an account.
 
-A match is certain only if it rests on what a roster or the campus said before. Anyone can register any
-name, username or address, so a likeness in those is a doubt for staff to settle.
+A match is certain only if it rests on what a roster or the campus said before. Anyone can register any name,
+username or address, so staff must confirm a match that rests on those.
 """
 
 from collections import defaultdict
@@ -40,7 +40,7 @@ class Match:
 
     @property
     def likely(self) -> Candidate | None:
-        """A student who joined by code, is the only candidate, and agrees in name and username or address."""
+        """Return the only candidate, if they joined by code and agree in name and in username or address."""
         if len(self.candidates) != 1 or self.row.role not in ("", Member.Role.STUDENT):
             return None
         [only] = self.candidates
@@ -56,7 +56,7 @@ def _index(pairs: Iterable[tuple[Hashable, User]]) -> defaultdict[Hashable, list
 
 
 class Matcher:
-    """Makes as many queries for a thousand rows as for one."""
+    """Matches rows to accounts, with as many queries for a thousand rows as for one."""
 
     def __init__(self, course: Course, rows: list[Row]) -> None:
         members = course.members.select_related("user").order_by("user__name", "user__username")
@@ -90,7 +90,7 @@ class Matcher:
             match.candidates = self._candidates(match)
 
     def unlisted(self) -> list[Member]:
-        """Members whom no row means or might mean."""
+        """Return members whom no row means or might mean."""
         meant = {*self._settled, *(each.user for match in self.matches for each in match.candidates)}
         return [member for user, member in self.members.items() if user not in meant and not member.dropped]
 
@@ -100,7 +100,7 @@ class Matcher:
     def _certain(self, row: Row) -> User | None:
         namesakes = self._by_listed_name[name_words(row.name)] if row.name else []
         found = {user for handle in row.handles for user in self._by_handle[handle]}
-        # A number alone may be a slip of the keyboard.
+        # A number alone may be a typing mistake.
         found |= {
             u for number in row.numbers for u in self._by_number[number] if u in namesakes or not row.name
         }
@@ -123,7 +123,7 @@ class Matcher:
         alike = [user for handle in row.handles for user in self._by_stem[_stem(handle)]]
         alike += self._by_name[name_words(row.name)] if row.name else []
         if match.user:
-            # They may have passed over the account that a roster made, and joined by code with another.
+            # They may have ignored the account that a roster made, and joined by code with another.
             alike = [user for user in alike if not self.members[user].identity]
         else:
             alike += [

@@ -1,4 +1,4 @@
-"""One person's data as a zip. It holds what they may see and no more, whoever asks for it."""
+"""Exporting one person's data as a zip. It holds only what they may see, whoever asks for it."""
 
 import json
 from collections.abc import Iterator
@@ -100,7 +100,8 @@ def _attempt(state: StudentState, attempt: Attempt, folder: str) -> Files:
     if item := state.outline.items.get(work.item_id or 0):
         is_offered = state.can_see(item.assignment)
     else:
-        # Work that was withdrawn, or a sitting that was replaced, has no rules left to release its result by.
+        # Work that was withdrawn, or a sitting that was replaced, has no rules left to say whether its result
+        # may be shown.
         is_offered = work.item_id is None and not work.replaced_sittings.exists()
     about = {
         "assignment": work.item and work.item.assignment.slug,

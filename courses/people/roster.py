@@ -1,4 +1,4 @@
-"""Enrolling the people on a roster. It is safe to repeat, and a preview is the same import, undone."""
+"""Enrolling the people on a roster. It is safe to repeat, and a preview is the same import, rolled back."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class Changes:
     unchanged: list[Member] = field(default_factory=list)
     restored: list[Member] = field(default_factory=list)
     dropped: list[Member] = field(default_factory=list)
-    # These three were left as they are, for want of a decision.
+    # These three were left unchanged, because they need a decision.
     doubtful: list[Match] = field(default_factory=list)
     still_dropped: list[Member] = field(default_factory=list)
     unlisted: list[Member] = field(default_factory=list)
@@ -99,7 +99,7 @@ def _enrol(course: Course, matcher: Matcher, decisions: Decisions) -> Changes:
             continue
         if row.name and user.name != row.name and user.name in ("", member.identity.get("name")):
             names[user] = row.name
-        if _bring_in_line(member, row, changes):
+        if _update_member(member, row, changes):
             (edited if member.pk else fresh).append(member)
     Member.objects.bulk_create(fresh)
     for member in edited:
@@ -116,7 +116,7 @@ def _enrol(course: Course, matcher: Matcher, decisions: Decisions) -> Changes:
 
 
 def _decide(matcher: Matcher, decisions: Decisions, changes: Changes) -> tuple[dict[User, Row], list[Row]]:
-    """The rows that have an account, and those that need one."""
+    """Return the rows that have an account, and those that need one."""
     if unknown := decisions.accounts.keys() - {match.row.key for match in matcher.matches}:
         raise Refused(f"Nobody on the sheet is listed as “{min(unknown)}”.", 400)
     in_course = {user.username: user for user in matcher.members if matcher.is_free(user)}
@@ -134,7 +134,7 @@ def _decide(matcher: Matcher, decisions: Decisions, changes: Changes) -> tuple[d
             if not (user := candidates.get(chosen) or in_course.get(chosen)):
                 raise Refused(f"{chosen} is someone else on the sheet, or is not in the course.", 400)
             if match.user in matcher.members:
-                _give_way(matcher.members[match.user], matcher.members.get(user))
+                _replace_member(matcher.members[match.user], matcher.members.get(user))
                 changes.dropped.append(matcher.members[match.user])
         if user is None:
             new.append(row)
@@ -143,8 +143,11 @@ def _decide(matcher: Matcher, decisions: Decisions, changes: Changes) -> tuple[d
     return meant, new
 
 
-def _give_way(old: Member, successor: Member | None) -> None:
-    """A row now means another account. The place it had goes, unless anything is on record there."""
+def _replace_member(old: Member, successor: Member | None) -> None:
+    """Move a roster's row from one member to another.
+
+    The old member is deleted or, if anything refers to them, dropped.
+    """
     if successor:
         successor.identity = old.identity | successor.identity
         successor.extra_time = successor.extra_time or old.extra_time
@@ -167,8 +170,8 @@ def _give_way(old: Member, successor: Member | None) -> None:
     User.objects.filter(pk=old.user_id, memberships=None, **unused).delete()
 
 
-def _bring_in_line(member: Member, row: Row, changes: Changes) -> bool:
-    """Whether the member needs saving. What the row leaves out stays as it is."""
+def _update_member(member: Member, row: Row, changes: Changes) -> bool:
+    """Update a member from a row, and return whether they need saving. What the row omits is unchanged."""
     identity = member.identity | {
         name: value
         for name, value in row.identity.items()
@@ -195,7 +198,7 @@ def _bring_in_line(member: Member, row: Row, changes: Changes) -> bool:
 
 
 def _rename(course: Course, names: dict[User, str]) -> None:
-    """A sheet can mend the name that it gave an account, unless another course shows that name too."""
+    """Correct names that an earlier sheet gave, unless another course shows the name too."""
     shared = Member.objects.filter(user__in=list(names)).exclude(course=course).values_list("user", flat=True)
     for user in names.keys() - {User(pk=pk) for pk in shared}:
         user.name = names[user]

@@ -39,12 +39,12 @@ NOT_PEOPLE = {"points possible", "date", "points", "class average"}
 
 
 def handles_in(identity: dict[str, str]) -> list[str]:
-    """The usernames and addresses, which can stand in for each other from one system to the next."""
+    """Return the usernames and addresses, which different systems use interchangeably."""
     return list(dict.fromkeys(identity[field].lower() for field in HANDLES if field in identity))
 
 
 def numbers_in(identity: dict[str, str]) -> list[str]:
-    """Without the leading zeros that a spreadsheet may have lost."""
+    """Return the id numbers, without the leading zeros that a spreadsheet may have lost."""
     return [
         ("canvas-" if field == "canvas_id" else "student-") + identity[field].lower().lstrip("0")
         for field in NUMBERS
@@ -53,7 +53,7 @@ def numbers_in(identity: dict[str, str]) -> list[str]:
 
 
 def name_words(name: str) -> tuple[str, ...]:
-    """Equal for `Zoë O'Béta` and `obeta, zoe`."""
+    """Return a name's words, normalised so that `Zoë O'Béta` equals `obeta, zoe`."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
     return tuple(sorted(filter(None, re.split(r"[\s,._-]+", plain))))
 
@@ -79,12 +79,12 @@ class Row:
 
     @property
     def key(self) -> str:
-        """Tells the row from the others of its sheet, and is the username of an account made for it."""
+        """Return what identifies the row in its sheet. An account made for it gets this username."""
         return next(iter(self.handles + self.numbers), None) or ".".join(self.name.lower().split())
 
 
 def read_roster(content: bytes, filename: str) -> list[Row]:
-    # They bring pandas.
+    # Imported here, because they import pandas.
     from grader.tables.cells import name_key
     from grader.tables.reading import read_table
 
@@ -151,12 +151,12 @@ def _is_person(given: dict[str, str], is_canvas: bool) -> bool:
 
 def _tidy(field: str, cell: str) -> str:
     text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cell).split())
-    # pandas writes whole numbers so when their column has a gap.
+    # pandas adds ".0" to whole numbers when their column has a gap.
     return text.removesuffix(".0") if field in NUMBERS else text
 
 
 def row_from(given: dict[str, str]) -> Row:
-    """From the fields of `HEADINGS`, as a sheet or a form has them."""
+    """Return a row from the fields of `HEADINGS`, as a sheet or a form gives them."""
     identity = {field: _tidy(field, cell) for field, cell in (given | {"name": _name_in(given)}).items()}
     identity = {field: cell for field, cell in identity.items() if cell}
     section, role = identity.pop("section", ""), identity.pop("role", "").lower()
@@ -180,7 +180,7 @@ def row_from(given: dict[str, str]) -> Row:
 
 
 def _without_repeats(rows: list[Row]) -> list[Row]:
-    """Someone who is listed once for each of their sections is one person."""
+    """Merge the rows of someone who is listed once for each of their sections."""
     people: dict[str, Row] = {}
     owners: dict[str, Row] = {}
     for row in rows:

@@ -34,14 +34,17 @@ class Topic:
 
     @property
     def progress(self) -> str:
-        """A percentage out of tries not yet made would read as a fail."""
+        """Describe progress.
+
+        Until `WINDOW` tries are made it is a count, as a percentage would look like a fail.
+        """
         if (tried := len(self.rounds)) >= WINDOW:
             return f"{self.mastery:.0%} mastery after {tried} questions"
         return f"{round(self.right, 1):g} of {tried} right so far" if tried else "Not practised yet"
 
 
 def topics(state: StudentState) -> dict[str, Topic]:
-    """In the order in which the lessons meet them."""
+    """Return the practice topics, in the order in which the lessons introduce them."""
     exercises = state.outline.exercises
     blocks = (block for lesson in state.outline.lessons.values() for block in lesson.blocks)
     slugs = dict.fromkeys([*(block["name"] for block in blocks if block["type"] == "exercise"), *exercises])
@@ -58,7 +61,9 @@ def topics(state: StudentState) -> dict[str, Topic]:
 
 
 def next_exercise(topic: Topic, skipped: Exercise | None = None) -> Exercise:
-    """Unseen questions first, then mostly the weak and the generated ones; never the same twice running."""
+    """Choose the next question: unseen ones first, then mostly weak or generated ones, never one twice
+    running.
+    """
     latest: dict[int, float] = defaultdict(float, reversed(topic.rounds))
     just_done = [exercise for exercise, _ in topic.rounds[:1]]
     offered = [exercise for exercise in topic.exercises if exercise != skipped] or topic.exercises
@@ -69,7 +74,7 @@ def next_exercise(topic: Topic, skipped: Exercise | None = None) -> Exercise:
 
 
 def new_round(state: StudentState, exercise: Exercise) -> Work:
-    """A fresh variant, unless the last one has not been tried yet."""
+    """Return work on a fresh variant, or the last one if it has not been tried yet."""
     work = open_work(state.member, exercise, None)
     if not (work.used or work.closed_at):
         return work

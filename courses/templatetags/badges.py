@@ -9,7 +9,7 @@ register = template.Library()
 
 @register.filter
 def badge(points: Points) -> SafeString:
-    """In Python, because a course's page has dozens and an included template costs ten times as much."""
+    """Render a mark's badge. A course's page has dozens, and an included template costs ten times as much."""
     if points.override and points.override.excused:
         tone, text = "", "Excused"
     elif points.earned is None:

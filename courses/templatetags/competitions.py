@@ -25,7 +25,7 @@ class Listing(NamedTuple):
 
 @register.filter
 def score(value: float, metric: str) -> str:
-    """One digit finer than a result's report, as boards are close."""
+    """Format a score with one more digit than a result's report has, since scores on a board are close."""
     return _written(value, metric, decimals(METRICS[metric], [value]))
 
 
@@ -36,7 +36,7 @@ def on_board(value: float, board: Leaderboard) -> str:
 
 @register.filter
 def closed_on(assignment: Assignment) -> datetime | None:
-    """For a competition, whose host may have closed it before it was due."""
+    """Return when a competition closed, which its host may have done before it was due."""
     has_closed = assignment.kind == "competition" and is_closed(assignment, timezone.now())
     return common_deadline(assignment).due if has_closed else None
 
@@ -47,7 +47,7 @@ def _written(value: float, metric: str, places: int) -> str:
 
 @register.simple_tag
 def listed_publicly(but: Collection[Assignment] | None) -> list[Listing]:
-    """Those that are open come first, and among each kind the newest."""
+    """Return the public competitions: open ones first, and newest first within each group."""
     now = timezone.now()
     found = [
         Listing(each, common_deadline(each).due, is_closed(each, now))

@@ -14,13 +14,13 @@ def percent(share: float | None) -> str:
 
 @register.filter
 def tick(value: float, metric: str) -> str:
-    """A round value on a metric's axis."""
+    """Format a round value on a metric's axis."""
     return f"{100 * value:.4g}%" if metric in PERCENTAGES else f"{value:.4g}"
 
 
 @register.filter
 def apart(moment: datetime, now: datetime) -> str:
-    """The time between the two, in its largest units."""
+    """Format the time between two moments in its largest units."""
     minutes, seconds = divmod(int(abs(moment - now).total_seconds()), 60)
     hours, minutes = divmod(minutes, 60)
     if hours >= 48:

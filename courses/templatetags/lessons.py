@@ -8,7 +8,7 @@ register = template.Library()
 
 @register.simple_tag
 def taught_in(state: StudentState, topic: str) -> str:
-    """A link to the lesson whose title is this topic, if there is one."""
+    """Render a link to the lesson whose title is this topic, if there is one."""
     for lesson in state.outline.lessons.values():
         if lesson.title == topic:
             link = format_html('<a href="{}">lesson {}: {}</a>', lesson.url, lesson.position + 1, topic)

@@ -1,4 +1,4 @@
-"""What every request passes through."""
+"""The request type, and helpers for reading requests and sending downloads."""
 
 from collections.abc import Iterable
 
@@ -18,12 +18,12 @@ class Request(HttpRequest):
 
 
 def number_in(text: str | None) -> int:
-    """0 for anything but a plain number."""
+    """Return the number in the text, or 0 for anything but a plain number."""
     return int(text) if text and text.isdecimal() and len(text) < 16 else 0
 
 
 def is_htmx(request: HttpRequest) -> bool:
-    """Whether the page is fetching a part of itself, rather than the browser a whole page."""
+    """Return whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers
 
 
@@ -35,5 +35,5 @@ def attachment(filename: str, content: bytes, content_type: str = "application/o
 def csv_response(
     filename: str, rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig"
 ) -> HttpResponse:
-    """`rows` as a download. Without the byte-order mark, Excel garbles accented names."""
+    """Return `rows` as a download. Without the byte-order mark, Excel garbles accented names."""
     return attachment(filename, csv_text(rows).encode(encoding), CSV)

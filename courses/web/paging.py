@@ -15,7 +15,7 @@ def page_of(request: HttpRequest, rows: Any, size: int = 50) -> Page:
 
 
 def searched(request: HttpRequest, rows: QuerySet, fields: Collection[str]) -> QuerySet:
-    """The rows that have each word of the search in one of these fields."""
+    """Return the rows that have each word of the search in one of these fields."""
     for word in request.GET.get("q", "").replace("\0", "").replace(",", " ").split()[:MOST_WORDS]:
         # The database may fold the case of ASCII letters alone.
         spellings = {word, word.lower(), word.capitalize()}

@@ -51,7 +51,7 @@ def again(request: Request, work: int) -> HttpResponse:
 
 
 def _begin(request: Request, state: StudentState, exercise: Exercise) -> Work:
-    """The round is remembered, for someone who leaves to work it out on paper."""
+    """Start a round, and remember it for a student who leaves to work it out on paper."""
     work = new_round(state, exercise)
     request.session[_bookmark(state, exercise.practice_topic)] = work.pk
     return work

@@ -11,7 +11,7 @@ from courses.authoring.yaml_edits import rewrite
 from courses.models import Member
 from courses.models.wizard import Wizard, WizardFile
 from courses.wizard import jobs
-from courses.wizard.placement import Surroundings
+from courses.wizard.placement import Placement
 from exercises.folders import digest
 from exercises.kinds.model import ModelTask
 from exercises.submissions import Refused
@@ -47,18 +47,18 @@ def start(member: Member, filename: str, content: bytes) -> Wizard:
         raise Refused(f"You have {MOST_UNFINISHED} unfinished exercises. Finish or discard one first.", 409)
     wizard = Wizard.objects.create(**own, filename=filename.replace("\0", ""), digest=digest(content))
     wizard.files.create(role=WizardFile.Role.UPLOAD, content=content)
-    (around := Surroundings(wizard)).check_sharing()
-    read(wizard, around.sharers[0].spec.data.columns or [] if around.sharers else [])
+    (placement := Placement(wizard)).check_sharing()
+    read(wizard, placement.sharers[0].spec.data.columns or [] if placement.sharers else [])
     return wizard
 
 
 def read(wizard: Wizard, columns: list[str]) -> None:
-    _turn_to(jobs.READ, wizard, columns=columns, profile={}, data={}, split={})
+    _restart_with(jobs.READ, wizard, columns=columns, profile={}, data={}, split={})
 
 
 def try_models(wizard: Wizard, data: DataSpec, split: SplitSpec) -> None:
     specs = {"data": data, "split": split}
-    _turn_to(
+    _restart_with(
         jobs.PLAN, wizard, **{key: spec.model_dump(exclude_defaults=True) for key, spec in specs.items()}
     )
 
@@ -70,7 +70,7 @@ def drop_columns(wizard: Wizard, names: list[str]) -> None:
 
 
 @transaction.atomic
-def _turn_to(task: str, wizard: Wizard, **changes: Any) -> None:
+def _restart_with(task: str, wizard: Wizard, **changes: Any) -> None:
     Wizard.objects.filter(pk=wizard.pk).update(
         turn=F("turn") + 1, doing="Waiting for a worker", percent=0, fault="", study={}, **changes
     )
@@ -85,8 +85,8 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
         raise Refused("This exercise was saved or changed in another window.", 409)
     # So that the names chosen below stay free.
     drafts.locked_draft(member.course)
-    around, study = Surroundings(wizard), Study(**wizard.study)
-    data = wizard.data | {"file": around.path} | ({"credit": decision.credit} if decision.credit else {})
+    placement, study = Placement(wizard), Study(**wizard.study)
+    data = wizard.data | {"file": placement.path} | ({"credit": decision.credit} if decision.credit else {})
     body: dict[str, Any] = {"prompt": decision.prompt, "data": data}
     if wizard.split:
         body["split"] = wizard.split
@@ -95,7 +95,7 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
     if study.limits != Limits():
         body["limits"] = study.limits.model_dump()
     body["criteria"] = [criterion.model_dump(exclude_none=True) for criterion in decision.criteria]
-    around.check_sharing(ModelTask(**body))
+    placement.check_sharing(ModelTask(**body))
 
     slug = drafts.new_exercise_slug(member.course, decision.title)
     folder = f"exercises/{slug}"
@@ -106,8 +106,8 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
         f"{folder}/starter.py": study.programs[starter_for(study, decision.criteria)].encode(),
         f"{folder}/solution.py": study.programs[decision.solution].encode(),
     }
-    if not around.copies:
-        files[around.path] = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
+    if not placement.copies:
+        files[placement.path] = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
     drafts.save(member, files, f"Make “{decision.title}” from {wizard.filename}")
     _place(member, slug, decision)
     wizard.delete()

@@ -11,7 +11,7 @@ from grader.trials.thresholds import RELIABLY, passes
 
 
 def suspects(study: Study, profile: Profile) -> dict[str, str]:
-    """Features that should probably be dropped, each with the reason."""
+    """Return features that should probably be dropped, each with the reason."""
     ids = [column.name for column in profile.columns if column.is_id_like and column.name in study.features]
     return dict.fromkeys(ids, "looks like an id: nearly every row has its own value.") | dict.fromkeys(
         study.leaks,
@@ -20,7 +20,7 @@ def suspects(study: Study, profile: Profile) -> dict[str, str]:
     )
 
 
-def on_the_data(study: Study) -> Iterator[str]:
+def data_warnings(study: Study) -> Iterator[str]:
     share = study.rows["holdout"] / sum(study.rows.values())
     if rare := [f"“{label}”" for label, rows in study.balance.items() if rows * share < FEWEST_OF_A_CLASS]:
         yield (
@@ -33,7 +33,7 @@ def on_the_data(study: Study) -> Iterator[str]:
         yield f"{MODELS[model].label} is left out, because it failed. {why}"
 
 
-def on_the_goals(study: Study, solution: str, criteria: list[Criterion]) -> Iterator[str]:
+def goal_warnings(study: Study, solution: str, criteria: list[Criterion]) -> Iterator[str]:
     for criterion in criteria:
         if (metric := criterion.metric) == GAP:
             continue

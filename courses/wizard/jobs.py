@@ -1,6 +1,6 @@
-"""The worker's part: reading the table, and then one short job for each split.
+"""The wizard's jobs: reading the table, and then one short job for each split.
 
-Each function imports what brings pandas, which the web process does without.
+Modules that import pandas are imported inside the functions, so that the web process avoids it.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import QuerySet
 
 from courses.models.wizard import Wizard, WizardFile
-from courses.wizard.placement import Surroundings
+from courses.wizard.placement import Placement
 from exercises import queue
 from exercises.models import Job
 from exercises.submissions import stored_dataset
@@ -86,15 +86,15 @@ def _plan(wizard: Wizard, sandbox: Sandbox) -> Outcome:
     study, sample = begin(
         sandbox, dataset, data, lambda share: _report(wizard, "Running each model once", 6 + 9 * share)
     )
-    return _carry_on(study, sample.pack())
+    return _next_step(study, sample.pack())
 
 
 def _check_overlaps(wizard: Wizard, dataset: "DataSet") -> None:
-    """Publishing refuses rows that one exercise hides and another hands out, so say so before any work."""
+    """Refuse rows that one exercise hides and another hands out, now rather than at publication."""
     from grader.data.overlaps import Fingerprints
 
-    around, ours = Surroundings(wizard), Fingerprints(dataset)
-    apart = around.exercises - {definition.slug for definition in around.sharers}
+    placement, ours = Placement(wizard), Fingerprints(dataset)
+    apart = placement.exercises - {definition.slug for definition in placement.sharers}
     published = wizard.course.exercises.filter(retired=False, data__isnull=False)
     for key, title in {
         each.definition.dataset: each.title for each in published if each.slug in apart
@@ -112,10 +112,10 @@ def _try(wizard: Wizard, sandbox: Sandbox) -> Outcome:
     from grader.trials.measuring import with_another_trial
 
     sample = DataSet.unpack(WizardFile.read(wizard, WizardFile.Role.SAMPLE))
-    return _carry_on(with_another_trial(sandbox, Study(**wizard.study), sample, DataSpec(**wizard.data)))
+    return _next_step(with_another_trial(sandbox, Study(**wizard.study), sample, DataSpec(**wizard.data)))
 
 
-def _carry_on(study: Study, sample: bytes = b"") -> Outcome:
+def _next_step(study: Study, sample: bytes = b"") -> Outcome:
     done = len(study.trials)
     changes: dict[str, Any] = {"study": study.model_dump()}
     if done == study.planned:
@@ -126,7 +126,7 @@ def _carry_on(study: Study, sample: bytes = b"") -> Outcome:
 
 
 def _current(job: Job) -> QuerySet[Wizard]:
-    """Empty if the wizard is gone, or its instructor has since chosen otherwise."""
+    """Return the job's wizard, or nothing if it is gone or its instructor has since changed their choices."""
     return Wizard.objects.filter(**job.arguments)
 
 

@@ -1,4 +1,4 @@
-"""Where a wizard's table and exercise stand among the files that the course already has."""
+"""How a wizard's table and exercise relate to the files that the course already has."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from courses.authoring.contents import spec_of
-from courses.authoring.drafts import draft_folder, tidy_name
+from courses.authoring.drafts import draft_folder, table_file_name
 from courses.models.wizard import Wizard
 from courses.spec.course import Rules
 from courses.spec.sharing import can_share
@@ -19,7 +19,7 @@ from exercises.submissions import Refused
 
 
 @dataclass
-class Surroundings:
+class Placement:
     wizard: Wizard
 
     @cached_property
@@ -32,11 +32,11 @@ class Surroundings:
 
     @cached_property
     def path(self) -> str:
-        """Of the table: where it already is, or a name that no other has."""
+        """Return the table's path: where it already is in the course, or else an unused name."""
         if self.copies:
             return self.copies[0]
         taken = (PurePosixPath(path).stem for path in self.folder.under("datasets/"))
-        return f"datasets/{tidy_name(self.wizard.filename, taken)}"
+        return f"datasets/{table_file_name(self.wizard.filename, taken)}"
 
     @cached_property
     def exercises(self) -> set[str]:
@@ -44,7 +44,7 @@ class Surroundings:
 
     @cached_property
     def sharers(self) -> list[Definition]:
-        """The exercises on the same table, whose split a new one must share."""
+        """Return the exercises on the same table, whose split a new one must share."""
         found = []
         for slug in sorted(self.exercises) if self.copies else ():
             # Publishing names the faults of an exercise that cannot be read.

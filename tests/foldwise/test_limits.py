@@ -19,7 +19,7 @@ def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
     monkeypatch.setattr(rates, "time", clock)
     for allowance in vars(rates).values():
-        if isinstance(allowance, rates.Allowance):
+        if isinstance(allowance, rates.TokenBucket):
             monkeypatch.setattr(allowance, "_buckets", OrderedDict())
     return clock
 

@@ -1,4 +1,4 @@
-"""From a staff member's standing to what they may look into. What they may not is simply not found."""
+"""Looking up what staff may see in the insight pages. Anything else is not found."""
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -9,7 +9,7 @@ from courses.web.access import assignment_for
 
 
 def any_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
-    """An exam's items too, which a student reaches only through a sitting."""
+    """Return an assignment's item, even an exam's, which a student reaches only through a sitting."""
     for item in staff.outline.items_of(assignment_for(staff, assignment)):
         if item.exercise.slug == exercise:
             return item

@@ -1,4 +1,4 @@
-"""Similar code, for a person to judge."""
+"""Pages that show similar code, for a person to judge."""
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -23,7 +23,7 @@ MOST_LINES = 2000
 def matches(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     item = code_item_for(staff, assignment, exercise)
-    # Asked first: a job that ended between the queries would leave old matches on a page that stops asking.
+    # Ask this first. If the job ended between the queries, the page would show old matches and stop polling.
     busy = similar_code.is_comparing(item)
     comparison, attempts = Comparison.objects.filter(item=item).first(), similar_code.compared(item)
     context = {
@@ -50,7 +50,7 @@ def compare(request: Request, course: str, assignment: str, exercise: str) -> Ht
 def pair(
     request: Request, course: str, assignment: str, exercise: str, first: int, second: int
 ) -> HttpResponse:
-    """Named by its submissions, so that a link outlives the comparison that found it."""
+    """Show two similar submissions. The address names them, so that a link outlives the comparison."""
     staff = staff_in(request.user, course)
     item = code_item_for(staff, assignment, exercise)
     match = get_object_or_404(_matches_of(item), first=first, second=second)

@@ -1,4 +1,4 @@
-"""One student's work, as they saw it. Looking begins, changes and hands in nothing."""
+"""Pages that show one student's work as they saw it. Viewing starts, changes and hands in nothing."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -31,7 +31,9 @@ RUNS = 3
 def student(request: Request, course: str, member: int) -> HttpResponse:
     staff = staff_in(request.user, course)
     theirs = student_for(staff, member)
-    now_on = {assignment: live.places(assignment, [theirs]) for assignment in live.live_assignments(staff)}
+    now_on = {
+        assignment: live.class_progress(assignment, [theirs]) for assignment in live.live_assignments(staff)
+    }
     practice = theirs.member.works.filter(item=None, replaced_sittings=None)
     rounds = practice.select_related("exercise").defer("draft")
     in_class = not (theirs.member.is_staff or theirs.member.dropped)
@@ -109,7 +111,7 @@ def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
 
 
 def _question(work: Work, attempts: Iterable[Attempt], *, with_draft: bool = True) -> dict[str, Any]:
-    """A question's sheets, the newest first: what is saved but not sent, then each answer with its marks."""
+    """Return a question's filled-in forms, newest first: any unsent draft, then each marked answer."""
     sent = [(attempt, attempt.submission) for attempt in attempts]
     sheets = [
         _sheet(each.variant, Entry(each.fields), f"a{each.pk}", each.result) | {"attempt": attempt}
@@ -131,7 +133,10 @@ def _sheet(variant: Variant, entry: Entry, uid: str, result: Result | None = Non
 
 
 def _runs(work: Work) -> list[Submission]:
-    """A run knows only its owner and version, so none is shown that could belong to another course."""
+    """Return the student's latest trial runs.
+
+    A run records only its owner and version, so none is shown that could belong to another course.
+    """
     user, version = work.member.user, work.exercise.version_id
     if Work.objects.filter(member__user=user, exercise__version=version).exclude(member=work.member).exists():
         return []

@@ -25,7 +25,8 @@ def overview(request: Request, course: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     student_states = class_states(staff)
     now_on = {
-        assignment: live.places(assignment, student_states) for assignment in live.live_assignments(staff)
+        assignment: live.class_progress(assignment, student_states)
+        for assignment in live.live_assignments(staff)
     }
     reasons = warning_signs.reasons(staff, student_states, now_on)
     stalled = [(each.member, reasons[each.member.pk]) for each in student_states if each.member.pk in reasons]
@@ -33,7 +34,7 @@ def overview(request: Request, course: str) -> HttpResponse:
     context = {
         "state": staff,
         "students": len(student_states),
-        "live": [(assignment, live.bands(places)) for assignment, places in now_on.items()],
+        "live": [(assignment, live.bands(class_progress)) for assignment, class_progress in now_on.items()],
         "queue": live.grading_queue(staff),
         "stalled": page_of(request, stalled, STALLED_A_PAGE),
         "assignments": staff.outline.assignments.values(),
@@ -45,11 +46,17 @@ def overview(request: Request, course: str) -> HttpResponse:
 def watch(request: Request, course: str, assignment: str) -> HttpResponse:
     staff = staff_in(request.user, course)
     found = assignment_for(staff, assignment)
-    places = live.places(found, class_states(staff))
+    class_progress = live.class_progress(found, class_states(staff))
     status, name = request.GET.get("state", ""), request.GET.get("name", "").strip().casefold()
-    listed = [place for place in places if status in ("", place.status) and name in _known_as(place)]
+    listed = [
+        progress
+        for progress in class_progress
+        if status in ("", progress.status) and name in _known_as(progress)
+    ]
     order = list(live.STATES)
-    listed.sort(key=lambda place: (order.index(place.status), str(place.state.member.user).casefold()))
+    listed.sort(
+        key=lambda progress: (order.index(progress.status), str(progress.state.member.user).casefold())
+    )
     queue = live.grading_queue(staff, found)
     due = common_deadline(found).due if found.kind == "competition" else found.due
     context = {
@@ -57,20 +64,23 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
         "assignment": found,
         "due": due,
         "closes": closing_time(due),
-        "students": len(places),
-        "begun": sum(place.has_begun for place in places),
-        "done": sum(place.status == "done" for place in places),
-        "last_end": max((place.ends_at for place in places if place.sitting and place.ends_at), default=None),
-        "bands": live.bands(places),
+        "students": len(class_progress),
+        "begun": sum(progress.has_begun for progress in class_progress),
+        "done": sum(progress.status == "done" for progress in class_progress),
+        "last_end": max(
+            (progress.ends_at for progress in class_progress if progress.sitting and progress.ends_at),
+            default=None,
+        ),
+        "bands": live.bands(class_progress),
         "rows": page_of(request, listed),
         "queue": queue,
-        "changing": queue["ours"] or not due or any(place.ends_at for place in places),
+        "changing": queue["ours"] or not due or any(progress.ends_at for progress in class_progress),
     }
     return render(request, "insight/now.html" if is_htmx(request) else "insight/watch.html", context)
 
 
-def _known_as(place: live.Place) -> str:
-    member = place.state.member
+def _known_as(progress: live.StudentProgress) -> str:
+    member = progress.state.member
     return f"{member.user} {member.user.username} {member.section}".casefold()
 
 
@@ -84,7 +94,7 @@ def questions(request: Request, course: str, assignment: str) -> HttpResponse:
         "state": staff,
         "assignment": found,
         "figures": figures,
-        "doubtful": [each for each in figures if each.reading.tone == "bad"],
+        "doubtful": [each for each in figures if each.assessment.tone == "bad"],
         "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:COMMONEST_MISTAKES],
     }
     return render(request, "insight/questions.html", context)

@@ -1,4 +1,4 @@
-"""One's own account, and the ways into it that allauth does not have."""
+"""The account page, and the ways of signing in that allauth does not provide."""
 
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
@@ -66,7 +66,10 @@ def _sign_in(request: HttpRequest, user: User, then: str) -> HttpResponse:
 @login_not_required
 @never_cache
 def sign_in_link(request: HttpRequest, code: str) -> HttpResponse:
-    """Looking at it does not use it up, as a mail program may look first."""
+    """Let a link's holder choose a password.
+
+    A GET does not use it up, as a mail program may fetch it first.
+    """
     if not (link := links.link_with(code)):
         return render(request, "people/link_ended.html", {"days": links.LIFETIME.days}, status=404)
     form = PasswordForm(request.POST or None, link.user)
@@ -91,7 +94,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
 
 @login_not_required
 def campus_login(request: HttpRequest) -> HttpResponse:
-    """allauth's view, which lets the failure of a provider that is down escape."""
+    """Call allauth's view, and handle the error that it raises when the provider is down."""
     try:
         return oidc.login(request, "campus")
     except OSError as error:

@@ -10,11 +10,11 @@ from courses.people import links
 from courses.web.http import Request, csv_response
 
 
-def hand_out_one(request: Request, user: User, course: Course | None = None) -> HttpResponse:
+def one_link_response(request: Request, user: User, course: Course | None = None) -> HttpResponse:
     return _slips(request, course, [(user, "", links.replace_link(user, request.user))], [])
 
 
-def hand_out_waiting(request: Request, course: Course) -> HttpResponse:
+def waiting_links_response(request: Request, course: Course) -> HttpResponse:
     waiting = links.waiting().filter(course=course)
     members = waiting.select_related("user").order_by("section", "user__name", "user__username")
     paths = links.make_links((member.user for member in members), request.user)

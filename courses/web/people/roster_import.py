@@ -49,7 +49,10 @@ def add(request: Request, course: str) -> HttpResponse:
 
 
 def _preview(request: Request, state: StudentState, rows: list[Row], *, whole: bool) -> HttpResponse:
-    """The rows travel in the form, so that a roster that is never imported is stored nowhere."""
+    """Show what an import would do.
+
+    The rows are kept in the form, so an abandoned roster is stored nowhere.
+    """
     changes = enrol(state.course, rows, Decisions(), dry_run=True)
     context = {
         "state": state,

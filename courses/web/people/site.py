@@ -16,7 +16,7 @@ from courses.people.sheets import row_from
 from courses.web.http import Request
 from courses.web.paging import page_of, searched
 from courses.web.people.account import data_of
-from courses.web.people.link_sheets import hand_out_one, hand_out_waiting
+from courses.web.people.link_sheets import one_link_response, waiting_links_response
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
@@ -54,7 +54,7 @@ def new_account(request: Request) -> HttpResponse:
 @require_POST
 def course_links(request: Request, course: str) -> HttpResponse:
     require_administrator(request.user)
-    return hand_out_waiting(request, get_object_or_404(Course, slug=course))
+    return waiting_links_response(request, get_object_or_404(Course, slug=course))
 
 
 def _person_for(request: Request, person: int) -> User:
@@ -79,7 +79,7 @@ def person(request: Request, person: int) -> HttpResponse:
 def rights(request: Request, person: int) -> HttpResponse:
     user = _person_for(request, person)
     administration.set_administrator(user, "administrator" in request.POST)
-    administration.let_create_courses(user, "creates" in request.POST)
+    administration.set_may_create_courses(user, "creates" in request.POST)
     messages.success(request, f"What {user} may do has been saved.")
     if user == request.user and not user.is_superuser:
         return redirect("home")
@@ -97,7 +97,7 @@ def teach(request: Request, person: int) -> HttpResponse:
 
 @require_POST
 def link(request: Request, person: int) -> HttpResponse:
-    return hand_out_one(request, _person_for(request, person))
+    return one_link_response(request, _person_for(request, person))
 
 
 @require_POST

@@ -13,7 +13,7 @@ from courses.policy.sections import in_sections, sections_of
 from courses.web.access import instructor_in, staff_in
 from courses.web.http import Request
 from courses.web.paging import page_of, searched
-from courses.web.people.link_sheets import hand_out_one, hand_out_waiting
+from courses.web.people.link_sheets import one_link_response, waiting_links_response
 from exercises.submissions import Refused
 
 SEARCHED = ["user__name", "user__username", "user__email", "section"] + [
@@ -71,7 +71,7 @@ def join_code(request: Request, course: str) -> HttpResponse:
 
 @require_POST
 def waiting_links(request: Request, course: str) -> HttpResponse:
-    return hand_out_waiting(request, instructor_in(request.user, course).course)
+    return waiting_links_response(request, instructor_in(request.user, course).course)
 
 
 def member(request: Request, course: str, member: int) -> HttpResponse:
@@ -134,4 +134,4 @@ def restore(request: Request, course: str, member: int) -> HttpResponse:
 @require_POST
 def link(request: Request, course: str, member: int) -> HttpResponse:
     found = _member_for(request, course, member)
-    return hand_out_one(request, found.user, found.course)
+    return one_link_response(request, found.user, found.course)

@@ -20,7 +20,7 @@ def bars(counts: Mapping[str, int]) -> list[dict[str, Any]]:
 
 
 def spread(study: Study, metric: str, criterion: Criterion | None) -> dict[str, Any]:
-    """A row of dots for each model, one for each split, against the threshold."""
+    """Return a chart with a row of dots for each model, a dot for each split, and the threshold."""
     values = {model: found for model in study.models if (found := study.values(model, metric))}
     every = [value for found in values.values() for value in found] or [0.0]
     # One wild R² or error would squeeze all the other dots together.
@@ -60,7 +60,7 @@ def spread(study: Study, metric: str, criterion: Criterion | None) -> dict[str, 
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Up to six round values that enclose these."""
+    """Return up to six round values that enclose these."""
     span = max(high - low, abs(high) / 100) or 1
     unit = 10 ** math.floor(math.log10(span / 4))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times * 4 >= span)

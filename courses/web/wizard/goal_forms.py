@@ -8,7 +8,7 @@ from django import forms
 
 from courses.web.wizard.task_forms import NumberField
 from courses.wizard.actions import NEW_COMPETITION, NEW_HOMEWORK, Decision
-from courses.wizard.placement import Surroundings
+from courses.wizard.placement import Placement
 from grader.marking.criteria import Criterion
 from grader.marking.metrics import GAP, METRICS
 from grader.trials.findings import Study
@@ -47,7 +47,7 @@ class GoalsForm(forms.Form):
 
     @property
     def offered(self) -> dict[str, Criterion]:
-        """Those whose threshold can be read."""
+        """Return the criteria whose threshold is valid."""
         self.is_valid()
         values = self.cleaned_data
         return {
@@ -62,7 +62,7 @@ class GoalsForm(forms.Form):
 
     @property
     def objection(self) -> str:
-        """Why these goals cannot be saved, or "" if they can."""
+        """Return why these goals cannot be saved, or "" if they can."""
         if not self.is_valid():
             return "Correct the marked numbers."
         if all(criterion.metric == GAP for criterion in self.criteria):
@@ -100,16 +100,16 @@ class ExerciseForm(forms.Form):
         widget=forms.DateInput({"type": "date"}),
     )
 
-    def __init__(self, around: Surroundings, goals: GoalsForm, place: str, given: Any = None) -> None:
-        wizard = around.wizard
+    def __init__(self, placement: Placement, goals: GoalsForm, place: str, given: Any = None) -> None:
+        wizard = placement.wizard
         stem = re.sub(r"[\s._-]+", " ", PurePosixPath(wizard.filename).stem).strip()
         initial = {"title": (stem[:1].upper() + stem[1:])[:200], "prompt": _prompt(wizard.data, goals.study)}
         super().__init__(given, initial=initial | {"place": place}, label_suffix="")
         self.goals = goals
         places = {NEW_HOMEWORK: "New homework with this title"}
-        if not around.sharers:
+        if not placement.sharers:
             places[NEW_COMPETITION] = "A new competition with this title"
-        places |= {rules.slug: rules.title for rules in around.assignments("homework")}
+        places |= {rules.slug: rules.title for rules in placement.assignments("homework")}
         self.fields["place"].choices = places  # type: ignore[attr-defined]
         measures = {name: METRICS[name].label for name in goals.study.metrics if name != GAP}
         self.fields["ranking"].choices = {"": "The measure with most points"} | measures  # type: ignore[attr-defined]
@@ -129,7 +129,7 @@ class ExerciseForm(forms.Form):
         return accepts
 
     def clean_ranking(self) -> str:
-        """The metric whose criterion comes first, or "" for homework."""
+        """Return the metric whose criterion comes first, or "" for homework."""
         points = {each.metric: each.points for each in self.goals.criteria if each.metric != GAP}
         if not (self.is_competition and points):
             return ""

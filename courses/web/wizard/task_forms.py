@@ -9,7 +9,7 @@ from django import forms
 
 from courses.models.wizard import Wizard
 from courses.web.authoring.widgets import typed_number
-from courses.wizard.placement import Surroundings
+from courses.wizard.placement import Placement
 from grader.data.spec import DataSpec, SplitSpec
 from grader.trials.findings import Column, Profile
 
@@ -53,7 +53,7 @@ def _pairs(names: Any) -> list[tuple[str, str]]:
 
 
 def uses_of(target: Column) -> list[str]:
-    """The ways in which a column can be predicted, the likeliest first."""
+    """Return the ways in which a column can be predicted, the likeliest first."""
     if target.type != "number" or target.task == "binary":
         return ["classes"]
     if target.is_banded:
@@ -62,7 +62,10 @@ def uses_of(target: Column) -> list[str]:
 
 
 class TargetForm(forms.Form):
-    """Its fields follow one another, so the page fetches it again whenever one changes."""
+    """The choice of target.
+
+    Its fields depend on each other, so the page fetches it again when one changes.
+    """
 
     target = forms.ChoiceField(label="Column to predict")
     use = forms.ChoiceField(label="Predict it as", widget=forms.RadioSelect)
@@ -102,7 +105,7 @@ class TargetForm(forms.Form):
 
     @property
     def balance(self) -> dict[str, int]:
-        """Rows for each class, or for each value or band of a quantity."""
+        """Return the number of rows for each class, or for each value or band of a quantity."""
         if self.used_as != "cut" or self.column.is_banded or not self.is_valid():
             return self.column.counts
         cut, counts = self.cleaned_data["cut"], self.column.counts
@@ -111,7 +114,7 @@ class TargetForm(forms.Form):
 
     @property
     def keys(self) -> dict[str, Any]:
-        """Its part of the exercise's `data`."""
+        """Return this form's part of the exercise's `data`."""
         keys: dict[str, Any] = {
             "target": self.column.name,
             "unlabelled": "skip" if self.column.gaps else "refuse",
@@ -130,7 +133,7 @@ def _chosen_before(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _middle(column: Column) -> str:
-    """The value that cuts a few numbers most evenly."""
+    """Return the value that cuts a few numbers most evenly."""
     below, unevenness = 0, {}
     with suppress(ValueError):
         for value, rows in column.counts.items():
@@ -156,9 +159,9 @@ class RowsForm(forms.Form):
         help_text="Locked until the work closes, when they give the final mark.",
     )
 
-    def __init__(self, around: Surroundings, target: TargetForm, given: Any = None) -> None:
-        self.around, self.target = around, target
-        wizard, columns = around.wizard, target.profile.columns
+    def __init__(self, placement: Placement, target: TargetForm, given: Any = None) -> None:
+        self.placement, self.target = placement, target
+        wizard, columns = placement.wizard, target.profile.columns
         ids = [column.name for column in columns if column.is_id_like]
         data = wizard.data or {"id": next(iter(ids), ""), "drop": ids[1:]}
         split = SplitSpec(**wizard.split)
@@ -168,7 +171,7 @@ class RowsForm(forms.Form):
         super().__init__(given, initial=initial | {"id": data.get("id"), "drop": data.get("drop", [])})
         for name in ("id", "drop", "by"):
             self.fields[name].choices = [("", "None"), *_pairs(c.name for c in columns)]  # type: ignore[attr-defined]
-        if around.sharers:
+        if placement.sharers:
             self.fields = {"drop": self.fields["drop"]}
 
     def clean(self) -> None:
@@ -186,13 +189,17 @@ class RowsForm(forms.Form):
 
     @property
     def _id(self) -> str | None:
-        return self.around.sharers[0].spec.data.id if self.around.sharers else self.cleaned_data["id"] or None
+        return (
+            self.placement.sharers[0].spec.data.id
+            if self.placement.sharers
+            else self.cleaned_data["id"] or None
+        )
 
     @property
     def data_spec(self) -> DataSpec:
         return DataSpec(
-            file=self.around.path,
-            columns=self.around.wizard.columns or None,
+            file=self.placement.path,
+            columns=self.placement.wizard.columns or None,
             id=self._id,
             drop=[name for name in self.cleaned_data["drop"] if name],
             **self.target.keys,
@@ -200,8 +207,8 @@ class RowsForm(forms.Form):
 
     @property
     def split_spec(self) -> SplitSpec:
-        if self.around.sharers:
-            return self.around.sharers[0].spec.split
+        if self.placement.sharers:
+            return self.placement.sharers[0].spec.split
         chosen = self.cleaned_data
         keys = {} if chosen["way"] == "stratified" else {chosen["way"]: chosen["by"]}
         if chosen["way"] != "column":

@@ -17,7 +17,7 @@ from courses.web.wizard import charts
 from courses.web.wizard.goal_forms import ExerciseForm, GoalsForm
 from courses.web.wizard.task_forms import NamesForm, RowsForm, TargetForm
 from courses.wizard import actions, advice
-from courses.wizard.placement import Surroundings
+from courses.wizard.placement import Placement
 from exercises.folders import MAX_FILE_MB
 from exercises.markup import highlighted
 from exercises.queue import live_workers
@@ -43,7 +43,7 @@ def _page(request: Request, name: str, state: StudentState, wizard: Wizard, **co
     return render(request, f"wizard/{name}.html", context)
 
 
-def _onwards(request: Request, wizard: Wizard) -> HttpResponse:
+def _to_next_step(request: Request, wizard: Wizard) -> HttpResponse:
     url = reverse("wizard-step", args=[wizard.course.slug, wizard.pk])
     return HttpResponse(headers={"HX-Redirect": url}) if is_htmx(request) else redirect(url)
 
@@ -58,7 +58,7 @@ def upload(request: Request, course: str) -> HttpResponse:
         wizard = actions.start(state.member, file.name, file.read())
         if "competition" in request.GET:
             request.session[_FOR_COMPETITION] = wizard.pk
-        return _onwards(request, wizard)
+        return _to_next_step(request, wizard)
     unfinished = Wizard.objects.filter(course=state.course, author=request.user).order_by("-pk")
     context = {
         "state": state,
@@ -72,13 +72,13 @@ upload.max_upload_mb = MAX_FILE_MB  # type: ignore[attr-defined]
 
 
 def step(request: Request, course: str, pk: int) -> HttpResponse:
-    """The worker's progress, and then whichever step is due."""
+    """Show the worker's progress or, once it has finished, go to the next step."""
     state, wizard = wizard_for(request, course, pk)
     if wizard.doing:
         name = "progress" if is_htmx(request) else "waiting"
         return _page(request, name, state, wizard, has_worker=live_workers().exists())
     if is_htmx(request):
-        return _onwards(request, wizard)
+        return _to_next_step(request, wizard)
     due = "columns" if not wizard.profile else "task" if wizard.fault or not wizard.study else "goals"
     return redirect(f"wizard-{due}", course, pk)
 
@@ -88,7 +88,7 @@ def columns(request: Request, course: str, pk: int) -> HttpResponse:
     form = NamesForm(request.POST or None, initial={"names": ", ".join(wizard.columns)}, label_suffix="")
     if form.is_valid():
         actions.read(wizard, form.cleaned_data["names"])
-        return _onwards(request, wizard)
+        return _to_next_step(request, wizard)
     rows = wizard.profile["preview"] if wizard.profile else wizard.first_rows
     numbers = range(1, max(map(len, rows), default=0) + 1)
     return _page(request, "columns", state, wizard, form=form, rows=rows, numbers=numbers)
@@ -97,31 +97,31 @@ def columns(request: Request, course: str, pk: int) -> HttpResponse:
 def task(request: Request, course: str, pk: int) -> HttpResponse:
     state, wizard = wizard_for(request, course, pk)
     if not wizard.profile:
-        return _onwards(request, wizard)
+        return _to_next_step(request, wizard)
     if not any(column["task"] for column in wizard.profile["columns"]):
         raise Refused("No column can be predicted: a target is numbers that vary, or a few classes.", 400)
     target = TargetForm(wizard, request.POST or request.GET)
     context = {"target": target, "balance": charts.bars(target.balance), "profile": target.profile}
     if is_htmx(request):
         return _page(request, "target", state, wizard, **context)
-    form = RowsForm(around := Surroundings(wizard), target, request.POST or None)
+    form = RowsForm(placement := Placement(wizard), target, request.POST or None)
     if form.is_valid() and target.is_valid():
         actions.try_models(wizard, form.data_spec, form.split_spec)
-        return _onwards(request, wizard)
-    return _page(request, "task", state, wizard, form=form, sharers=around.sharers, **context)
+        return _to_next_step(request, wizard)
+    return _page(request, "task", state, wizard, form=form, sharers=placement.sharers, **context)
 
 
 def goals(request: Request, course: str, pk: int) -> HttpResponse:
     state, wizard = wizard_for(request, course, pk)
     if wizard.doing or wizard.fault or not wizard.study:
-        return _onwards(request, wizard)
+        return _to_next_step(request, wizard)
     if request.POST and request.POST.get("turn") != str(wizard.turn):
         raise Refused("The task was changed in another window. Reload this page.", 409)
     study = Study(**wizard.study)
     context = {
         "study": study,
         "suspects": advice.suspects(study, Profile(**wizard.profile)),
-        "cautions": list(advice.on_the_data(study)),
+        "cautions": list(advice.data_warnings(study)),
         "balance": charts.bars(study.balance),
     }
     if not (proposal := propose(study)):
@@ -132,7 +132,7 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
     if is_htmx(request):
         return _page(request, "changes", state, wizard, **context)
     place = actions.NEW_COMPETITION if request.session.get(_FOR_COMPETITION) == pk else actions.NEW_HOMEWORK
-    form = ExerciseForm(Surroundings(wizard), chosen, place, request.POST or None)
+    form = ExerciseForm(Placement(wizard), chosen, place, request.POST or None)
     if form.is_valid():
         try:
             actions.finish(state.member, wizard, form.decision)
@@ -147,7 +147,7 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
 
 
 def _consequences(chosen: GoalsForm) -> dict[str, Any]:
-    """How each model would fare with these thresholds and points."""
+    """Return how each model would fare with these thresholds and points."""
     study, offered, criteria = chosen.study, chosen.offered, chosen.criteria
     solution = chosen.cleaned_data.get("solution", study.models[-1])
     roles = {"Solution": solution, "Starter": starter_for(study, criteria)}
@@ -168,7 +168,7 @@ def _consequences(chosen: GoalsForm) -> dict[str, Any]:
             for model in study.models
         ],
         "programs": {role: highlighted(study.programs[model]) for role, model in roles.items()},
-        "doubts": list(advice.on_the_goals(study, solution, criteria)),
+        "doubts": list(advice.goal_warnings(study, solution, criteria)),
     }
 
 
@@ -178,7 +178,7 @@ def drop(request: Request, course: str, pk: int) -> HttpResponse:
     if not wizard.study:
         raise Http404
     actions.drop_columns(wizard, request.POST.getlist("column"))
-    return _onwards(request, wizard)
+    return _to_next_step(request, wizard)
 
 
 @require_POST

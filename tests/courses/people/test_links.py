@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from courses.models import Member
-from courses.people.administration import let_create_courses
+from courses.people.administration import set_may_create_courses
 from tests.courses.people.doors import PASSWORD, PEOPLE, links_in, signed_in_as, use
 
 
@@ -55,7 +55,7 @@ def test_an_instructors_link_opens_nothing_beyond_their_course(instructor, stude
     {
         "course": lambda: Member.objects.create(course=colleague.course, user=user, dropped=True),
         "administrator": lambda: type(user).objects.filter(pk=user.pk).update(is_superuser=True),
-        "creator": lambda: let_create_courses(user, True),
+        "creator": lambda: set_may_create_courses(user, True),
         "instructor": lambda: user.memberships.update(role="instructor"),
         "campus": lambda: user.socialaccount_set.create(provider="campus", uid="1"),
     }[gain]()
