@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion
+from exercises.importers.html_to_markdown import fill_gaps, gap
 from exercises.importers.items import (
     BankQuestion,
     Body,
@@ -19,8 +20,7 @@ from exercises.importers.items import (
     unimportable,
 )
 from exercises.importers.marking import Answer, Band
-from exercises.importers.prose import fill_gaps, gap
-from exercises.importers.trees import inner
+from exercises.importers.xml_parsing import inner
 
 MAX_VARIANTS = 1000
 _PROFILES = {

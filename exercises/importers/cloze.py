@@ -8,9 +8,9 @@ from decimal import Decimal
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion
+from exercises.importers.html_to_markdown import fill_gaps, gap
 from exercises.importers.items import Body, Unimportable, require_within_limit
 from exercises.importers.marking import Answer
-from exercises.importers.prose import fill_gaps, gap
 
 _OPENING = r"\{(\d{0,6}):([A-Z_]+):"
 _BLANK = re.compile(_OPENING + r"(.*?)(?<!\\)\}", re.S)

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from exercises import images
 from exercises.folders import MAX_TEXT_MB
+from exercises.importers.html_to_markdown import TAGS, TEX, to_markdown
 from exercises.importers.items import Unimportable
-from exercises.importers.prose import TAGS, TEX, to_markdown
 
 # Moodle's "auto" is text in which tags work and line breaks count.
 Format = Literal["html", "auto", "plain", "markdown"]

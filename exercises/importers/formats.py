@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from xml.etree.ElementTree import Element
 
-from exercises.importers import aiken, canvas, gift, moodle, trees
+from exercises.importers import aiken, canvas, gift, moodle, xml_parsing
 from exercises.importers.items import BankQuestion
 from exercises.importers.limits import MAX_BANK_MB, MAX_EXPANDED_MB, MAX_QUESTIONS, MAX_TAGS
 from grader.archives import is_zip, read_zip
@@ -67,7 +67,7 @@ def _items(banks: Mapping[str, bytes]) -> Iterator[BankQuestion]:
     for path, content in banks.items():
         try:
             if _XML_START.match(_head(content)):
-                roots.append(root := trees.parse(content))
+                roots.append(root := xml_parsing.parse(content))
                 items = moodle.read(root)
             else:
                 items = _from_text(path, decode(content))

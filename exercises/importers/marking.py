@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from exercises.importers.conversion import Conversion
+from exercises.importers.html_to_markdown import fill_gaps
 from exercises.importers.items import Body, Unimportable, decimal, require_within_limit
-from exercises.importers.prose import fill_gaps
 
 EMPTY = "(blank)"
 # An answer that matches any number is written as 0, with this tolerance.

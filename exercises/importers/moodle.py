@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from exercises.importers import cloze, marking
 from exercises.importers.conversion import Conversion, Format, from_base64
+from exercises.importers.html_to_markdown import gap
 from exercises.importers.items import (
     BankQuestion,
     Body,
@@ -18,8 +19,7 @@ from exercises.importers.items import (
     require_within_limit,
 )
 from exercises.importers.marking import Answer
-from exercises.importers.prose import gap
-from exercises.importers.trees import inner
+from exercises.importers.xml_parsing import inner
 
 _FORMATS: dict[str | None, Format] = {
     "html": "html",
