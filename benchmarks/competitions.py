@@ -14,7 +14,7 @@ from grader.marking.criteria import Criterion
 from grader.marking.metrics import METRICS
 from grader.marking.scoring import outcomes_of, score
 from grader.results import Result
-from tests.courses.competitions import cup
+from tests.courses.competitions import example_competition
 
 ENTRIES = 400
 # The shares of rows that a small edit flips. The one that inflates the score most is reported.
@@ -148,7 +148,12 @@ def boards(teams, each):
         for slug, size in {"small": 50, "large": teams}.items():
             site.run(
                 "load",
-                write_course(Path(site.folder, slug), cup.files(cup.ROWS, cup.WITHIN_REACH, slug=slug)),
+                write_course(
+                    Path(site.folder, slug),
+                    example_competition.files(
+                        example_competition.ROWS, example_competition.WITHIN_REACH, slug=slug
+                    ),
+                ),
             )
             site.script(FILL.format(slug=slug, teams=size, each=each))
         token = site.run("token", "entrant-0").stdout.strip()
@@ -173,18 +178,32 @@ def boards(teams, each):
 
 def large_file(rows):
     """Time a prediction file from upload to result, with the Ladder's comparison with an earlier entry."""
-    table = cup.table(1000, rows // 2)
+    table = example_competition.table(1000, rows // 2)
     labels = table[table.part != "train"][["id", "ill"]].to_csv(index=False).encode()
-    content = cup.answers(0.8, rows=table).sample(frac=1, random_state=0).to_csv(index=False).encode()
+    content = (
+        example_competition.answers(0.8, rows=table)
+        .sample(frac=1, random_state=0)
+        .to_csv(index=False)
+        .encode()
+    )
     with new_site() as site:
-        site.run("load", write_course(Path(site.folder, "course"), cup.files(table, cup.WITHIN_REACH)))
+        site.run(
+            "load",
+            write_course(
+                Path(site.folder, "course"),
+                example_competition.files(table, example_competition.WITHIN_REACH),
+            ),
+        )
         [token] = site.enrol("cup-course", "entrant")
         with site.serving("--workers", 1):
             wait_until_idle(site)
             api = site.client(token)
 
             def enter():
-                assert api.graded(f"cup-course/{cup.CUP}", content, "entry.csv")["verdict"] == "graded"
+                assert (
+                    api.graded(f"cup-course/{example_competition.CUP}", content, "entry.csv")["verdict"]
+                    == "graded"
+                )
 
             ours = typical(enter, 5)
     floor = typical(

@@ -76,7 +76,7 @@ def django_db_setup(django_db_setup, django_db_blocker, sandbox):
 
     with django_db_blocker.unblock():
         publish(example(), sandbox)
-        work_off(sandbox)
+        run_waiting_jobs(sandbox)
 
 
 def grant_extension(member, assignment, due, by, reason=""):
@@ -86,7 +86,7 @@ def grant_extension(member, assignment, due, by, reason=""):
     return grant_extensions(only(member), assignment, due, by, reason)[0]
 
 
-def work_off(sandbox):
+def run_waiting_jobs(sandbox):
     from exercises import queue
 
     while job := queue.claim():
@@ -96,7 +96,7 @@ def work_off(sandbox):
 @pytest.fixture
 def drain(db, sandbox):
     """Return a function that runs every waiting job in this process, with the real sandbox."""
-    return lambda: work_off(sandbox)
+    return lambda: run_waiting_jobs(sandbox)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""An author's own grader: one exercise from its folder, with no site and the holdout shown."""
+"""Grading one exercise from its folder for its author, with no site and with the holdout shown."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -14,8 +14,8 @@ from django.urls import resolve
 
 from courses.models import User
 from exercises.models import Job
+from tests.access.browser_relay import Page, finished, inspect, relaying
 from tests.access.rules import INSTRUCTOR, OWNER, RULES, STRANGER, Rule, under
-from tests.access.showing import Page, finished, inspect, relaying
 from tests.browsing import chromium
 
 pytestmark = [pytest.mark.django_db, pytest.mark.thorough]

@@ -15,11 +15,11 @@ from courses.people.administration import setup_path
 from courses.people.links import replace_link
 from courses.publishing.commit import publish
 from exercises.models import Submission, Version
-from tests.access.asking import Asker
-from tests.cast import Person, work_off
-from tests.courses.competitions import cup
+from tests.access.requester import Requester
+from tests.cast import Person, run_waiting_jobs
+from tests.courses.competitions import example_competition
 from tests.courses.example import FILES, GINI, TREE
-from tests.courses.wizard.walking import visits
+from tests.courses.wizard.pages import visits
 
 COURSE = """slug: {slug}
 title: A course
@@ -46,11 +46,13 @@ words-of-a-lesson ![Dot](../images/dot.svg)
 
 ::: exercise sum
 :::"""
-ROWS = cup.ROWS.assign(note=cup.ROWS.part.where(cup.ROWS.part == "train", "cell-of-a-hidden-row"))
+ROWS = example_competition.ROWS.assign(
+    note=example_competition.ROWS.part.where(example_competition.ROWS.part == "train", "cell-of-a-hidden-row")
+)
 
 
 def competition(slug, file, rows, data="positive: 1"):
-    made = cup.files(rows, cup.WITHIN_REACH, data)
+    made = example_competition.files(rows, example_competition.WITHIN_REACH, data)
     return {file: made["rows.csv"]} | {
         path.replace("screen", slug): text.replace("rows.csv", file)
         for path, text in made.items()
@@ -82,7 +84,7 @@ def files(slug):
         "exercises/gini/solution.py": f"# text-of-a-solution\n{GINI}",
         **{path: text for path, text in FILES.items() if "irises" in path},
         **competition("screen", "datasets/rows.csv", ROWS, "positive: 1, drop: [note]"),
-        **competition("screened", "datasets/old.csv", cup.table(seed=1)),
+        **competition("screened", "datasets/old.csv", example_competition.table(seed=1)),
     }
 
 
@@ -91,7 +93,9 @@ class World:
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
-        self.course, self.other = (publish(cup.folder(files(slug)), sandbox) for slug in ("ours", "theirs"))
+        self.course, self.other = (
+            publish(example_competition.folder(files(slug)), sandbox) for slug in ("ours", "theirs")
+        )
         self.things = {"course": "ours", "setup_link": setup_path()}
         self.people = {name: Person(name, self.course) for name in ("owner", "classmate", "dropped")} | {
             "assistant": Person("assistant", self.course, "assistant"),
@@ -106,7 +110,7 @@ class World:
         self._study()
         self._submit()
         self._write()
-        self._go_wrong()
+        self._add_failures()
         Member.objects.filter(user__username__startswith="dropped").update(dropped=True)
         User.objects.filter(username="administrator").update(is_superuser=True)
         User.objects.filter(username="owner").update(name="name-of-the-owner")
@@ -116,7 +120,7 @@ class World:
             "person": self.owner.user.pk,
             "sign_in_link": replace_link(Person("waiting", self.course).user, self.instructor.user),
         }
-        self.ask = Asker(self.people)
+        self.ask = Requester(self.people)
 
     def _study(self):
         owner = self.owner
@@ -147,7 +151,7 @@ class World:
         def sent(name, exercise, content, filename="model.py"):
             return self.people[name].send(exercise, content, filename).json()["id"]
 
-        guest, predictions = self.people["guest"], cup.answers(0.8).to_csv(index=False)
+        guest, predictions = self.people["guest"], example_competition.answers(0.8).to_csv(index=False)
         guest.client.post("/competitions/ours/cup/enter/")
         guest.course = self.course
         self.things |= {
@@ -156,11 +160,11 @@ class World:
             "dropped_submission": sent("dropped", "homework/gini", GINI),
             "model": sent("owner", "homework/irises", TREE.format(depth=3)),
             "failure": sent("classmate", "homework/irises", "pass"),
-            "entry": sent("owner", cup.CUP, predictions, "entry.csv"),
-            "guest_entry": sent("guest", cup.CUP, predictions, "entry.csv"),
+            "entry": sent("owner", example_competition.CUP, predictions, "entry.csv"),
+            "guest_entry": sent("guest", example_competition.CUP, predictions, "entry.csv"),
             "model_work": self.owner.work("homework/irises").pk,
             "dropped_work": self.people["dropped"].work("homework/gini").pk,
-            "team": self.owner.work(cup.CUP).seat.team_id,
+            "team": self.owner.work(example_competition.CUP).seat.team_id,
         }
         self.instructor.client.post(f"{self.owner.url('old-cup')}host/act/", {"action": "close"})
         self.people["other-instructor"].press("/courses/theirs/assignments/cup/team/", action="invite")
@@ -181,15 +185,15 @@ class World:
         client.get(f"{editor}exercises/irises/try/")
         table = visits(100).assign(note="cell-of-a-wizard-upload").to_csv(index=False).encode()
         wizard = client.post(f"{editor}wizard/", {"file": SimpleUploadedFile("visits.csv", table)}).url
-        work_off(self.sandbox)
+        run_waiting_jobs(self.sandbox)
         form = client.get(f"{wizard}task/").context["form"]
         client.post(f"{wizard}task/", {each.name: each.value() for each in form if each.value() is not None})
-        work_off(self.sandbox)
+        run_waiting_jobs(self.sandbox)
         self.things["wizard"] = Wizard.objects.get().pk
         # Left waiting, as the worker would take seconds over it.
         self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
 
-    def _go_wrong(self):
+    def _add_failures(self):
         """Set up the failures that no page can cause on demand."""
         things, failure = self.things, self.things["failure"]
         Attempt.objects.filter(pk=failure).update(verdict="platform_error")

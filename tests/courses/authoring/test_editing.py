@@ -11,7 +11,7 @@ from exercises.documents import Document
 from exercises.kinds import KINDS
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, settled, upload
 from tests.courses.example import FILES, GINI, SOLUTION
-from tests.courses.gradebook.books import answer
+from tests.courses.gradebook.pages import answer
 from tests.exercises.importers.banks import PNG
 from tests.exercises.kinds.examples import GUIDE, SOURCES
 

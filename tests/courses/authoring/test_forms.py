@@ -5,7 +5,7 @@ import pytest
 from courses.authoring.contents import document, spec_of
 from courses.authoring.drafts import draft_folder, save
 from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, upload
-from tests.courses.gradebook.books import answer
+from tests.courses.gradebook.pages import answer
 
 QUESTION = "exercises/gini-by-hand/exercise.yaml"
 UNFIT = "will not publish as it stands"

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cast import Person
-from tests.courses.competitions.cup import BOARD, CUP, answers, files, folder
+from tests.courses.competitions.example_competition import BOARD, CUP, answers, files, folder
 
 
 class Entrant(Person):

@@ -14,7 +14,7 @@ from courses.models.competitions import Team
 from exercises.faults import InvalidCourse
 from exercises.models import Job, Submission
 from tests.cast import grant_extension
-from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
+from tests.courses.competitions.example_competition import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, mended
 
 VOLATILE = r'(nonce=|name="_nonce" value=|csrfmiddlewaretoken" value=|server-time" content=)"[^"]*"'
 

@@ -8,7 +8,7 @@ import pytest
 from courses.publishing.commit import publish
 from exercises.folders import on_disk
 from tests.cast import Person
-from tests.courses.competitions.cup import CUP, answers
+from tests.courses.competitions.example_competition import CUP, answers
 
 CLEAN = answers(0.8).reset_index(drop=True)
 

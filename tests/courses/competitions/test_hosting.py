@@ -11,7 +11,17 @@ from courses.publishing.commit import publish
 from courses.spec.reading import read_course
 from exercises.faults import InvalidCourse
 from tests.cast import Person
-from tests.courses.competitions.cup import AFTER, BOARD, CUP, LOGISTIC, ROWS, answers, files, folder, mended
+from tests.courses.competitions.example_competition import (
+    AFTER,
+    BOARD,
+    CUP,
+    LOGISTIC,
+    ROWS,
+    answers,
+    files,
+    folder,
+    mended,
+)
 
 PUBLIC = "/competitions/cup-course/cup/"
 OPEN_BOARD = BOARD.replace("leaderboard", "open-leaderboard")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from benchmarks.measuring import write_course
 from foldwise.cli import main
 from tests.browsing import findings
-from tests.courses.competitions.cup import BOARD, CUP, LOGISTIC, WITHIN_REACH, answers, files
+from tests.courses.competitions.example_competition import BOARD, CUP, LOGISTIC, WITHIN_REACH, answers, files
 from tests.sites import eventually
 
 PAGE = "/courses/cup-course/assignments/cup/"

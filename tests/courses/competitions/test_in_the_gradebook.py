@@ -1,5 +1,5 @@
-from tests.courses.competitions.cup import CUP, mended
-from tests.courses.gradebook.books import said
+from tests.courses.competitions.example_competition import CUP, mended
+from tests.courses.gradebook.pages import said
 
 
 def marks(person):

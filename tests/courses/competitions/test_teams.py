@@ -2,7 +2,7 @@
 
 from exercises import queue
 from exercises.models import Job
-from tests.courses.competitions.cup import AFTER, CUP, answers
+from tests.courses.competitions.example_competition import AFTER, CUP, answers
 
 
 def test_teammates_share_a_row_their_entries_and_their_points(entrants, at):

@@ -5,7 +5,7 @@ import pytest
 from courses.people.personal_data import export_person
 from tests.cast import Person
 from tests.courses.example import edited
-from tests.courses.gradebook.books import (
+from tests.courses.gradebook.pages import (
     BOOK,
     EXAM,
     MARKS,

@@ -11,7 +11,7 @@ from courses.models import Member, User
 from courses.spreadsheets import csv_text
 from foldwise.cli import main, marks
 from tests.cast import Person
-from tests.courses.gradebook.books import BOOK, MARKS, course_with, exported, mark_page, post, said
+from tests.courses.gradebook.pages import BOOK, MARKS, course_with, exported, mark_page, post, said
 
 FORMS = ["csv", "canvas", "moodle", "blackboard"]
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.courses.gradebook.books import BOOK, MARKS, answer, course_with, post, row_of, said, text
+from tests.courses.gradebook.pages import BOOK, MARKS, answer, course_with, post, row_of, said, text
 
 ESSAY = {
     "exercises/why/exercise.yaml": "kind: essay\ntitle: Why split?\nprompt: Say why.\npoints: 4",

@@ -6,18 +6,7 @@ from courses.models import Attempt
 from exercises import queue
 from exercises.models import Job
 from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
-from tests.courses.gradebook.books import (
-    BOOK,
-    EXAM,
-    MARKS,
-    answer,
-    option,
-    post,
-    right,
-    row_of,
-    said,
-    sit,
-)
+from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, answer, option, post, right, row_of, said, sit
 
 REGRADES = f"{BOOK}regrades/"
 BY_HAND, COUNT = "exercises/gini-by-hand/exercise.yaml", "exercises/exam-count/generator.py"

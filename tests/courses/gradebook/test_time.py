@@ -5,7 +5,7 @@ import pytest
 from courses.models import Attempt, Member, User
 from tests.cast import Person
 from tests.courses.example import GINI, SOLUTION, TREE
-from tests.courses.gradebook.books import (
+from tests.courses.gradebook.pages import (
     BOOK,
     EXAM,
     MARKS,

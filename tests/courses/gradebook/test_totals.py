@@ -21,7 +21,7 @@ from exercises.kinds import Entry
 from exercises.submissions import Refused
 from tests.cast import Person, grant_extension
 from tests.courses.example import FILES, GINI, SOLUTION, TREE
-from tests.courses.gradebook.books import (
+from tests.courses.gradebook.pages import (
     BOOK,
     MARKS,
     answer,

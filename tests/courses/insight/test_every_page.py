@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from courses.models import Attempt, Course, Member, Sitting, Work
 from courses.models.insight import Match
 from courses.web.insight.urls import in_insight, on_exercise
-from tests.courses.insight.reading import INSIGHT, about
+from tests.courses.insight.pages import INSIGHT, about
 from tests.courses.insight.simulated import Term, enrol
 
 SIMILAR = f"{about('trees/gini-function')}similarity/"

@@ -8,7 +8,7 @@ from scipy.stats import pearsonr
 from courses.models import Attempt, Member
 from tests.cast import Person
 from tests.courses.example import TREE
-from tests.courses.insight.reading import about, answer, rows, text
+from tests.courses.insight.pages import about, answer, rows, text
 from tests.courses.insight.simulated import Term, enrol
 
 

@@ -5,9 +5,9 @@ from html import unescape
 from courses.models import Member, Work
 from courses.publishing.commit import publish
 from tests.cast import Person
-from tests.courses.competitions import cup
+from tests.courses.competitions import example_competition
 from tests.courses.example import GINI
-from tests.courses.insight.reading import about, text
+from tests.courses.insight.pages import about, text
 from tests.grader.programs import disguised, program
 
 SIMILAR = f"{about('trees/gini-function')}similarity/"
@@ -46,14 +46,17 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
 
 
 def test_a_competition_s_pages_show_its_entrants_and_none_of_its_scores(db, sandbox, graded, drain):
-    course = publish(cup.folder(cup.files(criterion=cup.WITHIN_REACH)), sandbox)
+    course = publish(
+        example_competition.folder(example_competition.files(criterion=example_competition.WITHIN_REACH)),
+        sandbox,
+    )
     host, *entrants = Person("host", course, "assistant"), Person("one", course), Person("two", course)
     for entrant in entrants:
-        graded(entrant, cup.CUP, cup.LOGISTIC + program(1))
+        graded(entrant, example_competition.CUP, example_competition.LOGISTIC + program(1))
     home = "/courses/cup-course/insight/"
     assert "Handed in 2" in text(host.page(f"{home}assignments/cup/"))
     assert host.client.get(f"{home}assignments/cup/exercises/screen/").url == host.url("cup")
-    work = entrants[0].work(cup.CUP)
+    work = entrants[0].work(example_competition.CUP)
     assert "/ 10" not in host.page(f"{home}students/{work.member_id}/work/{work.pk}/")
     host.client.post(f"{home}assignments/cup/exercises/screen/similarity/compare/")
     drain()

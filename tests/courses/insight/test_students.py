@@ -2,7 +2,7 @@ import re
 
 from courses.models import Attempt, Sitting, Work
 from tests.courses.example import GINI
-from tests.courses.insight.reading import answer, of, save, start_exam, text
+from tests.courses.insight.pages import answer, of, save, start_exam, text
 
 
 def test_staff_see_the_variant_each_answer_with_its_marks_and_what_is_only_saved(student, assistant):

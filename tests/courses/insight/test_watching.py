@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from courses.models import Member
 from tests.cast import Person, grant_extension
 from tests.courses.example import GINI
-from tests.courses.insight.reading import INSIGHT, answer, of, rows, save, start_exam, text
+from tests.courses.insight.pages import INSIGHT, answer, of, rows, save, start_exam, text
 from tests.courses.insight.simulated import Term, enrol
 
 

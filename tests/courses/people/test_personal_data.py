@@ -12,9 +12,9 @@ from courses.models.competitions import Team
 from exercises.models import Job, Submission
 from tests.cast import Person, grant_extension
 from tests.courses.competitions.conftest import cup, entrants  # noqa: F401
-from tests.courses.competitions.cup import answers
+from tests.courses.competitions.example_competition import answers
 from tests.courses.example import GINI, SOLUTION
-from tests.courses.gradebook.books import BOOK, post, right, sit
+from tests.courses.gradebook.pages import BOOK, post, right, sit
 
 
 def unzipped(response):

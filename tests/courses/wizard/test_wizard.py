@@ -16,7 +16,7 @@ from grader.data.shipped import sklearn_table
 from tests.cast import Person
 from tests.courses.authoring.pages import HOME, publish_draft
 from tests.courses.example import FILES, edited, example
-from tests.courses.wizard.walking import START, visits
+from tests.courses.wizard.pages import START, visits
 
 CUT = {"target": "grade", "use": "cut", "cut": 3}
 

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 
 from exercises import queue
 from tests.browsing import AXE, findings
-from tests.cast import work_off
+from tests.cast import run_waiting_jobs
 
 SETTLE = """async () => {
   // As a file that is cached, axe is compiled once and not for each page.
@@ -40,7 +40,7 @@ def finished(world, who, method, url, form="", **headers):
     response = world.ask.send(who, method, url, form, **headers)
     if method != "GET" or not queue.claimable().exists():
         return response
-    work_off(world.sandbox)
+    run_waiting_jobs(world.sandbox)
     return world.ask.send(who, method, url, **headers)
 
 

@@ -33,7 +33,7 @@ class Answer(NamedTuple):
         return f"{self.asked[:200]}: {self.status} {self.location[:60]} {sorted(self.written)} {self.crash}"
 
 
-class Asker:
+class Requester:
     def __init__(self, people):
         self.client = Client(raise_request_exception=False)
         self.sessions = {

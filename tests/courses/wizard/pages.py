@@ -17,7 +17,7 @@ def visits(rows=300):
     return table.assign(grade=np.digitize(severity, [-1.2, -0.4, 0.4, 1.2]))
 
 
-class Walk:
+class WizardPages:
     def __init__(self, person, drain, table, name, start=START):
         self.client, self.drain = person.client, drain
         content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
