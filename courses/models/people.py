@@ -22,6 +22,7 @@ class Token(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=64)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60, blank=True)
     made_at = models.DateTimeField(auto_now_add=True)
 
 

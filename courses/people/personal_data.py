@@ -53,6 +53,8 @@ def _account(user: User) -> dict[str, Any]:
         "may_create_courses": user.has_perm("courses.add_course"),
         "also_known_as": list(user.aliases.values_list("handle", flat=True)),
         "api_tokens_made_at": list(user.tokens.values_list("made_at", flat=True)),
+        "api_token_names": list(user.tokens.values_list("name", flat=True)),
+        "unsaved_edits": list(user.page_drafts.values("path", "draft")),
         "campus": list(SocialAccount.objects.filter(user=user).values_list("extra_data", flat=True)),
     }
 

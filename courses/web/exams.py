@@ -13,6 +13,7 @@ from courses.policy.visibility import visible_result
 from courses.web.access import assignment_for, instructor_in, member_in
 from courses.web.home import summarise
 from courses.web.http import Request
+from courses.web.once import repeatable
 from exercises.kinds import Entry
 from exercises.kinds.questions.readings import outcome
 from exercises.models import definition_of
@@ -42,6 +43,7 @@ def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpRe
     return render(request, "exams/review.html", context | {"review": review})
 
 
+@repeatable
 @require_POST
 def start(request: Request, course: str, assignment: str) -> HttpResponse:
     state, exam = _exam_for(request, course, assignment)
@@ -52,6 +54,7 @@ def start(request: Request, course: str, assignment: str) -> HttpResponse:
     return redirect(exam.url)
 
 
+@repeatable
 @require_POST
 def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
     state, exam = _exam_for(request, course, assignment)

@@ -16,6 +16,7 @@ from courses.web.access import lesson_for, member_in
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import follow, posted_entry
 from courses.web.http import Request
+from courses.web.once import repeatable
 from exercises.kinds.questions.sheet import figures
 from exercises.models import Blob
 from grader.questions import Figure
@@ -45,6 +46,7 @@ def finish(request: Request, course: str, lesson: str) -> HttpResponse:
     return redirect(following.url if following else state.course)
 
 
+@repeatable
 @require_POST
 def run_snippet(request: Request, course: str) -> HttpResponse:
     return follow(request, attempts.run(member_in(request.user, course), None, posted_entry(request)))

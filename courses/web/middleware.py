@@ -26,6 +26,22 @@ def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
     return response
 
 
+def never_stored(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Keep responses out of caches unless their view says otherwise.
+
+    Back then shows the present state, and a shared computer keeps no marks or exam papers.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
 class SignInRequired(LoginRequiredMiddleware):
     """Pages are private unless they say otherwise, and count against their account. The API sees to both."""
 

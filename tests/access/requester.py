@@ -14,7 +14,7 @@ from django.test import Client
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)')
 # Counts of requests, and messages that wait for the next page.
-BOOKKEEPING = {"foldwise_cache", "django_session"}
+BOOKKEEPING = {"foldwise_cache", "django_session", "courses_sentform"}
 
 
 class Answer(NamedTuple):
@@ -41,7 +41,7 @@ class Requester:
         }
         self.tokens = {name: each.api.defaults["HTTP_AUTHORIZATION"] for name, each in people.items()}
 
-    def __call__(self, who, method, url, form="", **headers):
+    def __call__(self, who, method, url, form="", *, undo=True, **headers):
         written, crashes = set(), []
 
         def note(execute, sql, parameters, many, context):
@@ -55,11 +55,22 @@ class Requester:
             with connection.execute_wrapper(note):
                 response = self.send(who, method, url, form, **headers)
                 text = _text(response.getvalue())
-            transaction.set_rollback(True)
+            transaction.set_rollback(undo)
         if response.exc_info:
             crashes.append("".join(traceback.format_exception(*response.exc_info, limit=-2)))
         location, asked = response.get("Location", ""), f"{who} {method} {url} {form}"
         return Answer(asked, response.status_code, location, text, written - BOOKKEEPING, "".join(crashes))
+
+    def twice(self, who, url, form, **headers):
+        """Post a form twice. Returns both answers, and the tables that the second changed."""
+        with transaction.atomic():
+            first = self(who, "POST", url, form, undo=False, **headers)
+            before = _rows(first.written)
+            second = self(who, "POST", url, form, undo=False, **headers)
+            after = _rows(first.written)
+            transaction.set_rollback(True)
+        changed = {table for table in second.written if table not in before or before[table] != after[table]}
+        return first, second, changed
 
     def send(self, who, method, url, form="", **headers):
         """Make the request and return its response, without rolling back."""
@@ -74,6 +85,19 @@ class Requester:
             return self.client.post(url, fields | {"file": upload}, headers=headers)
         kind = "application/json" if form.startswith("{") else "application/x-www-form-urlencoded"
         return self.client.generic(method, url, form, kind, headers=headers)
+
+
+def _rows(tables):
+    with connection.cursor() as cursor:
+        found = {}
+        for table in tables:
+            cursor.execute(f'SELECT * FROM "{table}"')
+            found[table] = {repr([_plain(cell) for cell in row]) for row in cursor.fetchall()}
+    return found
+
+
+def _plain(cell):
+    return bytes(cell) if isinstance(cell, memoryview) else cell
 
 
 def _text(content):

@@ -7,12 +7,15 @@ from urllib.parse import parse_qsl, quote, urlencode
 import pytest
 from django.urls import get_resolver, resolve
 
+from tests.access.forms import Forms
 from tests.access.rules import ANYONE, RULES, SECRETS
 
 pytestmark = pytest.mark.django_db
 
 # Opening a page begins the reader's own work on it, or asks the worker for a preview.
 BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_errand", "exercises_job"}
+# A view marked `repeatable` may note that the student was active, and may run their code again for free.
+FREE_TO_REPEAT = {"courses_work", "exercises_submission", "exercises_job"}
 # Past 64 bits, past what `int` reads, and what PostgreSQL cannot store.
 JUNK = ["9" * 30, "9" * 5000, "a\0'<²"]
 NUMBERED = re.compile(r"\{(?!course\})\w+\}")
@@ -160,3 +163,52 @@ def test_empty_and_junk_fields_break_nothing(world, walk):
             forms += [sound | {name: junk} for name in sound for junk in JUNK]
             answers += [world.ask(who, method, rule.path, urlencode(each)) for each in forms]
     assert_none(answer for answer in answers if answer.crash)
+
+
+def repeats(world, presses, **headers):
+    """Post each form twice. Returns the routes that wrote, and the answers of those that acted again."""
+    wrote, again = set(), []
+    for who, url, form in presses:
+        first, second, changed = world.ask.twice(who, url, form, **headers)
+        view = resolve(url.partition("?")[0])
+        if first.written and first.status < 400:
+            wrote.add(view.route)
+        if changed - (FREE_TO_REPEAT if hasattr(view.func, "repeatable") else set()) or second.crash:
+            again.append(second)
+    return wrote, again
+
+
+def ruled_presses(rules, key):
+    return [
+        (insider(rule), rule.path, f"{rule.form}&{key}")
+        for rule in rules
+        if rule.post and not rule.path.startswith("/api/") and not rule.form.startswith("{")
+    ]
+
+
+def test_every_route_acts_once_on_a_form_sent_twice(world, rules):
+    wrote, again = repeats(world, ruled_presses(rules, "_once=page"))
+    assert_none(again)
+    assert len(wrote) > 35
+
+
+@pytest.mark.thorough
+def test_a_form_that_acts_twice_is_found(world, rules):
+    _, again = repeats(world, ruled_presses(rules, "no_key="))
+    assert len(again) > 10
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}], ids=["whole page", "htmx"])
+def test_every_button_on_every_page_acts_once_when_pressed_twice(world, walk, headers):
+    presses = {
+        # Without the token, which differs from page to page, so that a button on many pages is pressed once.
+        (url, re.sub(r"csrfmiddlewaretoken=\w+", "", form)): (who, url, form)
+        for rule, method, who, answer in walk
+        if (method, who) == ("GET", insider(rule)) and who != "stranger"
+        for url, form in Forms(answer.text, rule.path).presses
+    }
+    assert_none(url for _, url, form in presses.values() if "csrfmiddlewaretoken=" not in form)
+    wrote, again = repeats(world, presses.values(), **headers)
+    assert_none(again)
+    assert len(wrote) > 30

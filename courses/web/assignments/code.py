@@ -17,6 +17,7 @@ from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import attempt_for, free_try_for, work_for
 from courses.web.http import Request, attachment, is_htmx
+from courses.web.once import repeatable
 from exercises import queue
 from exercises.definitions import Definition
 from exercises.folders import digest
@@ -67,6 +68,7 @@ def workbench(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     return context
 
 
+@repeatable
 @require_POST
 def send(request: Request, work: int) -> HttpResponse:
     # Read first: the time of receipt is when the last byte has come.

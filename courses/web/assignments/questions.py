@@ -15,6 +15,7 @@ from courses.policy.student_state import StudentState
 from courses.web.access import work_for
 from courses.web.assignments.cards import question_card
 from courses.web.http import Request, is_htmx
+from courses.web.once import repeatable
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
@@ -24,6 +25,7 @@ def card(request: Request, work: int) -> HttpResponse:
     return HttpResponse(question_card(request, state, refreshed(found)))
 
 
+@repeatable
 @require_POST
 def answer(request: Request, work: int) -> HttpResponse:
     entry = form_entry(request.POST)
@@ -37,6 +39,7 @@ def answer(request: Request, work: int) -> HttpResponse:
     return _changed(request, state, attempt.work, last=attempt)
 
 
+@repeatable
 @require_POST
 def reveal(request: Request, work: int) -> HttpResponse:
     state, found = _question_for(request, work)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from courses.assignments.drafts import form_entry
 from courses.authoring import jobs
 from courses.authoring.contents import Manifest
 from courses.authoring.paths import exercise_path, lesson_path, unit_of
@@ -20,6 +21,7 @@ from courses.web.assignments.code import brief
 from courses.web.assignments.views import handout
 from courses.web.authoring.editor import Editor
 from courses.web.http import Request, is_htmx
+from courses.web.once import repeatable
 from exercises import queue
 from exercises.definitions import Definition
 from exercises.faults import Fault, InvalidCourse
@@ -38,6 +40,7 @@ from grader.results import Result
 BATCH = 5
 
 
+@repeatable
 @require_POST
 def as_typed(request: Request, course: str, slug: str) -> HttpResponse:
     """A lesson that is still being typed, without what needs its code to run."""
@@ -98,11 +101,13 @@ def _is_image(path: str) -> bool:
     return path.lower().endswith(IMAGE_SUFFIXES)
 
 
+@repeatable
 def snippet(request: Request, course: str) -> HttpResponse:
     staff_in(request.user, course)
     return lessons.run_snippet(request, course)
 
 
+@repeatable
 def card(request: Request, course: str, slug: str) -> HttpResponse:
     editor = Editor(request, course)
     editor.require(exercise_path(slug))
@@ -133,9 +138,7 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
         question = kind.schema.model_validate_json(errand.outcome["questions"][number - first])
     else:
         [question] = make_variants(definition, [number])
-    entry = Entry(
-        {name: request.POST[name] for name in request.POST if name not in ("csrfmiddlewaretoken", "_reveal")}
-    )
+    entry = form_entry(request.POST)
     revealed = "_reveal" in request.POST
     result = grade(definition, question, entry) if request.method == "POST" and not revealed else None
     marked = result if result and result.verdict == "graded" else None

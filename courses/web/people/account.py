@@ -35,16 +35,23 @@ def account(request: Request) -> HttpResponse:
         messages.success(request, "Your name is changed.")
         return redirect("account")
     if request.POST.get("tokens") == "new":
-        token = new_token(user)
-    elif request.POST.get("tokens") == "revoke":
-        user.tokens.all().delete()
+        token = new_token(user, request.POST.get("token_name", ""))
     context = {
         "token": token,
-        "count": user.tokens.count(),
+        "tokens": user.tokens.order_by("made_at"),
         "naming": None if from_roster else naming,
         "connected": SocialAccount.objects.filter(user=user).exists(),
     }
     return render(request, "people/account.html", context)
+
+
+@require_POST
+def revoke_token(request: Request) -> HttpResponse:
+    for token in request.user.tokens.all():
+        if token.digest == request.POST.get("token"):
+            token.delete()
+            messages.success(request, f"The token{f' “{token.name}”' if token.name else ''} no longer works.")
+    return redirect("account")
 
 
 def data_of(user: User) -> FileResponse:

@@ -33,6 +33,7 @@ in_site = [
 urlpatterns = [
     path("join/", views.join, name="join"),
     path("account/", account.account, name="account"),
+    path("account/tokens/revoke/", account.revoke_token, name="revoke-token"),
     path("account/data/", account.own_data, name="own-data"),
     path("accounts/oidc/campus/login/", account.campus_login, name="campus-login"),
     path("start/<str:code>/", account.sign_in_link, name="sign-in-link"),

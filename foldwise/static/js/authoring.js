@@ -32,8 +32,6 @@ document.addEventListener("submit", (event) => {
     redraw(form, submitter);
   } else {
     saving = true;
-    // Signing in again in another tab changes the token.
-    form.elements.csrfmiddlewaretoken.value = csrfToken();
   }
 });
 

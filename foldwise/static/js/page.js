@@ -8,6 +8,8 @@ let offset = Number(document.querySelector("meta[name=server-time]").content) - 
 /** Seconds since 1970 by the server's clock, whatever this device's says. */
 export const serverNow = () => Date.now() / 1000 + offset;
 
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
 export function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 }

@@ -1,6 +1,7 @@
-// Brings each piece of a page to life, when it loads and whenever htmx swaps one in.
+// Sets up maths, drafts and code editors in a page, when it loads and whenever htmx swaps one in.
 import { watch } from "./drafts.js";
-import { asset, csrfToken, toast } from "./page.js";
+import "./forms.js";
+import { asset } from "./page.js";
 
 let katexLoaded;
 function loadKatex() {
@@ -50,17 +51,6 @@ for (const details of document.querySelectorAll("[data-open-when-wide]")) {
   details.open = matchMedia("(min-width: 60rem)").matches;
 }
 
-// Signing in again changes the token, and the forms of a page left open hold the old one.
-document.body.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.verb !== "get") detail.formData.set("csrfmiddlewaretoken", csrfToken());
-});
-document.body.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const explained = xhr.getResponseHeader("Content-Type")?.includes("json");
-  toast(explained ? JSON.parse(xhr.responseText).message : "That did not work. Reload the page and try again.");
-});
-document.body.addEventListener("htmx:sendError", () =>
-  toast("That was not sent. Check your connection and try again."),
-);
 document.body.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (!detail.successful || !target.dataset.reveal) return;
   const outcome = document.querySelector(target.dataset.reveal);

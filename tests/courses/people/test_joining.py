@@ -26,13 +26,25 @@ def test_only_an_instructor_sets_roles_and_the_last_one_stays(instructor, assist
     assert promote(instructor, instructor, "student") == 403
 
 
-def test_a_token_is_shown_once_and_can_be_revoked(student):
-    token = student.client.post("/account/", {"tokens": "new"}).context["token"]
-    api = Client(headers={"Authorization": f"Bearer {token}"})
-    assert token not in student.page("/account/")
-    assert api.get("/api/submissions/0").status_code == 404
-    student.client.post("/account/", {"tokens": "revoke"})
-    assert api.get("/api/submissions/0").status_code == 401
+def test_tokens_are_named_shown_once_and_revoked_singly(student, classmate):
+    def make(name):
+        return student.client.post("/account/", {"tokens": "new", "token_name": name})
+
+    def works(token):
+        response = Client(headers={"Authorization": f"Bearer {token}"}).get(
+            f"/api{student.url('trees')[:-1]}"
+        )
+        return response.status_code == 200
+
+    laptop, colab = (make(name).context["token"] for name in ("My <laptop>", "Colab"))
+    page = student.page("/account/")
+    assert laptop not in page and "My &lt;laptop&gt;" in page
+    revoking = {"token": student.user.tokens.get(name="Colab").digest}
+    classmate.client.post("/account/tokens/revoke/", revoking)
+    assert works(laptop) and works(colab)
+    student.client.post("/account/tokens/revoke/", revoking)
+    assert works(laptop) and not works(colab)
+    assert make("x" * 61).status_code == 400
 
 
 def test_a_renewed_or_closed_code_lets_nobody_in(course, instructor, outsider, student):

@@ -1,0 +1,143 @@
+// What every form and page gets without asking: a form is sent once and only when it can be, and Back is up to date.
+import { asset, csrfToken, randomId, toast } from "./page.js";
+
+// A download leaves its page in place, with no event to say that it has come.
+const LONGEST_SEND_MS = 10000;
+export const NOT_SENT = "That was not sent. Check your connection and try again.";
+
+// The server ignores a form that repeats both its key and its fields (see courses/web/once.py).
+const keys = new WeakMap();
+// The button that each form is being sent with.
+const sending = new WeakMap();
+const checks = [connection, readableFiles];
+let checked;
+
+/** Have forms wait for `check(form, button)`, if it returns a promise. If that rejects, its message is shown instead. */
+export const beforeSending = (check) => checks.push(check);
+
+function stamp(form, fields) {
+  if (!keys.has(form)) keys.set(form, randomId());
+  fields.set("_once", keys.get(form));
+  // Signing in again changes the token, and a page left open holds the old one.
+  fields.set("csrfmiddlewaretoken", csrfToken());
+}
+
+// In place of the browser's error page. A site on the same machine is still reached with no network.
+function connection() {
+  if (navigator.onLine) return;
+  return fetch(asset("icon.svg"), { method: "HEAD", cache: "no-store" }).catch(() => {
+    throw new Error(NOT_SENT);
+  });
+}
+
+// A browser will not read a file that has changed on disk since it was chosen, and reports a network error.
+function readableFiles(form) {
+  const inputs = [...form.elements].filter((input) => input.files?.length);
+  if (!inputs.length) return;
+  const read = (input, file) =>
+    file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        input.value = "";
+        input.focus();
+        throw new Error(`${file.name} has changed since you chose it, so nothing was sent. Choose it again.`);
+      });
+  return Promise.all(inputs.flatMap((input) => [...input.files].map((file) => read(input, file))));
+}
+
+async function sendWhenReady(form, button, waits) {
+  sending.set(form, button);
+  try {
+    await Promise.all(waits);
+    // A form cannot be submitted from within its own submit event.
+    await new Promise((resolve) => setTimeout(resolve));
+    checked = form;
+    sending.delete(form);
+    form.requestSubmit(button);
+  } catch (error) {
+    sending.delete(form);
+    toast(error.message);
+  } finally {
+    checked = undefined;
+  }
+}
+
+const isPost = (form) => form.getAttribute("method")?.toLowerCase() === "post" || form.hasAttribute("hx-post");
+
+// This captures, so that it comes before htmx and the page's own scripts.
+addEventListener(
+  "submit",
+  (event) => {
+    const { target: form, submitter: button } = event;
+    if (!isPost(form) || form === checked) return;
+    const isRepeat = sending.has(form) && sending.get(form) === button;
+    const waits = isRepeat ? [] : checks.flatMap((check) => check(form, button) ?? []);
+    if (!isRepeat && !waits.length) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (!isRepeat) sendWhenReady(form, button, waits);
+  },
+  true,
+);
+
+// This bubbles, so that it sees only what the browser itself is about to send.
+addEventListener("submit", (event) => {
+  const { target: form, submitter: button } = event;
+  if (!isPost(form) || event.defaultPrevented) return;
+  sending.set(form, button);
+  setTimeout(() => sending.delete(form), LONGEST_SEND_MS);
+});
+
+addEventListener("input", ({ target }) => sending.delete(target.form));
+addEventListener("formdata", ({ target: form, formData }) => isPost(form) && stamp(form, formData));
+
+const formOf = (element) => element.closest("form") ?? element;
+addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") stamp(formOf(detail.elt), detail.formData);
+});
+addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  const { type, submitter } = requestConfig.triggeringEvent ?? {};
+  const form = formOf(elt);
+  if (type === "submit") sending.set(form, submitter);
+  xhr.addEventListener("loadend", () => {
+    if (xhr.getResponseHeader("HX-Redirect")) return;
+    if (type === "submit") sending.delete(form);
+    // Once the answer has been seen, the next press is meant as a new one.
+    if (xhr.status && xhr.status < 500) keys.delete(form);
+  });
+});
+addEventListener("htmx:sendError", () => toast(NOT_SENT));
+addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.includes("json");
+  toast(explained ? JSON.parse(xhr.responseText).message : "That did not work. Reload the page and try again.");
+});
+
+// Pages are sent as `no-store`, but a browser may still bring one back from memory. It is then fetched again,
+// and text that was typed in it is put back. A form with a draft sees to that itself.
+const TYPED = `typed ${location.pathname}`;
+const nameOf = (box) => `${box.form.getAttribute("action")} ${box.name}`;
+
+function textBoxes() {
+  const boxes = [...document.querySelectorAll("form:not(:has([name=_draft])) :is(textarea, input)[name]")].filter(
+    (box) => /^(textarea|text|number|email|date|datetime-local)$/.test(box.type) && isPost(box.form),
+  );
+  // A name that several forms share cannot say whose text is whose.
+  const byName = new Map();
+  for (const box of boxes) byName.set(nameOf(box), byName.has(nameOf(box)) ? null : box);
+  return [...byName].filter(([, box]) => box);
+}
+
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  const edited = textBoxes().filter(([, box]) => box.value !== box.defaultValue);
+  sessionStorage[TYPED] = JSON.stringify(Object.fromEntries(edited.map(([name, box]) => [name, box.value])));
+  document.querySelector("main").inert = true;
+  location.reload();
+});
+
+if (TYPED in sessionStorage) {
+  const typed = JSON.parse(sessionStorage[TYPED]);
+  delete sessionStorage[TYPED];
+  for (const [name, box] of textBoxes()) box.value = typed[name] ?? box.value;
+}
