@@ -66,6 +66,7 @@ assignments:
       - binomial-patients
       - when-binomial-fits
       - share-of-a-normal
+      - binomial-as-a-bell
       - standard-error-of-a-mean
       - what-larger-samples-do
       - probability-by-counting

@@ -7,7 +7,7 @@ import numpy as np
 
 from exercises.generators.support.settings import CONDITIONS, YES_OR_NO
 from grader.generating import Mistake, fixed, generator, markdown_table, number, paragraphs, pick, require
-from grader.questions import Number
+from grader.questions import Number, Parts
 
 # The name, the unit, and the ranges of a plausible mean and standard deviation.
 _BELL_SHAPED = (
@@ -164,6 +164,45 @@ def normal_share(rng: np.random.Generator) -> Number:
         f"{within:g}% of people are closer to the mean than that, which leaves {tail:g}% in each "
         "tail. You want "
         f"{'one tail' if answer < 50 else 'the middle and one tail'}: **{answer:g}%**.",
+    )
+
+
+@generator
+def normal_approximation(rng: np.random.Generator) -> Parts:
+    """The standard deviation of a binomial count, and the top of its usual range."""
+    patients, chance = 10 * int(rng.integers(12, 90)), pick(rng, (0.1, 0.2, 0.3, 0.4, 0.6, 0.7))
+    mean, variance = patients * chance, patients * chance * (1 - chance)
+    spread = math.sqrt(variance)
+    return Parts(
+        prompt=f"Each of {patients} patients {pick(rng, _EVENTS)} with a probability of {chance}, "
+        "independently of the others. You count how many do.",
+        parts=[
+            number(
+                spread,
+                [
+                    Mistake("no square root", variance, "That is the variance. One step is left."),
+                    Mistake("left out 1 - p", math.sqrt(mean), "Multiply by the chance of a no as well."),
+                ],
+                decimals=2,
+                name="spread",
+                prompt="What is the **standard deviation** of the count?",
+                solution=rf"$\sqrt{{{patients} \times {chance} \times {1 - chance:g}}} = {fixed(spread, 2)}$",
+            ),
+            number(
+                mean + 2 * spread,
+                [
+                    Mistake("one deviation for two", mean + spread, "That range holds only about 68%."),
+                    Mistake("left out the mean", 2 * spread, "The range is centred on the expected count."),
+                ],
+                decimals=1,
+                steps=2,
+                follows=f"{mean:g} + 2 * spread",
+                prompt="By the normal approximation and the 68–95–99.7 rule, what is the **upper end** of "
+                "the central range that holds 95% of such counts? Do not round it to a whole patient.",
+                solution=rf"The mean is ${patients} \times {chance} = {mean:g}$, and "
+                rf"${mean:g} + 2 \times {fixed(spread)} = {fixed(mean + 2 * spread, 1)}$.",
+            ),
+        ],
     )
 
 

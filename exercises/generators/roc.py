@@ -82,6 +82,13 @@ def threshold_for_sensitivity(rng: np.random.Generator) -> Parts:
     cleared = int((well < threshold).sum())
     require(0 < cleared < len(well) and needed < len(ill))
     rounding = f", which rounds up to {needed}" * (needed > exactly)
+    free = ill[(ill < threshold) & (ill > well[well < threshold].max())]
+    advice = ""
+    if len(free):
+        advice = (
+            f"In practice, go on down to {free.min():.2f}: that finds more of the {condition.positive} "
+            "patients, and adds no false alarm."
+        )
     return Parts(
         prompt=paragraphs(
             _scored(condition, ill, well),
@@ -121,6 +128,7 @@ def threshold_for_sensitivity(rng: np.random.Generator) -> Parts:
                 f"${cleared} / {len(well)} = {fixed(cleared / len(well))}$.",
             ),
         ],
+        solution=advice,
     )
 
 

@@ -12,7 +12,8 @@ the function returns:
     Grid: rows of cells       Click: an (x, y) to click     Ordering: the items, in order
     Parts: a list of keys
 
-It may also assert. Only the first seed's plots are really drawn. FOLDWISE_TEST_SEEDS sets how many seeds run.
+It may also assert. Only the first seed's plots are really drawn. The default tests run 20 seeds and the
+thorough ones 200, unless FOLDWISE_TEST_SEEDS gives another number.
 """
 
 import math
@@ -30,6 +31,7 @@ from exercises.kinds.questions import QUESTION_KINDS
 from grader import plots
 from grader.generating import fixed
 
+FEW = 20
 VISIBLE = {
     *("kind", "prompt", "figures", "unit", "decimals", "text", "plot", "axes", "x_label", "y_label"),
     *("rows", "columns", "row_axis", "column_axis"),
@@ -38,12 +40,15 @@ VISIBLE = {
 
 def checks(generator, *parameter_sets, seeds=200, distinct=0.9):
     """Turn a function that works out the key into a test. A `distinct` share of variants must differ."""
+    counts = [FEW, pytest.param(seeds, marks=pytest.mark.thorough)] if seeds > FEW else [seeds]
 
     def decorate(work_out):
         @pytest.mark.parametrize("parameters", parameter_sets or [{}], ids=_describe)
-        def test(parameters):
-            count = int(os.environ.get("FOLDWISE_TEST_SEEDS", seeds))
-            check(generator, work_out, parameters, count, distinct)
+        @pytest.mark.parametrize("count", counts)
+        def test(parameters, count):
+            check(
+                generator, work_out, parameters, int(os.environ.get("FOLDWISE_TEST_SEEDS", count)), distinct
+            )
 
         test.generator = generator
         return test

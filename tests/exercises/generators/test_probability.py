@@ -44,3 +44,9 @@ def test_standard_error(shown):
     mean, deviation, n = numbers(shown.prompt)[:3]
     # The mean's variance is that of the sum of n independent values, over n squared.
     return (n * scipy.stats.norm(mean, deviation).var() / n**2) ** 0.5
+
+
+@checks(probability.normal_approximation, distinct=0.8)
+def test_normal_approximation(shown):
+    count = scipy.stats.binom(*numbers(shown.prompt))
+    return [count.std(), count.mean() + 2 * count.std()]

@@ -7,6 +7,8 @@ options:
     correct: true
   - text: Predicting an operation's length from its type and the surgeon's name
     correct: true
+  - text: Predicting the days until a wound heals, with a decision tree
+    correct: true
   - text: Predicting which of wards 1 to 8 a patient will be sent to
     mistake: code taken for an amount
     feedback: The wards' numbers are names. Ward 4 is not halfway between wards 3 and 5.
@@ -17,4 +19,4 @@ options:
     mistake: misled by a model's name
     feedback: Despite its name, logistic regression chooses between classes.
 solution: |
-  A weight and a length of time are amounts, whatever the features are. A ward, a diagnosis and "healed or not" are classes.
+  A weight and a length of time are amounts, whatever the features or the model. A ward, a diagnosis and "healed or not" are classes.

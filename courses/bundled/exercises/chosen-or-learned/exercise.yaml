@@ -4,7 +4,9 @@ topic: The classification workflow
 prompt: A pipeline scales the features and then classifies. Tick each number that is a **hyperparameter**.
 options:
   - {text: How many neighbours vote in a nearest-neighbours classifier, correct: true}
-  - {text: How many questions in a row a decision tree may ask, correct: true}
+  - text: Which feature the first question of a decision tree asks about
+    mistake: parameter for hyperparameter
+    feedback: The tree finds its own questions in the training rows. You only limit how many it may ask.
   - text: How much weight a logistic regression gives to age
     mistake: parameter for hyperparameter
     feedback: Weights are worked out from the training rows, by `fit`.
@@ -15,5 +17,5 @@ options:
     mistake: metric for hyperparameter
     feedback: That is a result, measured afterwards. Nobody sets it.
 solution: >-
-  You choose a hyperparameter before training, as with `n_neighbors` and `max_depth`. Weights and means are parameters,
+  You choose a hyperparameter before training, as with `n_neighbors`. Weights, means and the questions of a tree are parameters,
   which training fills in. Accuracy is a metric.

@@ -7,7 +7,7 @@ prompt: >-
 pairs:
   - left: Training 100%, cross-validation 72%, in use 72%
     right: Overfitting
-    feedback: Compare the rows that the model has seen with those that it has not.
+    feedback: Compare both its training score and its cross-validated score with what good models reach.
   - left: Training 64%, cross-validation 63%, in use 63%
     right: Underfitting
     feedback: A small gap is not enough. Compare these with what good models reach.
@@ -18,5 +18,5 @@ pairs:
     right: Nothing is wrong
     feedback: Even a sound model does a little better on the rows that it was fitted to.
 solution: >-
-  Overfitting shows as a gap between training and cross-validation, and underfitting as low scores everywhere.
+  An overfitted model beats good models in training and loses to them in cross-validation. An underfitted one loses everywhere.
   A leak is in every fold, so it passes cross-validation and fails only in use.

@@ -9,6 +9,8 @@ prompt: >-
 options:
   - {text: Sensitivity, correct: true}
   - {text: The false-positive rate, correct: true}
+  - {text: The number of true positives, correct: true}
+  - {text: The mean predicted probability of illness, correct: true}
   - text: Specificity
     mistake: specificity for false-positive rate
     feedback: Some of the newly flagged are healthy, so fewer healthy people are cleared.
@@ -20,4 +22,5 @@ options:
     feedback: A false negative is an ill patient who is cleared, and fewer patients are now cleared.
 solution: >-
   Flagging more patients turns false negatives into true positives, and true negatives into false positives.
-  Sensitivity and the false-positive rate rise. Specificity falls, and with a rare disease so does accuracy.
+  Sensitivity and the false-positive rate rise. The weights do it by raising the predicted probabilities.
+  Specificity falls, and with a rare disease so does accuracy.

@@ -18,5 +18,5 @@ options:
     mistake: bias taken for precision
     feedback: A more precise estimate wobbles less. It does not leap by 21 points.
 solution: |
-  Copies of one patient fell on both sides of the split, so a test row's nearest neighbours are its own copies. Split
-  first, and add noisy copies to the training rows only.
+  Copies of one patient fell on both sides of the split, so a test row's nearest neighbours are its own copies. Add
+  noisy copies only to the rows that a model is fitted to: after the split, and in cross-validation inside each training fold.

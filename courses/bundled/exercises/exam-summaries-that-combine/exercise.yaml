@@ -8,6 +8,8 @@ prompt: |
 options:
   - {text: The longest wait, correct: true}
   - {text: The number of waits over an hour, correct: true}
+  - {text: The shortest wait, correct: true}
+  - {text: The total of all the waits, correct: true}
   - text: The mean wait
     mistake: mean of means
     feedback: The machines hold different numbers of records, and you have not been told how many.
@@ -15,5 +17,5 @@ options:
     mistake: distinct counts added
     feedback: One patient may have records on several machines.
 solution: |
-  The largest of the ten maxima is the overall maximum, and counts of waits add up. A mean needs each machine's count as well, and
+  The extremes of the ten extremes are the overall ones, and counts and totals add up. A mean needs each machine's count as well, and
   a patient on two machines would be counted twice.

@@ -17,5 +17,5 @@ options:
     mistake: measure as a cure for overfitting
     feedback: The two usually agree, and either will go on splitting until every leaf is pure.
 solution: >-
-  The gap shows that the tree has memorised its rows. A minimum leaf size stops it from building a leaf around
+  A tree with no limits grows until it has memorised its rows, accidents included. A minimum leaf size stops it from building a leaf around
   one odd patient.

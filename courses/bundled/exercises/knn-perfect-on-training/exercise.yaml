@@ -7,13 +7,13 @@ prompt: >-
 options:
   - text: Nothing yet, because each training row was its own nearest neighbour
     correct: true
-  - text: It will do well, because 400 rows are too many to get right by luck
+  - text: It should do fairly well, because 400 rows are hard to get right by luck
     mistake: training score for test score
     feedback: It was not luck. Ask which stored row is closest when the model is given a training row.
-  - text: It will do badly, because a perfect score means that it has learned noise
+  - text: It is likely to do badly, because this score suggests that the labels are noisy
     mistake: perfect training score as proof of failure
     feedback: It might, but would the training score be any lower on clean, well separated classes?
-  - text: It will beat any larger $k$, because those make mistakes even in training
+  - text: It will probably beat a larger $k$, because those tend to err even in training
     mistake: choosing k on training rows
     feedback: A larger $k$ outvotes odd rows. That costs training accuracy and often helps with new patients.
 solution: >-

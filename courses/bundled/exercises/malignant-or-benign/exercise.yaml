@@ -21,19 +21,24 @@ prompt: |
      negatives, FN in the result's table.
   3. Improve it and submit again. It needs more to go on, and less freedom to memorise.
 
-  **Three goals**
+  **Four goals**
 
   - **Accuracy:** the share of all samples that you get right. Always saying "benign" already scores 63%.
   - **Sensitivity:** the share of the cancers that you catch. A missed cancer is the costly mistake.
   - **Generalization gap:** how far accuracy on hidden rows is from accuracy on the training rows. Keep it small.
+  - **AUC:** given one cancer and one harmless lump, how often the model finds the cancer the more suspicious. A tree
+    that has memorised its rows is completely sure of every answer, even the wrong ones, so it does badly here even
+    when it has been lucky with the other three.
 
-  **Stuck?** Set `columns = list(X.columns)` and `max_depth=3`, and see how far a tree gets. Then try weighing all 30
+  **Stuck?** Set `columns = list(X.columns)` and give the tree `min_samples_leaf=15`, and see how far it gets.
+  Then try weighing all 30
   measurements at once: make the pipeline's two steps `StandardScaler()` and `LogisticRegression()`.
   The hidden test rows hold only 53 cancers, so each moves sensitivity by about 2%.
   Do not read much into small differences.
 data: {sklearn: breast_cancer, positive: malignant}
 split: {train: 0.5, test: 0.25, holdout: 0.25}
 criteria:
-  - {metric: accuracy, at_least: 0.93, points: 4}
-  - {metric: sensitivity, at_least: 0.85, points: 3}
-  - {metric: generalization_gap, at_most: 0.05, points: 3}
+  - {metric: accuracy, at_least: 0.93, points: 2}
+  - {metric: sensitivity, at_least: 0.85, points: 2}
+  - {metric: generalization_gap, at_most: 0.05, points: 2}
+  - {metric: auc, at_least: 0.975, baseline: 0.965, points: 4}

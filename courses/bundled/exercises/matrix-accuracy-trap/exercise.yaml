@@ -5,14 +5,14 @@ prompt: >-
   A disease affects 2% of the people screened. A company says that its model is 98% accurate on them, and
   says nothing else. What does that tell you about how many of the ill it finds?
 options:
-  - {text: It could find none of them or all of them, correct: true}
-  - text: It finds about 98 in every 100 of them
+  - {text: "Nothing, as finding none and finding all both fit", correct: true}
+  - text: It finds roughly 98 in every 100
     mistake: accuracy for sensitivity
     feedback: Accuracy counts everyone, and here nearly everyone is healthy.
-  - text: It finds none, as it calls everyone healthy
+  - text: It probably finds few, as it can flag hardly anyone
     mistake: assumed the trivial model
     feedback: Calling everyone healthy does score 98%. Is that the only way to make 2 errors in 100?
-  - text: It finds at least half, as it beats a coin toss
+  - text: It could find anything from half to all
     mistake: half as the baseline
     feedback: The score to beat is that of always naming the commoner class, not that of a coin.
 solution: >-

@@ -7,6 +7,7 @@ prompt: >-
 options:
   - {text: The mean, correct: true}
   - {text: The range, correct: true}
+  - {text: The maximum, correct: true}
   - {text: The standard deviation, correct: true}
   - text: The median
     mistake: median follows extremes
@@ -15,5 +16,5 @@ options:
     mistake: range for IQR
     feedback: The quartiles go by position, and no patient has changed position.
 solution: >-
-  The mean and the standard deviation use the size of every value, and the range uses the largest. The median and the
+  The mean and the standard deviation use the size of every value, and the maximum and the range use the largest. The median and the
   quartiles depend only on the values at certain positions, well away from the end of the list.

@@ -3,14 +3,14 @@ title: A perfect score
 topic: The classification workflow
 prompt: A classmate's model is right on 100% of the rows that it was trained on. What does that tell you about new patients?
 options:
-  - {text: "Very little, because simply storing the rows would score just as well", correct: true}
-  - text: It will be nearly perfect, because it has found the true rule
+  - {text: "It has not been tested, because storing the rows would score the same", correct: true}
+  - text: It will probably do well, because it seems to have found the true rule
     mistake: training score for test score
     feedback: A look-up table can also be perfect on its own rows, and it finds no rule at all.
-  - text: It will be poor, because a perfect score proves that it memorised
+  - text: It is likely to do poorly, because a perfect score suggests memorising
     mistake: perfect means overfitted
     feedback: It may have, but some problems really are easy. This score cannot tell the two apart.
-  - text: It will be nearly perfect, provided that it had thousands of rows
+  - text: It depends on the size, because thousands of rows cannot be memorised
     mistake: size cures memorising
     feedback: A computer can store thousands of rows as easily as ten.
 solution: >-

@@ -7,6 +7,7 @@ prompt: >-
 options:
   - {text: The number of true positives, correct: true}
   - {text: The number of false positives, correct: true}
+  - {text: The number of patients who are flagged, correct: true}
   - text: The number of false negatives
     mistake: threshold the wrong way round
     feedback: A lower bar is easier to reach, so fewer patients are predicted negative.

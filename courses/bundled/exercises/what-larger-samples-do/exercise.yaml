@@ -6,7 +6,9 @@ prompt: >-
   instead. Tick everything that you should expect.
 options:
   - {text: The standard error of the mean falls to a half., correct: true}
-  - {text: The distribution of the sample's mean is closer to normal., correct: true}
+  - text: The distribution of the sample's mean becomes more skewed.
+    mistake: skew of the data for skew of the mean
+    feedback: Long and short stays offset each other within a sample, and more so in a larger one.
   - text: The standard error of the mean falls to a quarter.
     mistake: no square root
     feedback: The standard error goes by the square root of the sample's size.

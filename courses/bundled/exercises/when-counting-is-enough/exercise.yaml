@@ -4,7 +4,9 @@ topic: What learning is
 prompt: A hospital has complete records of every past admission. Tick each question that calls for a learned model.
 options:
   - {text: "Which of today's patients will be back within 30 days?", correct: true}
-  - {text: "How long will the patient who has just arrived stay?", correct: true}
+  - text: How long did the patient who has just left stay?
+    mistake: model for a count
+    feedback: Both dates are in the records. Subtract one from the other.
   - text: Which ward had the highest readmission rate last year?
     mistake: model for a count
     feedback: Last year's rates are in the records. Counting gives them exactly.
@@ -16,4 +18,4 @@ options:
     feedback: An average is still an average, however many rows go into it.
 solution: >-
   A model earns its place when the answer is neither in the records nor given by a known rule. That is true of a future
-  readmission and of a stay that has only just begun. The other three need a count, a formula and an average.
+  readmission. The others need a subtraction, a count, a formula and an average.

@@ -5,14 +5,14 @@ prompt: >-
   A leaflet says, "Of the people who have this disease, 90% test positive." A patient tests positive. From the leaflet
   alone, what is the probability that they have the disease?
 options:
-  - {text: "It could be almost anything, from very low to very high", correct: true}
-  - text: It is 90%, the figure that the leaflet gives
+  - {text: "The leaflet sets no limit on it, high or low", correct: true}
+  - text: It is roughly 90%, give or take some sampling error
     mistake: reversed condition
     feedback: The leaflet starts from people who have the disease. The question starts from people who test positive.
-  - text: It is 10%, the share that the leaflet leaves over
+  - text: It could be anything up to 10%, the share left over
     mistake: complement for reverse
     feedback: That is the share of ill people whom the test misses.
-  - text: It is over 50%, though the exact figure is unknown
+  - text: It could be anything over 50%, depending on the clinic
     mistake: base rate ignored
     feedback: If the disease is rare, most positive results can come from healthy people.
 solution: >-
