@@ -49,6 +49,7 @@ LOAD = {
 WIZARD = {
     "prepare": """from courses.models import Member
 from courses.wizard import actions
+from courses.tasks import TASKS
 from exercises import queue
 from exercises.context import new_sandbox
 from grader.data.spec import DataSpec, SplitSpec
@@ -57,10 +58,10 @@ content = Path("course/datasets/rows.csv").read_bytes()
 """,
     "job": """with new_sandbox() as sandbox:
     wizard = actions.start(member, "rows.csv", content)
-    queue.perform(queue.claim(), sandbox)
+    queue.perform(queue.claim(), sandbox, TASKS)
     actions.try_models(wizard, DataSpec(file="datasets/rows.csv", target="outcome"), SplitSpec())
     while job := queue.claim():
-        queue.perform(job, sandbox)
+        queue.perform(job, sandbox, TASKS)
 wizard.refresh_from_db()
 assert wizard.study and not wizard.study["rehearsal"]["failures"] and not wizard.fault, wizard.fault
 """,

@@ -5,16 +5,16 @@ Owners take turns. Each has at most one job running, and when it ends their othe
 
 import logging
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from celery import current_app
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
-from django.dispatch import Signal
 from django.utils import timezone
 
 from exercises.models import Job, Worker
@@ -27,22 +27,45 @@ MAX_TRIES = 5
 SUSPECT_AFTER = 2
 WAKE_UP = "foldwise.work"
 
-# Sent about once a second by each worker, for work that falls due with time.
-swept = Signal()
 
+# In a table of tasks, the entry that gives up on a job whose own task is not there.
+UNKNOWN = "*"
+
+T = TypeVar("T")
 Commit = Callable[[], object]
+
+
+def nothing(*_: object) -> None:
+    pass
 
 
 @dataclass(frozen=True)
 class Task:
-    """`run` does the slow part and writes nothing. What it returns runs in the job's last transaction."""
-
+    # Does the slow part and writes nothing. What it returns runs in the job's last transaction.
     run: Callable[[Job, Sandbox], Commit]
     # Called instead, in that transaction, when the job has used all its tries.
-    give_up: Callable[[Job], object]
+    give_up: Callable[[Job], object] = nothing
+    # Takes, before the job's own row, any lock that others hold while they queue this job.
+    lock: Callable[[Job], object] = nothing
 
 
-TASKS: dict[str, Task] = {}
+@dataclass(frozen=True)
+class Periodic:
+    """Work that each worker does whenever the clock passes a multiple of so many seconds."""
+
+    run: Callable[[], object]
+    seconds: int
+
+
+def each_alone(function: Callable[[T], object], things: Iterable[T]) -> None:
+    """Call the function on each thing, and log one that fails without stopping the rest."""
+    for thing in things:
+        try:
+            function(thing)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:
+            logger.exception("%s failed on %r", function.__name__, thing)
 
 
 def enqueue(task: str, subject: object, owner: str, priority: int, **arguments: Any) -> None:
@@ -80,22 +103,24 @@ def claim(*, suspects: bool = True) -> Job | None:
     return None
 
 
-def perform(job: Job, sandbox: Sandbox) -> None:
-    task, started = TASKS[job.task], timezone.now()
-    commit = task.run(job, sandbox) if job.tries <= MAX_TRIES else lambda: task.give_up(job)
+def perform(job: Job, sandbox: Sandbox, tasks: Mapping[str, Task]) -> None:
+    task, started = tasks.get(job.task) or tasks[UNKNOWN], timezone.now()
+    gives_up = job.tries > MAX_TRIES or job.task not in tasks
+    commit = partial(task.give_up, job) if gives_up else task.run(job, sandbox)
     with transaction.atomic():
+        task.lock(job)
         # No row means that the lease ran out, and the job is another worker's to finish.
         if Job.objects.filter(pk=job.pk, lease=job.lease).delete()[0]:
-            Job.objects.filter(owner=job.owner).update(queued_at=Now())
             commit()
-            transaction.on_commit(lambda: _log_finished(job, started))
+            Job.objects.filter(owner=job.owner).update(queued_at=Now())
+            transaction.on_commit(lambda: _log_finished(job, started, gives_up))
 
 
-def _log_finished(job: Job, started: datetime) -> None:
+def _log_finished(job: Job, started: datetime, gave_up: bool) -> None:
     facts = {"task": job.task, "subject": job.subject, "owner": job.owner, "tries": job.tries}
     spans = {"waited_ms": started - job.queued_at, "ran_ms": timezone.now() - started}
     extra = {"facts": facts | {name: round(span.total_seconds() * 1000) for name, span in spans.items()}}
-    if job.tries <= MAX_TRIES:
+    if not gave_up:
         live = job.priority == Job.Priority.LIVE
         logger.log(logging.INFO if live else logging.DEBUG, "Job finished", extra=extra)
     else:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
-from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from exercises import queue
@@ -28,12 +27,6 @@ KEEP_FREE_TRIES = timedelta(hours=6)
 OUR_FAULT = (
     "We could not grade this because of a fault on our side. It cost you no attempt: please send it again."
 )
-
-# Sent with `submission` inside the transaction that stores a worker's result.
-graded = Signal()
-# Sent before that transaction, with `submission`, `result` and `context`, for work too slow to do inside it.
-# A receiver may return something to call there, once the result is stored.
-scored = Signal()
 
 
 class Refused(Exception):
@@ -113,12 +106,6 @@ def replace_result(submission: Submission, result: Result, **provenance: str) ->
     submission.save(update_fields=["version", "variant", "outcome", "verdict", "predictions", "finished_at"])
 
 
-def record(submission: Submission, result: Result, **provenance: str) -> None:
-    replace_result(submission, result, **provenance)
-    if submission.mode == Submission.Mode.SUBMIT:
-        graded.send(Submission, submission=submission)
-
-
 @lru_cache(maxsize=16)
 def stored_dataset(key: str) -> "DataSet":
     from grader.data.datasets import DataSet  # It brings pandas, which the web process does without.
@@ -134,23 +121,14 @@ def grading_context(sandbox: Sandbox, version: str) -> GradingContext:
     )
 
 
-def _grade(job: Job, sandbox: Sandbox) -> queue.Commit:
-    if not (submission := Submission.objects.filter(pk=job.subject).first()):
-        return lambda: None
+def grade_submission(submission: Submission, sandbox: Sandbox) -> tuple[Result, GradingContext | None]:
+    """Return the result, and the context that gave it. A lesson's snippet has none."""
     if submission.version_id is None:
-        return partial(record, submission, _snippet_result(submission, sandbox))
+        return _snippet_result(submission, sandbox), None
     context = grading_context(sandbox, submission.version_id)
     hidden = submission.mode == Submission.Mode.SUBMIT
     result = grade(context.definition, context.definition.spec, submission.entry, context, hidden=hidden)
-    replies = scored.send(Submission, submission=submission, result=result, context=context)
-
-    def commit() -> None:
-        record(submission, result, **context.provenance)
-        for _, follow_up in replies:
-            if callable(follow_up):
-                follow_up()
-
-    return commit
+    return result, context
 
 
 def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:
@@ -160,17 +138,12 @@ def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:
         return Result(verdict="invalid", message=str(error))
 
 
-def _give_up(job: Job) -> None:
-    for submission in Submission.objects.filter(pk=job.subject):
-        points = definition_of(submission.version_id).points if submission.version_id else 0
-        record(submission, Result(verdict="platform_error", score=None, max_score=points, message=OUR_FAULT))
+def our_fault(submission: Submission) -> Result:
+    points = definition_of(submission.version_id).points if submission.version_id else 0
+    return Result(verdict="platform_error", score=None, max_score=points, message=OUR_FAULT)
 
 
-queue.TASKS["grade"] = queue.Task(_grade, _give_up)
-
-
-@receiver(queue.swept)
-def _forget_free_tries(**_: Any) -> None:
+def delete_old_runs() -> None:
     old = Submission.objects.exclude(mode="submit").filter(received_at__lt=timezone.now() - KEEP_FREE_TRIES)
     if batch := list(old.exclude(verdict="").values_list("pk", flat=True)[:200]):
         Submission.objects.filter(pk__in=batch).only("pk").delete()

@@ -63,22 +63,19 @@ def _made(version: str, count: int, sandbox: Sandbox | None = None, *, taken: bo
     ]
 
 
-def _make_batch(job: Job, sandbox: Sandbox) -> queue.Commit:
+def make_batch(job: Job, sandbox: Sandbox) -> queue.Commit:
     try:
-        return partial(_shelve, job, _made(job.subject, BATCH, sandbox))
+        return partial(_store_batch, job, _made(job.subject, BATCH, sandbox))
     except Unreadable as error:
-        return partial(_note_fault, job, str(error))
+        return partial(note_fault, job, str(error))
 
 
-def _shelve(job: Job, variants: list[Variant]) -> None:
+def _store_batch(job: Job, variants: list[Variant]) -> None:
     Variant.objects.bulk_create(variants)
-    _note_fault(job, "")
+    note_fault(job, "")
     if stock(job.subject).count() < job.arguments["count"]:
         order(job.subject, job.arguments["count"])
 
 
-def _note_fault(job: Job, fault: str = "The worker could not run the generator.") -> None:
+def note_fault(job: Job, fault: str = "The worker could not run the generator.") -> None:
     Version.objects.filter(pk=job.subject).exclude(fault=fault).update(fault=fault)
-
-
-queue.TASKS["stock"] = queue.Task(_make_batch, _note_fault)

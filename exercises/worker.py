@@ -4,7 +4,8 @@ import logging
 import os
 import socket
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -39,9 +40,16 @@ def surviving(what: str) -> Iterator[None]:
 
 
 class WorkerPool:
-    def __init__(self, sandbox: Sandbox, slots: int) -> None:
-        self.sandbox = sandbox
-        self.slots = slots
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        slots: int,
+        tasks: Mapping[str, queue.Task],
+        periodic: Sequence[queue.Periodic],
+    ) -> None:
+        self.sandbox, self.slots, self.tasks, self.periodic = sandbox, slots, tasks, periodic
+        # For each piece of periodic work, the last period in which it succeeded.
+        self._periods: dict[queue.Periodic, float] = {}
         self.name = worker_name(os.getpid())
         # The running jobs, whose leases are kept alive.
         self._jobs: set[Job] = set()
@@ -53,7 +61,7 @@ class WorkerPool:
         with surviving("Claiming a job"):
             while job := self._claim():
                 try:
-                    queue.perform(job, self.sandbox)
+                    queue.perform(job, self.sandbox, self.tasks)
                 except Exception as error:
                     self._recover(job, error)
                 finally:
@@ -68,9 +76,9 @@ class WorkerPool:
                 in_a_slot(self.work)
 
         Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
-        # Apart, so that slow chores cannot let a lease run out.
-        for chore in (keep_up, self._sweep):
-            threading.Thread(target=self._repeat, args=[chore], daemon=True).start()
+        # Apart, so that slow periodic work cannot let a lease run out.
+        for step in (keep_up, self._sweep):
+            threading.Thread(target=self._repeat, args=[step], daemon=True).start()
 
     def stop(self) -> None:
         jobs = self._jobs.copy()
@@ -113,10 +121,10 @@ class WorkerPool:
         except (SandboxError, OSError):
             return False
 
-    def _repeat(self, chore: Callable[[], object]) -> None:
+    def _repeat(self, step: Callable[[], object]) -> None:
         while not self._stopping.is_set():
             with surviving("The sweeper"):
-                chore()
+                step()
             self._stopping.wait(SWEEP_SECONDS)
 
     def _keep_leases(self) -> None:
@@ -126,6 +134,8 @@ class WorkerPool:
         queue.release_expired()
 
     def _sweep(self) -> None:
-        # Each listener has its turn whatever the others do, and Django logs their errors.
-        if any(isinstance(answer, Exception) for _, answer in queue.swept.send_robust(self)):
-            connection.close()
+        for work in self.periodic:
+            if (period := time.time() // work.seconds) != self._periods.get(work):
+                with surviving(work.run.__name__):
+                    work.run()
+                    self._periods[work] = period

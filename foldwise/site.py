@@ -63,7 +63,10 @@ def open_site() -> None:
                 "The database belongs to a newer release of Foldwise. Upgrade this machine."
             )
         if executor.migration_plan(loader.graph.leaf_nodes()):
+            from courses.marks.releases import store_all_releases
+
             call_command("migrate", verbosity=0)
+            store_all_releases()
 
 
 def _make_private(database: Path) -> None:

@@ -9,8 +9,9 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from courses.operations.machines import report, reporting
+from courses.tasks import PERIODIC, TASKS
 from exercises.context import new_sandbox
-from exercises.queue import WAKE_UP, swept
+from exercises.queue import WAKE_UP, Periodic
 from exercises.worker import WorkerPool
 from foldwise.celery import app
 from grader.sandbox import Sandbox, SandboxError
@@ -20,11 +21,11 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
     """Take jobs until stopped. Raise `SandboxError`, and take none, if the sandbox fails its self-test."""
     with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
         _start_sandbox(sandbox)
-        swept.connect(reporting(lambda: _start_sandbox(sandbox)), weak=False)
         # Import these now, so that the first submission does not wait for them.
         for module in ("data.datasets", "marking.prediction_files", "marking.scoring", "runs.training"):
             import_module(f"grader.{module}")
-        pool = WorkerPool(sandbox, slots)
+        report_health = reporting(lambda: _start_sandbox(sandbox))
+        pool = WorkerPool(sandbox, slots, TASKS, [*PERIODIC, Periodic(report_health, seconds=1)])
 
         @app.task(name=WAKE_UP, shared=False)
         def work() -> None:

@@ -1,5 +1,6 @@
 """The example course in this process's database, and the people that every test has at hand."""
 
+import re
 from datetime import UTC, datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -7,6 +8,23 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+
+
+class ConfirmingClient(Client):
+    """A browser whose user agrees to every preview, unless `confirms` is false."""
+
+    confirms = True
+
+    def post(self, path, data=None, *arguments, **options):
+        response = super().post(path, data, *arguments, **options)
+        if self.confirms and (key := preview_key(response)):
+            return super().post(path, {**(data or {}), "_confirmed": key}, *arguments, **options)
+        return response
+
+
+def preview_key(response):
+    found = not response.streaming and re.search(rb'name="_confirmed" value="(\w+)"', response.content)
+    return found and found[1].decode()
 
 
 class Person:
@@ -20,7 +38,7 @@ class Person:
 
     @cached_property
     def client(self):
-        client = Client()
+        client = ConfirmingClient()
         client.force_login(self.user)
         return client
 
@@ -83,14 +101,28 @@ def grant_extension(member, assignment, due, by, reason=""):
     from courses.gradebook.extensions import grant_extensions
     from courses.policy.cohort import only
 
-    return grant_extensions(only(member), assignment, due, by, reason)[0]
+    grant_extensions(only(member), assignment, due, by, reason)
+    return member.extensions.last()
 
 
 def run_waiting_jobs(sandbox):
+    from courses.marks.releases import store_all_releases
+    from courses.tasks import TASKS
     from exercises import queue
 
     while job := queue.claim():
-        queue.perform(job, sandbox)
+        queue.perform(job, sandbox, TASKS)
+        if not queue.claimable().exists():
+            store_all_releases()
+
+
+def sweep():
+    """Do the periodic work that hands in exams and stores releases."""
+    from courses.exams.sittings import hand_in_expired
+    from courses.marks.releases import store_all_releases
+
+    hand_in_expired()
+    store_all_releases()
 
 
 @pytest.fixture
@@ -152,12 +184,14 @@ def outsider(course):
 
 
 @pytest.fixture
-def at(time_machine):
-    """Set the clock to a time in the example course's zone."""
+def at(db, time_machine):
+    """Set the clock to a time in the example course's zone, and store the releases that a worker would."""
+    from courses.marks.releases import store_all_releases
 
     def at(moment):
         time_machine.move_to(
             datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo("America/New_York")).astimezone(UTC)
         )
+        store_all_releases()
 
     return at

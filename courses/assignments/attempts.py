@@ -5,10 +5,13 @@ from django.db import transaction
 from courses.assignments.drafts import save_entry
 from courses.competitions.entries import add_entry
 from courses.competitions.teams import locked_team
+from courses.marks.attempt_fields import attempt_fields
+from courses.marks.late_penalties import apply_penalty_if_late, require_days_to_spend
 from courses.marks.locks import locked
-from courses.marks.summary import apply_penalty_if_late, attempt_fields, require_days_to_spend, update_summary
+from courses.marks.summary import note_submission, update_summary
 from courses.models import Attempt, Item, Work
 from courses.policy.deadlines import start_of_day
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from exercises.grading import grade
@@ -25,7 +28,7 @@ def submit(
     assert work.item_id is not None
     item = state.outline.items[work.item_id]
     with transaction.atomic():
-        team = locked_team(state, item, work) if item.assignment.kind == "competition" else None
+        team = locked_team(state, item, work) if kind_of(item.assignment).has_teams else None
         work = locked(work)
         if repeated := _repeated(work, key):
             return repeated
@@ -40,10 +43,7 @@ def submit(
         attempt = Attempt.objects.create(
             submission=submission, work=work, received_at=state.now, counts=counts, key=key
         )
-        if counts and not team:
-            work.used, work.pending = work.used + 1, work.pending + 1
-        work.active_at = state.now
-        work.save(update_fields=["used", "pending", "active_at"])
+        note_submission(work, state.now, counts=counts and not team)
         if team:
             add_entry(team, attempt)
     return attempt
@@ -59,7 +59,7 @@ def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
 def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
     """Mark an answer to a question. One that cannot be read raises `Unreadable` and costs nothing."""
     item = state.outline.items[work.item_id] if work.item_id else None
-    if item and item.assignment.kind == "exam":
+    if item and kind_of(item.assignment).has_sittings:
         raise Refused("An exam's answers are saved as you type and handed in together.")
     if (variant := work.variant) is None:
         raise Refused("This question is still being prepared. Try again in a moment.", 409)
@@ -105,7 +105,7 @@ def latest_attempt(work: Work) -> Attempt | None:
 
 def used_today(state: StudentState, work: Work) -> int:
     since = start_of_day(state.now, state.course.zone)
-    shared = state.outline.items[work.item_id or 0].assignment.kind == "competition"
+    shared = kind_of(state.outline.items[work.item_id or 0].assignment).has_teams
     attempts = Attempt.objects.filter(team_entry__team__seats=work.pk) if shared else work.attempts
     return attempts.filter(counts=True, spent=True, received_at__gte=since).count()
 
@@ -119,7 +119,7 @@ def _require_quota(state: StudentState, item: Item, work: Work) -> None:
     if state.attempts_left(item, work) == 0:
         waiting = " One that is still being graded comes back if it cannot be read." if work.pending else ""
         raise Refused(f"You have no attempts left.{waiting}", 429)
-    daily = getattr(item.assignment.rules, "submissions_per_day", None)
+    daily = kind_of(item.assignment).submissions_per_day
     if daily and used_today(state, work) >= daily:
         raise Refused(
             f"You have used today's {daily} submissions. More come at midnight, {state.course.timezone}.",

@@ -3,9 +3,11 @@
 from django.db import transaction
 
 from courses.marks.locks import locked
+from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
 from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from exercises.submissions import Refused
 
@@ -36,13 +38,14 @@ def open_holdout(state: StudentState, item: Item) -> None:
         if not works[item.pk].final_id:
             raise Refused("Submit a model first.")
         Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(closed_at=state.now)
+    store_releases(state.course, state.member)
 
 
 def may_see_key(state: StudentState, work: Work) -> bool:
     if work.item_id is None:
         return True
     assignment = state.outline.items[work.item_id].assignment
-    return assignment.kind != "exam" and state.keys_are_released(assignment)
+    return not kind_of(assignment).has_sittings and state.keys_are_released(assignment)
 
 
 def reveal_key(state: StudentState, work: Work) -> None:

@@ -1,25 +1,19 @@
 """How many variants to have ready: an exam's before it opens, homework's before the rush."""
 
-import time
 from collections import Counter
-from typing import Any
 
 from django.db.models import Count
-from django.dispatch import receiver
 from django.utils import timezone
 
 from courses.models import Course, Work
-from courses.policy.deadlines import effective_deadline
+from courses.policy.kinds import kind_of
 from courses.policy.outline import outline_of
 from exercises import variants
 from exercises.models import Variant, Version
-from exercises.queue import swept
-
-EVERY_SECONDS = 20
-_next_round = 0.0
+from exercises.queue import each_alone
 
 
-def stock_up(course: Course) -> None:
+def fill_pool(course: Course) -> None:
     outline, now = outline_of(course), timezone.now()
     people = course.members.filter(dropped=False).count()
     started = dict(
@@ -28,7 +22,7 @@ def stock_up(course: Course) -> None:
     # Enough for a lecture hall to open the same lesson, while the worker catches up.
     wanted = Counter({e.version_id: 1 + people // 20 for e in outline.exercises.values() if e.generated})
     for item in outline.items.values():
-        if item.exercise.generated and not effective_deadline(item.assignment).has_closed(now):
+        if item.exercise.generated and not kind_of(item.assignment).deadline().has_closed(now):
             wanted[item.exercise.version_id] += max(0, people - started.get(item.pk, 0))
     ready = (
         Variant.objects.filter(version__in=list(wanted), taken=False)
@@ -41,10 +35,5 @@ def stock_up(course: Course) -> None:
             variants.order(version, wanted[version])
 
 
-@receiver(swept)
-def _follow_enrolment(**_: Any) -> None:
-    global _next_round
-    if time.monotonic() >= _next_round:
-        _next_round = time.monotonic() + EVERY_SECONDS
-        for course in Course.objects.filter(exercises__generated=True).distinct():
-            stock_up(course)
+def fill_all_pools() -> None:
+    each_alone(fill_pool, Course.objects.filter(exercises__generated=True).distinct())

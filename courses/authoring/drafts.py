@@ -20,6 +20,7 @@ from courses.authoring.contents import (
 from courses.authoring.paths import COURSE, TEXT_SUFFIXES, require_portable, unit_of
 from courses.authoring.permissions import INSTRUCTORS_ONLY, Guard, guarded_by
 from courses.authoring.yaml_edits import rewrite
+from courses.marks.locks import lock_course
 from courses.models import Course, Member
 from courses.models.authoring import Draft, Edit
 from exercises.faults import InvalidCourse
@@ -71,7 +72,7 @@ def locked_draft(course: Course) -> Draft:
 
     Until the transaction ends, nobody else edits or publishes the course.
     """
-    Course.objects.select_for_update().values("pk").get(pk=course.pk)
+    lock_course(course.pk)
     return draft_of(course)
 
 

@@ -2,14 +2,12 @@
 
 from dataclasses import asdict
 
-from django.db import transaction
-from django.db.models import Max
-
 from courses.authoring.contents import changes_between
 from courses.authoring.drafts import locked_draft
 from courses.authoring.jobs import Finish, Outcome, failure, reporter
 from courses.authoring.paths import COURSE
-from courses.models.authoring import Edit, Errand
+from courses.marks.previews import run_if_confirmed
+from courses.models.authoring import Edit, EditorJob
 from courses.models.gradebook import Change
 from courses.publishing import commit
 from courses.publishing.build import draw_lesson, rows_for
@@ -26,58 +24,59 @@ from exercises.reading import read_exercise
 from grader.sandbox import Sandbox
 
 
-def publish(errand: Errand, sandbox: Sandbox) -> Finish:
-    manifest = errand.arguments["manifest"]
+def publish(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
+    arguments, manifest = editor_job.arguments, editor_job.arguments["manifest"]
     # Checks run in threads, each of which would otherwise open a connection of its own.
     contents = dict(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", "content"))
     folder = Folder(manifest, lambda path: bytes(contents[manifest[path]]))
-    checked = commit.check_for_site(folder, sandbox, reporter(errand))
+    checked = commit.check_for_site(folder, sandbox, reporter(editor_job))
     warnings = {"warnings": [asdict(fault) for fault in checked.report.warnings]}
+
+    def commit_draft() -> list[Change]:
+        draft, by = locked_draft(checked.course), editor_job.member.user
+        # These files were chosen on top of one publication, and would undo a later one.
+        if draft.base_id != arguments["base"]:
+            raise InvalidCourse(Fault(COURSE, 1, commit.OVERTAKEN))
+        count = len(changes_between(draft.published, manifest))
+        changes = commit.commit(checked.course, checked.built, by, reason=arguments.get("reason", ""))
+        draft.base = checked.course.revisions.latest("pk")
+        draft.save(update_fields=["base"])
+        message = f"Publish {count} file{'s' * (count != 1)}"
+        Edit.objects.create(course=checked.course, author=by, message=message)
+        return changes
 
     def finish() -> Outcome:
         if checked.report.errors:
             return failure(*checked.report.errors) | warnings
         try:
-            with transaction.atomic():
-                draft = locked_draft(checked.course)
-                # These files were chosen on top of one publication, and would undo a later one.
-                if draft.base_id != errand.arguments["base"]:
-                    raise InvalidCourse(Fault(COURSE, 1, commit.OVERTAKEN))
-                count = len(changes_between(draft.published, manifest))
-                record = Change.objects.filter(member__course=checked.course, made_by=None)
-                last = record.aggregate(last=Max("pk", default=0))["last"]
-                draft.base = commit.commit(checked.course, checked.built).revisions.latest("pk")
-                draft.save(update_fields=["base"])
-                moved = record.filter(pk__gt=last, member__role="student").count()
-                message = f"Publish {count} file{'s' * (count != 1)}"
-                Edit.objects.create(course=checked.course, author=errand.member.user, message=message)
+            preview = run_if_confirmed(commit_draft, arguments.get("confirmed"))
         except InvalidCourse as error:
             return failure(*error.faults)
-        return warnings | {"moved": moved}
+        return warnings | {"preview": preview and asdict(preview)}
 
     return finish
 
 
-def lesson(errand: Errand, sandbox: Sandbox) -> Finish:
-    folder = stored(errand.arguments["manifest"])
-    source, faults = read_lesson(folder, errand.arguments["slug"])
+def lesson(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
+    folder = stored(editor_job.arguments["manifest"])
+    source, faults = read_lesson(folder, editor_job.arguments["slug"])
     faults.raise_any()
     draw_lesson(source, Preparer(folder, sandbox))
     return lambda: {"lesson": asdict(source)}
 
 
-def variants(errand: Errand, sandbox: Sandbox) -> Finish:
-    definition = Definition.model_validate(errand.arguments["definition"])
+def variants(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
+    definition = Definition.model_validate(editor_job.arguments["definition"])
     try:
-        questions = make_variants(definition, errand.arguments["seeds"], sandbox)
+        questions = make_variants(definition, editor_job.arguments["seeds"], sandbox)
     except ValueError as error:
         raise InvalidCourse(Fault("", 0, str(error))) from None
     return lambda: {"questions": [question.model_dump_json() for question in questions]}
 
 
-def code(errand: Errand, sandbox: Sandbox) -> Finish:
+def code(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
     """Prepare a coding exercise on the split that publishing would give it, and grade any try at it."""
-    arguments, course = errand.arguments, errand.member.course
+    arguments, course = editor_job.arguments, editor_job.member.course
     preparer = Preparer(stored(arguments["manifest"]), sandbox)
     source = read_exercise(preparer.folder, f"exercises/{arguments['slug']}")
     dataset = None

@@ -11,7 +11,7 @@ from courses.authoring.drafts import change, draft_of, guard_for
 from courses.authoring.history import edits_since
 from courses.authoring.paths import unit_of
 from courses.models import Member
-from courses.models.authoring import Draft, Edit, Errand
+from courses.models.authoring import Draft, Edit, EditorJob
 from exercises.folders import digest
 from exercises.submissions import Refused
 
@@ -61,7 +61,7 @@ def _chosen(member: Member, draft: Draft, keys: Collection[str]) -> Changes:
     return {path: pair for unit in units for path, pair in unit.changes.items()}
 
 
-def queue_publication(member: Member, keys: Collection[str]) -> Errand:
+def queue_publication(member: Member, keys: Collection[str]) -> EditorJob:
     """Queue a job that checks these units on top of what is published, and publishes them if they pass."""
     draft = draft_of(member.course)
     manifest = applied(draft.published, _chosen(member, draft, keys))

@@ -1,15 +1,9 @@
 """Quick checks of a draft, which find what they can without running any code."""
 
-from typing import Any
-
-from django.utils import timezone
-
 from courses.authoring.contents import document, spec_of
 from courses.authoring.paths import COURSE, unit_of
 from courses.authoring.yaml_edits import written
-from courses.models.authoring import Draft
 from courses.spec.category_faults import category_faults
-from courses.spec.course import CourseSpec, Homework, Rules, in_zone
 from courses.spec.reading import read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
@@ -46,27 +40,3 @@ def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
         lambda path: written(course).encode() if path == COURSE else folder.read(path),
     )
     return read_partial_course(part).faults
-
-
-def backdated(draft: Draft) -> list[Rules]:
-    """Return the assignments whose deadline changes and was or will be in the past. Their marks can move."""
-    if not draft.base_id:
-        return []
-    was, spec, now = spec_of(draft.published), spec_of(draft.manifest), timezone.now()
-    former = {rules.slug: _deadlines(was, rules) for rules in was.assignments}
-    past = {
-        rules.slug
-        for each in (was, spec)
-        for rules in each.assignments
-        if rules.due and in_zone(rules.due, each.timezone) <= now
-    }
-    return [
-        rules
-        for rules in spec.assignments
-        if rules.slug in past and former.get(rules.slug) != _deadlines(spec, rules)
-    ]
-
-
-def _deadlines(spec: CourseSpec, rules: Rules) -> tuple[Any, ...]:
-    budget = spec.late_days if isinstance(rules, Homework) else 0
-    return spec.timezone, budget, rules.model_dump(include={"due", "late", "late_days"})

@@ -6,6 +6,7 @@ import numpy as np
 
 from courses.competitions.names import CONSTANT
 from courses.competitions.scoring import score_on
+from courses.marks.locks import lock_contest, lock_contests
 from courses.models.competitions import Contest
 from exercises import queue
 from exercises.context import GradingContext
@@ -55,9 +56,9 @@ def _named(contest: Contest) -> dict[str, str]:
     return getattr(contest.item.assignment.rules, "baselines", {})
 
 
-def _score(job: Job, sandbox: Sandbox) -> queue.Commit:
+def score_baselines(job: Job, sandbox: Sandbox) -> queue.Commit:
     if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
-        return lambda: None
+        return queue.nothing
     baselines = [
         {
             "name": name,
@@ -69,7 +70,7 @@ def _score(job: Job, sandbox: Sandbox) -> queue.Commit:
     ]
 
     def commit() -> None:
-        current = Contest.locked(contest.pk)
+        current = lock_contest(contest.pk)
         current.baselines = baselines
         current.save(update_fields=["baselines"])
         # A publication while this job ran could not queue another.
@@ -79,4 +80,6 @@ def _score(job: Job, sandbox: Sandbox) -> queue.Commit:
     return commit
 
 
-queue.TASKS["baselines"] = queue.Task(_score, lambda job: None)
+def lock(job: Job) -> None:
+    """Lock the contest that is the job's subject."""
+    lock_contests(Contest.objects.filter(pk=int(job.subject)))

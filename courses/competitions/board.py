@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Q
@@ -11,7 +10,6 @@ from django.db.models import Q
 from courses.models import Item, User
 from courses.models.competitions import Contest, Seat, Team
 from courses.policy.boards import Board, ranked
-from courses.policy.phases import is_revealed
 from exercises.submissions import Refused
 from grader.boards.ranks import decimals, sort_key
 from grader.marking.intervals import Estimate
@@ -63,18 +61,17 @@ class Leaderboard:
 
 def leaderboard(
     item: Item,
-    now: datetime,
     mine: Team | None,
     board: Board | None = None,
     page: int = 1,
     length: int = PAGE,
 ) -> Leaderboard:
     """By default the private board once it is open, and the public one until then."""
-    revealed = is_revealed(item, now)
+    contest = Contest.objects.get(pk=item.pk)
+    revealed = contest.revealed_at is not None
     if board == "private" and not revealed:
         raise Refused("The private board opens at the close, once every entry has been graded.")
     shown: Board = board or ("private" if revealed else "public")
-    contest = Contest.objects.get(pk=item.pk)
     summary = contest.boards.get(shown, {"size": 0, "groups": []})
     size, starts = summary["size"], summary["groups"]
     start = (page - 1) * length

@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from grader.marking.outcomes import Outcomes
 
 
-def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
+def flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
     from grader.boards.suspicions import alike, likeness, too_good  # It brings pandas.
 
     if not (contest := Contest.objects.filter(pk=int(job.subject)).first()):
-        return lambda: None
+        return queue.nothing
     context = grading_context(sandbox, contest.version_id)
     ranking = TeamEntry.objects.filter(Q(final=True) | Q(pk=F("team__public_entry")), round=contest.round)
     entries = list(
@@ -68,7 +68,7 @@ def _flag_alike(job: Job, sandbox: Sandbox) -> queue.Commit:
     return commit
 
 
-def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
+def flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
     # They bring pandas.
     from grader.boards.suspicions import SHUFFLES, ignores_labels
     from grader.marking.scoring import outcomes_of, scores_needed
@@ -77,7 +77,7 @@ def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
     submission = Submission.objects.filter(pk=job.subject, verdict="graded").first()
     contest = Contest.objects.filter(teams__entries=int(job.subject)).first()
     if not (submission and contest and score_alike(submission.version_id, contest.version_id)):
-        return lambda: None
+        return queue.nothing
     context = grading_context(sandbox, contest.version_id)
     task, program = context.definition.spec, program_with("train", submission.entry)
 
@@ -87,10 +87,6 @@ def _flag_lookup(job: Job, sandbox: Sandbox) -> queue.Commit:
         return outcomes_of(problem, "test", predictions["test"]) if predictions else None
 
     if not ignores_labels(context.problem, on_test_rows(context, bytes(submission.predictions)), train):
-        return lambda: None
+        return queue.nothing
     evidence = f"It kept at least half its lead over chance in each of {SHUFFLES} runs."
     return lambda: contest.flags.create(kind=Flag.Kind.LOOKUP, evidence=evidence).entries.set([submission.pk])
-
-
-queue.TASKS["flag-alike"] = queue.Task(_flag_alike, lambda job: None)
-queue.TASKS["flag-lookup"] = queue.Task(_flag_lookup, lambda job: None)

@@ -11,7 +11,6 @@ from courses.marks.teams import update_team
 from courses.models import Attempt, Item
 from courses.models.competitions import Team, TeamEntry
 from courses.policy.boards import FINALS
-from courses.policy.phases import is_revealed
 from courses.policy.student_state import StudentState
 from exercises.submissions import Refused
 from grader.marking.intervals import Estimate
@@ -95,7 +94,7 @@ def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
 
 def recent_entries(state: StudentState, item: Item) -> dict[str, Any]:
     """What the exercise's page shows in place of one person's history."""
-    team, revealed = team_of(state, item), is_revealed(item, state.now)
+    team, revealed = team_of(state, item), state.course_state.is_revealed(item.assignment)
     entries = newest_first(team)
     recent = list(entries.values_list("pk", flat=True)[:RECENT])
     rows = listed(entries.filter(Q(pk__in=recent) | Q(final=True)), revealed)

@@ -10,7 +10,6 @@ from courses.competitions.entries import labelled, listed
 from courses.models import Item
 from courses.models.competitions import Contest, Flag, Seat, TeamEntry
 from courses.policy.boards import Board, in_rank_order, ranks_on
-from courses.policy.phases import is_revealed
 from courses.policy.student_state import StudentState
 from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
@@ -22,7 +21,7 @@ Table = Iterator[Sequence[object]]
 
 def tables(state: StudentState, item: Item) -> dict[str, Table]:
     """The tables that this member of staff may have. Each is made only when it is read."""
-    revealed = is_revealed(item, state.now)
+    revealed = state.course_state.is_revealed(item.assignment)
     contest = Contest.objects.get(pk=item.pk)
     found = {
         "teams.csv": _teams(contest, item, revealed),

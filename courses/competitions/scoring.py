@@ -1,23 +1,25 @@
-"""The worker's part: putting a graded entry to the Ladder, and replaying a team's entries on mended data."""
+"""Placing a graded entry on the Ladder, and rescoring a team's entries on mended data."""
 
 from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.dispatch import receiver
 
+from courses.marks.attempt_fields import attempt_fields
+from courses.marks.locks import lock_contest, lock_contests
 from courses.marks.record import team_on_record
-from courses.marks.summary import attempt_fields
+from courses.marks.releases import store_releases
 from courses.marks.teams import update_team
-from courses.models import Attempt
+from courses.models import Assignment, Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
 from courses.policy.boards import best_first
+from courses.policy.course_state import CourseState
 from exercises import queue
 from exercises.context import GradingContext
 from exercises.grading import grade
 from exercises.models import Job, Submission, definition_of
-from exercises.submissions import OUR_FAULT, graded, grading_context, record, scored
+from exercises.submissions import grading_context, our_fault, replace_result
 from grader.boards.ladder import climbs
 from grader.results import Part, Result
 from grader.sandbox import Sandbox
@@ -58,31 +60,16 @@ def stored_predictions(entry: int) -> bytes:
     return bytes(Submission.objects.values_list("predictions", flat=True).get(pk=entry))
 
 
-def _entry(submission: Submission) -> TeamEntry | None:
-    if not submission.owner.startswith("team:"):
-        return None
-    return TeamEntry.objects.select_related("team__contest", "attempt").filter(pk=submission.pk).first()
-
-
-@receiver(scored)
-def _judge_new(
-    submission: Submission, result: Result, context: GradingContext, **_: Any
-) -> queue.Commit | None:
-    if not (entry := _entry(submission)):
-        return None
-    _judge(entry, result, context, submission.version_id)
+def handle_result(submission: Submission, result: Result, context: GradingContext | None) -> queue.Commit:
+    """Place an entry on the Ladder, and return what stores that."""
+    entry = TeamEntry.objects.select_related("team__contest", "attempt").get(pk=submission.pk)
+    _score_entry(entry, result, context, submission.version_id if context else entry.team.contest.version_id)
     return partial(_store, entry, result)
 
 
-@receiver(graded)
-def _take_our_fault(submission: Submission, **_: Any) -> None:
-    """A job that used up its tries was never scored."""
-    if submission.result and submission.verdict == "platform_error" and (entry := _entry(submission)):
-        _judge(entry, submission.result, None, entry.team.contest.version_id)
-        _store(entry, submission.result)
-
-
-def _judge(entry: TeamEntry, result: Result, context: GradingContext | None, version: str | None) -> None:
+def _score_entry(
+    entry: TeamEntry, result: Result, context: GradingContext | None, version: str | None
+) -> None:
     """Fill in the entry's scores and its place on the Ladder. It can be slow, and writes nothing."""
     contest = entry.team.contest
     entry.public = score_on("test", result, contest.metric_name)
@@ -119,7 +106,7 @@ def _judge(entry: TeamEntry, result: Result, context: GradingContext | None, ver
 
 
 def _store(entry: TeamEntry, result: Result) -> None:
-    contest = Contest.locked(entry.team.contest_id)
+    contest = lock_contest(entry.team.contest_id)
     entry.save(update_fields=["round", "step", "released", "public", "private"])
     # Pages that know nothing of competitions read this summary, so a withheld score is kept out of it.
     marks = attempt_fields(result) | ({} if entry.released else {"provisional": None})
@@ -129,12 +116,20 @@ def _store(entry: TeamEntry, result: Result) -> None:
         update_team(contest, team)
     if team.rescoring:
         _queue_replay(team)
+    elif not contest.revealed_at:
+        transaction.on_commit(partial(_reveal_if_last, contest))
+
+
+def _reveal_if_last(contest: Contest) -> None:
+    assignment = Assignment.objects.select_related("course").get(items=contest.pk)
+    if CourseState(assignment.course).has_closed(assignment):
+        store_releases(assignment.course)
 
 
 def rescore(contest: Contest, version: str) -> None:
     """Score every entry by this version, each team's in the order in which they came."""
     with transaction.atomic():
-        contest = Contest.locked(contest.pk)
+        contest = lock_contest(contest.pk)
         contest.version_id, contest.round = version, contest.round + 1
         contest.save(update_fields=["version", "round"])
         contest.teams.filter(entries__round__isnull=False).update(rescoring=True)
@@ -153,15 +148,15 @@ def _next_to_replay(job: Job) -> TeamEntry | None:
     return None
 
 
-def _replay(job: Job, sandbox: Sandbox) -> queue.Commit:
+def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
     """One entry a job, so that live work gets its turn and memory does not grow with a team's entries."""
     if not (entry := _next_to_replay(job)):
-        return lambda: None
+        return queue.nothing
     submission, version = entry.attempt.submission, entry.team.contest.version_id
     context = grading_context(sandbox, version)
     if submission.result and submission.verdict == "graded" and score_alike(submission.version_id, version):
         result = submission.result.model_copy(update={"predictions": submission.predictions})
-        _judge(entry, result, context, version)
+        _score_entry(entry, result, context, version)
         return partial(_store, entry, result)
     result = grade(context.definition, context.definition.spec, submission.entry, context)
     if result.verdict == "invalid":
@@ -170,21 +165,25 @@ def _replay(job: Job, sandbox: Sandbox) -> queue.Commit:
         result = (
             carried_over(submission.entry, grading_context(sandbox, entry.sent_for_id), context) or result
         )
-    _judge(entry, result, context, version)
+    _score_entry(entry, result, context, version)
 
     def commit() -> None:
         submission.version_id = version
         submission.save(update_fields=["version"])
-        record(submission, result, **context.provenance)
+        replace_result(submission, result, **context.provenance)
         _store(entry, result)
 
     return commit
 
 
-def _give_up_replay(job: Job) -> None:
+def give_up_replay(job: Job) -> None:
     """Its file is kept, and the next rescoring tries it again."""
     if entry := _next_to_replay(job):
-        record(entry.attempt.submission, Result(verdict="platform_error", score=None, message=OUR_FAULT))
+        submission = entry.attempt.submission
+        replace_result(submission, result := our_fault(submission))
+        handle_result(submission, result, None)()
 
 
-queue.TASKS["rescore"] = queue.Task(_replay, _give_up_replay)
+def lock_team(job: Job) -> None:
+    """Lock the contest of the team that is the job's subject."""
+    lock_contests(Contest.objects.filter(teams=int(job.subject)))

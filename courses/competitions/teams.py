@@ -7,11 +7,13 @@ from datetime import datetime
 from django.db import transaction
 
 from courses.competitions.names import chosen_name, pseudonym
+from courses.marks.locks import lock_contest
 from courses.marks.record import team_on_record
 from courses.marks.teams import rerank, update_team
 from courses.marks.work import open_work
-from courses.models import Attempt, Item, Work
-from courses.models.competitions import Contest, Seat, Team, TeamEntry, new_invitation
+from courses.models import Attempt, Item, User, Work
+from courses.models.competitions import Seat, Team, TeamEntry, new_invitation
+from courses.models.gradebook import Change
 from courses.policy.deadlines import closing_time
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
@@ -32,7 +34,7 @@ def team_of(state: StudentState, item: Item) -> Team | None:
 
 def locked_team(state: StudentState, item: Item, work: Work) -> Team:
     """The person's team, begun if need be, with its contest locked. Call this in a transaction."""
-    contest = Contest.locked(item.pk)
+    contest = lock_contest(item.pk)
     if not (team := Team.objects.filter(seats=work.pk).first()):
         team = contest.teams.create(name=pseudonym(contest), of_staff=state.member.is_staff)
         team.seats.create(work=work)
@@ -113,14 +115,18 @@ def leave(state: StudentState, item: Item) -> None:
             TeamEntry.objects.filter(team=team, attempt__work__member=state.member).update(team=alone)
 
 
-def disqualify(item: Item, pk: int, reason: str) -> None:
+def disqualify(item: Item, pk: int, reason: str, by: User) -> list[Change]:
     """Take a team off the boards and its points away or, with no reason, give both back."""
     if len(reason) > MAX_REASON or "\0" in reason:
         raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
     with _hosted_team(item, pk) as team:
         team.disqualified = reason
-        with team_on_record(team, f"The team was {'disqualified' if reason else 'reinstated'}", reason):
+        with team_on_record(
+            team, f"The team was {'disqualified' if reason else 'reinstated'}", by, reason
+        ) as record:
+            record.mention(record.before, item.assignment)
             update_team(team.contest, team)
+    return record.changes
 
 
 def impose_name(item: Item, pk: int, typed: str) -> None:
@@ -132,7 +138,7 @@ def impose_name(item: Item, pk: int, typed: str) -> None:
 @contextmanager
 def _hosted_team(item: Item, pk: int) -> Iterator[Team]:
     with transaction.atomic():
-        if not (team := Contest.locked(item.pk).teams.filter(pk=pk).first()):
+        if not (team := lock_contest(item.pk).teams.filter(pk=pk).first()):
             raise Refused("That team has since joined another.", 404)
         yield team
 

@@ -3,10 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from courses.marks.record import on_record
-from courses.models import Assignment, Sitting, Work
+from django.db.models import QuerySet
+
+from courses.marks.deadline_changes import changing_course
+from courses.marks.releases import release_sittings
+from courses.models import Assignment, Member, Sitting, Work
+from courses.models.gradebook import Change
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import closing_time
+from courses.policy.kinds import exam_kind
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.spec.course import in_zone
@@ -15,40 +20,41 @@ MOST_NAMED = 20
 AT_HAND_IN = "Each student gets them on handing in."
 
 
-def release_marks(staff: StudentState, exam: Assignment) -> int:
-    """The totals of those who have handed in by now. Returns how many there were."""
-    members = list(_held(staff, exam).values_list("member", flat=True))
-    students = students_of(staff.course).filter(pk__in=members)
-    with on_record(staff.course, students, exam, "Mark released", staff.member.user, about_time=True):
-        return _held(staff, exam).filter(member__in=members).update(released=True)
+def release_marks(staff: StudentState, exam: Assignment) -> list[Change]:
+    """Give their totals to those who have handed in by now."""
+    members = Member.objects.filter(pk__in=list(held(staff, exam).values_list("member", flat=True)))
+    with changing_course(staff.course, members, exam, "Mark released", staff.member.user) as record:
+        release_sittings(Sitting.objects.filter(assignment=exam, member__in=members), record.now)
+    return record.changes
 
 
 def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
     students = students_of(staff.course)
     handed_in = _handed_in(staff, exam)
     awaited = students.exclude(pk__in=handed_in.values("member"))
+    size, count, waiting = students.count(), handed_in.count(), held(staff, exam).count()
+    are_out = exam_kind(exam).gives_out_marks(staff.course_state)
     return {
         "state": _state(staff, exam),
-        "students": students.count(),
-        "handed_in": handed_in.count(),
+        "students": size,
+        "handed_in": count,
         "awaited": awaited.select_related("user").order_by("user__name", "pk")[:MOST_NAMED],
-        "more": max(0, awaited.count() - MOST_NAMED),
+        "more": max(0, size - count - MOST_NAMED),
         "marks": _marks(staff, exam),
         "keys": _keys(staff, exam),
-        "released": handed_in.filter(released=True).count(),
-        "held": _held(staff, exam).count(),
+        "released": 0 if are_out else count - waiting,
+        "held": waiting,
         "unmarked": Work.objects.filter(item__assignment=exam, unmarked=True, member__in=students).count(),
     }
 
 
-def _handed_in(staff: StudentState, exam: Assignment) -> Any:
+def _handed_in(staff: StudentState, exam: Assignment) -> QuerySet[Sitting]:
     sittings = Sitting.objects.filter(assignment=exam, member__in=students_of(staff.course))
     return sittings.exclude(handed_in_at=None)
 
 
-def _held(staff: StudentState, exam: Assignment) -> Any:
-    held = _handed_in(staff, exam).filter(released=False)
-    return held.none() if staff.course_state.gives_out_marks(exam) else held
+def held(staff: StudentState, exam: Assignment) -> QuerySet[Sitting]:
+    return _handed_in(staff, exam).filter(marks_released_at=None)
 
 
 def _state(staff: StudentState, exam: Assignment) -> str:
@@ -56,14 +62,14 @@ def _state(staff: StudentState, exam: Assignment) -> str:
         return f"Opens {when(exam.opens, staff.course)}"
     if exam.due is None:
         return "Open, with no due time"
-    if staff.has_closed_for_all(exam):
+    if staff.course_state.has_closed_for_all(exam):
         return "Closed for everyone"
     return "Open only to those with more time" if staff.has_closed(exam) else "Open"
 
 
 def _marks(staff: StudentState, exam: Assignment) -> str:
-    if staff.course_state.gives_out_marks(exam):
-        return "They are out." if staff.has_closed_for_all(exam) else AT_HAND_IN
+    if exam_kind(exam).gives_out_marks(staff.course_state):
+        return "They are out." if staff.course_state.has_closed_for_all(exam) else AT_HAND_IN
     if exam.due is None:
         assert isinstance(exam.rules.show_answers, datetime)
         return f"They go out {when(exam.rules.show_answers, staff.course)}."
@@ -75,7 +81,7 @@ def _keys(staff: StudentState, exam: Assignment) -> str:
     if shown == "never":
         return "They are never shown."
     if staff.keys_are_released(exam):
-        return "They are out." if staff.has_closed_for_all(exam) else AT_HAND_IN
+        return "They are out." if staff.course_state.has_closed_for_all(exam) else AT_HAND_IN
     if exam.due is None:
         return "They are held while anyone can sit the exam: give it a due time."
     if isinstance(shown, datetime) and in_zone(shown, staff.course.zone) > staff.course_state.closes_for_all(

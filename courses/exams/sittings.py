@@ -6,22 +6,23 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from courses.assignments.attempts import record_answer
 from courses.assignments.drafts import draft_entry
 from courses.limits.guesses import ACCESS_CODES
-from courses.marks.deadline_changes import _ends_at
+from courses.marks.locks import lock_member
 from courses.marks.record import on_record
+from courses.marks.releases import store_releases
+from courses.marks.summary import set_aside
 from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
 from courses.policy.cohort import only
 from courses.policy.student_state import StudentState
 from courses.spec.course import Exam
 from exercises import variants
 from exercises.kinds.questions import QUESTION_KINDS
-from exercises.queue import swept
+from exercises.queue import each_alone
 from exercises.submissions import Refused
 
 # For the last keystrokes, which are still on their way when the time runs out.
@@ -30,13 +31,13 @@ GRACE = timedelta(seconds=5)
 
 def start(state: StudentState, exam: Assignment, access_code: str) -> Sitting:
     member = state.member
-    if (sitting := state.sittings.get(exam.pk)) and not may_sit_again(state, exam):
+    if (sitting := state.sittings.get(exam.pk)) and not state.may_sit_again(exam):
         return sitting
     if state.has_closed(exam):
         raise Refused("This exam has closed.")
     _require_code(member, exam, access_code)
     with transaction.atomic():
-        Member.objects.select_for_update().values("pk").get(pk=member.pk)
+        lock_member(member.pk)
         # Another request has begun it meanwhile.
         if (found := member.sittings.filter(assignment=exam).first()) and found != sitting:
             return found
@@ -45,18 +46,9 @@ def start(state: StudentState, exam: Assignment, access_code: str) -> Sitting:
         else:
             paper = _new_paper(state, exam)
         if paper:
-            return _begin_again(state, exam, sitting, paper) if sitting else _begin(state, exam, paper)
+            return _begin_again(state, exam, found, paper) if found else _begin(state, exam, paper)
     raise Refused(
         "Your questions are still being prepared. The clock has not started: try again in a moment.", 409
-    )
-
-
-def may_sit_again(state: StudentState, exam: Assignment) -> bool:
-    if not ((sitting := state.sittings.get(exam.pk)) and sitting.handed_in_at):
-        return False
-    leave = state.extensions.get(exam.pk)
-    return bool(
-        leave and leave.resit and leave.granted_at > sitting.started_at and not state.has_closed(exam)
     )
 
 
@@ -78,12 +70,14 @@ def _new_paper(state: StudentState, exam: Assignment) -> list[Work]:
 def _begin(state: StudentState, exam: Assignment, paper: list[Work]) -> Sitting:
     # The order of the rows is the order of the questions.
     Work.objects.bulk_create(paper)
-    ends_at = _ends_at(state, exam, state.now)
+    ends_at = state.deadline(exam).sitting_end(state.now)
     return Sitting.objects.create(member=state.member, assignment=exam, started_at=state.now, ends_at=ends_at)
 
 
 def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper: list[Work]) -> Sitting:
     what = "Began the exam again, in place of the earlier sitting"
+    # Read again, now that the member is locked.
+    state = StudentState(state.member, course_state=state.course_state)
     mark = state.student_mark(exam)
     if is_overridden := state.staff_mark(exam).override is not None:
         what += ". What staff had set for that sitting lapses with it"
@@ -95,13 +89,12 @@ def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper:
             assignment=exam, started_at=earlier.started_at, handed_in_at=earlier.handed_in_at
         )
         replaced.works.set(works_of(earlier))
-        Attempt.objects.filter(work__in=works_of(earlier)).update(counts=False)
-        works_of(earlier).update(item=None, final=None, provisional=None, share=None, unmarked=False)
+        set_aside(works_of(earlier))
         earlier.delete()
         sitting = _begin(state, exam, paper)
-        if mark.counted == mark.out_of:
-            sitting.earlier_mark = mark.earned
-            sitting.save(update_fields=["earlier_mark"])
+        sitting.earlier_mark = mark.earned if mark.counted == mark.out_of else None
+        sitting.marks_released_at = earlier.marks_released_at
+        sitting.save(update_fields=["earlier_mark", "marks_released_at"])
         return sitting
 
 
@@ -122,7 +115,12 @@ def works_of(sitting: Sitting) -> Any:
 
 
 def hand_in(state: StudentState, sitting: Sitting) -> None:
-    """Mark what was saved. Handing in twice does nothing more."""
+    """Mark what was saved, and release what that makes due. Handing in twice does nothing more."""
+    _hand_in(state, sitting)
+    store_releases(state.course, state.member)
+
+
+def _hand_in(state: StudentState, sitting: Sitting) -> None:
     member = state.member
     if not (replaced := member.replaced_sittings.filter(assignment=sitting.assignment_id).last()):
         _mark_paper(state, sitting, [])
@@ -136,7 +134,8 @@ def _mark_paper(state: StudentState, sitting: Sitting, earlier: list[Attempt]) -
     """An answer unchanged since the earlier sitting keeps its mark, which staff may have given or spared."""
     by_variant = {attempt.submission.variant_id: attempt for attempt in earlier}
     with transaction.atomic():
-        works = list(works_of(sitting).select_for_update(of=["self"]).select_related("variant"))
+        lock_member(sitting.member_id)
+        works = list(works_of(sitting).select_related("variant"))
         sitting.handed_in_at = min(state.now, sitting.ends_at)
         if not Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(
             handed_in_at=sitting.handed_in_at
@@ -178,8 +177,11 @@ def _draw(state: StudentState, exam: Assignment) -> list[Item]:
     return items
 
 
-@receiver(swept)
-def hand_in_expired(**_: Any) -> None:
-    expired = Sitting.objects.filter(handed_in_at=None, ends_at__lte=timezone.now() - GRACE)
-    for sitting in expired.select_related("member__course", "member__user"):
-        hand_in(StudentState(sitting.member), sitting)
+def hand_in_expired() -> None:
+    def hand_in_for_student(sitting: Sitting) -> None:
+        _hand_in(StudentState(sitting.member), sitting)
+
+    running = Sitting.objects.filter(handed_in_at=None, ends_at__lte=timezone.now() - GRACE)
+    expired = list(running.select_related("member__course", "member__user"))
+    each_alone(hand_in_for_student, expired)
+    each_alone(store_releases, {sitting.member.course for sitting in expired})

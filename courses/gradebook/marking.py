@@ -3,9 +3,11 @@
 from django.core.cache import cache
 from django.db.models import Max, QuerySet
 
+from courses.marks.attempt_fields import attempt_fields
 from courses.marks.record import on_record
-from courses.marks.summary import attempt_fields, update_summary
+from courses.marks.summary import update_summary
 from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
+from courses.models.gradebook import Change
 from courses.policy.cohort import only
 from exercises.kinds.questions.readings import ANSWER
 from exercises.submissions import Refused, replace_result
@@ -17,7 +19,7 @@ CLAIM_SECONDS = 600
 
 def set_override(
     member: Member, assignment: Assignment, by: User, reason: str, points: float | None, excused: bool = False
-) -> None:
+) -> list[Change]:
     """With no points and no excuse, the mark that was earned counts again."""
     points = None if excused else points
     if excused or points is not None:
@@ -25,10 +27,11 @@ def set_override(
     else:
         last = member.overrides.filter(assignment=assignment).last()
         what = "No longer excused" if last and last.excused else "Override lifted"
-    with on_record(member.course, only(member), assignment, what, by, reason):
+    with on_record(member.course, only(member), assignment, what, by, reason) as record:
         Override.objects.create(
             member=member, assignment=assignment, points=points, excused=excused, reason=reason, set_by=by
         )
+    return record.changes
 
 
 def essays(item: Item) -> QuerySet[Attempt]:
@@ -57,7 +60,7 @@ def mark_essay(item: Item, attempt: Attempt, by: User, points: float, comment: s
     member, out_of = attempt.work.member, item.exercise.points
     what = f"“{item.exercise.title}” was marked by hand: {shown(points)} of {shown(out_of)}"
     with on_record(member.course, only(member), item.assignment, what, by, comment):
-        work = Work.objects.select_for_update().get(pk=attempt.work_id)
+        work = Work.objects.get(pk=attempt.work_id)
         attempt.refresh_from_db()
         submission = attempt.submission
         if marked_at(attempt) != seen:

@@ -7,11 +7,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from courses.marks.attempt_fields import attempt_fields
+from courses.marks.locks import locked
 from courses.marks.record import on_record
-from courses.marks.summary import attempt_fields, update_summary
+from courses.marks.summary import update_summary
 from courses.models import Attempt, Item, User, Work
 from courses.models.gradebook import OtherResult, Regrade, RegradedWork
 from courses.policy.cohort import only
+from courses.policy.kinds import kind_of
 from courses.policy.outline import Outline, outline_of
 from exercises import queue
 from exercises.grading import grade
@@ -37,7 +40,7 @@ def offer_regrades(was: Outline, outline: Outline) -> None:
 
 def can_be_regraded(item: Item) -> bool:
     """A competition rescores itself, and an essay keeps the mark that staff gave it."""
-    return item.assignment.kind != "competition" and item.exercise.kind != "essay"
+    return not kind_of(item.assignment).has_teams and item.exercise.kind != "essay"
 
 
 def stale_attempts(version: str) -> QuerySet[Attempt]:
@@ -104,10 +107,10 @@ def _unscored(row: RegradedWork) -> QuerySet[Attempt]:
     return stale.exclude(pk__in=row.results.values("attempt")).order_by("pk")
 
 
-def _advance(job: Job, sandbox: Sandbox) -> queue.Commit:
+def advance(job: Job, sandbox: Sandbox) -> queue.Commit:
     """At most one run of code a job, so that a live submission never waits for more than that."""
     if not (row := _waiting(job).select_related("regrade", "work__variant").first()):
-        return lambda: None
+        return queue.nothing
     version, variant = row.regrade.version_id, row.work.variant
     attempts = _unscored(row).select_related("submission")
     try:
@@ -120,9 +123,9 @@ def _advance(job: Job, sandbox: Sandbox) -> queue.Commit:
             new = Variant(version_id=version, seed=variant.seed, content=row.question)
             results = {each.pk: _mark_again(each.submission, new) for each in attempts}
     except Changed as error:
-        return partial(_refuse, job, str(error))
+        return partial(refuse, job, str(error))
     except Unreadable:
-        return partial(_refuse, job, "The generator fails on this student's seed.")
+        return partial(refuse, job, "The generator fails on this student's seed.")
     return partial(_store, job, row.question, results)
 
 
@@ -148,7 +151,7 @@ def _mark_again(submission: Submission, variant: Variant) -> Result:
     return result.model_copy(update={"provenance": {"seed": str(variant.seed)}})
 
 
-def _refuse(job: Job, refusal: str = "A fault on our side stopped it. Preview again to retry.") -> None:
+def refuse(job: Job, refusal: str = "A fault on our side stopped it. Preview again to retry.") -> None:
     _waiting(job).update(state=State.REFUSED, refusal=refusal)
 
 
@@ -158,7 +161,7 @@ def _store(job: Job, question: str, results: dict[int, Result]) -> None:
     outline = outline_of(row.work.member.course)
     item = outline.items.get(row.work.item_id or 0)
     if not item or item.exercise.version_id != row.regrade.version_id:
-        _refuse(job, "The exercise or this student's work on it changed again meanwhile.")
+        refuse(job, "The exercise or this student's work on it changed again meanwhile.")
         return
     for attempt, result in results.items():
         marks = attempt_fields(result)
@@ -182,8 +185,7 @@ def _store(job: Job, question: str, results: dict[int, Result]) -> None:
 def _take_effect(row: RegradedWork, item: Item) -> bool:
     """Swap all of one student's results at once, unless they have sent more since the preview."""
     regrade, member = row.regrade, row.work.member
-    list(only(member).select_for_update(no_key=True).values_list("pk"))
-    work = Work.objects.select_for_update().get(pk=row.work_id)
+    work = locked(row.work)
     if _unscored(row).exists():
         return False
     if work.variant and work.variant.version_id != regrade.version_id:
@@ -195,8 +197,8 @@ def _take_effect(row: RegradedWork, item: Item) -> bool:
         return True
     what = f"“{item.exercise.title}” was regraded" + (", lowering no mark" if regrade.never_lower else "")
     by, reason = regrade.applied_by, regrade.reason
-    with on_record(member.course, only(member), item.assignment, what, by, reason) as [state]:
-        if item.exercise.data_id and state.holdout_is_open(item, work):
+    with on_record(member.course, only(member), item.assignment, what, by, reason):
+        if work.holdout_opened_at:
             work.frozen = work.final_id
             work.save(update_fields=["frozen"])
         for other in others:
@@ -233,6 +235,3 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     replace_result(submission, result, **provenance)
     marks = attempt_fields(result) | {"provisional": provisional, "share": share, "regraded_to": regraded_to}
     Attempt.objects.filter(pk=attempt.pk).update(**marks)
-
-
-queue.TASKS["regrade"] = queue.Task(_advance, _refuse)

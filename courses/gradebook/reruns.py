@@ -1,11 +1,15 @@
 """Grading again a submission that a fault of ours ended. It keeps its time of receipt."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import CharField, Exists, OuterRef, QuerySet
 from django.db.models.functions import Cast
 
+from courses.marks.locks import lock_contests
 from courses.marks.record import on_record
 from courses.models import Attempt, Member, User
+from courses.models.competitions import Contest
 from courses.policy.cohort import only
 from courses.policy.student_state import StudentState
 from exercises import queue
@@ -31,28 +35,29 @@ def rerun(attempt: Attempt, by: User) -> None:
         queued = Job.objects.filter(task="rerun", arguments__work=work.pk).exclude(subject=str(attempt.pk))
         if (left := state.attempts_left(item, work)) is not None and left <= queued.count():
             raise Refused("They have since used all their attempts, and this would be one more.", 409)
-        if item.assignment.kind == "competition" and state.holdout_is_open(item, work):
+        if state.course_state.is_revealed(item.assignment):
             raise Refused("The competition's final board is out, so it takes no more entries.", 409)
         Submission.objects.filter(pk=attempt.pk).update(version=item.exercise.version_id)
         queue.enqueue("rerun", attempt.pk, owner, Job.Priority.LIVE, by=by.pk, work=work.pk)
 
 
-def _grade_again(job: Job, sandbox: Sandbox) -> queue.Commit:
-    store = queue.TASKS["grade"].run(job, sandbox)
+def rerun_task(grade: queue.Task) -> queue.Task:
+    """Return the task, which is `grade` on record. If it fails again, the submission stays on the list."""
 
-    def commit() -> None:
-        for attempt in Attempt.objects.filter(pk=int(job.subject), verdict="platform_error"):
-            work, by = attempt.work, User.objects.filter(pk=job.arguments["by"]).first()
-            assert work.item is not None
-            members = only(work.member) | Member.objects.filter(
-                pk__in=Member.objects.filter(works__seat__team__entries=attempt.pk)
-            )
-            what = f"A submission to “{work.exercise.title}” was graded again after a fault of ours"
-            with on_record(work.member.course, members, work.item.assignment, what, by):
-                store()
+    def run(job: Job, sandbox: Sandbox) -> queue.Commit:
+        return partial(_store_on_record, job, grade.run(job, sandbox))
 
-    return commit
+    return queue.Task(
+        run, lock=lambda job: lock_contests(Contest.objects.filter(teams__entries=int(job.subject)))
+    )
 
 
-# If it fails again, it is as it was, and stays on the list.
-queue.TASKS["rerun"] = queue.Task(_grade_again, lambda job: None)
+def _store_on_record(job: Job, store: queue.Commit) -> None:
+    for attempt in Attempt.objects.filter(pk=int(job.subject), verdict="platform_error"):
+        work, by = attempt.work, User.objects.filter(pk=job.arguments["by"]).first()
+        assert work.item is not None
+        teammates = Member.objects.filter(works__seat__team__entries=attempt.pk)
+        members = only(work.member) | Member.objects.filter(pk__in=teammates)
+        what = f"A submission to “{work.exercise.title}” was graded again after a fault of ours"
+        with on_record(work.member.course, members, work.item.assignment, what, by):
+            store()

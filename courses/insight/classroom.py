@@ -2,20 +2,12 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from courses.models import Attempt, Item, Member
+from courses.models import Attempt, Item
+from courses.models.people import enrolled
 from courses.policy.cohort import states_of, students_of
 from courses.policy.student_state import StudentState
-
-_ENROLLED = {"role": Member.Role.STUDENT, "dropped": False}
-
-
-def enrolled(path: str) -> Q:
-    """Return a filter for enrolled students, on rows that reach their member by `path`, e.g.
-    "work__member__".
-    """
-    return Q(**{path + name: value for name, value in _ENROLLED.items()})
 
 
 def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:

@@ -9,8 +9,8 @@ from django.db.models import Count, Max, Q, Sum
 
 from courses.models import Assignment, Attempt, Sitting, Work
 from courses.operations.vitals import queue_figures
-from courses.policy.deadlines import Allowances, effective_deadline
-from courses.policy.phases import is_closed
+from courses.policy.deadlines import Allowances
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from exercises import queue
 
@@ -81,7 +81,7 @@ def class_progress(assignment: Assignment, student_states: list[StudentState]) -
 
 
 def _progress_of(state: StudentState, assignment: Assignment, tally: Tally) -> StudentProgress:
-    sitting = state.sittings.get(assignment.pk) if assignment.kind == "exam" else None
+    sitting = state.sittings.get(assignment.pk) if kind_of(assignment).has_sittings else None
     ends_at = sitting.ends_at if sitting else state.deadline(assignment).closes
     override = state.overrides.get(assignment.pk)
     is_done = sitting.handed_in_at if sitting else tally.sent >= assignment.size
@@ -124,9 +124,7 @@ def live_assignments(staff: StudentState) -> list[Assignment]:
             return True
         if not (has_opened(assignment, now) and assignment.due and assignment.due < now + SOON):
             return False
-        if assignment.kind == "competition":
-            return not is_closed(assignment, now)
-        latest = effective_deadline(assignment, Allowances(late_days=staff.outline.spec.late_days))
+        latest = staff.course_state.deadline(assignment, Allowances(late_days=staff.outline.spec.late_days))
         return not latest.has_closed(now)
 
     return sorted(filter(is_live, assignments), key=lambda each: (each.pk not in sat, each.due or now))

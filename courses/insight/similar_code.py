@@ -10,6 +10,7 @@ from django.utils import timezone
 from courses.insight.classroom import attempts_on
 from courses.models import Attempt, Item
 from courses.models.insight import Comparison, Match
+from courses.policy.kinds import kind_of
 from exercises import queue
 from exercises.models import Job, Submission, definition_of
 from grader.results import Unreadable
@@ -32,7 +33,7 @@ def is_comparing(item: Item) -> bool:
 def compared(item: Item) -> QuerySet[Attempt]:
     """Return each student's submission that counts or, in a competition, their latest."""
     attempts = attempts_on([item])
-    if item.assignment.kind == "competition":
+    if kind_of(item.assignment).has_teams:
         latest = attempts.filter(verdict="graded").values("work").annotate(latest=Max("pk")).values("latest")
         return attempts.filter(pk__in=latest)
     return attempts.filter(pk=F("work__final"))
@@ -66,10 +67,10 @@ def _given(versions: set[str]) -> Iterator[str]:
         yield definition.spec.prompt
 
 
-def _compare(job: Job, sandbox: Sandbox) -> queue.Commit:
+def compare(job: Job, sandbox: Sandbox) -> queue.Commit:
     started = timezone.now()
     if not (item := Item.objects.select_related("assignment", "exercise").filter(pk=job.subject).first()):
-        return lambda: None
+        return queue.nothing
     rows = compared(item).order_by("pk").values_list("pk", "work__seat__team", "submission__version")
     # One at a time, as a notebook with its outputs can be large.
     entries = [(pk, team, version, source) for pk, team, version in rows if (source := source_of(pk))]
@@ -99,4 +100,5 @@ def _keep(job: Job, made_at: datetime, programs: int | None, matches: list[Match
         Match.objects.bulk_create(matches)
 
 
-queue.TASKS[TASK] = queue.Task(_compare, lambda job: _keep(job, timezone.now(), None, []))
+def give_up(job: Job) -> None:
+    _keep(job, timezone.now(), None, [])

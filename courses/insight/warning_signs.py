@@ -12,7 +12,7 @@ from django.db.models import OuterRef, Subquery
 from courses.insight.live import StudentProgress, has_opened
 from courses.models import Assignment, Work
 from courses.policy.cohort import students_of
-from courses.policy.deadlines import effective_deadline
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 
 SILENCE = timedelta(days=7)
@@ -64,7 +64,7 @@ def _missing(staff: StudentState, student_states: dict[int, StudentState]) -> Si
     past = [
         each
         for each in staff.outline.assignments.values()
-        if each.kind != "competition" and effective_deadline(each).has_closed(staff.now)
+        if not kind_of(each).has_teams and staff.course_state.has_closed(each)
     ]
     last = sorted(past, key=lambda each: each.due or staff.now)[-MISSED_RUNNING:]
     if len(last) < MISSED_RUNNING:
@@ -92,7 +92,7 @@ def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Sign
         closed_at=None,
         final__provisional__lt=STUCK_BELOW,
     )
-    items = {pk: item for pk, item in staff.outline.items.items() if item.assignment.kind == "homework"}
+    items = {pk: item for pk, item in staff.outline.items.items() if kind_of(item.assignment).takes_late_work}
     for member, pk, tries in works.order_by("pk").values_list("member", "item", "used"):
         if (item := items.get(pk)) and not student_states[member].has_closed(item.assignment):
             yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
@@ -100,7 +100,7 @@ def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Sign
 
 def _unstarted(staff: StudentState, live: dict[Assignment, list[StudentProgress]]) -> Signs:
     for assignment, found in live.items():
-        if assignment.kind != "homework" or not has_opened(assignment, staff.now - IMMINENT):
+        if not kind_of(assignment).takes_late_work or not has_opened(assignment, staff.now - IMMINENT):
             continue
         for progress in found:
             due = progress.status == "unstarted" and progress.state.deadline(assignment).due

@@ -1,6 +1,7 @@
 """What an attempt keeps of its result, so that no page about the whole class has to read results."""
 
 import math
+from typing import Any
 
 from grader.results import CaseResult, Result
 
@@ -12,8 +13,28 @@ _STOPPED = {
 }
 
 
+def attempt_fields(result: Result) -> dict[str, Any]:
+    """Return the fields of an attempt that its result decides."""
+
+    def share(points: float | None) -> float | None:
+        if points is None or not result.spends_attempt:
+            return None
+        return points / result.max_score if result.max_score else 0.0
+
+    # Only a model has a provisional score apart from its real one, and a failed model has neither.
+    provisional = result.provisional_score if result.rows or result.verdict != "graded" else result.score
+    return {
+        "verdict": result.verdict,
+        "spent": result.spends_attempt,
+        "provisional": share(provisional),
+        "share": share(result.score),
+        "mistakes": mistakes_in(result),
+        "measures": measures_in(result),
+    }
+
+
 def mistakes_in(result: Result) -> str:
-    """Their names, one to a line. None of them comes from the holdout."""
+    """Return the mistakes' names, one to a line. None of them comes from the holdout."""
     if result.verdict == "graded":
         names = [
             *(mark.mistake for mark in result.marks),
@@ -27,7 +48,7 @@ def mistakes_in(result: Result) -> str:
 
 
 def measures_in(result: Result) -> dict[str, list[float]]:
-    """For each criterion of a model, its value on the test rows and on the holdout."""
+    """Return, for each criterion of a model, its value on the test rows and on the holdout."""
     holdout = {goal.metric: goal.value for goal in result.criteria.get("holdout", [])}
     return {
         goal.metric: [goal.value, other]

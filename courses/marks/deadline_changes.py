@@ -1,66 +1,78 @@
-"""What must follow when deadlines move: prices, running exams, and holdouts that have been seen."""
+"""Changing dates or enrolment, with all that must follow: penalties, running exams, holdouts, releases."""
 
-from collections.abc import Collection
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from courses.marks.summary import late_attempts, update_late_penalties
+from courses.marks import summary
+from courses.marks.late_penalties import late_attempts, update_late_penalties
+from courses.marks.locks import lock_course
+from courses.marks.record import Record, on_record
+from courses.marks.releases import store_releases
 from courses.marks.work import open_work
-from courses.models import Assignment, Attempt, Course, Item, Member, Sitting, Work
+from courses.models import Assignment, Course, Member, Sitting, User, Work
 from courses.policy.cohort import student_states
 from courses.policy.course_state import CourseState
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 
 
-def follow_deadlines(
-    course: Course, members: QuerySet[Member], before: list[StudentState], moved: Collection[int]
-) -> None:
-    """Call this inside `on_record`. `moved` holds the ids of the assignments that were changed on purpose."""
+@contextmanager
+def changing_course(
+    course: Course,
+    members: QuerySet[Member],
+    assignment: Assignment | None,
+    what: str,
+    by: User | None = None,
+    reason: str = "",
+    *,
+    about_time: bool = True,
+) -> Iterator[Record]:
+    """Like `on_record`, for a change that can bring on a release or would otherwise take one back.
+
+    Releases that are due are stored first. Those that the change brings on are part of its record, whoever
+    they concern. The record's `course` is the course as it is under the lock.
+    """
+    with transaction.atomic():
+        store_releases(course := lock_course(course.pk))
+        with on_record(course, members, assignment, what, by, reason, about_time=about_time) as record:
+            yield record
+            store_releases(record.course, before=record.watch)
+
+
+def follow_deadlines(course: Course, members: QuerySet[Member], moved: Collection[int]) -> None:
+    """Bring these members' work in line with their deadlines. Call this inside `changing_course`.
+
+    `moved` holds the ids of the assignments that were changed on purpose.
+    """
+    course_state = CourseState(course)
     running = Sitting.objects.filter(member__in=members, handed_in_at=None)
-    for sitting in running.select_related("member__course"):
-        retime(StudentState(sitting.member), sitting)
-    late = late_attempts().filter(work__member__in=members).values("work__member")
-    for member in Member.objects.filter(pk__in=late).select_related("course").order_by("pk"):
-        update_late_penalties(member)
-    seen = {old.member.pk: (old, items) for old in before if (items := open_holdouts(old))}
-    if seen:
-        for new in student_states(CourseState(course), members):
-            if new.member.pk in seen:
-                _guard_holdouts(*seen[new.member.pk], new, moved)
+    for sitting in running.select_related("member", "assignment__course"):
+        if kind_of(sitting.assignment).has_sittings:
+            ends_at = _end_of(StudentState(sitting.member, course_state=course_state), sitting)
+            Sitting.objects.filter(pk=sitting.pk).update(ends_at=ends_at)
+    update_late_penalties(course_state, members.filter(pk__in=late_attempts().values("work__member")))
+    opened = Work.objects.filter(holdout_opened_at__isnull=False).values("member")
+    for state in student_states(course_state, members.filter(pk__in=opened)):
+        _guard_holdouts(state, moved)
 
 
-def open_holdouts(state: StudentState) -> list[Item]:
-    """The homework whose holdout score the student can see."""
-    return [
-        item
-        for item in state.outline.homework_models
-        if (work := state.works.get(item.id)) and work.final_id and state.holdout_is_open(item, work)
-    ]
+def _end_of(state: StudentState, sitting: Sitting) -> datetime:
+    return state.deadline(sitting.assignment).sitting_end(sitting.started_at)
 
 
-def _guard_holdouts(old: StudentState, seen: list[Item], new: StudentState, moved: Collection[int]) -> None:
-    for item in filter(None, (new.outline.items.get(each.id) for each in seen)):
-        if new.holdout_is_open(item, new.works[item.id]):
+def _guard_holdouts(state: StudentState, moved: Collection[int]) -> None:
+    """Keep a holdout that was seen from helping new work on the same rows."""
+    for item in state.outline.homework_models:
+        if not ((work := state.works.get(item.id)) and work.holdout_opened_at):
             continue
-        Attempt.objects.filter(pk=old.works[item.id].final_id).update(opened=True)
-        for other in new.outline.sharing_rows(item):
+        for other in state.still_earning_on_rows_of(item):
             if other.assignment_id in moved:
-                Work.objects.filter(member=new.member, item=other).update(frozen=None)
-            elif new.may_earn(other, new.works.get(other.id)):
+                summary.lock_holdouts(Work.objects.filter(member=state.member, item=item))
+            else:
                 # Late days that came back from elsewhere must not buy a try at a holdout already seen.
-                work = open_work(new.member, other.exercise, other)
-                Work.objects.filter(pk=work.pk).update(closed_at=new.now)
-
-
-def retime(state: StudentState, sitting: Sitting) -> None:
-    """Move the end of a running sitting after its student's deadline or minutes have changed."""
-    if sitting.assignment.kind == "exam":
-        sitting.ends_at = _ends_at(state, sitting.assignment, sitting.started_at)
-        Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(ends_at=sitting.ends_at)
-
-
-def _ends_at(state: StudentState, exam: Assignment, started_at: datetime) -> datetime:
-    deadline = state.deadline(exam)
-    ends_at = started_at + timedelta(minutes=deadline.minutes)
-    return min(ends_at, deadline.closes or ends_at)
+                reopened = open_work(state.member, other.exercise, other)
+                Work.objects.filter(pk=reopened.pk).update(closed_at=state.now)

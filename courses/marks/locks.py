@@ -1,14 +1,57 @@
-"""Row locks."""
+"""Row locks, which every transaction takes in this order so that none can deadlock:
 
-from courses.models import Work
+1. the course, to change its content, dates or enrolment, or to store releases;
+2. its contests, by id, to change teams or entries;
+3. members, by id, to change their works, attempts, sittings or marks;
+4. jobs. A task that needs one of the others takes it in `Task.lock`, before its job's row.
+
+A transaction may skip a level. It may lock several members only while it holds a course or a contest.
+SQLite runs one write transaction at a time, so there these functions only read.
+"""
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from courses.models import Course, Member, Work
+from courses.models.competitions import Contest
+
+
+def lock_course(pk: int) -> Course:
+    """Lock a course and its contests, and return the course as it now is."""
+    course = Course.objects.select_for_update(no_key=True).get(pk=pk)
+    lock_contests(Contest.objects.filter(item__assignment__course=pk))
+    return course
+
+
+def lock_contests(contests: QuerySet[Contest]) -> None:
+    _lock(contests)
+
+
+def lock_contest(pk: int) -> Contest:
+    return Contest.objects.select_for_update(no_key=True).get(pk=pk)
+
+
+def lock_members(members: QuerySet[Member]) -> None:
+    _lock(members)
+
+
+def lock_member(pk: int) -> None:
+    _lock(Member.objects.filter(pk=pk))
 
 
 def locked(work: Work) -> Work:
-    """The work as it stands now, with everyone else kept out until the transaction ends."""
-    fresh = Work.objects.select_for_update().get(pk=work.pk)
+    """Lock the work's member, and return the work as it now is."""
+    lock_member(work.member_id)
+    fresh = Work.objects.get(pk=work.pk)
     # Carried over so that they are not fetched again.
     for name in ("member", "exercise", "item", "variant"):
         field = Work._meta.get_field(name)
         if field.is_cached(work) and getattr(fresh, f"{name}_id") == getattr(work, f"{name}_id"):  # type: ignore[union-attr]
             setattr(fresh, name, getattr(work, name))
     return fresh
+
+
+def _lock(rows: QuerySet) -> None:
+    if connection.features.has_select_for_update:
+        # Without `no_key`, inserting a row that refers to one of these would wait too, out of order.
+        list(rows.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk"))

@@ -1,18 +1,147 @@
-"""The record of what was done to marks. Whatever can move a mark is done inside `on_record`."""
+"""The record of changes. Whatever staff do that can move a mark or access is done inside `on_record`.
 
-from collections.abc import Iterator
+It compares each student before and after. The same comparison is the preview: see `courses.marks.previews`.
+"""
+
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from courses.models import Assignment, Course, Member, User
+from courses.marks.locks import lock_members
+from courses.models import Assignment, Course, Item, Member, User
 from courses.models.competitions import Team
 from courses.models.gradebook import Change
-from courses.policy.cohort import student_states
+from courses.policy.access_text import NO_ACCESS, assignment_access, course_access
+from courses.policy.cohort import states_of
 from courses.policy.course_state import CourseState
-from courses.policy.outline import Outline
 from courses.policy.student_state import Points, StudentState
+from courses.policy.totals import report
+from grader.results import SLACK, rounded
+
+_NO_MARK = Points(0)
+
+
+class Snapshot(NamedTuple):
+    """One student's marks and access at one moment, each by assignment id."""
+
+    state: StudentState
+    marks: dict[int, Points]
+    access: dict[int, str]
+    percent: float | None
+    letter: str
+    open_holdouts: set[Item]
+
+
+@dataclass
+class Record:
+    course: Course
+    what: str
+    by: User | None = None
+    reason: str = ""
+    # It gives nothing of a mark away, so students see it even while an exam's marks are held.
+    about_time: bool = False
+    now: datetime = field(default_factory=timezone.now)
+    # For an assignment's id, or None for the course, words that take the place of `what`.
+    causes: dict[int | None, str] = field(default_factory=dict)
+    # By member, the assignments that get an entry even if nothing moved. None stands for the course.
+    always: dict[int, set[int | None]] = field(default_factory=dict)
+    before: dict[int, Snapshot] = field(default_factory=dict)
+    # The entries that were written, once the block has ended.
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def states(self) -> list[StudentState]:
+        """The members as they were."""
+        return [snapshot.state for snapshot in self.before.values()]
+
+    def watch(self, members: QuerySet[Member]) -> None:
+        """Lock these members, and note how they stand now unless that is already noted."""
+        lock_members(members)
+        new = [member for member in members.all() if member.pk not in self.before]
+        self.before |= {snapshot.state.member.pk: snapshot for snapshot in self._snapshots(new)}
+
+    def mention(self, members: Collection[int], assignment: Assignment | None) -> None:
+        """Give these members an entry for the assignment, or for the course, even if nothing moves."""
+        for member in members:
+            self.always.setdefault(member, set()).add(assignment.pk if assignment else None)
+
+    def write(self) -> None:
+        members = list(Member.objects.filter(pk__in=list(self.before)))
+        self.changes = [
+            change
+            for new in self._snapshots(members)
+            for change in self._differences(self.before[new.state.member.pk], new)
+        ]
+        Change.objects.bulk_create(self.changes)
+
+    def _snapshots(self, members: list[Member]) -> Iterator[Snapshot]:
+        for state in states_of(CourseState(self.course, self.now), members):
+            found, access = report(state), {}
+            marks = found.marks.copy()
+            for assignment in state.outline.assignments.values():
+                access[assignment.id] = assignment_access(state, assignment)
+                if marks[assignment.id].held:
+                    marks[assignment.id] = state.staff_mark(assignment)
+            yield Snapshot(state, marks, access, found.percent, found.letter, _open_holdouts(state))
+
+    def _differences(self, old: Snapshot, new: Snapshot) -> list[Change]:
+        member, always = new.state.member, self.always.get(new.state.member.pk, set())
+        roles = course_access(old.state.member), course_access(member)
+        is_marked = not (old.state.member.is_staff and member.is_staff)
+        opened = {item.assignment_id for item in new.open_holdouts - old.open_holdouts}
+        changes = []
+        for key in old.marks | new.marks if is_marked else filter(None, always):
+            earlier, later = old.marks.get(key, _NO_MARK), new.marks.get(key, _NO_MARK)
+            access = old.access.get(key, NO_ACCESS), new.access.get(key, NO_ACCESS)
+            # New work takes nothing away, and a change of role says all that it does to access.
+            if access[0] == access[1] or key not in old.access or roles[0] != roles[1]:
+                access = "", ""
+            # A guest has no marks but those of what they entered.
+            moved = _has_moved(earlier, later) and not (member.guest and not earlier.counted)
+            if moved or access[0] or key in always or key in opened:
+                changes.append(change := self._entry(member, key, access, earlier, later))
+                if key in opened:
+                    change.opens_holdout = True
+                    change.what += ". That opened the holdout, whose mark replaces the provisional one"
+        total_moved = (
+            is_marked and not member.guest and (old.percent, old.letter) != (new.percent, new.letter)
+        )
+        if roles[0] != roles[1] or None in always or (total_moved and not changes):
+            changes.append(self._entry(member, None, roles if roles[0] != roles[1] else ("", "")))
+        for change in changes if total_moved else ():
+            change.total_before, change.total_after = old.percent, new.percent
+            change.letter_before, change.letter_after = old.letter, new.letter
+        return changes
+
+    def _entry(
+        self,
+        member: Member,
+        assignment: int | None,
+        access: tuple[str, str],
+        earlier: Points = _NO_MARK,
+        later: Points = _NO_MARK,
+    ) -> Change:
+        return Change(
+            member=member,
+            assignment_id=assignment,
+            what=self.causes.get(assignment, self.what),
+            reason=self.reason,
+            made_by=self.by,
+            about_time=self.about_time,
+            before=earlier.earned,
+            after=later.earned,
+            out_of_before=rounded(earlier.counted),
+            out_of_after=rounded(later.counted),
+            provisional=later.provisional,
+            access_before=access[0],
+            access_after=access[1],
+        )
 
 
 @contextmanager
@@ -25,78 +154,37 @@ def on_record(
     reason: str = "",
     *,
     about_time: bool = False,
-    was: Outline | None = None,
-) -> Iterator[list[StudentState]]:
-    """A transaction that gives the members' standings as they were, and ends by writing down what moved.
+) -> Iterator[Record]:
+    """Run the block in a transaction with the members locked, and then write down what it moved.
 
-    `assignment` gets an entry whether its mark moved or not. `was` is the course before a publication.
+    `assignment` gets an entry for each member, whether its mark moved or not.
     """
     with transaction.atomic():
-        list(members.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk"))
-        course_state = CourseState(course, outline=was)
-        before = {each.member.pk: each for each in student_states(course_state, members)}
-        yield list(before.values())
-        changes = []
-        for new in student_states(CourseState(course, course_state.now), members):
-            if not (old := before.get(new.member.pk)):
-                continue
-            for slug, each in new.outline.assignments.items():
-                former = old.outline.assignments.get(slug)
-                earlier, later = old.staff_mark(former) if former else Points(0), new.staff_mark(each)
-                named = assignment is not None and each.id == assignment.id
-                opened = _holdout_opened(earlier, later)
-                if named or opened or earlier.earned != later.earned:
-                    said = what if named or not assignment else f"{assignment.title}: {what}"
-                    if opened:
-                        said += ". That opened the holdout, whose mark replaces the provisional one"
-                    changes.append(
-                        Change(
-                            member=new.member,
-                            assignment=each,
-                            what=said,
-                            reason=reason,
-                            about_time=about_time,
-                            before=earlier.earned,
-                            after=later.earned,
-                            provisional=later.provisional,
-                            made_by=by,
-                        )
-                    )
-        Change.objects.bulk_create(changes)
+        record = Record(course, what, by, reason, about_time)
+        record.watch(members)
+        if assignment:
+            record.mention(record.before, assignment)
+            others = {key for state in record.states[:1] for key in state.outline.kinds} - {assignment.pk}
+            record.causes |= dict.fromkeys(others, f"{assignment.title}: {what}")
+        yield record
+        record.write()
 
 
-def _holdout_opened(earlier: Points, later: Points) -> bool:
-    still_counts = later.counted >= earlier.counted and not later.override
-    return earlier.provisional and not later.provisional and still_counts
-
-
-def team_on_record(team: Team, what: str, reason: str = "") -> AbstractContextManager[list[StudentState]]:
+def team_on_record(
+    team: Team, what: str, by: User | None = None, reason: str = ""
+) -> AbstractContextManager[Record]:
     course = Course.objects.get(assignments__items=team.contest_id)
     members = Member.objects.filter(pk__in=team.seats.values("work__member"))
-    return on_record(course, members, None, what, reason=reason)
+    return on_record(course, members, None, what, by, reason)
 
 
-def listed(changes: QuerySet[Change]) -> QuerySet[Change]:
-    return changes.select_related("assignment", "made_by").order_by("-pk")
+def _has_moved(earlier: Points, later: Points) -> bool:
+    return earlier.earned != later.earned or abs(earlier.counted - later.counted) > SLACK
 
 
-def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[Change]:
-    """Nothing of an exam's mark shows until that is released."""
-    shown = []
-    for change in changes:
-        if _could_pass_on_a_key(state, change):
-            continue
-        if change.assignment and state.is_held(change.assignment):
-            if not change.about_time:
-                continue
-            change.before = change.after = None
-        shown.append(change)
-    return shown
-
-
-def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:
-    """A regrade's reason or a marker's comment tells the answer."""
-    exam = change.assignment and state.outline.assignments.get(change.assignment.slug)
-    if change.about_time or not (exam and exam.kind == "exam"):
-        return False
-    return not (state.keys_are_released(exam) or state.has_closed_for_all(exam))
+def _open_holdouts(state: StudentState) -> set[Item]:
+    return {
+        item
+        for item in (*state.outline.homework_models, *state.outline.contests.values())
+        if (work := state.works.get(item.id)) and work.final_id and state.holdout_is_open(item, work)
+    }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from courses.models import Work
+from courses.marks import summary
 from courses.models.competitions import Contest, Team, TeamEntry
 from courses.policy.boards import FINALS, Board, best_first, ranked
 from grader.boards.ranks import group_starts, sort_key
@@ -19,7 +19,7 @@ def update_team(contest: Contest, team: Team) -> None:
     # The old scores stand until all the new ones exist.
     marks = {} if team.rescoring and not team.disqualified else _score(contest, team, entries)
     team.save()
-    Work.objects.filter(seat__team=team).update(used=team.used, pending=team.pending, **marks)
+    summary.copy_from_team(team, marks)
     if _places(contest, team) != before:
         rerank(contest)
 

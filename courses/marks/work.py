@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from courses.marks.locks import locked
+from courses.marks.locks import lock_member, locked
 from courses.models import Exercise, Item, Member, Work
 from exercises import variants
 
@@ -16,7 +16,7 @@ def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
     work = works.last()
     if work is None:
         with transaction.atomic():
-            Member.objects.select_for_update().values("pk").get(pk=member.pk)
+            lock_member(member.pk)
             return works.last() or begin(member, exercise, item)
     work.member, work.exercise = member, exercise
     return refreshed(work)

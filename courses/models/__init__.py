@@ -1,7 +1,7 @@
 from courses.models import authoring, competitions, exams, forms, gradebook, insight, operations, wizard
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
-from courses.models.work import Attempt, Extension, Override, Reading, Sitting, Work
+from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work
 
 __all__ = [
     "Assignment",
@@ -10,11 +10,11 @@ __all__ = [
     "CourseData",
     "Exercise",
     "Extension",
+    "FinishedLesson",
     "Item",
     "Lesson",
     "Member",
     "Override",
-    "Reading",
     "Revision",
     "Sitting",
     "Token",

@@ -42,23 +42,23 @@ class Edit(models.Model):
         return "foldwise load" if self.loaded else str(self.author or "a former member")
 
 
-class Errand(models.Model):
+class EditorJob(models.Model):
     """Work that an editor waits for: a publication, or a preview that runs the course's code."""
 
-    member = models.ForeignKey(Member, models.CASCADE, related_name="errands")
-    # Equal for two errands that would end alike.
+    member = models.ForeignKey(Member, models.CASCADE, related_name="editor_jobs")
+    # Equal for two jobs that would end alike.
     key = models.CharField(max_length=64, blank=True)
     # Both are JSON, kept as text because an author's code can print what PostgreSQL's JSON refuses.
-    order = models.TextField()
-    ending = models.TextField(blank=True)
+    arguments_json = models.TextField()
+    outcome_json = models.TextField(blank=True)
     progress = models.TextField(blank=True)
     made_at = models.DateTimeField(auto_now_add=True)
 
     @cached_property
     def arguments(self) -> dict[str, Any]:
-        return json.loads(self.order)
+        return json.loads(self.arguments_json)
 
     @cached_property
     def outcome(self) -> dict[str, Any]:
         """Empty until the work has ended."""
-        return json.loads(self.ending or "{}")
+        return json.loads(self.outcome_json or "{}")

@@ -30,10 +30,6 @@ class Contest(models.Model):
     baselines = models.JSONField(default=list)
     flagged_at = models.DateTimeField(null=True)
 
-    @classmethod
-    def locked(cls, pk: int) -> "Contest":
-        return cls.objects.select_for_update().get(pk=pk)
-
     @property
     def owner(self) -> str:
         return f"contest:{self.pk}"

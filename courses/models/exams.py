@@ -15,3 +15,10 @@ class ReplacedSitting(models.Model):
     started_at = models.DateTimeField()
     handed_in_at = models.DateTimeField()
     works = models.ManyToManyField(Work, related_name="replaced_sittings")
+
+
+class ExamRelease(models.Model):
+    """When an exam last closed for everyone, and so gave out the class's marks."""
+
+    exam = models.OneToOneField(Assignment, models.CASCADE, primary_key=True, related_name="+")
+    released_at = models.DateTimeField()

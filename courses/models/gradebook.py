@@ -6,10 +6,11 @@ from courses.models.content import Assignment, Item
 from courses.models.people import Member, User
 from courses.models.work import Attempt, Work
 from exercises.models import Version
+from exercises.templatetags.markup import points
 
 
 class Change(models.Model):
-    """Something done to a student's mark or time by anyone but them. It is never edited."""
+    """An entry in the record: something done to a student's mark or access. It is never edited."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="changes")
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="+")
@@ -20,9 +21,46 @@ class Change(models.Model):
     # The assignment's mark, as it could be seen then: never from a locked holdout.
     before = models.FloatField(null=True)
     after = models.FloatField(null=True)
+    # The points of it that counted.
+    out_of_before = models.FloatField(null=True)
+    out_of_after = models.FloatField(null=True)
     provisional = models.BooleanField(default=False)
+    # `after` and `total_after` hold a holdout's score that was locked until then.
+    opens_holdout = models.BooleanField(default=False)
+    # The course's total in percent, and its letter, if either moved.
+    total_before = models.FloatField(null=True)
+    total_after = models.FloatField(null=True)
+    letter_before = models.TextField(blank=True)
+    letter_after = models.TextField(blank=True)
+    # See `courses.policy.access_text`. Both are empty unless it changed.
+    access_before = models.TextField(blank=True)
+    access_after = models.TextField(blank=True)
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def moves_mark(self) -> bool:
+        return (self.before, self.out_of_before) != (self.after, self.out_of_after)
+
+    @property
+    def falls(self) -> bool:
+        """Whether the mark or the total is lower than before."""
+        pairs = (self.before, self.after), (self.total_before, self.total_after)
+        return any(old is not None and new is not None and new < old for old, new in pairs)
+
+    @property
+    def mark_text(self) -> str:
+        """How the mark moved, each side with the points that counted if those differ."""
+        marks = (self.before, self.out_of_before), (self.after, self.out_of_after)
+        rescaled = self.out_of_before and self.out_of_after and self.out_of_before != self.out_of_after
+        return " → ".join(points(mark) + (f" / {points(of)}" if rescaled else "") for mark, of in marks)
+
+    @property
+    def total_text(self) -> str:
+        """How the total moved, or "" if it did not."""
+        totals = (self.total_before, self.letter_before), (self.total_after, self.letter_after)
+        written = ("–" if total is None else f"{points(total)}% {letter}".strip() for total, letter in totals)
+        return " → ".join(written) if totals[0] != totals[1] else ""
 
 
 class Regrade(models.Model):

@@ -1,5 +1,6 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models import Q
 
 from courses.models.content import Course
 
@@ -41,6 +42,11 @@ class SignInLink(models.Model):
     # Empty for the command line.
     made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+
+
+def enrolled(path: str = "") -> Q:
+    """Return a filter for enrolled students, on rows that reach their member by a path such as "member__"."""
+    return Q(**{f"{path}role": Member.Role.STUDENT, f"{path}dropped": False})
 
 
 class Member(models.Model):

@@ -1,6 +1,10 @@
 """What students have done. Marks are stored as shares of an exercise's points, from 0 to 1."""
 
+from datetime import datetime
+from typing import Self
+
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from courses.models.content import Assignment, Exercise, Item, Lesson
@@ -8,10 +12,10 @@ from courses.models.people import Member, User
 from exercises.models import Submission, Variant
 
 
-class Reading(models.Model):
+class FinishedLesson(models.Model):
     """A lesson that a student has finished."""
 
-    member = models.ForeignKey(Member, models.CASCADE, related_name="readings")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="finished_lessons")
     lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="+")
 
     class Meta:
@@ -31,7 +35,7 @@ class Work(models.Model):
     # The final whose holdout was open at a regrade, which must not move it.
     frozen = models.BigIntegerField(null=True)
 
-    # Derived from the attempts that count, by `settle` alone, so that no page has to read them.
+    # Derived from the attempts that count, so that no page has to read them. See `courses.marks.summary`.
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
     # The latest answer waits to be marked by hand.
@@ -43,6 +47,8 @@ class Work(models.Model):
     provisional = models.FloatField(null=True)
     # For a model this comes from the holdout: only `StudentState` may hand it out.
     share = models.FloatField(null=True)
+    # For a model in homework. A later deadline for new work empties it again.
+    holdout_opened_at = models.DateTimeField(null=True)
 
     # When the student began it, or last saved or sent anything.
     active_at = models.DateTimeField(default=timezone.now)
@@ -68,7 +74,7 @@ class Attempt(models.Model):
     # What a late penalty leaves of the marks.
     factor = models.FloatField(default=1)
     late_days = models.SmallIntegerField(default=0)
-    # Its holdout was seen, and stays open although an extension has locked newer work.
+    # Its holdout score has gone out, and stays visible whatever happens to the work.
     opened = models.BooleanField(default=False)
 
     # From the result. An attempt is spent until its result says otherwise.
@@ -78,12 +84,21 @@ class Attempt(models.Model):
     share = models.FloatField(null=True)
     # What `provisional` would be, had a regrade not kept the higher mark from before it.
     regraded_to = models.FloatField(null=True)
-    # See `courses.insight.digests`. Like `share`, a model's measures tell of the holdout.
+    # See `courses.marks.attempt_fields`. Like `share`, a model's measures tell of the holdout.
     mistakes = models.TextField(blank=True)
     measures = models.JSONField(default=dict)
 
     def on_test_rows(self, metric: str) -> float:
         return self.measures[metric][0]
+
+
+class ExtensionQuerySet(models.QuerySet["Extension"]):
+    def in_force(self) -> Self:
+        """Return each enrolled member's newest extension to each assignment, unless it is a withdrawal."""
+        newer = Extension.objects.filter(
+            member=OuterRef("member"), assignment=OuterRef("assignment"), pk__gt=OuterRef("pk")
+        )
+        return self.filter(~Exists(newer), member__dropped=False).exclude(due=None, minutes=None, resit="")
 
 
 class Extension(models.Model):
@@ -106,6 +121,12 @@ class Extension(models.Model):
     after_opening = models.BooleanField()
     granted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     granted_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ExtensionQuerySet.as_manager()
+
+    def allows_resit_after(self, started_at: datetime) -> bool:
+        """Return whether it gives leave to sit once more than the sitting that began then."""
+        return bool(self.resit) and self.granted_at > started_at
 
 
 class Override(models.Model):
@@ -130,11 +151,14 @@ class Sitting(models.Model):
     handed_in_at = models.DateTimeField(null=True)
     # The released mark of a sitting that this one replaces. It stands until this one is handed in.
     earlier_mark = models.FloatField(null=True)
-    # An instructor gave out its mark before the exam's own time for that.
-    released = models.BooleanField(default=False)
+    # A later sitting takes this over, and so shows its mark as soon as it is handed in.
+    marks_released_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "assignment"], name="one_sitting_an_exam")]
         indexes = [
-            models.Index(fields=["ends_at"], condition=models.Q(handed_in_at=None), name="sitting_open")
+            models.Index(fields=["ends_at"], condition=models.Q(handed_in_at=None), name="sitting_open"),
+            models.Index(
+                fields=["assignment"], condition=models.Q(marks_released_at=None), name="sitting_held"
+            ),
         ]

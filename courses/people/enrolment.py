@@ -7,8 +7,13 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from courses.limits.guesses import JOIN_CODES
+from courses.marks.deadline_changes import changing_course
+from courses.marks.locks import lock_course
+from courses.marks.releases import store_releases
 from courses.models import Course, Member, User
 from courses.models.content import new_join_code
+from courses.models.gradebook import Change
+from courses.policy.cohort import only
 from exercises.submissions import Refused
 
 
@@ -45,44 +50,48 @@ def changing_members(course: Course) -> Iterator[None]:
     """Lock the course's membership, and refuse a change that would leave it without an instructor."""
     instructors = course.members.filter(role=Member.Role.INSTRUCTOR, dropped=False)
     with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        store_releases(lock_course(course.pk))
         had_one = instructors.exists()
         yield
         if had_one and not instructors.exists():
             raise Refused(f"“{course.title}” needs an instructor. Make someone else one first.")
 
 
-def _change(member: Member, **values: object) -> None:
-    with changing_members(member.course):
-        Member.objects.filter(pk=member.pk).update(**values)
-    member.refresh_from_db()
+def _change_on_record(member: Member, what: str, by: User | None, **values: object) -> list[Change]:
+    with (
+        changing_members(member.course),
+        changing_course(member.course, only(member), None, what, by) as record,
+    ):
+        only(member).update(**values)
+    return record.changes
 
 
-def set_role(member: Member, role: str) -> None:
+def set_role(member: Member, role: str, by: User | None) -> list[Change]:
     if role not in Member.Role.values:
         raise Refused(f"A role is one of {', '.join(Member.Role.values)}.", 400)
-    _change(member, role=role)
+    return _change_on_record(member, "Role changed", by, role=role)
 
 
 def set_section(member: Member, section: str) -> None:
     section = " ".join(section.split())
     if len(section) > 200 or not section.isprintable():
         raise Refused("A section's name is plain text of at most 200 characters.", 400)
-    _change(member, section=section)
+    member.section = section
+    member.save(update_fields=["section"])
 
 
 def unlist(member: Member) -> None:
-    """Undo a wrong match to a roster's row, so that the next import asks again who the row is."""
-    _change(member, identity={})
+    """Undo a wrong match: the next import asks again who the row is."""
+    only(member).update(identity={})
 
 
-def drop(member: Member) -> None:
+def drop(member: Member, by: User | None) -> list[Change]:
     """Drop a member. They lose access, and their work is kept."""
-    _change(member, dropped=True)
+    return _change_on_record(member, "Dropped from the course", by, dropped=True)
 
 
-def restore(member: Member) -> None:
-    _change(member, dropped=False)
+def restore(member: Member, by: User | None) -> list[Change]:
+    return _change_on_record(member, "Restored to the course", by, dropped=False)
 
 
 def make_instructor(course: Course, user: User) -> None:

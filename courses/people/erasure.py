@@ -16,6 +16,7 @@ from django.db import transaction
 from django.db.models import CASCADE, Model, Q, QuerySet
 
 from courses.competitions.names import pseudonym
+from courses.marks.locks import lock_contest
 from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
 from courses.models.competitions import Contest, Flag, Team
@@ -64,7 +65,7 @@ def _submissions_under(rows: QuerySet, path: tuple[type[Model], ...] = ()) -> It
 def _leave_teams(user: User) -> list[tuple[Contest, Team]]:
     teams = []
     for work in Work.objects.filter(member__user=user, seat__isnull=False).order_by("item"):
-        contest = Contest.locked(work.item_id or 0)
+        contest = lock_contest(work.item_id or 0)
         team = contest.teams.get(seats=work.pk)
         if team.seats.count() > 1:
             _anonymise_entries(work)

@@ -11,8 +11,8 @@ from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.text import get_valid_filename
 
-from courses.marks.record import as_its_student_sees, listed
 from courses.models import Assignment, Attempt, User
+from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from exercises.models import Submission
@@ -72,7 +72,7 @@ def _place(state: StudentState) -> dict[str, Any]:
         "title": state.course.title,
         **{name: getattr(member, name) for name in ("role", "section", "extra_time", "dropped", "guest")},
         "on_rosters_as": member.identity,
-        "lessons_finished": list(member.readings.values_list("lesson__slug", flat=True)),
+        "lessons_finished": list(member.finished_lessons.values_list("lesson__slug", flat=True)),
         "marks": {assignment.slug: _mark(state, assignment) for assignment in assignments},
         "changes_to_marks": [
             {"assignment": change.assignment and change.assignment.slug}

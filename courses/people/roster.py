@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
 
+from courses.marks.deadline_changes import changing_course
 from courses.models import Course, Member, User
 from courses.people.accounts import Newcomer, create_accounts
 from courses.people.enrolment import changing_members
@@ -26,6 +27,8 @@ class Decisions:
     drop_all: bool = False
     restore: Collection[str] = ()
     restore_all: bool = False
+    # Who decided, for the record. Empty for the command line.
+    by: User | None = None
 
 
 @dataclass
@@ -87,7 +90,7 @@ def _enrol(course: Course, matcher: Matcher, decisions: Decisions) -> Changes:
     changes.created = set(users)
     fresh: list[Member] = []
     edited: list[Member] = []
-    names = {}
+    names, roles = {}, {member.pk: member.role for member in matcher.members.values()}
     for user, row in (meant | dict(zip(users, new, strict=True))).items():
         member = matcher.members.get(user) or Member(course=course, user=user, dropped=True, guest=True)
         if (
@@ -102,16 +105,19 @@ def _enrol(course: Course, matcher: Matcher, decisions: Decisions) -> Changes:
         if _update_member(member, row, changes):
             (edited if member.pk else fresh).append(member)
     Member.objects.bulk_create(fresh)
-    for member in edited:
-        # Quicker than `bulk_update`, whose CASE expressions are slow to build.
-        member.save(update_fields=["role", "section", "identity", "dropped", "guest"])
     _rename(course, names)
 
     for member in matcher.unlisted():
         if not member.is_staff and member.user not in meant:
             is_dropped = decisions.drop_all or member.user.username in decisions.drop
             (changes.dropped if is_dropped else changes.unlisted).append(member)
-    course.members.filter(pk__in=[member.pk for member in changes.dropped]).update(dropped=True)
+    moved = [member.pk for member in (*changes.dropped, *changes.restored)]
+    moved += [member.pk for member in edited if member.role != roles[member.pk]]
+    with changing_course(course, course.members.filter(pk__in=moved), None, "Roster imported", decisions.by):
+        for member in edited:
+            # Quicker than `bulk_update`, whose CASE expressions are slow to build.
+            member.save(update_fields=["role", "section", "identity", "dropped", "guest"])
+        course.members.filter(pk__in=[member.pk for member in changes.dropped]).update(dropped=True)
     return changes
 
 

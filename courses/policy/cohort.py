@@ -1,31 +1,42 @@
-"""Many students' standings from five queries. The rules stay in `StudentState`; this only feeds it."""
+"""Loading many students' states in five queries."""
 
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import QuerySet
 
 from courses.models import Course, Extension, Item, Member, Override, Sitting, Work
+from courses.models.people import enrolled
 from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
 
 # What marks depend on. A model instance costs twenty times as much to make as one of these.
 WorkRow = namedtuple(
     "WorkRow",
-    "member_id item_id closed_at used pending unmarked final_id late_days factor provisional share",
+    "member_id item_id closed_at used pending unmarked final_id late_days factor provisional share "
+    "holdout_opened_at",
 )
 _as_work_row: Any = partial(tuple.__new__, WorkRow)
 
 
+class LoadedRows(NamedTuple):
+    """`StudentRows` whose rows are tuples, with only the fields that marks and deadlines depend on."""
+
+    works: dict[int | None, Any]
+    sittings: dict[int, Any]
+    extensions: dict[int, Any]
+    overrides: dict[int, Any]
+
+
 def students_of(course: Course, *, dropped: bool = False) -> QuerySet[Member]:
-    """Never staff, nor the guests of a competition."""
-    students = Member.objects.filter(course=course, role=Member.Role.STUDENT, guest=False)
-    return students if dropped else students.filter(dropped=False)
+    """Return the enrolled students and, if asked, the dropped ones. Never staff or guests."""
+    members = Member.objects.filter(course=course)
+    return members.filter(role=Member.Role.STUDENT, guest=False) if dropped else members.filter(enrolled())
 
 
 def only(member: Member) -> QuerySet[Member]:
@@ -41,33 +52,35 @@ def student_states(course_state: CourseState, members: QuerySet[Member]) -> Iter
 
 
 def with_all_marks(state: StudentState) -> StudentState:
-    """The same student's, for a page that only reads all their marks."""
+    """Return the same student's state, loaded the quick way for a page that reads all their marks."""
     return next(states_of(state.course_state, [state.member]))
 
 
 def states_of(
     course_state: CourseState, members: list[Member], items: Collection[Item] | None = None
 ) -> Iterator[StudentState]:
-    """Read-only, in order of id. Each is made as it is asked for, so that its rows need not pile up.
+    """Yield each member's state in order of id, one at a time so that their rows need not pile up.
 
     With `items`, each knows all its deadlines, but of its marks only those on these items.
     """
     if not (keys := [member.pk for member in members]):
         return
     overrides = _newest(Override, keys, "points", "excused")
-    sittings = _newest(Sitting, keys, "ends_at", "handed_in_at", "earlier_mark", "released")
-    extensions = _newest(Extension, keys, "due", "minutes", "window_from")
-    groups = groupby(_work_rows(keys) if items is None else _work_rows_on(course_state, items), itemgetter(0))
+    sittings = _newest(
+        Sitting, keys, "started_at", "ends_at", "handed_in_at", "earlier_mark", "marks_released_at"
+    )
+    extensions = _newest(Extension, keys, "due", "minutes", "window_from", "resit", "granted_at")
+    groups = groupby(
+        _work_rows(keys) if items is None else _work_rows_on(course_state, keys, items), itemgetter(0)
+    )
     key, rows = next(groups, (None, ()))
     for member in sorted(members, key=attrgetter("pk")):
         while key is not None and key < member.pk:
             key, rows = next(groups, (None, ()))
         member.course = course_state.course
-        state = StudentState(member, course_state=course_state)
-        state.works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
-        state.overrides, state.sittings = overrides[member.pk], sittings[member.pk]
-        state.extensions = extensions[member.pk]
-        yield state
+        works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
+        loaded = LoadedRows(works, sittings[member.pk], extensions[member.pk], overrides[member.pk])
+        yield StudentState(member, course_state=course_state, rows=loaded)
 
 
 def _newest(model: Any, keys: list[int], *fields: str) -> dict[int, dict[int, Any]]:
@@ -84,10 +97,14 @@ def _work_rows(keys: list[int]) -> list[tuple[Any, ...]]:
         return cursor.fetchall()
 
 
-def _work_rows_on(course_state: CourseState, items: Collection[Item]) -> list[tuple[Any, ...]]:
+def _work_rows_on(
+    course_state: CourseState, keys: list[int], items: Collection[Item]
+) -> list[tuple[Any, ...]]:
     # Late days spent anywhere shorten the other deadlines. Asked for apart, each kind has an index.
     late = Work.objects.filter(item__in=list(course_state.outline.items), late_days__gt=0)
-    kinds = (late, Work.objects.filter(item__in=items))
+    kinds = [late, Work.objects.filter(item__in=items)]
+    if len(keys) == 1:
+        kinds = [works.filter(member=keys[0]) for works in kinds]
     return sorted((row for works in kinds for row in works.values_list(*WorkRow._fields)), key=itemgetter(0))
 
 

@@ -1,175 +1,122 @@
 """What is the same for everyone in a course at one moment, worked out once however many students ask."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
-from functools import cache, cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
-from django.db.models import Max, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Q
 from django.utils import timezone
 
-from courses.models import Assignment, Course, Extension, Item, Sitting
+from courses.models import Assignment, Course, Extension, Sitting
 from courses.models.competitions import Contest
-from courses.models.exams import ReplacedSitting
-from courses.policy.deadlines import MOST_EXTRA_TIME, Allowances, effective_deadline
-from courses.policy.outline import Outline, outline_of
-from courses.policy.phases import is_closed, is_revealed
-from courses.spec.course import Exam, in_zone
-
-# An item's id and points and, if it has a holdout, the item. A gradebook reads these 200,000 times.
-Part = tuple[int, float, Item | None]
+from courses.models.exams import ExamRelease
+from courses.policy.deadlines import NOTHING_GIVEN, Allowances, Deadline
+from courses.policy.kinds import kind_of
+from courses.policy.outline import outline_of
+from courses.spec.course import in_zone
 
 
-def part_of(item: Item) -> Part:
-    return item.id, item.exercise.points, item if item.exercise.data_id else None
+class Phase(NamedTuple):
+    """A competition is open, then closed while its last entries are graded, then revealed for good."""
+
+    closed_at: datetime | None = None
+    revealed_at: datetime | None = None
+
+
+_OPEN = Phase()
 
 
 class CourseState:
-    def __init__(self, course: Course, now: datetime | None = None, outline: Outline | None = None) -> None:
-        """With an `outline`, it is the course as it was before a publication."""
-        self.course, self._is_past = course, outline is not None
-        self.outline = outline or outline_of(course)
+    def __init__(self, course: Course, now: datetime | None = None) -> None:
+        self.course, self.outline = course, outline_of(course)
         self.now = now or timezone.now()
-        self._closed: dict[tuple[int, Allowances], bool] = {}
-        self._revealed: dict[int, bool] = {}
-        self._closings: dict[int, _Closings] = {}
-
-    @cached_property
-    def parts(self) -> dict[int, list[Part]]:
-        return _parts(self.outline)
+        self._deadlines: dict[tuple[int, Allowances], Deadline] = {}
+        self._closings: dict[int, datetime] = {}
 
     @cached_property
     def has_ended(self) -> bool:
         ends = self.outline.spec.grading.ends
         return ends is not None and self.now.astimezone(self.course.zone).date() > ends
 
-    def has_closed(self, assignment: Assignment, given: Allowances) -> bool:
-        if (closed := self._closed.get(key := (assignment.id, given))) is None:
-            closed = self._closed[key] = (
-                is_closed(assignment, self.now)
-                if assignment.kind == "competition"
-                else effective_deadline(assignment, given).has_closed(self.now)
-            )
-        return closed
+    def deadline(self, assignment: Assignment, given: Allowances = NOTHING_GIVEN) -> Deadline:
+        """Return the deadline of a student with these allowances. Pages, marks and locks all use this."""
+        if (deadline := self._deadlines.get(key := (assignment.id, given))) is None:
+            deadline = kind_of(assignment).deadline(given)
+            if closed_at := self.phase(assignment).closed_at:
+                deadline = replace(deadline, due=closed_at, is_final=True)
+            self._deadlines[key] = deadline
+        return deadline
 
-    def is_revealed(self, item: Item) -> bool:
-        if item.id not in self._revealed:
-            # Asking can open a competition's holdout for good, which a date since replaced must not do.
-            self._revealed[item.id] = (
-                Contest.objects.filter(pk=item.id, revealed_at__isnull=False).exists()
-                if self._is_past
-                else is_revealed(item, self.now)
-            )
-        return self._revealed[item.id]
+    def has_closed(self, assignment: Assignment) -> bool:
+        """Return whether it has closed for a student with no allowances."""
+        return self.deadline(assignment).has_closed(self.now)
 
     def has_closed_for_all(self, assignment: Assignment) -> bool:
-        return self._is_due(assignment) and (
-            self._is_long_over(assignment) or self.now >= self.closes_for_all(assignment)
-        )
-
-    def has_ever_closed_for_all(self, assignment: Assignment) -> bool:
-        """Even if it has since been reopened for someone."""
-        return self.has_closed_for_all(assignment) or (
-            self._is_due(assignment) and self._closings_of(assignment).reopened
-        )
-
-    def gives_out_marks(self, exam: Assignment) -> bool:
-        """Whether whoever has handed it in gets their mark, with nothing for staff to do."""
-        shown = exam.rules.show_answers
-        if exam.due is None:
-            return not isinstance(shown, datetime) or self.now >= in_zone(shown, self.course.zone)
-        return shown == "when_done" or self.has_ever_closed_for_all(exam)
+        if not self.has_closed(assignment):
+            return False
+        return self.deadline(assignment).is_final or self.now >= self.closes_for_all(assignment)
 
     def closes_for_all(self, assignment: Assignment) -> datetime:
-        """Of one with a due time. Whoever has handed in an exam, and may not sit again, is not waited for."""
-        return self._closings_of(assignment).last
-
-    def _is_due(self, assignment: Assignment) -> bool:
-        return assignment.due is not None and self.now >= assignment.due
-
-    def _is_long_over(self, exam: Assignment) -> bool:
-        """Past all that anyone can have been given, which spares a page from reading every extension."""
-        if not isinstance(exam.rules, Exam):
-            return False
-        due, minutes = self._most_given.get(exam.id, (None, None))
-        most = Allowances(due, 0, MOST_EXTRA_TIME, max(minutes or 0, exam.rules.minutes))
-        return self.has_closed(exam, most)
-
-    @cached_property
-    def _most_given(self) -> dict[int, list[Any]]:
-        given = Extension.objects.filter(assignment__in=self.outline.exams).values_list("assignment")
-        return {exam: most for exam, *most in given.annotate(Max("due"), Max("minutes"))}
-
-    def _closings_of(self, assignment: Assignment) -> "_Closings":
+        """Return when the last student's time runs out. The assignment must have a due time."""
         if assignment.id not in self._closings:
-            self._closings[assignment.id] = self._replay(assignment)
+            self._closings[assignment.id] = kind_of(assignment).closes_for_all(self)
         return self._closings[assignment.id]
 
-    def _replay(self, assignment: Assignment) -> "_Closings":
-        is_exam = assignment.kind == "exam"
-        extra_times = self._extra_times if is_exam else {}
+    def keys_are_released(self, assignment: Assignment) -> bool:
+        """Return whether a student who has finished may see the keys.
 
-        @cache
-        def closes(extra_time: int, due: datetime | None = None, minutes: int | None = None) -> Any:
-            given = Allowances(due, self.outline.spec.late_days, extra_time, minutes)
-            return effective_deadline(assignment, given).closes
+        Unlike a mark's release this is not stored, because a later sitting or extension hides them again.
+        """
+        match assignment.rules.show_answers:
+            case "after_due":
+                # Until the last extension ends, a key could be passed to someone who can use it.
+                return assignment.due is None or self.has_closed_for_all(assignment)
+            case datetime() as moment:
+                can_be_sat = kind_of(assignment).has_sittings and not self.has_closed_for_all(assignment)
+                return self.now >= in_zone(moment, self.course.zone) and not can_be_sat
+            case choice:
+                return choice == "when_done"
 
-        def sooner(closing: datetime, member: int, granted: datetime | None = None, resit: str = "") -> Any:
-            """`closing`, or when they handed in the last sitting that these terms allow."""
-            sittings = self._sittings_with_more_time[assignment.id, member] if is_exam else []
-            begun = sum(started < granted for started, _ in sittings) if granted else 0
-            last = begun if resit else max(0, begun - 1)
-            return min(closing, sittings[last][1] or closing) if last < len(sittings) else closing
+    def phase(self, assignment: Assignment) -> Phase:
+        return self._phases.get(assignment.id, _OPEN) if assignment.id in self.outline.contests else _OPEN
 
-        reopened = False
-        closings = {0: closes(0)} | {key: sooner(closes(extra), key) for key, extra in extra_times.items()}
-        extensions = self._exam_extensions if is_exam else _extensions_to([assignment.id])
-        for member, due, minutes, granted, resit in extensions[assignment.id]:
-            reopened = reopened or all(granted >= closing for closing in closings.values())
-            closing = closes(extra_times.get(member, 0), due, minutes)
-            closings[member] = sooner(closing, member, granted, resit)
-        return _Closings(max(closings.values()), reopened)
+    def is_revealed(self, competition: Assignment) -> bool:
+        return self.phase(competition).revealed_at is not None
 
     @cached_property
-    def _exam_extensions(self) -> dict[int, list[Any]]:
-        """All at once, as a total asks about every exam."""
-        return _extensions_to([exam.id for exam in self.outline.exams])
+    def _phases(self) -> dict[int, Phase]:
+        assignments = {item.pk: key for key, item in self.outline.contests.items()}
+        rows = Contest.objects.filter(pk__in=list(assignments)).values_list("pk", *Phase._fields)
+        return {assignments[item]: Phase(*times) for item, *times in rows}
 
     @cached_property
-    def _extra_times(self) -> dict[int, int]:
-        members = self.course.members.filter(dropped=False, extra_time__gt=0)
-        return dict(members.values_list("pk", "extra_time"))
+    def exam_releases(self) -> dict[int, datetime]:
+        """When each exam's marks went out to the class."""
+        releases = ExamRelease.objects.filter(exam__in=self.outline.exams)
+        return dict(releases.values_list("exam", "released_at"))
 
     @cached_property
-    def _sittings_with_more_time(self) -> dict[tuple[int, int], list[Any]]:
-        """By exam and member, in order: when each began and was handed in."""
-        members = self.course.members.filter(Q(extra_time__gt=0) | Q(extensions__assignment__kind="exam"))
-        fields = ("assignment", "member", "started_at", "handed_in_at")
-        current = Sitting.objects.filter(member__in=members).values_list(*fields)
-        replaced = ReplacedSitting.objects.filter(member__in=members).values_list(*fields)
-        found = defaultdict(list)
-        for exam, member, *times in current.union(replaced).order_by("started_at"):
-            found[exam, member].append(times)
+    def exam_allowances(self) -> dict[int, set[Allowances]]:
+        """For each exam, the allowances of those who have been given more time and can still use it."""
+        exams = [exam.pk for exam in self.outline.exams]
+        members = self.course.members.filter(Q(extra_time__gt=0) | Q(extensions__assignment__in=exams))
+        extra_times = dict(members.filter(dropped=False).values_list("pk", "extra_time"))
+        if not extra_times:
+            return {}
+        given = Extension.objects.filter(assignment__in=exams).in_force().defer("reason")
+        extensions = {(each.assignment_id, each.member_id): each for each in given}
+        handed_in = Sitting.objects.filter(member__in=list(extra_times)).exclude(handed_in_at=None)
+        begun = {(exam, member): at for exam, member, at in handed_in.values_list(*_SITTING)}
+        found = defaultdict(set)
+        for member, extra_time in extra_times.items():
+            for exam in exams:
+                extension, started_at = extensions.get((exam, member)), begun.get((exam, member))
+                if not started_at or (extension and extension.allows_resit_after(started_at)):
+                    due, minutes = (extension.due, extension.minutes) if extension else (None, None)
+                    found[exam].add(Allowances(due, 0, extra_time, minutes))
         return found
 
 
-def _extensions_to(assignments: list[int]) -> dict[int, list[Any]]:
-    found = defaultdict(list)
-    rows = Extension.objects.filter(assignment__in=assignments, member__dropped=False).order_by("pk")
-    closes_by = Coalesce("window_from", "due")
-    fields = ("assignment", "member", closes_by, "minutes", "granted_at", "resit")
-    for assignment, *terms in rows.values_list(*fields):
-        found[assignment].append(terms)
-    return found
-
-
-@lru_cache(maxsize=32)
-def _parts(outline: Outline) -> dict[int, list[Part]]:
-    return {each.id: list(map(part_of, outline.items_of(each))) for each in outline.assignments.values()}
-
-
-class _Closings(NamedTuple):
-    last: datetime
-    # It had closed for everyone before someone was given more time.
-    reopened: bool
+_SITTING = ("assignment", "member", "started_at")

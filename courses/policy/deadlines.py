@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from functools import cached_property
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from courses.models import Assignment
-from courses.spec.course import Exam, Homework, LateStep
+from courses.spec.course import LateStep
 
 
 class Allowances(NamedTuple):
@@ -46,20 +46,25 @@ class Deadline:
     minutes: float = 0
     # In place of `due`, as the time from which late work is taken for so many days.
     window_from: datetime | None = None
+    # It has closed for good, whatever the time.
+    is_final: bool = False
 
-    @property
+    @cached_property
     def last(self) -> datetime | None:
         """The last minute in which anything is taken for credit."""
         days = self.late_days + (self.penalties[-1].days if self.penalties else 0)
         return self.due and self._after(self.window_from or self.due, days)
 
-    @property
+    @cached_property
     def closes(self) -> datetime | None:
         return closing_time(self.last)
 
     def has_closed(self, now: datetime) -> bool:
-        closes = self.closes
-        return closes is not None and now >= closes
+        return self.is_final or (self.closes is not None and now >= self.closes)
+
+    def sitting_end(self, started_at: datetime) -> datetime:
+        ends_at = started_at + timedelta(minutes=self.minutes)
+        return min(ends_at, self.closes or ends_at)
 
     def days_late(self, moment: datetime) -> int:
         """Any part of a day counts as one."""
@@ -83,24 +88,6 @@ class Deadline:
 
     def _after(self, start: datetime, days: int) -> datetime:
         return (start.astimezone(self.zone) + timedelta(days=days)).astimezone(UTC) if days else start
-
-
-def effective_deadline(assignment: Assignment, given: Allowances = NOTHING_GIVEN) -> Deadline:
-    """The one source of a student's deadline, for pages, marks and the holdout's lock alike."""
-    rules, due = assignment.rules, assignment.due
-    if extended := bool(due and given.extended_to and given.extended_to > due):
-        due = given.extended_to
-    zone, opens = assignment.course.zone, assignment.opens
-    if isinstance(rules, Exam):
-        # The window grows too, or extra time would be no use in an exam that everyone sits at once.
-        minutes = (given.minutes or rules.minutes) * (100 + given.extra_time) / 100
-        extra = timedelta(minutes=max(0, minutes - rules.minutes))
-        return Deadline(zone, opens, due and due + extra, extended, minutes=minutes)
-    if isinstance(rules, Homework):
-        late_days = given.late_days if rules.late_days is None else min(given.late_days, rules.late_days)
-        window_from = given.window_from and assignment.due and max(given.window_from, assignment.due)
-        return Deadline(zone, opens, due, extended, late_days, tuple(rules.late), window_from=window_from)
-    return Deadline(zone, opens, due, extended)
 
 
 def closing_time(due: datetime | None) -> datetime | None:

@@ -5,9 +5,17 @@ from functools import cached_property, lru_cache
 from uuid import UUID
 
 from courses.models import Assignment, Course, Item
+from courses.policy.kinds import AssignmentKind, kind_of
 from courses.spec.course import CourseSpec
 from exercises.documents import Document
 from exercises.models import stored
+
+# An item's id and points and, if it has a holdout, the item. A gradebook reads these 200,000 times.
+Part = tuple[int, float, Item | None]
+
+
+def part_of(item: Item) -> Part:
+    return item.id, item.exercise.points, item if item.exercise.data_id else None
 
 
 class Outline:
@@ -52,12 +60,25 @@ class Outline:
         return dict(found)
 
     @cached_property
+    def kinds(self) -> dict[int, AssignmentKind]:
+        return {each.pk: kind_of(each) for each in self.assignments.values()}
+
+    @cached_property
+    def parts(self) -> dict[int, list[Part]]:
+        return {each.pk: list(map(part_of, self.items_of(each))) for each in self.assignments.values()}
+
+    @cached_property
+    def contests(self) -> dict[int, Item]:
+        """Each competition's one item, by the assignment's id."""
+        return {i.assignment_id: i for i in self.items.values() if kind_of(i.assignment).has_teams}
+
+    @cached_property
     def exams(self) -> list[Assignment]:
-        return [each for each in self.assignments.values() if each.kind == "exam"]
+        return [each for each in self.assignments.values() if kind_of(each).has_sittings]
 
     @cached_property
     def homework_models(self) -> list[Item]:
-        return [i for i in self.items.values() if i.exercise.data_id and i.assignment.kind == "homework"]
+        return [i for i in self.items.values() if i.exercise.data_id and i.assignment_id not in self.contests]
 
     def items_of(self, assignment: Assignment) -> list[Item]:
         return self._by_assignment.get(assignment.pk, [])

@@ -1,4 +1,4 @@
-"""Where one student stands in a course at one moment: what is open, what is locked, what is earned."""
+"""Where one student is in a course at one moment: what is open, what is locked, what is earned."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,16 +7,17 @@ from datetime import datetime
 from functools import cached_property
 
 from courses.models import Assignment, Extension, Item, Member, Override, Sitting, Work
-from courses.policy.course_state import CourseState, Part, part_of
-from courses.policy.deadlines import NOTHING_GIVEN, Allowances, Deadline, effective_deadline
-from courses.policy.phases import common_deadline
-from courses.spec.course import in_zone
+from courses.policy.course_state import CourseState
+from courses.policy.deadlines import Allowances, Deadline
+from courses.policy.kinds import kind_of
+from courses.policy.outline import Part, part_of
+from courses.policy.student_rows import QueriedRows, StudentRows
 from grader.results import SLACK, rounded
 
 
 @dataclass(slots=True)
 class Points:
-    """What a student may know of their marks on an item or an assignment."""
+    """A mark on an item or an assignment."""
 
     out_of: float
     earned: float | None = None
@@ -41,158 +42,145 @@ class Points:
 
 class StudentState:
     def __init__(
-        self, member: Member, now: datetime | None = None, *, course_state: CourseState | None = None
+        self,
+        member: Member,
+        now: datetime | None = None,
+        *,
+        course_state: CourseState | None = None,
+        rows: StudentRows | None = None,
     ) -> None:
-        self.member = member
+        self.member, self.rows = member, rows or QueriedRows(member)
         self.course_state = course_state = course_state or CourseState(member.course, now)
         self.course, self.outline, self.now = course_state.course, course_state.outline, course_state.now
 
-    @cached_property
+    @property
     def works(self) -> dict[int | None, Work]:
-        return {work.item_id: work for work in self.member.works.filter(item__isnull=False).defer("draft")}
+        return self.rows.works
 
-    @cached_property
+    @property
     def sittings(self) -> dict[int, Sitting]:
-        return {sitting.assignment_id: sitting for sitting in self.member.sittings.all()}
+        return self.rows.sittings
 
-    @cached_property
+    @property
     def extensions(self) -> dict[int, Extension]:
-        return {extension.assignment_id: extension for extension in self.member.extensions.order_by("pk")}
+        return self.rows.extensions
 
-    @cached_property
+    @property
     def overrides(self) -> dict[int, Override]:
-        return {override.assignment_id: override for override in self.member.overrides.order_by("pk")}
+        return self.rows.overrides
 
     @cached_property
     def late_days_spent(self) -> Counter[int]:
-        """By assignment. Its exercises share their late days."""
+        """The late days spent on each assignment. Its exercises share them."""
         spent: Counter[int] = Counter()
         for work in self.works.values() if self.outline.spec.late_days else ():
             if work.late_days and (item := self.outline.items.get(work.item_id or 0)):
                 spent[item.assignment_id] = max(spent[item.assignment_id], work.late_days)
         return spent
 
-    def deadline(self, assignment: Assignment) -> Deadline:
-        if assignment.kind == "competition":
-            return common_deadline(assignment)
-        return effective_deadline(assignment, self._allowances(assignment))
-
-    def _allowances(self, assignment: Assignment) -> Allowances:
+    def deadline(self, assignment: Assignment, spent: Counter[int] | None = None) -> Deadline:
+        """Return the student's own deadline or, given `spent`, what it would be with those late days gone."""
         left = self.outline.spec.late_days
-        if spent := self.late_days_spent:
-            left = max(0, left - sum(spent.values()) + spent.get(assignment.id, 0))
-        if given := self.extensions.get(assignment.id):
-            return Allowances(given.due, left, self.member.extra_time, given.minutes, given.window_from)
-        return Allowances(None, left, self.member.extra_time)
+        if spent := self.late_days_spent if spent is None else spent:
+            left = max(0, left - spent.total() + spent.get(assignment.id, 0))
+        if extension := self.rows.extensions.get(assignment.id):
+            given = Allowances(
+                extension.due, left, self.member.extra_time, extension.minutes, extension.window_from
+            )
+        else:
+            given = Allowances(None, left, self.member.extra_time)
+        return self.course_state.deadline(assignment, given)
+
+    def has_access(self, assignment: Assignment | None = None) -> bool:
+        """Return whether they may use the course or, as a guest, this one assignment of it."""
+        member = self.member
+        return not member.dropped or bool(member.guest and assignment and kind_of(assignment).admits_guests)
 
     def can_see(self, assignment: Assignment) -> bool:
         return self.member.is_staff or assignment.opens is None or self.now >= assignment.opens
 
     def has_closed(self, assignment: Assignment) -> bool:
-        if assignment.kind == "competition":
-            return self.course_state.has_closed(assignment, NOTHING_GIVEN)
-        # Allowances only move a deadline later, so before the due time there are none to look up.
-        if assignment.due is None or self.now < assignment.due:
-            return False
-        return self.course_state.has_closed(assignment, self._allowances(assignment))
+        # Allowances only move a deadline later, so until the usual one passes there are none to look up.
+        return self.course_state.has_closed(assignment) and self.deadline(assignment).has_closed(self.now)
 
     def may_earn(self, item: Item, work: Work | None) -> bool:
-        """Whether credit is still possible, now or later, if an attempt is left."""
+        """Return whether credit is still possible, now or later, if an attempt is left."""
         return not (work and work.closed_at) and not self.has_closed(item.assignment)
 
     def attempts_left(self, item: Item, work: Work | None) -> int | None:
-        limit = getattr(item.assignment.rules, "attempts", None)
-        if not item.exercise.is_code:
-            limit = getattr(item.assignment.rules, "question_attempts", None) or limit
+        limit = kind_of(item.assignment).attempt_limit(item)
         return limit and max(0, limit - (work.used if work else 0))
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:
-        if item.assignment.kind == "competition":
-            return self.course_state.is_revealed(item)
-        # While a submission waits the final one can still change, and only one holdout is ever shown.
-        if work.pending or self.may_earn(item, work):
-            return False
-        for other in self.outline.sharing_rows(item):
-            if other.id != item.id and self.may_earn(other, self.works.get(other.id)):
-                return False
-        return True
+        return self.outline.kinds[item.assignment_id].holdout_is_open(self.course_state, work)
+
+    def still_earning_on_rows_of(self, item: Item) -> list[Item]:
+        """Return the items on the same rows, this one too, that keep its holdout locked."""
+        return [
+            each for each in self.outline.sharing_rows(item) if self.may_earn(each, self.works.get(each.id))
+        ]
 
     def holdout_waits_for(self, item: Item) -> list[Item]:
-        """The items on the same rows that stop the student from opening the holdout themselves."""
+        """Return the items on the same rows that stop the student from opening the holdout themselves."""
 
         def holds(other: Item) -> bool:
-            work = self.works.get(other.pk)
-            if not self.may_earn(other, work):
-                return False
-            if other.assignment.kind == "competition" or not self.can_see(other.assignment):
+            if kind_of(other.assignment).has_teams or not self.can_see(other.assignment):
                 return True
-            return self.deadline(other.assignment).due is not None and self.attempts_left(other, work) != 0
+            has_due_time = self.deadline(other.assignment).due is not None
+            return has_due_time and self.attempts_left(other, self.works.get(other.pk)) != 0
 
-        return list(filter(holds, self.outline.sharing_rows(item)))
-
-    def has_closed_for_all(self, assignment: Assignment) -> bool:
-        if assignment.kind == "competition":
-            return self.has_closed(assignment)
-        return self.course_state.has_closed_for_all(assignment)
+        return list(filter(holds, self.still_earning_on_rows_of(item)))
 
     def keys_are_released(self, assignment: Assignment) -> bool:
-        """Whether a student who has finished may see the keys."""
-        match assignment.rules.show_answers:
-            case "after_due":
-                # Until the last extension ends, a key could be passed to someone who can use it.
-                return assignment.due is None or self.has_closed_for_all(assignment)
-            case datetime() as moment:
-                can_be_sat = assignment.kind == "exam" and not self.has_closed_for_all(assignment)
-                return self.now >= in_zone(moment, self.course.zone) and not can_be_sat
-            case choice:
-                return choice == "when_done"
+        return self.course_state.keys_are_released(assignment)
 
-    def exam_marks_are_released(self, exam: Assignment) -> bool:
-        """Marks tell which answers were right, so they wait until everyone has sat or staff release them.
-
-        Once out they stay out, or one student's later sitting would empty the whole class's gradebook.
-        """
-        sitting = self.sittings.get(exam.id)
-        if not (sitting and sitting.handed_in_at):
+    def may_sit_again(self, exam: Assignment) -> bool:
+        sitting, leave = self.sittings.get(exam.id), self.extensions.get(exam.id)
+        if not (sitting and sitting.handed_in_at and leave):
             return False
-        return sitting.released or self.course_state.gives_out_marks(exam)
+        return Extension.allows_resit_after(leave, sitting.started_at) and not self.has_closed(exam)
+
+    def exam_mark_is_released(self, exam: Assignment) -> bool:
+        sitting = self.sittings.get(exam.id)
+        return bool(sitting and sitting.handed_in_at and sitting.marks_released_at)
 
     def is_held(self, assignment: Assignment) -> bool:
-        """Whether it is an exam that they have begun, and whose mark they may not see yet."""
-        sitting = self.sittings.get(assignment.id)
-        if not sitting or (sitting.earlier_mark is not None and not sitting.handed_in_at):
+        """Return whether it is an exam that they have begun, and whose mark they may not see yet."""
+        if not (sitting := self._sitting_of(assignment)):
             return False
-        return not self.exam_marks_are_released(assignment)
+        if sitting.handed_in_at:
+            return not sitting.marks_released_at
+        return sitting.earlier_mark is None
 
     def points(self, item: Item) -> Points:
         return self._add_up([part_of(item)], item.exercise.points)[0]
 
     def student_mark(self, assignment: Assignment) -> Points:
-        """The mark that the student sees, and that goes into totals and exports."""
+        """Return the mark that the student sees, and that goes into totals and exports."""
         points = self.staff_mark(assignment)
-        if assignment.kind == "exam" and self.is_held(assignment):
-            return points if points.override and points.override.excused else Points(points.out_of, held=True)
+        if self.is_held(assignment) and not (points.override and points.override.excused):
+            return Points(points.out_of, held=True)
         return points
 
     def staff_mark(self, assignment: Assignment) -> Points:
-        """The mark that staff see: as `total`, but an exam's too before it is released."""
+        """Return the mark that staff see, which includes an exam's before it is released."""
         key, out_of = assignment.id, assignment.points
-        if (override := self.overrides.get(key)) and override.excused:
+        if (override := self.rows.overrides.get(key)) and override.excused:
             return Points(out_of, override=override)
         if override and override.points is not None:
             return Points(out_of, rounded(override.points), counted=out_of, override=override)
-        parts, scale = self.course_state.parts[key], 1.0
-        if assignment.kind == "exam" and (sitting := self.sittings.get(key)):
+        works, parts, scale = self.rows.works, self.outline.parts[key], 1.0
+        if sitting := self._sitting_of(assignment):
             if sitting.earlier_mark is not None and not sitting.handed_in_at:
                 return Points(out_of, sitting.earlier_mark, counted=out_of)
             # A question added to the exam or taken from it since must not cost them anything.
-            paper = sum(worth for item, worth, _ in parts if item in self.works)
+            paper = sum(worth for item, worth, _ in parts if item in works)
             if not (sitting.handed_in_at and paper):
                 return Points(out_of)
             scale = out_of / paper
         points, waiting = self._add_up(parts, out_of, scale)
-        if points.counted + waiting < out_of - SLACK and self._has_lapsed(assignment):
-            points.missing = not (waiting or any(self.works[i].used for i, _, _ in parts if i in self.works))
+        if points.counted + waiting < out_of - SLACK and self._counts_in_full(assignment):
+            points.missing = not (waiting or any(works[item].used for item, _, _ in parts if item in works))
             points.counted, points.earned = out_of - waiting, points.earned or 0
         elif points.counted > out_of - SLACK:
             points.counted = out_of
@@ -200,10 +188,15 @@ class StudentState:
             points.earned = rounded(points.earned)
         return points
 
+    def _sitting_of(self, assignment: Assignment) -> Sitting | None:
+        # An assignment that has stopped being an exam still has its old sittings.
+        kind = self.outline.kinds.get(assignment.id) or kind_of(assignment)
+        return self.rows.sittings.get(assignment.id) if kind.has_sittings else None
+
     def _add_up(self, parts: Iterable[Part], out_of: float, scale: float = 1) -> tuple[Points, float]:
-        """With them, the points that still wait for a mark."""
-        works, earned, counted, waiting, provisional, unfinished = self.works, None, 0.0, 0.0, False, False
-        lost = 0.0
+        """Return the points earned, and the points not yet marked."""
+        works, earned, provisional, unfinished = self.rows.works, None, False, False
+        counted = waiting = lost = 0.0
         for key, worth, with_holdout in parts:
             if (work := works.get(key)) is None:
                 continue
@@ -222,7 +215,8 @@ class StudentState:
                 lost += share * worth * (1 / work.factor - 1)
         return Points(out_of, earned, provisional, counted * scale, unfinished, lost), waiting * scale
 
-    def _has_lapsed(self, assignment: Assignment) -> bool:
+    def _counts_in_full(self, assignment: Assignment) -> bool:
+        """Return whether what was not done now counts as zero."""
         if assignment.due is None and self.course_state.has_ended and self.can_see(assignment):
             return True
         return self.has_closed(assignment)

@@ -9,12 +9,12 @@ from courses.spec.course import in_zone
 
 
 def when(moment: datetime | None, course: Course) -> str:
-    if moment is None:
-        return ""
-    return _written(moment, course.timezone)
+    return written(moment, course.timezone)
 
 
 @lru_cache(maxsize=4096)
-def _written(moment: datetime, zone: str) -> str:
+def written(moment: datetime | None, zone: str) -> str:
+    if moment is None:
+        return ""
     local = in_zone(moment, ZoneInfo(zone)).astimezone(ZoneInfo(zone))
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

@@ -4,6 +4,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from courses.models import Attempt
 from courses.models.competitions import TeamEntry
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from grader.boards.ladder import margin
 from grader.results import Result
@@ -14,18 +15,17 @@ def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
     if result is None or work.item_id is None:
         return result
     item = state.outline.items[work.item_id]
+    kind = kind_of(item.assignment)
     # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
-    if item.assignment.kind == "exam" and not (
-        state.exam_marks_are_released(item.assignment) and state.keys_are_released(item.assignment)
+    if kind.has_sittings and not (
+        state.exam_mark_is_released(item.assignment) and state.keys_are_released(item.assignment)
     ):
         return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
     if not item.exercise.data_id and "holdout" not in result.rows:
         return result
-    if item.assignment.kind == "competition":
+    if kind.has_teams:
         return _visible_entry(result, attempt, state.holdout_is_open(item, work))
-    if attempt.opened or (attempt.pk == work.final_id and state.holdout_is_open(item, work)):
-        return result
-    return result.without("holdout")
+    return result if attempt.opened else result.without("holdout")
 
 
 def _visible_entry(result: Result, attempt: Attempt, revealed: bool) -> Result:

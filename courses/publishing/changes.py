@@ -1,39 +1,47 @@
-"""What a publication does to the work that students have already done."""
+"""What a publication does to the work that students have already done, and how the record words that."""
 
 from typing import Any
 
 from courses.gradebook.regrades import offer_regrades
 from courses.marks.deadline_changes import follow_deadlines
-from courses.marks.record import on_record
-from courses.models import Assignment, Course
+from courses.marks.record import Record
+from courses.models import Assignment
 from courses.policy.outline import Outline, outline_of
 
 
-def follow_changes(course: Course, was: Outline | None) -> None:
-    """Call this in a publication's transaction, with the outline from before it."""
-    if was is None:
-        return
-    outline = outline_of(course)
+def follow_changes(record: Record, was: Outline) -> None:
+    """Call this inside `changing_course`, once the new content is stored, with the outline from before."""
+    course, outline = record.course, outline_of(record.course)
     offer_regrades(was, outline)
-    moved = {
-        assignment.id
-        for slug, assignment in outline.assignments.items()
-        if slug not in was.assignments or _terms(was, was.assignments[slug]) != _terms(outline, assignment)
+    moved = set()
+    for slug, assignment in (was.assignments | outline.assignments).items():
+        if slug not in outline.assignments:
+            cause = "it was removed"
+        elif slug not in was.assignments:
+            cause = "it was added"
+        else:
+            old, new = _terms(was, was.assignments[slug]), _terms(outline, assignment)
+            cause = " and ".join(name for name in new if old[name] != new[name])
+            cause = cause and f"{cause} changed"
+        if cause:
+            moved.add(assignment.pk)
+            record.causes[assignment.pk] = f"{record.what}: {cause}"
+    if was.spec.grading != outline.spec.grading:
+        record.causes[None] = f"{record.what}: how the total is worked out changed"
+    if moved:
+        follow_deadlines(course, course.members.all(), moved)
+
+
+def _terms(outline: Outline, assignment: Assignment) -> dict[str, Any]:
+    """Return all that a course says of when an assignment is due and what it is worth, under its name."""
+    rules = assignment.rules.model_dump()
+    worth = [(item.exercise.points, item.exercise.data_id) for item in outline.items_of(assignment)]
+    return {
+        "its kind": assignment.kind,
+        "its due time": (assignment.due, assignment.course.timezone),
+        "its late penalties": rules.get("late"),
+        "the late days": (outline.spec.late_days, rules.get("late_days")),
+        "its minutes": rules.get("minutes"),
+        "its exercises or their points": (rules["exercises"], worth),
+        "the end of term": None if assignment.due else outline.spec.grading.ends,
     }
-    if moved or was.assignments.keys() != outline.assignments.keys():
-        members = course.members.all()
-        what = "The course's dates, points or exercises were changed"
-        with on_record(course, members, None, what, was=was) as before:
-            follow_deadlines(course, members, before, moved)
-
-
-def _terms(outline: Outline, assignment: Assignment) -> tuple[Any, ...]:
-    """Return all that a publication says of when an assignment is due and what it is worth."""
-    return (
-        assignment.due,
-        assignment.course.timezone,
-        outline.spec.late_days,
-        outline.spec.grading.ends,
-        assignment.rules.model_dump(include={"kind", "late", "late_days", "minutes", "exercises"}),
-        [(item.exercise.points, item.exercise.data_id) for item in outline.items_of(assignment)],
-    )

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -9,9 +10,13 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
-from courses.assignments.variant_pool import stock_up
-from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
-from courses.policy.outline import outline_of
+from courses.assignments.variant_pool import fill_pool
+from courses.marks.deadline_changes import changing_course
+from courses.marks.locks import lock_course
+from courses.marks.record import Record
+from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Member, Revision, User
+from courses.models.gradebook import Change
+from courses.policy.outline import Outline, outline_of
 from courses.publishing.build import BuiltCourse, build
 from courses.publishing.changes import follow_changes
 from courses.publishing.check import Published, Report, review
@@ -46,7 +51,8 @@ def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Co
     warm_up(sandbox)
     course, built = _build(read_course(folder), sandbox, progress)
     built.faults.raise_any()
-    return commit(course, built)
+    commit(course, built)
+    return Course.objects.get(slug=course.slug)
 
 
 def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Checked:
@@ -93,22 +99,47 @@ def _published(course: Course) -> Published:
     )
 
 
-def commit(course: Course, built: BuiltCourse) -> Course:
+def commit(
+    course: Course, built: BuiltCourse, by: User | None = None, what: str = "Published", reason: str = ""
+) -> list[Change]:
+    """Publish the built course, and return the entries that this wrote in the record."""
+    # A copy, so that the caller's still stands for the old edition if this is rolled back.
+    course, changes = copy(course), []
     with transaction.atomic():
+        stored = Course.objects.filter(slug=course.slug).values_list("pk", flat=True).first()
         # The splits were made from those of one edition, and would be wrong on top of another.
-        if (
-            Course.objects.select_for_update()
-            .filter(slug=course.slug)
-            .exclude(edition=course.edition)
-            .exists()
-        ):
+        if stored and lock_course(stored).edition != course.edition:
             raise InvalidCourse(Fault("course.yaml", 1, OVERTAKEN))
-        was = outline_of(course) if course.pk else None
-        _store(course, built)
-        follow_publication(course, was, built.source.document)
-        follow_changes(course, was)
-    stock_up(course)
-    return course
+        if not stored:
+            _store(course, built)
+            follow_publication(course, None, built.source.document)
+        else:
+            was = outline_of(course)
+            affected = course.members.all() if _can_affect_students(was, built) else Member.objects.none()
+            with changing_course(course, affected, None, what, by, reason) as record:
+                _store(course, built)
+                record.course = course
+                for item in follow_publication(course, was, built.source.document):
+                    _note_rescoring(record, item)
+                follow_changes(record, was)
+            changes = record.changes
+        fill_pool(course)
+    return changes
+
+
+def _can_affect_students(was: Outline, built: BuiltCourse) -> bool:
+    """Return False if neither the course's rules nor any exercise has changed, as when a lesson is mended."""
+    versions = {slug: context.definition.digest for slug, context in built.contexts.items()}
+    rules = {"timezone", "assignments", "late_days", "grading"}
+    return versions != {slug: row.version_id for slug, row in was.exercises.items()} or (
+        was.spec.model_dump(include=rules) != built.source.spec.model_dump(include=rules)
+    )
+
+
+def _note_rescoring(record: Record, item: Item) -> None:
+    entrants = item.works.filter(used__gt=0).values_list("member", flat=True)
+    record.mention(list(entrants), item.assignment)
+    record.causes[item.assignment_id] = f"{record.what}: every entry is being rescored"
 
 
 def slug_of(folder: Folder) -> str:

@@ -6,26 +6,28 @@ from courses.competitions.baselines import order_baselines
 from courses.competitions.names import pseudonym
 from courses.competitions.scoring import WAITING, rescore, score_alike
 from courses.competitions.teams import rules_of
+from courses.marks import summary
 from courses.models import Assignment, Attempt, Course, Item
 from courses.models.competitions import Contest
-from courses.policy.deadlines import effective_deadline
-from courses.policy.outline import Outline
+from courses.policy.kinds import kind_of
+from courses.policy.outline import Outline, outline_of
 from exercises.documents import Document
 from exercises.faults import InvalidCourse
 from exercises.models import Submission
 
 
-def follow_publication(course: Course, was: Outline | None, document: Document) -> None:
-    """Call this in the publication's transaction.
+def follow_publication(course: Course, was: Outline | None, document: Document) -> list[Item]:
+    """Update the course's contests, with the course locked. Return the items that are now being rescored.
 
     A board must not mix two data sets, so a running competition is rescored at once. Once it is revealed its
     marks are out, and it is for a host to say that they change.
     """
-    items = Item.objects.filter(assignment__course=course, assignment__kind="competition", retired=False)
-    for item in items.select_related("assignment", "exercise"):
+    rescored = []
+    for item in outline_of(course).contests.values():
         version, exact = item.exercise.version_id, rules_of(item).board == "exact"
-        contests = Contest.objects.select_for_update()
-        contest, is_new = contests.get_or_create(item=item, defaults={"version_id": version, "exact": exact})
+        contest, is_new = Contest.objects.get_or_create(
+            item=item, defaults={"version_id": version, "exact": exact}
+        )
         if is_new:
             _adopt_homework(contest)
         former = was.assignments.get(item.assignment.slug) if was else None
@@ -39,15 +41,17 @@ def follow_publication(course: Course, was: Outline | None, document: Document) 
             or not score_alike(contest.version_id, version)
         ):
             rescore(contest, version)
-        contests.filter(pk=contest.pk).update(version=version, exact=exact)
+            rescored.append(item)
+        Contest.objects.filter(pk=contest.pk).update(version=version, exact=exact)
         order_baselines(contest)
+    return rescored
 
 
 def _why_due_cannot_move(contest: Contest, former: Assignment, assignment: Assignment) -> str:
     """A close cannot be undone, so a mistyped date must not cause one."""
     if former.rules.due == assignment.rules.due:
         return ""
-    has_passed = effective_deadline(assignment).has_closed(timezone.now())
+    has_passed = kind_of(assignment).deadline().has_closed(timezone.now())
     if contest.closed_at and not has_passed:
         return (
             f"“{assignment.title}” has closed for good, as its Host page shows, and no due date can "
@@ -65,6 +69,7 @@ def _adopt_homework(contest: Contest) -> None:
     """What was graded while the assignment was homework becomes entries, each student's as a team of one."""
     graded = Attempt.objects.filter(counts=True, spent=True).exclude(verdict="")
     contest.item.works.update(closed_at=None)
+    summary.lock_holdouts(contest.item.works.all())
     for work in contest.item.works.filter(attempts__in=graded).select_related("member").distinct():
         team = contest.teams.create(name=pseudonym(contest), of_staff=work.member.is_staff)
         team.seats.create(work=work)

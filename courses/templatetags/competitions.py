@@ -3,11 +3,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django import template
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from courses.competitions.board import Leaderboard
 from courses.models import Assignment, User
-from courses.policy.phases import common_deadline, is_closed
+from courses.policy.kinds import kind_of
+from courses.policy.student_state import StudentState
 from courses.web.competitions.access import public_competitions
 from exercises.model_report import PERCENTAGES
 from grader.boards.ranks import decimals
@@ -35,10 +37,10 @@ def on_board(value: float, board: Leaderboard) -> str:
 
 
 @register.filter
-def closed_on(assignment: Assignment) -> datetime | None:
+def closed_on(state: StudentState, assignment: Assignment) -> datetime | None:
     """Return when a competition closed, which its host may have done before it was due."""
-    has_closed = assignment.kind == "competition" and is_closed(assignment, timezone.now())
-    return common_deadline(assignment).due if has_closed else None
+    has_closed = kind_of(assignment).has_teams and state.has_closed(assignment)
+    return state.deadline(assignment).due if has_closed else None
 
 
 def _written(value: float, metric: str, places: int) -> str:
@@ -48,10 +50,12 @@ def _written(value: float, metric: str, places: int) -> str:
 @register.simple_tag
 def listed_publicly(but: Collection[Assignment] | None) -> list[Listing]:
     """Return the public competitions: open ones first, and newest first within each group."""
-    now = timezone.now()
+    now, closed_at = timezone.now(), Max("items__contest__closed_at", filter=Q(items__retired=False))
     found = [
-        Listing(each, common_deadline(each).due, is_closed(each, now))
-        for each in public_competitions().order_by("-pk")
+        Listing(
+            each, each.closed_at or each.due, bool(each.closed_at) or kind_of(each).deadline().has_closed(now)
+        )
+        for each in public_competitions().annotate(closed_at=closed_at).order_by("-pk")
         if each not in (but or ())
     ]
     return sorted(found, key=lambda listing: listing.closed)[:MOST_LISTED]
@@ -60,5 +64,5 @@ def listed_publicly(but: Collection[Assignment] | None) -> list[Listing]:
 @register.simple_tag
 def entered_as_guest(user: User) -> list[Assignment]:
     competitions = Assignment.objects.filter(kind="competition", retired=False, settings__open_sign_up=True)
-    works = {"items__works__member__user": user, "items__works__member__dropped": True}
+    works = {"items__works__member__user": user, "items__works__member__guest": True}
     return list(competitions.filter(**works).select_related("course").distinct())

@@ -5,6 +5,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from courses.models import Assignment, Attempt, Item, Lesson, Member, User, Work
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from exercises.models import Submission
 
@@ -16,10 +17,8 @@ def member_in(user: User, course: str, assignment: str = "") -> StudentState:
     if not (member.course.published or member.is_staff):
         raise Http404
     state = StudentState(member)
-    if member.dropped:
-        found = state.outline.assignments.get(assignment)
-        if member.is_staff or not (found and getattr(found.rules, "open_sign_up", False)):
-            raise Http404
+    if not state.has_access(state.outline.assignments.get(assignment)):
+        raise Http404
     return state
 
 
@@ -51,13 +50,13 @@ def item_for(state: StudentState, assignment: str, exercise: str) -> Item:
     """An exam's items are reached only through a sitting."""
     found = assignment_for(state, assignment)
     for item in state.outline.items_of(found):
-        if item.exercise.slug == exercise and found.kind != "exam":
+        if item.exercise.slug == exercise and not kind_of(found).has_sittings:
             return item
     raise Http404
 
 
 def works_for(user: User) -> QuerySet[Work]:
-    as_guest = Q(item__assignment__settings__open_sign_up=True, member__role=Member.Role.STUDENT)
+    as_guest = Q(item__assignment__settings__open_sign_up=True, member__guest=True)
     works = Work.objects.filter(Q(member__dropped=False) | as_guest, member__user=user)
     return works.select_related("member__course")
 

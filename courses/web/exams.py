@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse, JsonResponse
@@ -8,9 +9,11 @@ from django.views.decorators.http import require_POST
 from courses.assignments.drafts import draft_entry
 from courses.exams import overview, sittings
 from courses.models import Assignment, Attempt, Sitting
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import assignment_for, instructor_in, member_in
+from courses.web.confirmation import confirmation
 from courses.web.home import summarise
 from courses.web.http import Request
 from courses.web.once import repeatable
@@ -24,7 +27,7 @@ TONES = {"right": "good", "partly": "warn", "wrong": "bad"}
 
 
 def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpResponse:
-    again = sittings.may_sit_again(state, exam) and state.extensions[exam.pk].resit
+    again = state.may_sit_again(exam) and state.extensions[exam.pk].resit
     sitting = None if again else state.sittings.get(exam.pk)
     if sitting and sittings.is_running(sitting, state.now):
         context = {"state": state, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
@@ -67,7 +70,10 @@ def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
 def release(request: Request, course: str, assignment: str) -> HttpResponse:
     instructor_in(request.user, course)
     state, exam = _exam_for(request, course, assignment)
-    count = overview.release_marks(state, exam)
+    count = overview.held(state, exam).count()
+    action = partial(overview.release_marks, state, exam)
+    if page := confirmation(request, state, action, "Release the marks", exam.url):
+        return page
     messages.success(request, f"Released {count} mark{'s' * (count != 1)}.")
     return redirect(exam.url)
 
@@ -82,7 +88,7 @@ def clock(request: Request, course: str, assignment: str) -> HttpResponse:
 
 def _exam_for(request: Request, course: str, assignment: str) -> tuple[StudentState, Assignment]:
     state = member_in(request.user, course)
-    if (exam := assignment_for(state, assignment)).kind != "exam":
+    if not kind_of(exam := assignment_for(state, assignment)).has_sittings:
         raise Http404
     return state, exam
 

@@ -9,9 +9,10 @@ from django.shortcuts import render
 from django.utils.html import format_html, strip_tags
 from django.utils.text import Truncator
 
-from courses.models import Assignment, Reading
+from courses.models import Assignment, FinishedLesson
 from courses.policy.cohort import with_all_marks
 from courses.policy.deadlines import Deadline
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import Points, StudentState
 from courses.policy.times import when
 from courses.web.access import member_in
@@ -48,7 +49,7 @@ class Summary:
 
     @property
     def status(self) -> str:
-        kind, course, due = self.assignment.kind, self.assignment.course, self.deadline.due
+        label, course, due = kind_of(self.assignment).label, self.assignment.course, self.deadline.due
         if not self.visible:
             return f"Opens {when(self.deadline.opens, course)}"
         timing = (
@@ -56,14 +57,11 @@ class Summary:
             if due or self.closed
             else "No due date"
         )
-        return (
-            f"{kind.capitalize()} · " * (kind != "homework")
-            + f"{timing} · {self.handed_in} of {self.size} handed in"
-        )
+        return f"{label} · " * bool(label) + f"{timing} · {self.handed_in} of {self.size} handed in"
 
 
 def summarise(state: StudentState, assignment: Assignment) -> Summary:
-    works = (state.works.get(item) for item, _, _ in state.course_state.parts[assignment.id])
+    works = (state.works.get(item) for item, _, _ in state.outline.parts[assignment.id])
     return Summary(
         assignment,
         state.deadline(assignment),
@@ -84,7 +82,7 @@ def home(request: Request) -> HttpResponse:
 
 def course(request: Request, course: str) -> HttpResponse:
     state = with_all_marks(member_in(request.user, course))
-    read = set(Reading.objects.filter(member=state.member.pk).values_list("lesson", flat=True))
+    read = set(FinishedLesson.objects.filter(member=state.member.pk).values_list("lesson", flat=True))
     lessons = [(lesson, lesson.pk in read) for lesson in state.outline.lessons.values()]
     summaries = [summarise(state, assignment) for assignment in state.outline.assignments.values()]
     to_do = [summary for summary in summaries if summary.visible and not (summary.closed or summary.finished)]

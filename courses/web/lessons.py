@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from courses.assignments import attempts
 from courses.lessons.search import find
 from courses.marks.work import open_work
-from courses.models import Lesson, Reading
+from courses.models import FinishedLesson, Lesson
 from courses.policy.student_state import StudentState
 from courses.web.access import lesson_for, member_in
 from courses.web.assignments.cards import question_card
@@ -41,7 +41,7 @@ def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
 def finish(request: Request, course: str, lesson: str) -> HttpResponse:
     state = member_in(request.user, course)
     found = lesson_for(state, lesson)
-    Reading.objects.get_or_create(member=state.member, lesson=found)
+    FinishedLesson.objects.get_or_create(member=state.member, lesson=found)
     following = _neighbours(state, found)[1]
     return redirect(following.url if following else state.course)
 

@@ -133,7 +133,7 @@ def _current(job: Job) -> QuerySet[Wizard]:
 def _task(work: Callable[[Wizard, Sandbox], Outcome]) -> queue.Task:
     def run(job: Job, sandbox: Sandbox) -> queue.Commit:
         if not (wizard := _current(job).first()):
-            return lambda: None
+            return queue.nothing
         try:
             outcome = work(wizard, sandbox)
         except Unreadable as error:
@@ -155,4 +155,4 @@ def _task(work: Callable[[Wizard, Sandbox], Outcome]) -> queue.Task:
     return queue.Task(run, lambda job: _current(job).update(doing="", fault=fault))
 
 
-queue.TASKS |= {READ: _task(_read), PLAN: _task(_plan), TRY: _task(_try)}
+TASKS = {READ: _task(_read), PLAN: _task(_plan), TRY: _task(_try)}

@@ -9,6 +9,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Field, Model
 
+from courses.marks.releases import store_all_releases
 from exercises import queue
 from exercises.models import Job
 from foldwise.backups import archive
@@ -49,6 +50,7 @@ def restore(path: Path, *, replace: bool = False) -> archive.Header:
         schema.create()
         _load(path, schema)
         apply_later_migrations()
+        store_all_releases()
         queue.hand_back(Job.objects.exclude(lease=None))
     return header
 

@@ -1,5 +1,7 @@
 """The `load` command, which publishes a course's folder."""
 
+import getpass
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,9 @@ from foldwise.cli import options
 from foldwise.site import open_site
 
 if TYPE_CHECKING:
+    from courses.marks.previews import Preview
     from courses.models import Course
+    from courses.models.gradebook import Change
 
 
 @click.command()
@@ -18,14 +22,16 @@ if TYPE_CHECKING:
 @click.option(
     "--overwrite", is_flag=True, help="Replace edits made in the browser that the folder never had."
 )
+@click.option("--reason", default="", help="Why, for the record. Those whose marks or access move see it.")
+@click.option("--yes", is_flag=True, help="At a terminal, do not ask before moving marks or access.")
 @options.no_sandbox
-def load(folder: Path, dry_run: bool, overwrite: bool, confined: bool) -> None:
+def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, confined: bool) -> None:
     """Check a course folder and publish it, or its changes."""
     open_site()
     from django.conf import settings
-    from django.db import transaction
 
     from courses.authoring.import_export import plan_load, receipt_in
+    from courses.marks import previews
     from courses.publishing.commit import check_for_site, commit, published_from, slug_of
     from exercises.context import new_sandbox
     from exercises.folders import on_disk
@@ -56,19 +62,33 @@ def load(folder: Path, dry_run: bool, overwrite: bool, confined: bool) -> None:
         click.echo(line, err=True)
     if checked.report.errors:
         raise click.ClickException("Nothing was published.")
-    if dry_run:
-        click.echo("It passes its checks. This was a dry run, so nothing was published.")
-        return
-    with transaction.atomic():
+
+    def publish() -> "list[Change]":
         if plan_load(slug, files.manifest, receipt) != plan:
             raise click.ClickException("The course was changed meanwhile. Nothing was published.")
-        course = commit(checked.course, checked.built)
+        return commit(checked.course, checked.built, what=f"Loaded by {getpass.getuser()}", reason=reason)
+
+    if dry_run:
+        _show(previews.dry_run(publish))
+        click.echo("It passes its checks. This was a dry run, so nothing was published.")
+        return
+    preview = None
+    while preview := previews.run_if_confirmed(publish, preview.key if preview else None):
+        _show(preview)
+        if not yes and sys.stdin.isatty():
+            click.confirm("Publish?", abort=True)
+    course = course_named(slug)
     click.echo(
         "Checked what has changed. `foldwise check` checks it all, and tries thresholds on other seeds."
     )
     click.echo(
         f"Published “{course.title}” as `{course.slug}`. Students join with the code {course.join_code}."
     )
+
+
+def _show(preview: "Preview") -> None:
+    heading = "Marks or access that this moves:" if preview.people else "It moves nobody's mark or access."
+    click.echo("\n  ".join([heading, *preview.lines()]))
 
 
 def course_named(slug: str) -> "Course":

@@ -21,10 +21,13 @@ def grades(course: str, form: str, dropped: bool) -> None:
     """Write a course's gradebook to standard output."""
     open_site()
     from courses.gradebook.exports import export
+    from courses.marks.releases import store_releases
     from courses.policy.course_state import CourseState
     from courses.spreadsheets import csv_text
 
-    found = export(CourseState(course_named(course)), dropped=dropped)
+    # The site may be stopped, with no worker to do this.
+    store_releases(stored := course_named(course))
+    found = export(CourseState(stored), dropped=dropped)
     click.echo(csv_text(found.rows(form)).encode(), nl=False)
     if form == "moodle" and (left_out := found.left_out_of_moodle()):
         click.echo(left_out, err=True)

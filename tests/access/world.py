@@ -181,7 +181,7 @@ class World:
         mended = ROWS.assign(b=ROWS.b + 1).to_csv(index=False).encode()
         data_edit = drafts.save(member, {"datasets/rows.csv": mended}, "Mend the data")
         client.post(f"{editor}exercises/gini/try/", {"source": GINI})
-        self.things |= {"edit": edit.pk, "data_edit": data_edit.pk, "try": member.errands.get().pk}
+        self.things |= {"edit": edit.pk, "data_edit": data_edit.pk, "try": member.editor_jobs.get().pk}
         client.get(f"{editor}exercises/irises/try/")
         table = visits(100).assign(note="cell-of-a-wizard-upload").to_csv(index=False).encode()
         wizard = client.post(f"{editor}wizard/", {"file": SimpleUploadedFile("visits.csv", table)}).url

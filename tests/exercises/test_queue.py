@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db.models.functions import Now
 
+from courses.tasks import TASKS
 from exercises import queue, submissions
 from exercises.models import Job
 from grader.sandbox import SandboxError
@@ -24,9 +25,9 @@ def test_a_job_whose_worker_vanished_is_finished_once_by_another(student, sandbo
     assert queue.claim() is None
     let_leases_run_out()
     taken_over = queue.claim()
-    queue.perform(lost, sandbox)
+    queue.perform(lost, sandbox, TASKS)
     assert student.result(number)["state"] == "running"
-    queue.perform(taken_over, sandbox)
+    queue.perform(taken_over, sandbox, TASKS)
     assert student.result(number)["score"] == 8
     assert "2 attempts left" in student.page("trees/gini-function")
 
@@ -39,7 +40,7 @@ def test_a_job_that_always_fails_ends_as_our_fault_and_costs_no_attempt(student,
     number = student.send("trees/tumours", SOLUTION).json()["id"]
     for _ in range(queue.MAX_TRIES):
         with pytest.raises(SandboxError):
-            queue.perform(queue.claim(), sandbox)
+            queue.perform(queue.claim(), sandbox, TASKS)
         let_leases_run_out()
     drain()
     assert (student.result(number)["verdict"], student.result(number)["score"]) == ("platform_error", None)
@@ -56,9 +57,7 @@ def test_a_job_that_is_handed_back_has_used_no_try(student):
 def done(db, monkeypatch):
     """The subjects of the finished jobs of a task that does nothing else."""
     subjects = []
-    monkeypatch.setitem(
-        queue.TASKS, "note", queue.Task(lambda job, _: lambda: subjects.append(job.subject), print)
-    )
+    monkeypatch.setitem(TASKS, "note", queue.Task(lambda job, _: lambda: subjects.append(job.subject), print))
     return subjects
 
 

@@ -29,11 +29,12 @@ from foldwise.cli import main
 print(CliRunner().invoke(main, ["grades", "example", "--format", "csv"], catch_exceptions=False).stdout)
 """
 WORK_OFF = """
+from courses.tasks import TASKS
 from exercises import queue
 from exercises.context import new_sandbox
 with new_sandbox() as sandbox:
     while job := queue.claim():
-        queue.perform(job, sandbox)
+        queue.perform(job, sandbox, TASKS)
 """
 A_TERM = f"""
 from pathlib import Path

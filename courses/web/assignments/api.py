@@ -8,6 +8,7 @@ from ninja import File, Form, Router, UploadedFile
 from courses.assignments import attempts
 from courses.marks.work import open_work
 from courses.models import Attempt
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import assignment_for, attempt_for, item_for, member_in
@@ -34,7 +35,7 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
             "files": list(item.exercise.definition.downloads),
         }
         for item in state.outline.items_of(found)
-        if found.kind != "exam"
+        if not kind_of(found).has_sittings
     ]
     due = state.deadline(found).due
     return {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}

@@ -13,6 +13,7 @@ from courses.assignments import attempts, closing
 from courses.assignments.drafts import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import attempt_for, free_try_for, work_for
@@ -123,7 +124,7 @@ def history(request: Request, work: int) -> HttpResponse:
 @require_POST
 def pick(request: Request, work: int, submission: int) -> HttpResponse:
     state, item, found = _code_work_for(request, work)
-    if item.assignment.kind == "competition" or not (attempt := found.attempts.filter(pk=submission).first()):
+    if kind_of(item.assignment).has_teams or not (attempt := found.attempts.filter(pk=submission).first()):
         raise Http404
     closing.pick_final(state, item, attempt)
     if not is_htmx(request):
@@ -203,8 +204,8 @@ def _recent(item: Item, work: Work) -> dict[str, Any]:
 
 def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     is_model, may_earn = bool(item.exercise.data_id), state.may_earn(item, work)
-    daily = getattr(item.assignment.rules, "submissions_per_day", None)
-    listing = recent_entries(state, item) if item.assignment.kind == "competition" else _recent(item, work)
+    daily = kind_of(item.assignment).submissions_per_day
+    listing = recent_entries(state, item) if kind_of(item.assignment).has_teams else _recent(item, work)
     return listing | {
         "state": state,
         "item": item,

@@ -12,6 +12,7 @@ from courses.assignments.drafts import draft_entry, save_draft
 from courses.exams.sittings import require_running
 from courses.marks.locks import locked
 from courses.models import Work
+from courses.policy.kinds import kind_of
 from courses.policy.outline import outline_of
 from courses.web.access import state_for_work, works_for
 from courses.web.http import Request
@@ -47,7 +48,12 @@ def sync(request: Request) -> HttpResponse:
 def _unreadable(work: Work) -> str:
     """An exam has no second try, so a student hears while there is time that an answer cannot be read."""
     item = outline_of(work.member.course).items.get(work.item_id or 0)
-    if item and item.assignment.kind == "exam" and (entry := draft_entry(work)).fields and work.variant:
+    if (
+        item
+        and kind_of(item.assignment).has_sittings
+        and (entry := draft_entry(work)).fields
+        and work.variant
+    ):
         try:
             definition_of(work.variant.version_id).kind.parse(work.variant.question, entry)
         except Unreadable as error:
@@ -59,7 +65,7 @@ def _saved(work: Work, changes: Changes) -> Work:
     state = state_for_work(work)
     with transaction.atomic():
         work = locked(work)
-        if work.item and work.item.assignment.kind == "exam":
+        if work.item and kind_of(work.item.assignment).has_sittings:
             require_running(state, work.item.assignment)
         save_draft(
             work,

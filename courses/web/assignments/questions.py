@@ -11,6 +11,7 @@ from courses.assignments.drafts import form_entry, save_entry
 from courses.marks.locks import locked
 from courses.marks.work import refreshed
 from courses.models import Attempt, Work
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.web.access import work_for
 from courses.web.assignments.cards import question_card
@@ -49,7 +50,7 @@ def reveal(request: Request, work: int) -> HttpResponse:
 
 def _question_for(request: Request, pk: int) -> tuple[StudentState, Work]:
     state, work = work_for(request.user, pk)
-    if work.exercise.is_code or (work.item and work.item.assignment.kind == "exam"):
+    if work.exercise.is_code or (work.item and kind_of(work.item.assignment).has_sittings):
         raise Http404
     return state, work
 

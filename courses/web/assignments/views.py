@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from courses.marks.work import open_work
 from courses.models import Item
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, item_for, member_in
 from courses.web.assignments.cards import question_card
@@ -21,9 +22,9 @@ from exercises.models import Blob
 def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
     state = member_in(request.user, course, assignment)
     found = assignment_for(state, assignment)
-    if found.kind == "exam":
+    if kind_of(found).has_sittings:
         return exam_page(request, state, found)
-    if found.kind == "competition":
+    if kind_of(found).has_teams:
         return board_page(request, state, found)
     rows = [(item, state.works.get(item.pk), state.points(item)) for item in state.outline.items_of(found)]
     context = {"state": state, "summary": summarise(state, found), "rows": rows}

@@ -13,7 +13,7 @@ from courses.assignments.drafts import form_entry
 from courses.authoring import jobs
 from courses.authoring.contents import Manifest
 from courses.authoring.paths import exercise_path, lesson_path, unit_of
-from courses.models.authoring import Errand
+from courses.models.authoring import EditorJob
 from courses.spec.lessons import IMAGE_SUFFIXES, Block, read_lesson
 from courses.web import lessons
 from courses.web.access import staff_in
@@ -67,11 +67,11 @@ def lesson(request: Request, course: str, slug: str) -> HttpResponse:
         for path, key in editor.folder.manifest.items()
         if path.startswith("lessons/") or _is_image(path)
     }
-    errand = jobs.send(editor.member, "lesson", wanted, slug=slug)
+    editor_job = jobs.send(editor.member, "lesson", wanted, slug=slug)
     context: dict[str, Any] = {"back": f"{editor.home}lessons/{slug}/"}
-    if unready := _unready(editor, errand, context, whole_page=True):
+    if unready := _unready(editor, editor_job, context, whole_page=True):
         return unready
-    source, order = errand.outcome["lesson"], editor.spec.lessons
+    source, order = editor_job.outcome["lesson"], editor.spec.lessons
     context |= {
         "lesson": source,
         "blocks": [block | _filled(editor, block) for block in source["blocks"]],
@@ -130,12 +130,12 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
     if definition.generated:
         first = number - (number - 1) % BATCH
         seeds = list(range(first, first + BATCH))
-        errand = jobs.send(
+        editor_job = jobs.send(
             editor.member, "variants", {}, definition=definition.model_dump(mode="json"), seeds=seeds
         )
-        if unready := _unready(editor, errand, {}):
+        if unready := _unready(editor, editor_job, {}):
             return unready
-        question = kind.schema.model_validate_json(errand.outcome["questions"][number - first])
+        question = kind.schema.model_validate_json(editor_job.outcome["questions"][number - first])
     else:
         [question] = make_variants(definition, [number])
     entry = form_entry(request.POST)
@@ -174,32 +174,36 @@ def code(request: Request, course: str, slug: str, name: str = "") -> HttpRespon
             "hidden": request.POST.get("_action") == "submit",
         }
         return _tried(editor, jobs.send(editor.member, "code", files, reuse=False, slug=slug, **attempt))
-    errand = jobs.send(editor.member, "code", files, slug=slug)
-    if unready := _unready(editor, errand, context, whole_page=True):
+    editor_job = jobs.send(editor.member, "code", files, slug=slug)
+    if unready := _unready(editor, editor_job, context, whole_page=True):
         return unready
     if name:
-        return handout(errand.outcome["downloads"], name)
-    context |= brief(definition.model_copy(update={"facts": errand.outcome["facts"]})) | {"takes_code": True}
+        return handout(editor_job.outcome["downloads"], name)
+    context |= brief(definition.model_copy(update={"facts": editor_job.outcome["facts"]})) | {
+        "takes_code": True
+    }
     context["box"] = definition.kind.form(definition.spec, Entry({"source": context["starter"]}), "code")
     return editor.page("code_preview", context)
 
 
 def tried(request: Request, course: str, number: int) -> HttpResponse:
     editor = Editor(request, course)
-    errand = get_object_or_404(editor.member.errands, pk=number)
-    if "source" not in errand.arguments or not all(map(editor.guard.may_write, errand.arguments["manifest"])):
+    editor_job = get_object_or_404(editor.member.editor_jobs, pk=number)
+    if "source" not in editor_job.arguments or not all(
+        map(editor.guard.may_write, editor_job.arguments["manifest"])
+    ):
         raise Http404
-    return _tried(editor, errand)
+    return _tried(editor, editor_job)
 
 
-def _tried(editor: Editor, errand: Errand) -> HttpResponse:
-    if unready := _unready(editor, errand, {"poll": f"{editor.home}tries/{errand.pk}/"}):
+def _tried(editor: Editor, editor_job: EditorJob) -> HttpResponse:
+    if unready := _unready(editor, editor_job, {"poll": f"{editor.home}tries/{editor_job.pk}/"}):
         return unready
-    folder = stored(errand.arguments["manifest"])
-    definition = read_exercise(folder, f"exercises/{errand.arguments['slug']}").definition
-    result = Result.model_validate_json(errand.outcome["result"])
+    folder = stored(editor_job.arguments["manifest"])
+    definition = read_exercise(folder, f"exercises/{editor_job.arguments['slug']}").definition
+    result = Result.model_validate_json(editor_job.outcome["result"])
     context = {"result": result, "report": definition.kind.explain(definition.spec, result)}
-    return editor.page("tried", context | {"hidden": errand.arguments["hidden"]})
+    return editor.page("tried", context | {"hidden": editor_job.arguments["hidden"]})
 
 
 def _files_of(editor: Editor, definition: Definition) -> Manifest:
@@ -212,17 +216,17 @@ def _files_of(editor: Editor, definition: Definition) -> Manifest:
 
 
 def _unready(
-    editor: Editor, errand: Errand, context: dict[str, Any], whole_page: bool = False
+    editor: Editor, editor_job: EditorJob, context: dict[str, Any], whole_page: bool = False
 ) -> HttpResponse | None:
-    """What to show while the errand runs or once it has failed. None when its outcome is there to use."""
-    if errand.ending and whole_page and is_htmx(editor.request):
+    """What to show while the editor_job runs or once it has failed. None when its outcome is there to use."""
+    if editor_job.outcome_json and whole_page and is_htmx(editor.request):
         return HttpResponse(headers={"HX-Refresh": "true"})
-    if errand.ending and "errors" not in errand.outcome:
+    if editor_job.outcome_json and "errors" not in editor_job.outcome:
         return None
     shown = {
         "poll": editor.request.get_full_path(),
         "attended": queue.live_workers().exists(),
-        "errors": editor.findings(Fault(**fault) for fault in errand.outcome.get("errors", [])),
+        "errors": editor.findings(Fault(**fault) for fault in editor_job.outcome.get("errors", [])),
     }
     return editor.page(
         "unready_page" if whole_page and not is_htmx(editor.request) else "unready", shown | context

@@ -8,16 +8,18 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from courses.authoring import history, unpublished
+from courses.authoring import history, jobs, unpublished
 from courses.authoring.contents import Changes
-from courses.authoring.validation import backdated
+from courses.marks.previews import Preview
 from courses.models.gradebook import Regrade
 from courses.web.authoring.editor import Editor
+from courses.web.confirmation import CONFIRMED
 from courses.web.http import Request, number_in
 from exercises import queue
 from exercises.faults import Fault
 
 # With more changed files than this, a page lists the rest and links to their differences.
+MAX_REASON = 2000
 DIFFS_ON_A_PAGE = 25
 
 
@@ -72,19 +74,25 @@ def publish(request: Request, course: str) -> HttpResponse:
         }
         rows.append(row | _shown(editor, unit.changes, room))
         room = max(0, room - len(unit.changes))
-    return editor.page("publish", {"rows": rows, "backdated": backdated(editor.draft)})
+    return editor.page("publish", {"rows": rows})
 
 
 def publication(request: Request, course: str, number: int) -> HttpResponse:
     editor = Editor(request, course)
-    errand = get_object_or_404(editor.member.errands, pk=number)
-    if errand.arguments["task"] != "publish":
+    editor_job = get_object_or_404(editor.member.editor_jobs, pk=number)
+    if editor_job.arguments["task"] != "publish":
         raise Http404
+    preview = (shown := editor_job.outcome.get("preview")) and Preview(**shown)
+    if request.method == "POST":
+        if preview:
+            reason = request.POST.get("reason", "").replace("\0", "").strip()[:MAX_REASON]
+            jobs.send_again(editor_job, confirmed=request.POST.get(CONFIRMED), reason=reason)
+        return redirect(request.path)
     context = {
-        name: editor.findings(Fault(**fault) for fault in errand.outcome.get(name, []))
+        name: editor.findings(Fault(**fault) for fault in editor_job.outcome.get(name, []))
         for name in ("errors", "warnings")
     }
-    steps = re.search(r"\((\d+) of (\d+)\)$", errand.progress)
+    steps = re.search(r"\((\d+) of (\d+)\)$", editor_job.progress)
     waiting = {"attended": queue.live_workers().exists(), "steps": steps and steps.groups()}
     offered = Regrade.objects.filter(item__in=list(editor.state.outline.items), applied_at=None).count()
     public = [
@@ -92,8 +100,8 @@ def publication(request: Request, course: str, number: int) -> HttpResponse:
         for slug, each in editor.state.outline.assignments.items()
         if getattr(each.rules, "public", False)
     ]
-    sequel = {"offered": offered, "public": public}
-    return editor.page("publication", {"errand": errand, **sequel, **waiting, **context})
+    sequel = {"preview": preview, "offered": offered, "public": public}
+    return editor.page("publication", {"editor_job": editor_job, **sequel, **waiting, **context})
 
 
 def _shown(editor: Editor, changes: Changes, room: int) -> dict[str, object]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from courses.competitions.teams import rules_of
 from courses.models import Assignment, Item, Member, User
+from courses.policy.kinds import kind_of
 from courses.policy.outline import outline_of
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, member_in
@@ -14,7 +15,7 @@ from exercises.submissions import Refused
 
 
 def competition_for(state: StudentState, assignment: str) -> Item:
-    if (found := assignment_for(state, assignment)).kind != "competition":
+    if not kind_of(found := assignment_for(state, assignment)).has_teams:
         raise Http404
     return state.outline.items_of(found)[0]
 
@@ -40,6 +41,8 @@ def sign_up(user: User, item: Item) -> None:
     """A guest is a member who starts out dropped, so the rest of the course is shut to them as it stands."""
     if rules_of(item).open_sign_up:
         guest = {"dropped": True, "guest": True}
-        Member.objects.get_or_create(course=item.assignment.course, user=user, defaults=guest)
+        member, _ = Member.objects.get_or_create(course=item.assignment.course, user=user, defaults=guest)
+        if member.dropped and not member.guest:
+            raise Refused("You were dropped from this competition's course. Ask its host to add you again.")
     elif not user.memberships.filter(course=item.assignment.course, dropped=False).exists():
         raise Refused("Only the people in its course can enter this competition.")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import Http404
-from django.utils import timezone
 from ninja import Query, Router, Schema
 
 from courses.competitions import entries
@@ -11,7 +10,6 @@ from courses.competitions.board import PAGE, Leaderboard, Row, leaderboard
 from courses.competitions.teams import team_of
 from courses.models import Item
 from courses.policy.boards import Board
-from courses.policy.phases import is_revealed
 from courses.policy.student_state import StudentState
 from courses.web.competitions.access import entrant_in, public_competition
 from exercises.submissions import Refused
@@ -37,7 +35,7 @@ def read_leaderboard(
     `interval`, `group`, `mine`. Teams of one `group` cannot be told apart. `baselines` stand beside them.
     `board` is `public` until the holdout opens, and then `private` unless you ask otherwise."""
     state, item = entrant_in(request.auth, course, assignment)
-    return _board(leaderboard(item, state.now, team_of(state, item), board, page, per_page))
+    return _board(leaderboard(item, team_of(state, item), board, page, per_page))
 
 
 @router.get(f"{_COMPETITION}/open-leaderboard", summary="Read a public competition's leaderboard", auth=None)
@@ -49,7 +47,7 @@ def read_open_leaderboard(
         item = public_competition(course, assignment)
     except Http404:
         raise Refused("No public competition is there. A course's own needs your token.", 404) from None
-    return _board(leaderboard(item, timezone.now(), None, board, page))
+    return _board(leaderboard(item, None, board, page))
 
 
 def _board(found: Leaderboard) -> dict[str, Any]:
@@ -105,6 +103,8 @@ def _team(state: StudentState, item: Item) -> dict[str, Any]:
                 "picked": entry.picked,
                 "final": entry.final,
             }
-            for entry in entries.listed(entries.newest_first(team), is_revealed(item, state.now))
+            for entry in entries.listed(
+                entries.newest_first(team), state.course_state.is_revealed(item.assignment)
+            )
         ],
     }

@@ -1,5 +1,7 @@
 """The host's page. Assistants can look; only instructors can act."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Prefetch
@@ -9,18 +11,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from courses.competitions import entries, exports
+from courses.competitions import entries, exports, hosting
 from courses.competitions.baselines import order_baselines
 from courses.competitions.board import members_of
 from courses.competitions.scoring import rescore, score_alike
 from courses.competitions.teams import disqualify, impose_name
 from courses.marks import flags
 from courses.models.competitions import Contest, Seat, TeamEntry
-from courses.policy import phases
 from courses.policy.boards import Board, in_rank_order, ranks_on
 from courses.web.access import instructor_in, staff_in
 from courses.web.competitions.access import competition_for
 from courses.web.competitions.views import heading
+from courses.web.confirmation import confirmation
 from courses.web.http import Request, csv_response, number_in
 from courses.web.paging import page_of, searched
 from exercises.submissions import Refused
@@ -62,9 +64,12 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
     state = instructor_in(request.user, course)
     item = competition_for(state, assignment)
     contest, team = Contest.objects.get(pk=item.pk), number_in(request.POST.get("team"))
+    back = reverse("competition-host", args=[course, assignment])
     match request.POST.get("action"):
         case "close":
-            phases.close(item, state.now)
+            action = partial(hosting.close, item, request.user)
+            if page := confirmation(request, state, action, "Close the competition for good", back):
+                return page
             messages.success(request, "The competition is closed.")
         case "rescore":
             with transaction.atomic():
@@ -79,14 +84,18 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
         case "disqualify":
             if not (reason := request.POST.get("reason", "").strip()):
                 raise Refused("Give a reason, which the team will see.", 400)
-            disqualify(item, team, reason)
+            action = partial(disqualify, item, team, reason, request.user)
+            if page := confirmation(request, state, action, "Disqualify the team", back):
+                return page
             messages.success(request, "The team is disqualified.")
         case "reinstate":
-            disqualify(item, team, "")
+            action = partial(disqualify, item, team, "", request.user)
+            if page := confirmation(request, state, action, "Reinstate the team", back):
+                return page
             messages.success(request, "The team is back.")
         case _:
             raise Http404
-    return redirect("competition-host", course, assignment)
+    return redirect(back)
 
 
 def export(request: Request, course: str, assignment: str, name: str) -> HttpResponseBase:

@@ -7,14 +7,13 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courses.competitions import entries, teams
 from courses.competitions.board import leaderboard, members_of
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
-from courses.policy.phases import common_deadline, is_closed, is_revealed
+from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
 from courses.web.competitions import access, pictures
 from courses.web.http import Request, number_in
@@ -24,25 +23,23 @@ from exercises.submissions import Refused
 
 def heading(item: Item, here: str, state: StudentState | None = None) -> dict[str, Any]:
     """What stands at the top of each of a competition's pages."""
-    now = state.now if state else timezone.now()
+    course_state = state.course_state if state else CourseState(item.assignment.course)
     return {
         "state": state,
         "item": item,
         "course": item.assignment.course,
         "rules": item.assignment.rules,
         "here": here,
-        "due": common_deadline(item.assignment).due,
-        "closed": is_closed(item.assignment, now),
-        "revealed": is_revealed(item, now),
+        "due": course_state.deadline(item.assignment).due,
+        "closed": course_state.has_closed(item.assignment),
+        "revealed": course_state.is_revealed(item.assignment),
         "points": state and state.student_mark(item.assignment),
     }
 
 
 def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any]:
     page = number_in(request.GET.get("page")) or 1
-    board = leaderboard(
-        item, timezone.now(), mine, "public" if request.GET.get("board") == "public" else None, page
-    )
+    board = leaderboard(item, mine, "public" if request.GET.get("board") == "public" else None, page)
     return {
         "board": board,
         "rows": pictures.with_intervals(board.with_baselines()),

@@ -13,6 +13,7 @@ from courses.models import Assignment, Extension
 from courses.people.sheets import name_words
 from courses.policy.cohort import students_of
 from courses.policy.deadlines import MOST_EXTRA_TIME
+from courses.policy.kinds import kind_of
 from courses.policy.sections import in_sections, sections_of
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
@@ -191,7 +192,7 @@ class ExtensionForm(StudentsForm):
 
     def __init__(self, state: StudentState, assignment: Assignment, *arguments: Any, **options: Any) -> None:
         super().__init__(state, *arguments, **options)
-        self.assignment, is_exam = assignment, assignment.kind == "exam"
+        self.assignment, is_exam = assignment, kind_of(assignment).has_sittings
         self.fields["hour"].help_text = f"In {state.course.timezone}. With none, the end of that day."
         self.fields["day"].required = not is_exam
         wanted = {"day": assignment.due, "hour": assignment.due, "minutes": is_exam}
@@ -215,5 +216,5 @@ class ExtensionForm(StudentsForm):
             return
         if not (self.due or data.get("minutes") or data.get("resit")):
             self.add_error(None, "Give a date, a number of minutes or another sitting.")
-        elif usual and self.assignment.kind == "exam" and (self.due or usual) < self.state.now:
+        elif usual and kind_of(self.assignment).has_sittings and (self.due or usual) < self.state.now:
             self.add_error("day", "Give a date still to come, by which they can sit it.")

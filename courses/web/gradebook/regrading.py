@@ -24,10 +24,10 @@ MAX_LISTED = 200
 def overview(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
     items = state.outline.items
-    regrades = Regrade.objects.filter(item__in=list(items)).select_related("applied_by").order_by("-pk")
+    offered = Regrade.objects.filter(item__in=list(items)).select_related("applied_by").order_by("-pk")
     context = {
         "state": state,
-        "regrades": [(each, items[each.item_id]) for each in regrades],
+        "regrades": [(each, items[each.item_id]) for each in offered],
         "items": list(filter(regrades.can_be_regraded, items.values())),
         "failures": reruns.failures().filter(work__member__course=state.course).order_by("pk")[:MAX_LISTED],
     }

@@ -1,5 +1,6 @@
 """How one student's total was reached. They and the staff see the same pages."""
 
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -9,15 +10,16 @@ from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString, mark_safe
 
 from courses.gradebook.marking import set_override
-from courses.marks.record import as_its_student_sees, listed
 from courses.models import Assignment, Attempt
 from courses.policy.cohort import with_all_marks
+from courses.policy.kinds import kind_of
+from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.policy.totals import Report, Subtotal, remarks, report
 from courses.web.access import assignment_for, member_in, staff_in
+from courses.web.confirmation import confirmation, is_submitted
 from courses.web.gradebook.access import student_for
-from courses.web.gradebook.extra_time import can_be_extended
 from courses.web.gradebook.forms import OverrideForm
 from courses.web.http import Request
 from exercises.templatetags.markup import points
@@ -46,8 +48,10 @@ def mark(request: Request, course: str, member: int, assignment: str) -> HttpRes
     form = OverrideForm(found.points, request.POST or None) if state.member.is_instructor else None
     if request.method == "POST" and not form:
         raise Http404
-    if form and form.is_valid():
-        set_override(of.member, found, request.user, **form.cleaned_data)
+    if form and is_submitted(request, form):
+        action = partial(set_override, of.member, found, request.user, **form.cleaned_data)
+        if page := confirmation(request, state, action, f"Change the mark of {of.member.user}"):
+            return page
         messages.success(request, "The change is made, and on record.")
         return redirect("gradebook-mark", course, member, assignment)
     return render(request, "gradebook/mark.html", _mark(state, of, found) | {"form": form})
@@ -93,7 +97,7 @@ def _rows(viewer: StudentState, of: StudentState, found: Report, subtotal: Subto
 
 
 def _mark(viewer: StudentState, of: StudentState, assignment: Assignment) -> dict[str, Any]:
-    as_staff, is_exam = viewer is not of, assignment.kind == "exam"
+    as_staff, is_exam = viewer is not of, kind_of(assignment).has_sittings
     shown = of.staff_mark(assignment) if as_staff else of.student_mark(assignment)
     items = [item for item in of.outline.items_of(assignment) if not is_exam or item.id in of.works]
     # Each question's mark tells whether its answer was right.
@@ -119,6 +123,6 @@ def _mark(viewer: StudentState, of: StudentState, assignment: Assignment) -> dic
         "rows": [
             (item, work, work and finals.get(work.final_id), of.points(item)) for item, work in works.items()
         ],
-        "extendable": as_staff and can_be_extended(assignment),
+        "extendable": as_staff and kind_of(assignment).can_be_extended,
         "changes": changes if as_staff else as_its_student_sees(of, changes),
     }

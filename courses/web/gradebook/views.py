@@ -9,10 +9,10 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 
 from courses.gradebook import exports
-from courses.marks.record import listed
 from courses.models import Assignment, Member, Work
 from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, students_of, with_users
+from courses.policy.record_visibility import listed
 from courses.policy.sections import in_sections, sections_of
 from courses.policy.student_state import StudentState
 from courses.policy.totals import Report, remarks, report
@@ -73,7 +73,7 @@ def download(request: Request, course: str) -> HttpResponse:
 
 def record(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
-    changes = Change.objects.filter(member__in=students_of(state.course, dropped=True))
+    changes = Change.objects.filter(member__course=state.course, member__role=Member.Role.STUDENT)
     page = page_of(request, listed(changes).select_related("member__user"), PAGE)
     return render(request, "gradebook/record.html", {"state": state, "page": page})
 

@@ -7,9 +7,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from courses.insight import similar_code
-from courses.insight.classroom import enrolled
 from courses.models import Item
 from courses.models.insight import Comparison, Match
+from courses.models.people import enrolled
 from courses.web.access import staff_in
 from courses.web.http import Request, is_htmx
 from courses.web.insight.access import code_item_for

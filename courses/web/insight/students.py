@@ -43,7 +43,7 @@ def student(request: Request, course: str, member: int) -> HttpResponse:
         "reasons": in_class and warning_signs.reasons(staff, [theirs], now_on).get(member),
         "assignments": [_summary(theirs, assignment) for assignment in staff.outline.assignments.values()],
         "sat_again": set(theirs.member.replaced_sittings.values_list("assignment", flat=True)),
-        "read": theirs.member.readings.filter(lesson__retired=False).count(),
+        "read": theirs.member.finished_lessons.filter(lesson__retired=False).count(),
         "lessons": len(staff.outline.lessons),
         "rounds": page_of(request, rounds.order_by("-active_at", "-pk"), ROUNDS),
     }

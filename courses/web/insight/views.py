@@ -10,7 +10,7 @@ from courses.insight.classroom import class_states
 from courses.insight.difficulty import figures_of
 from courses.insight.holdouts import holdouts_of
 from courses.policy.deadlines import closing_time
-from courses.policy.phases import common_deadline
+from courses.policy.kinds import kind_of
 from courses.web.access import assignment_for, staff_in
 from courses.web.http import Request, is_htmx
 from courses.web.insight.access import any_item_for
@@ -58,7 +58,7 @@ def watch(request: Request, course: str, assignment: str) -> HttpResponse:
         key=lambda progress: (order.index(progress.status), str(progress.state.member.user).casefold())
     )
     queue = live.grading_queue(staff, found)
-    due = common_deadline(found).due if found.kind == "competition" else found.due
+    due = staff.course_state.deadline(found).due
     context = {
         "state": staff,
         "assignment": found,
@@ -86,7 +86,7 @@ def _known_as(progress: live.StudentProgress) -> str:
 
 def questions(request: Request, course: str, assignment: str) -> HttpResponse:
     staff = staff_in(request.user, course)
-    if (found := assignment_for(staff, assignment)).kind == "competition":
+    if kind_of(found := assignment_for(staff, assignment)).has_teams:
         return redirect(found.url)
     figures = figures_of(staff.outline.items_of(found))
     mistakes = [(each, mistake) for each in figures for mistake in each.mistakes]
@@ -104,7 +104,7 @@ def exercise(request: Request, course: str, assignment: str, exercise: str) -> H
     staff = staff_in(request.user, course)
     item = any_item_for(staff, assignment, exercise)
     # Its boards withhold scores that these figures would give away.
-    if item.assignment.kind == "competition":
+    if kind_of(item.assignment).has_teams:
         return redirect(item.assignment.url)
     figures = next(each for each in figures_of(staff.outline.items_of(item.assignment)) if each.item == item)
     definition = item.exercise.definition

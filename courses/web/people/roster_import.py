@@ -1,6 +1,6 @@
 """Importing a roster by page: the file, its preview, and the decisions made there."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from django.contrib import messages
 from django.core import signing
@@ -73,7 +73,7 @@ def confirm(request: Request, course: str) -> HttpResponse:
         rows = [Row(*row) for row in signing.loads(request.POST.get("sheet", ""), salt=_salt(state))]
     except signing.BadSignature:
         raise Refused("That preview is not this course's. Choose the file again.", 400) from None
-    changes = enrol(state.course, rows, _decisions(request.POST))
+    changes = enrol(state.course, rows, replace(_decisions(request.POST), by=request.user))
     messages.success(request, f"Imported: {changes.summary()}")
     if changes.doubtful:
         messages.warning(request, "The doubtful rows were left out. Import the sheet again to settle them.")

@@ -1,5 +1,7 @@
 """A course's People pages. Assistants look; instructors change things."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
@@ -7,10 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from courses.marks.previews import Action
 from courses.models import Course, Member
 from courses.people import enrolment, links
 from courses.policy.sections import in_sections, sections_of
 from courses.web.access import instructor_in, staff_in
+from courses.web.confirmation import confirmation
 from courses.web.http import Request
 from courses.web.paging import page_of, searched
 from courses.web.people.link_sheets import one_link_response, waiting_links_response
@@ -101,8 +105,10 @@ def _done(request: Request, member: Member, what: str) -> HttpResponse:
 
 @require_POST
 def set_role(request: Request, course: str, member: int) -> HttpResponse:
-    enrolment.set_role(found := _member_for(request, course, member), request.POST.get("role", ""))
-    return _done(request, found, f"now has the role of {found.role}")
+    found, role = _member_for(request, course, member), request.POST.get("role", "")
+    action = partial(enrolment.set_role, found, role, request.user)
+    page = _confirmation(request, found, action, f"Change the role of {found.user}")
+    return page or _done(request, found, f"now has the role of {role}")
 
 
 @require_POST
@@ -121,14 +127,24 @@ def unlist(request: Request, course: str, member: int) -> HttpResponse:
 
 @require_POST
 def drop(request: Request, course: str, member: int) -> HttpResponse:
-    enrolment.drop(found := _member_for(request, course, member))
-    return _done(request, found, "has been dropped. Their work is kept, and you can restore them")
+    found = _member_for(request, course, member)
+    page = _confirmation(request, found, partial(enrolment.drop, found, request.user), f"Drop {found.user}")
+    return page or _done(request, found, "has been dropped. Their work is kept, and you can restore them")
 
 
 @require_POST
 def restore(request: Request, course: str, member: int) -> HttpResponse:
-    enrolment.restore(found := _member_for(request, course, member))
-    return _done(request, found, "is back in the course")
+    found = _member_for(request, course, member)
+    page = _confirmation(
+        request, found, partial(enrolment.restore, found, request.user), f"Restore {found.user}"
+    )
+    return page or _done(request, found, "is back in the course")
+
+
+def _confirmation(request: Request, member: Member, action: Action, verb: str) -> HttpResponse | None:
+    slug = member.course.slug
+    back = reverse("member", args=[slug, member.pk])
+    return confirmation(request, instructor_in(request.user, slug), action, verb, back)
 
 
 @require_POST

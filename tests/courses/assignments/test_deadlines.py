@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.models import Assignment, Course
-from courses.policy.deadlines import Allowances, effective_deadline, start_of_day
+from courses.policy.deadlines import Allowances, start_of_day
+from courses.policy.kinds import kind_of
 from courses.spec.course import RULES, in_zone
 
 zones = st.sampled_from(
@@ -17,7 +18,7 @@ moments = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1), timezones=st.
 def deadline(due, zone, given=Allowances(), **more):  # noqa: B008
     settings = {"slug": "a", "title": "A", "due": due, "exercises": ["e"], **more}
     due = in_zone(RULES.validate_python(settings).due, zone).astimezone(UTC)
-    return effective_deadline(Assignment(course=Course(timezone=zone.key), due=due, settings=settings), given)
+    return kind_of(Assignment(course=Course(timezone=zone.key), due=due, settings=settings)).deadline(given)
 
 
 @given(st.dates(date(2020, 1, 1), date(2040, 1, 1)), zones, st.integers(-3 * 86400, 3 * 86400), st.booleans())

@@ -300,9 +300,9 @@ def test_a_model_is_tried_without_its_holdout(instructor, drain):
     assert instructor.client.get(f"{url}files/train.csv").content.count(b"\n") > 200
     instructor.press(url, source=SOLUTION, _action="submit")
     drain()
-    errand = instructor.member.errands.latest("pk")
-    assert "Provisional" in instructor.page(f"{HOME}tries/{errand.pk}/")
-    assert errand.outcome["result"].count('"holdout"') == 1
+    editor_job = instructor.member.editor_jobs.latest("pk")
+    assert "Provisional" in instructor.page(f"{HOME}tries/{editor_job.pk}/")
+    assert editor_job.outcome["result"].count('"holdout"') == 1
 
 
 def test_a_generator_is_flipped_through_and_then_used(assistant, course, drain):

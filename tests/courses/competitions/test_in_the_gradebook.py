@@ -1,3 +1,8 @@
+from datetime import timedelta
+
+import pytest
+
+from exercises.faults import InvalidCourse
 from tests.courses.competitions.example_competition import CUP, mended
 from tests.courses.gradebook.pages import said
 
@@ -18,11 +23,11 @@ def test_a_rescoring_and_a_disqualification_are_on_record(entrants, cup, drain):
     assert "The team was disqualified Two accounts" in marks(student)
 
 
-def test_moving_a_due_date_that_has_just_passed_does_not_open_the_holdout(entrants, cup, at):
+def test_a_due_date_that_has_passed_closes_it_though_no_worker_has_looked(entrants, cup, at, time_machine):
     at("2099-01-01 10:00")
     student, _ = entrants(1, due="2099-01-02")
     student.enter(0.7, 0.9)
-    at("2099-01-04 10:00")
-    cup(due="2099-01-09")
+    time_machine.shift(timedelta(days=3))
     assert "Total so far, provisional" in marks(student)
-    assert student.scores() == [0.7]
+    with pytest.raises(InvalidCourse, match="has closed for good"):
+        cup(due="2099-01-09")

@@ -4,11 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from courses.assignments.variant_pool import stock_up
+from courses.assignments.variant_pool import fill_pool
 from courses.models import Sitting
 from exercises.models import Variant
-from exercises.queue import swept
-from tests.cast import Person, grant_extension
+from tests.cast import Person, grant_extension, sweep
 from tests.courses.example import edited
 
 EXAM = "/courses/example/assignments/midterm/"
@@ -59,7 +58,7 @@ def test_starting_twice_gives_one_paper_drawn_from_the_pools(sitter):
 def test_students_get_their_own_draw_and_order(course, drain):
     people = [Person(f"sitter-{number}", course) for number in range(20)]
 
-    stock_up(course)
+    fill_pool(course)
     drain()
     papers = set()
     for person in people:
@@ -99,11 +98,11 @@ def test_what_is_saved_is_handed_in_at_expiry_with_no_browser(sitter, at):
     answer = right_count(sitter)
     at("2099-03-01 10:30:02")
     save(sitter, answer)
-    swept.send(None)
+    sweep()
     assert Sitting.objects.get().handed_in_at is None
     at("2099-03-01 10:30:10")
     assert "has ended" in save(sitter, "1")["refused"]
-    swept.send(None)
+    sweep()
     assert Sitting.objects.get().handed_in_at == Sitting.objects.get().ends_at
     at("2099-04-01 12:01")
     assert "1 / 3" in sitter.page(EXAM)

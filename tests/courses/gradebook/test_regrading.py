@@ -3,6 +3,7 @@ import re
 import pytest
 
 from courses.models import Attempt
+from courses.tasks import TASKS
 from exercises import queue
 from exercises.models import Job
 from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
@@ -179,7 +180,7 @@ def test_code_is_rerun_behind_live_work_on_every_slot(
     jobs = [queue.claim() for _ in range(3)]
     assert [job.task for job in jobs] == ["grade", "regrade", "regrade"]
     for job in jobs:
-        queue.perform(job, sandbox)
+        queue.perform(job, sandbox, TASKS)
     assert student.result(number)["score"] == 6
     apply(url)
     assert student.result(number)["score"] == 8

@@ -89,9 +89,15 @@ def test_an_extension_to_a_past_time_forgives_lateness_and_reopens_nothing(
 def test_withdrawing_says_what_it_will_do_and_what_it_did(student, assistant, publish, graded, at):
     publish(course_with(*LATE))
     at("2099-02-02 10:00")
-    assert "The usual deadline applies again" in post(assistant, TREES, students="student", day="2099-02-09")
+    post(assistant, TREES, students="student", day="2099-02-09")
     graded(student, "trees/gini-function", GINI)
-    assert "Their mark went from 8 to 6." in post(assistant, f"{TREES}withdraw/{student.member.pk}/")
+    url = f"{TREES}withdraw/{student.member.pk}/"
+    assistant.client.confirms = False
+    assert "Test student Trees 8 → 6 100% → 75%" in post(assistant, url)
+    assert row_of(student, assistant)["Trees"] == "8.0"
+    assistant.client.confirms = True
+    post(assistant, url)
+    assert re.search("Extension withdrawn .* Total 100% → 75% .* Test assistant 8 → 6", said(student, MARKS))
 
 
 def test_the_record_names_an_opened_holdout_and_lists_no_staff(student, instructor, publish, graded, at):

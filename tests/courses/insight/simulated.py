@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from courses.marks.summary import attempt_fields
+from courses.marks.attempt_fields import attempt_fields
 from courses.models import Attempt, Member, Sitting, User, Work
 from courses.policy.outline import outline_of
 from exercises import variants

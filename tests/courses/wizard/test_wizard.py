@@ -11,6 +11,7 @@ from courses.authoring.drafts import draft_folder
 from courses.models.wizard import WizardFile
 from courses.publishing.check import check_course
 from courses.spec.reading import read_course
+from courses.tasks import TASKS
 from exercises import queue
 from grader.data.shipped import sklearn_table
 from tests.cast import Person
@@ -202,10 +203,10 @@ def test_what_cannot_be_read_or_split_names_the_cause(upload, monkeypatch):
 
 def test_the_worker_shows_progress_and_forgets_a_task_that_was_changed(upload, sandbox):
     walk = upload(visits())
-    walk.drain = lambda: queue.perform(queue.claim(), sandbox)
+    walk.drain = lambda: queue.perform(queue.claim(), sandbox, TASKS)
     assert "Fitting 7 models on split 1 of 3" in walk.choose(**CUT).text
     job = queue.claim()
-    walk.drain = lambda: queue.perform(job, sandbox)
+    walk.drain = lambda: queue.perform(job, sandbox, TASKS)
     assert "Waiting for a worker" in walk.choose(target="grade", use="quantity").text
 
 

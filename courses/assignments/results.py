@@ -1,0 +1,76 @@
+"""The task that grades a submission, and what follows from its result."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F
+
+from courses.marks.attempt_fields import attempt_fields
+from courses.marks.late_penalties import apply_penalty_if_late
+from courses.marks.locks import lock_members
+from courses.marks.releases import store_releases
+from courses.marks.summary import update_summary
+from courses.models import Attempt, Member, Work
+from courses.policy.course_state import CourseState
+from exercises import queue
+from exercises.context import GradingContext
+from exercises.models import Job, Submission
+from exercises.submissions import grade_submission, our_fault, replace_result
+from grader.results import Result
+from grader.sandbox import Sandbox
+
+# It does any slow work that a result calls for, and returns what to do once the result is stored.
+# There is no context if the submission could not be graded.
+ResultHandler = Callable[[Submission, Result, GradingContext | None], queue.Commit]
+
+
+def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
+    """Return the task. `handlers` maps relations of a submission to handlers; the first that it has wins."""
+
+    def find(job: Job) -> Submission | None:
+        related = {f"has_{name}": F(name) for name in handlers}
+        return Submission.objects.filter(pk=job.subject).annotate(**related).first()
+
+    def finish(submission: Submission, result: Result, context: GradingContext | None) -> queue.Commit:
+        handler = next((each for name, each in handlers.items() if getattr(submission, f"has_{name}")), None)
+        follow_up = handler and handler(submission, result, context)
+
+        def commit() -> None:
+            replace_result(submission, result, **(context.provenance if context else {}))
+            if follow_up:
+                follow_up()
+
+        return commit
+
+    def run(job: Job, sandbox: Sandbox) -> queue.Commit:
+        submission = find(job)
+        return finish(submission, *grade_submission(submission, sandbox)) if submission else queue.nothing
+
+    def give_up(job: Job) -> None:
+        if submission := find(job):
+            finish(submission, our_fault(submission), None)()
+
+    return queue.Task(run, give_up)
+
+
+def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:
+    """Return what updates the work of the one student who sent the submission."""
+    return partial(_store, submission, result)
+
+
+def _store(submission: Submission, result: Result) -> None:
+    works = Work.objects.filter(attempts=submission.pk)
+    lock_members(Member.objects.filter(works__attempts=submission.pk))
+    for work in works.select_related("member__course").defer("draft"):
+        Attempt.objects.filter(pk=submission.pk).update(**attempt_fields(result))
+        update_summary(work)
+        apply_penalty_if_late(work, submission.received_at)
+        if _may_have_waited_to_open(work):
+            transaction.on_commit(partial(store_releases, work.member.course, work.member))
+
+
+def _may_have_waited_to_open(work: Work) -> bool:
+    course_state = CourseState(work.member.course)
+    item = course_state.outline.items.get(work.item_id or 0)
+    return bool(item and item.exercise.data_id and course_state.has_closed(item.assignment))
