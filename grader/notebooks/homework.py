@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 MOST_TESTS = 1000
 MOST_POINTS = 10_000
+# Modules that only serve a live notebook. Importing one that the sandbox lacks gives one that does nothing.
+STAND_INS = ("otter", "IPython", "ipywidgets", "matplotlib_inline")
 
 
 class Part(BaseModel):
@@ -73,6 +75,7 @@ class Recording(BaseModel):
     """What the solution's run showed that the tests need. A student's run is allowed no more."""
 
     # For each test's cell number, where objects that are not plain data appear and what is done with them.
+    # The run of a test's visible part alone is under the negative of that number.
     uses: dict[int, list[str]] = {}
     # The files that the solution writes, which the tests may then read.
     written_files: list[str] = []
@@ -83,12 +86,14 @@ class Recording(BaseModel):
 class Outline(BaseModel):
     """What the instructor's code provides to the tests of one question, beyond earlier questions."""
 
-    # Imports, helpers and settings, each as its source and the names that it binds.
-    provided: list[tuple[str, list[str]]] = []
+    # The source of each import, helper and setting.
+    provided: list[str] = []
     # Names whose imports are part of an answer, so that the student must have them too.
     asked_for: list[str] = []
     # Names that now belong to the student.
     taken: list[str] = []
+    # Names whose values cells may have changed in place.
+    changed: list[str] = []
 
 
 class Homework(BaseModel):

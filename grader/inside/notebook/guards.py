@@ -1,0 +1,99 @@
+"""Adapts the few library calls that would run a student's text in the checker, or look for their objects."""
+
+import builtins
+import hashlib
+import inspect
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from matplotlib import pyplot
+
+from grader.inside.notebook import proxies
+from grader.inside.notebook.remote import Remote
+
+TEST_FILE = "test"
+# Ways out of a pandas expression: the caller's variables, attributes and calls.
+_REACHING = re.compile(r"@|__|[\w\])] *\. *[^\W\d]")
+
+
+def install(remote: Remote) -> dict[str, Any]:
+    """Return the builtins that tests get in place of Python's."""
+    _forward_source(remote)
+    _forward_current_figure(remote)
+    _guard_pandas_expressions(remote)
+
+    def refuse_pickles(event: str, _: Any) -> None:
+        if event == "pickle.find_class" and remote.written_files:
+            if sys._getframe(1).f_code.co_name != "exchange":
+                raise RuntimeError("A test cannot load a pickle once the notebook has written files.")
+
+    if remote.files:
+        sys.addaudithook(refuse_pickles)
+    return {
+        "isinstance": proxies.is_instance,
+        "issubclass": proxies.is_subclass,
+        "eval": _evaluating(remote, "eval"),
+        "exec": _evaluating(remote, "exec"),
+    }
+
+
+def _is_known(remote: Remote, text: object) -> bool:
+    """Return whether the test evaluated this same text in the solution's run."""
+    return remote.allows({f"text {hashlib.sha256(str(text).encode(errors='replace')).hexdigest()[:32]}"})
+
+
+def _evaluating(remote: Remote, mode: str) -> Callable[..., Any]:
+    def evaluate(text: Any, *scopes: Any) -> Any:
+        if not isinstance(text, str):
+            raise TypeError(f"A test can {mode} only text.")
+        if _is_known(remote, text):
+            caller = sys._getframe(1)
+            return getattr(builtins, mode)(text, *(scopes or (caller.f_globals, caller.f_locals)))
+        return remote.ask("evaluate", text, mode)
+
+    return evaluate
+
+
+def _guard_pandas_expressions(remote: Remote) -> None:
+    expression = sys.modules[pd.eval.__module__].Expr
+    parse = expression.parse
+
+    def guarded(self: Any) -> Any:
+        if _REACHING.search(re.sub(r"""'[^'\\]*'|"[^"\\]*\"""", "", self.expr)) and not _is_known(remote, self.expr):
+            raise ValueError("An expression for pandas may hold only columns, values and operators.")
+        return parse(self)
+
+    expression.parse = guarded
+
+
+def _forward_source(remote: Remote) -> None:
+    own = inspect.getsourcelines
+
+    def getsourcelines(value: Any) -> Any:
+        if not (reference := proxies.reference_of(value)):
+            return own(value)
+        reference.require()
+        return remote.ask("source", value)
+
+    inspect.getsourcelines = getsourcelines  # type: ignore[assignment]
+
+
+def _forward_current_figure(remote: Remote) -> None:
+    """Let a test that calls a plotting function find the plot with `plt.gca()`."""
+    has_figures = pyplot.get_fignums
+
+    def forwarding(name: str) -> Callable[..., Any]:
+        own = getattr(pyplot, name)
+
+        def function() -> Any:
+            if has_figures() or sys._getframe(1).f_code.co_filename != TEST_FILE:
+                return own()
+            return remote.ask("pyplot", name, labels={f"{name}()"})
+
+        return function
+
+    for name in ("gca", "gcf", "get_fignums"):
+        setattr(pyplot, name, forwarding(name))
