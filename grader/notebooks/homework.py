@@ -4,10 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from grader.notebooks.cells import cell_name
+
 MOST_TESTS = 1000
 MOST_POINTS = 10_000
 # Modules that only serve a live notebook. Importing one that the sandbox lacks gives one that does nothing.
 STAND_INS = ("otter", "IPython", "ipywidgets", "matplotlib_inline")
+# Begins a reply of the checker's that the supervisor passes on to the student's process.
+FOR_STUDENT = b">"
 
 
 class Part(BaseModel):
@@ -41,6 +45,10 @@ class Test(BaseModel):
     hidden_lines: list[int] = []
     points: float = 0
     hint: str = ""
+
+    @property
+    def expected_output(self) -> str | None:
+        return self.output if self.style == "doctest" else None
 
     @property
     def visible_code(self) -> str:
@@ -101,14 +109,23 @@ class Homework(BaseModel):
     parts: list[Part]
     questions: list[Question]
     seeding: Seeding | None = None
-    # The files that Otter's configuration gives to students, and to the tests alone.
-    files: list[str] = []
-    test_files: list[str] = []
+    # The paths that Otter's configuration gives to students, and to the tests alone, each with its cell.
+    files: dict[str, int] = {}
+    test_files: dict[str, int] = {}
 
     # The rest comes from running code, when the exercise is prepared.
-    imports: list[str] = []
     outlines: dict[str, Outline] = {}
     recording: Recording = Recording()
+
+    @property
+    def code(self) -> str:
+        """The solution and the tests."""
+        cells = [part.solution or "" for part in self.parts if part.type == "code"]
+        return "\n".join([*cells, *(test.code for test in self.tests)])
+
+    def name_of_cell(self, number: int) -> str:
+        sources = {part.number: part.solution or "" for part in self.parts if part.role != "check"}
+        return cell_name(number, (sources | {test.number: test.source for test in self.tests}).get(number, ""))
 
     @property
     def points(self) -> float:

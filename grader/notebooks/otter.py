@@ -213,11 +213,11 @@ def _section(settings: dict[str, Any], key: str) -> dict[str, Any]:
     return section if isinstance(section := settings.get(key), dict) else {}
 
 
-def _paths(cell: NotebookCell, settings: dict[str, Any], key: str) -> list[str]:
+def _paths(cell: NotebookCell, settings: dict[str, Any], key: str) -> dict[str, int]:
     paths = settings.get(key) or []
     if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
         raise CellError(cell, f"`{key}` must be a list of paths.")
-    return paths
+    return dict.fromkeys(paths, cell.number)
 
 
 def _share_points(draft: _Draft) -> None:

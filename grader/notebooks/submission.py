@@ -48,13 +48,22 @@ def steps(homework: Homework, cells: list[NotebookCell]) -> list[Step]:
     for cell in cells:
         source = locked.get(cell.number, cell.source)
         if cell.type == "code" and cell.number not in test_cells and _is_run(homework, cell, source):
-            # Jupyter runs a cell that is indented as a whole.
-            ordered.append(Cell(f"cell {cell.number}", textwrap.dedent(source)))
+            ordered.append(_runnable(cell.number, source))
         ordered += due[cell.number]
     ordered += due[None]
     while ordered and isinstance(ordered[-1], Cell):
         ordered.pop()
     return ordered
+
+
+def solution_steps(homework: Homework) -> list[Step]:
+    """Return the instructor's cells and questions, with the cells named by their numbers in that notebook."""
+    questions = {question.name: question for question in homework.questions}
+    return [
+        questions[part.question] if part.role == "check" else _runnable(part.number, part.solution)
+        for part in homework.parts
+        if part.type == "code" and part.solution is not None
+    ]
 
 
 def written_answers(homework: Homework, cells: list[NotebookCell]) -> list[WrittenAnswer]:
@@ -83,6 +92,11 @@ def written_answers(homework: Homework, cells: list[NotebookCell]) -> list[Writt
 
 def is_from_handout(homework: Homework, cells: list[NotebookCell]) -> bool:
     return bool(_locate(homework, cells))
+
+
+def _runnable(number: int, source: str) -> Cell:
+    # Jupyter runs a cell that is indented as a whole.
+    return Cell(f"cell {number}", textwrap.dedent(source))
 
 
 def _checks(cell: NotebookCell) -> Iterator[re.Match[str]]:

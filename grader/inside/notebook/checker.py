@@ -6,7 +6,6 @@ import inspect
 import io
 import json
 import numbers
-import re
 import traceback
 from collections.abc import Iterator
 from typing import Any
@@ -17,8 +16,8 @@ from grader.inside.notebook.comparisons import Comparisons
 from grader.inside.notebook.remote import Remote
 from grader.inside.notebook.scope import Scope
 from grader.notebooks.homework import Outline, Recording, Seeding, Test
+from grader.notebooks.local_check import is_same_output
 
-_NUMPY_SCALAR = re.compile(r"np\.(True|False)_|np\.(?:u?int|float)\d+\(([^()]*)\)")
 _MOST_DETAIL = 3000
 
 
@@ -105,7 +104,7 @@ class _TestRun:
             names = inspect.signature(function).parameters
             function(**{name: self.scope if name == "env" else self.scope.get(name) for name in names})
         got, expected = self.printed.getvalue(), self.test.output
-        if self.test.style != "doctest" or _is_same_output(expected, got):
+        if self.test.style != "doctest" or is_same_output(expected, got):
             return "passed", ""
         lines = [self._statement_at(self.statements[-1].lineno)] if self.statements else []
         if expected.strip() != "True" or got.strip() not in ("False", "np.False_") or not self.comparisons.describe():
@@ -172,12 +171,3 @@ class _TestRun:
         spans = [(node.lineno, node.end_lineno or line) for node in nodes]
         first, last = max((span for span in spans if span[0] <= line <= span[1]), default=(line, line))
         return "\n".join(self.test.code.split("\n")[first - 1 : min(last, first + 7)]).strip()[:600]
-
-
-def _is_same_output(expected: str, got: str) -> bool:
-    """Compare as doctest does, except that NumPy's scalars print as Python's, as they did before NumPy 2."""
-
-    def tidy(text: str) -> list[str]:
-        return [line.rstrip() for line in _NUMPY_SCALAR.sub(r"\1\2", text).strip().split("\n")]
-
-    return tidy(expected) == tidy(got) or (*tidy(expected), *tidy(got)) in (("1", "True"), ("0", "False"))

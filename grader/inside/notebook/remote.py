@@ -16,10 +16,8 @@ import pandas as pd
 from grader.inside.notebook import link, proxies
 from grader.inside.notebook.decoding import Garbled, decode
 from grader.inside.notebook.proxies import ClassName, Reference, reference_of
-from grader.notebooks.homework import Recording
+from grader.notebooks.homework import FOR_STUDENT, Recording
 
-# Marks a reply that the supervisor passes on to the student's process.
-FOR_STUDENT = b">"
 _EXCEPTION_PACKAGES = ("builtins", "numpy", "pandas", "scipy", "sklearn", "json", "statistics", "decimal")
 # The checker would import, and so run, these.
 _CODE_SUFFIXES = (".py", ".pyc", ".so", ".pth")
