@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, JsonValue, StringConstraints, field_valid
 
 from exercises.folders import digest
 from exercises.kinds import KINDS, Kind
+from grader.notebooks.homework import Homework
 from grader.sandbox.libraries import imports_in
 from grader.schema import Schema
 
@@ -52,6 +53,9 @@ class Definition(BaseModel):
     # The digest of each file that `header.files` gives to students, by its path. A field that is left out
     # when empty changes no digest of a version from before it was added.
     given: dict[str, str] = Field({}, exclude_if=not_)
+    # A notebook exercise's `source`, and the digests of the files that only its tests read.
+    notebook: Homework | None = Field(None, exclude_if=not_)
+    test_files: dict[str, str] = Field({}, exclude_if=not_)
 
     # What the solution returns for each case.
     expected: list[JsonValue] = []
@@ -77,12 +81,18 @@ class Definition(BaseModel):
     @cached_property
     def imports(self) -> set[str]:
         """The modules that the exercise's own code imports, and its students' code probably will."""
-        sources = (source for name, source in self.files.items() if not name.startswith("wrong/"))
+        sources = [source for name, source in self.files.items() if not name.startswith("wrong/")]
+        sources += [self.notebook.code] if self.notebook else []
         return {module for source in sources for module in imports_in(source)}
 
     @property
     def points(self) -> float:
-        return self.spec.points
+        return (self.notebook or self.spec).points
+
+    @property
+    def tested_points(self) -> float:
+        """The points that a result is out of: all but those of a notebook's written questions."""
+        return self.notebook.tested_points if self.notebook else self.points
 
     @property
     def digest(self) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, order=True)
 class Fault:
     file: str
+    # 0 in a notebook, whose faults name a cell instead.
     line: int
     message: str
 
@@ -18,7 +19,8 @@ class Fault:
         return cls(file, int([1, *re.findall(r"\bline (\d+)", message)][-1]), message)
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}: {self.message}"
+        where = f", line {self.line}" if self.line else ""
+        return f"{self.file}{where}: {self.message}"
 
 
 class InvalidCourse(Exception):

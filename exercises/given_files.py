@@ -10,7 +10,7 @@ from exercises.folders import Folder
 MAX_MB = 200
 
 
-def find_given(folder: Folder, document: Document, names: list[str]) -> dict[str, str]:
+def find_given(folder: Folder, document: Document, names: list[str], key: str = "files") -> dict[str, str]:
     """Return the digest of each file that `names` list, by the path at which students get it.
 
     A name is looked for in the exercise's folder, and then from the course's root.
@@ -27,10 +27,10 @@ def find_given(folder: Folder, document: Document, names: list[str]) -> dict[str
             continue
         else:
             message = f"There is no file or folder `{name}`.{suggestion(name, folder.under(home)[:1000])}"
-        faults.append(document.fault(["files", index], message))
+        faults.append(document.fault([key, index], message))
     folders = {str(parent) for path in given for parent in PurePosixPath(path).parents}
     faults.extend(
-        document.fault(["files"], f"`{path}` is both a file and a folder.") for path in folders & set(given)
+        document.fault([key], f"`{path}` is both a file and a folder.") for path in folders & set(given)
     )
     faults.raise_any()
     return dict(sorted(given.items()))

@@ -30,7 +30,7 @@ def grade(
             result = kind.mark(question, answer)
     except Unreadable as error:
         result = Result(verdict="invalid", message=str(error))
-    return result.model_copy(update={"max_score": definition.points})
+    return result.model_copy(update={"max_score": definition.tested_points})
 
 
 def make_variants(definition: Definition, seeds: list[int], sandbox: Sandbox | None = None) -> list[Any]:

@@ -1,20 +1,17 @@
-"""Reads and prepares the notebook that a notebook exercise names."""
+"""Reads the notebook that a notebook exercise names."""
 
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from exercises.context import GradingContext
 from exercises.definitions import Definition
 from exercises.documents import Document
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.given_files import find_given
-from exercises.kinds.notebook import NotebookTask, sandboxes_of
-from grader.notebooks.handout import handout_notebook
-from grader.notebooks.homework import Homework
+from exercises.kinds.notebook import NotebookTask
 from grader.notebooks.markup import read_homework
-from grader.notebooks.recording import InvalidNotebook, record
+from grader.notebooks.recording import InvalidNotebook
 from grader.results import Unreadable
 
 
@@ -32,7 +29,9 @@ def with_notebook(definition: Definition, folder: Folder, document: Document) ->
     task: NotebookTask = definition.spec
     home = document.path.removesuffix("exercise.yaml")
     if (path := home + task.source) not in folder:
-        raise InvalidCourse(document.fault(["source"], f"There is no file `{task.source}` in the exercise's folder."))
+        raise InvalidCourse(
+            document.fault(["source"], f"There is no file `{task.source}` in the exercise's folder.")
+        )
 
     def read_file(name: str) -> str | None:
         # An import puts a configuration from outside the notebook's folder beside the notebook.
@@ -45,7 +44,8 @@ def with_notebook(definition: Definition, folder: Folder, document: Document) ->
         missing = [
             f"Cell {number}: `{name}` is listed, but is not in the notebook's folder."
             for name, number in listed.items()
-            if home + (clean := posixpath.normpath(name)) not in folder and not folder.under(f"{home}{clean}/")
+            if home + (clean := posixpath.normpath(name)) not in folder
+            and not folder.under(f"{home}{clean}/")
         ]
         if missing:
             raise InvalidNotebook(missing)
@@ -53,13 +53,3 @@ def with_notebook(definition: Definition, folder: Folder, document: Document) ->
     configured = find_given(folder, document, list(homework.files))
     given = {name: digest for name, digest in configured.items() if name not in test_files} | definition.given
     return definition.model_copy(update={"notebook": homework, "given": given, "test_files": test_files})
-
-
-def prepared(context: GradingContext, path: str) -> tuple[Homework, bytes]:
-    """Return the homework with what its solution's run shows, and the handout."""
-    definition = context.definition
-    assert definition.notebook is not None
-    files = [*definition.given, *definition.test_files]
-    with blaming_notebook(path):
-        homework = record(sandboxes_of(context), definition.notebook, definition.spec.limits, files)
-    return homework, handout_notebook(homework)

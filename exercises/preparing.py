@@ -14,12 +14,16 @@ from exercises.folders import Folder, digest
 from exercises.kinds import Entry
 from exercises.kinds.function import FunctionTask
 from exercises.kinds.model import ModelTask
+from exercises.kinds.notebook import sandboxes_of
+from exercises.notebook_sources import blaming_notebook
 from exercises.reading import Source, require_generator
 from grader.data import handouts
 from grader.data.building import build_dataset
 from grader.data.datasets import DataSet
 from grader.data.shipped import sklearn_table
 from grader.marking.scoring import check_criteria, scores_needed
+from grader.notebooks.handout import handout_notebook
+from grader.notebooks.recording import record
 from grader.results import Unreadable
 from grader.runs.authors import generate
 from grader.runs.functions import expected_values
@@ -87,6 +91,8 @@ class Preparer:
             raise InvalidCourse(source.fault(["files"], message))
         if isinstance(definition.spec, FunctionTask):
             definition = definition.model_copy(update={"expected": self._expected(source)})
+        if definition.notebook:
+            definition = definition.model_copy(update=self._recorded(source))
         if dataset is not None:
             context = GradingContext(self.sandbox, definition, dataset)
             definition = definition.model_copy(
@@ -126,6 +132,17 @@ class Preparer:
             return expected_values(sandbox, program, task.function, task.cases, task.limits)
         except Unreadable as error:
             raise InvalidCourse(Fault.traced(source.path("solution.py"), str(error))) from None
+
+    def _recorded(self, source: Source) -> dict[str, object]:
+        """Return a notebook with what its solution's run shows, and its handout."""
+        definition, task = source.definition, source.definition.spec
+        assert definition.notebook is not None
+        sandboxes = sandboxes_of(GradingContext(self.sandbox, definition))
+        with blaming_notebook(source.path(task.source)):
+            notebook = record(
+                sandboxes, definition.notebook, task.limits, definition.given | definition.test_files
+            )
+        return {"notebook": notebook, "downloads": {task.source: self.keep(handout_notebook(notebook))}}
 
     def _handouts(self, source: Source, context: GradingContext) -> dict[str, object]:
         task: ModelTask = source.definition.spec

@@ -10,6 +10,8 @@ from exercises.folders import Folder
 from exercises.given_files import find_given, secrets_given
 from exercises.images import Embedder
 from exercises.kinds import KINDS
+from exercises.kinds.notebook import NotebookTask
+from exercises.notebook_sources import with_notebook
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ def read_exercise(folder: Folder, path: str) -> Source:
         },
         given=find_given(folder, document, header.files),
     )
+    if isinstance(spec, NotebookTask):
+        definition = with_notebook(definition, folder, document)
     source = Source(definition, document)
     Faults(secrets_given(folder, document, definition.given, source.secrets(folder))).raise_any()
     if isinstance(spec, Generated):

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "platform_error"]
+Outcome = Literal["passed", "failed", "error", "timeout", "out_of_memory"]
 Part = Literal["train", "test", "holdout"]
 PARTS: tuple[Part, ...] = ("train", "test", "holdout")
 
@@ -35,7 +36,7 @@ class CaseResult(BaseModel):
     """One case of a function exercise. A hidden case fills in nothing from `call` on."""
 
     visible: bool
-    outcome: Literal["passed", "failed", "error", "timeout", "out_of_memory"]
+    outcome: Outcome
     exception: str = ""
     hint: str = ""
     call: str = ""
@@ -57,6 +58,50 @@ class CriterionResult(BaseModel):
     note: str = ""
 
 
+class TestResult(BaseModel):
+    """One test of a notebook. A hidden test has no `detail`."""
+
+    visible: bool
+    outcome: Outcome
+    earned: float
+    points: float
+    detail: str = ""
+    hint: str = ""
+
+
+class QuestionResult(BaseModel):
+    """One tested question of a notebook."""
+
+    name: str
+    earned: float
+    points: float
+    tests: list[TestResult]
+    # How many of its hidden tests were not run, or are withheld.
+    hidden_left_out: int = 0
+
+    @property
+    def failures(self) -> list[TestResult]:
+        return [test for test in self.tests if test.outcome != "passed"]
+
+    @property
+    def summary(self) -> str:
+        counts = []
+        for name, visible in (("Visible", True), ("Hidden", False)):
+            if outcomes := [test.outcome for test in self.tests if test.visible == visible]:
+                late = f", {count} out of time" if (count := outcomes.count("timeout")) else ""
+                counts.append(f"{name} tests: {outcomes.count('passed')} of {len(outcomes)} passed{late}.")
+        return " ".join(
+            counts + [f"Hidden tests to come: {self.hidden_left_out}."] * bool(self.hidden_left_out)
+        )
+
+
+def count_passed(questions: list[QuestionResult], adjective: str = "") -> str:
+    outcomes = [test.outcome for question in questions for test in question.tests]
+    if not outcomes:
+        return f"The notebook can be read. It has no {adjective}test to run."
+    return f"{outcomes.count('passed')} of {len(outcomes)} {adjective}test{'s' * (len(outcomes) > 1)} passed."
+
+
 class Result(BaseModel):
     verdict: Verdict
     score: float | None = 0.0
@@ -72,6 +117,12 @@ class Result(BaseModel):
     cases: list[CaseResult] = []
     # The exercise version, data, seed and library versions that reproduce the score.
     provenance: dict[str, str] = {}
+
+    # Notebooks only. `score` and `max_score` are those of the tested questions.
+    questions: list[QuestionResult] = []
+    written_points: float = 0.0
+    # What a run with no hidden test gave, if the author withholds the hidden tests' results.
+    visible_questions: list[QuestionResult] | None = None
 
     # Models only. Whatever is learnt from a part's rows lives under that part's key, so that
     # `without` can remove all of it.
@@ -92,6 +143,13 @@ class Result(BaseModel):
     def shown_score(self) -> float | None:
         """Return the score or, while that is locked, the provisional one."""
         return self.provisional_score if self.score is None else self.score
+
+    def without_hidden_tests(self) -> Self:
+        """Return this result with nothing left that a notebook's withheld tests could have affected."""
+        if (questions := self.visible_questions) is None:
+            return self
+        message = f"{count_passed(questions, 'visible ')} The hidden tests' results show after the due time."
+        return self.model_copy(update={"score": None, "message": message, "questions": questions})
 
     def without(self, part: Part) -> Self:
         """Return this result with nothing left of a hidden part but its size."""

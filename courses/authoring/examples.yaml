@@ -118,3 +118,27 @@ model:
 
     def train(X, y):
         return DummyClassifier().fit(X, y)
+notebook:
+  exercise.yaml: |
+    source: homework.ipynb
+  homework.ipynb: |
+    {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [
+     {"cell_type": "markdown", "metadata": {}, "source": "# Measuring a classifier"},
+     {"cell_type": "code", "metadata": {}, "source": "import numpy as np", "execution_count": null, "outputs": []},
+     {"cell_type": "raw", "metadata": {}, "source": "# BEGIN QUESTION\nname: accuracy\npoints: 4"},
+     {"cell_type": "markdown", "metadata": {}, "source": "Write `accuracy`, the share of places at which two arrays agree."},
+     {"cell_type": "raw", "metadata": {}, "source": "# BEGIN SOLUTION"},
+     {"cell_type": "code", "metadata": {}, "source": "def accuracy(actual, predicted):\n    return np.mean(actual == predicted)  # SOLUTION", "execution_count": null, "outputs": []},
+     {"cell_type": "raw", "metadata": {}, "source": "# END SOLUTION"},
+     {"cell_type": "raw", "metadata": {}, "source": "# BEGIN TESTS"},
+     {"cell_type": "code", "metadata": {}, "source": "assert accuracy(np.array([1, 0, 1, 1]), np.array([1, 0, 0, 1])) == 0.75", "execution_count": null, "outputs": []},
+     {"cell_type": "code", "metadata": {}, "source": "# HIDDEN\nassert accuracy(np.array([0, 0]), np.array([1, 1])) == 0", "execution_count": null, "outputs": []},
+     {"cell_type": "raw", "metadata": {}, "source": "# END TESTS"},
+     {"cell_type": "raw", "metadata": {}, "source": "# END QUESTION"},
+     {"cell_type": "raw", "metadata": {}, "source": "# BEGIN QUESTION\nname: rare_class\npoints: 2\nmanual: true"},
+     {"cell_type": "markdown", "metadata": {}, "source": "Why does accuracy mislead when one class is rare?"},
+     {"cell_type": "raw", "metadata": {}, "source": "# BEGIN SOLUTION"},
+     {"cell_type": "markdown", "metadata": {}, "source": "Always naming the common class scores well, and finds nobody."},
+     {"cell_type": "raw", "metadata": {}, "source": "# END SOLUTION"},
+     {"cell_type": "raw", "metadata": {}, "source": "# END QUESTION"}
+    ]}

@@ -8,7 +8,7 @@ from itertools import chain
 from pydantic import BaseModel
 
 from courses.publishing.build import BuiltCourse, build
-from courses.publishing.checks import data, lessons, questions, solutions
+from courses.publishing.checks import data, lessons, notebooks, questions, solutions
 from courses.publishing.checks.cautions import Caution
 from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
 from courses.spec.reading import CourseSource, PartialCourse, read_partial_course
@@ -103,7 +103,9 @@ def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:
 def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterator[Step[Faults]]:
     for slug in changed:
         source, context = built.source.exercises[slug], built.contexts[slug]
-        if source.definition.kind.queued:
+        if source.definition.notebook:
+            yield _step(f"Grading {slug}", notebooks.check(source, context, built.preparer))
+        elif source.definition.kind.queued:
             yield _step(f"Grading {slug}", solutions.check(source, context, built.preparer, on_site))
         if isinstance(source.definition.spec, ModelTask):
             yield _step(

@@ -28,7 +28,7 @@ def course_root(exercise: Path) -> Path:
 class Trial:
     def __init__(self, exercise: Path, sandbox: Sandbox, secret: str) -> None:
         root = course_root(exercise)
-        preparer = Preparer(on_disk(root), sandbox)
+        preparer = self.preparer = Preparer(on_disk(root), sandbox)
         source = read_exercise(preparer.folder, exercise.resolve().relative_to(root).as_posix())
         if isinstance(source.definition.spec, ModelTask):
             dataset = preparer.split(source, rows_for(secret, source))
@@ -43,6 +43,11 @@ class Trial:
         if not self.definition.generated:
             self.question = self.definition.spec
 
+    def downloads(self) -> dict[str, bytes]:
+        """Return the files that a student gets, by their paths."""
+        digests = self.definition.given | self.definition.downloads
+        return {path: self.preparer.content(key) for path, key in digests.items()}
+
     def file(self, name: str, content: bytes) -> Result:
         if self.definition.kind.queued:
             return self._graded(Entry(filename=name, content=content))
@@ -55,7 +60,7 @@ class Trial:
         try:
             return self._graded(kind.typed(self.question, texts))
         except Unreadable as error:
-            return Result(verdict="invalid", max_score=self.definition.points, message=str(error))
+            return Result(verdict="invalid", max_score=self.definition.tested_points, message=str(error))
 
     def _graded(self, entry: Entry) -> Result:
         result = grade(self.definition, self.question, entry, self.context)

@@ -57,14 +57,19 @@ def import_notebook(
     files |= {path: read(path) or b"" for path in (*configured, *given, *hidden)}
     title = _title(homework) or PurePosixPath(name).stem
     lists = {"files": _listed(given, [*files]), "test_files": _listed(hidden, [*files])}
-    settings = {"kind": "notebook", "title": title, "source": name} | {key: each for key, each in lists.items() if each}
+    settings = {"kind": "notebook", "title": title, "source": name} | {
+        key: each for key, each in lists.items() if each
+    }
     files["exercise.yaml"] = yaml_text(settings).encode()
     slug = _free_slug(name, course, spent_slugs)
     files = {f"exercises/{slug}/{path}": content for path, content in files.items()}
     folder = Folder({path: digest(content) for path, content in files.items()}, files.__getitem__)
     definition = Preparer(folder, sandbox).prepare(read_exercise(folder, f"exercises/{slug}")).definition
     notes = [_summary(homework)]
-    for heading, listed in (("Students get", definition.given), ("Only the tests get", definition.test_files)):
+    for heading, listed in (
+        ("Students get", definition.given),
+        ("Only the tests get", definition.test_files),
+    ):
         notes += [f"{heading}: {', '.join(_listed([*listed], []))}."] * bool(listed)
     return Import([Imported(slug, title, "notebook", "", notes)], files=files)
 
@@ -101,7 +106,7 @@ def _mentioned(paths: list[str], code: str, read: Callable[[str], bytes | None])
             is_imported = path.endswith(".py") and top.removesuffix(".py") in modules
             if is_imported or _mentions(text, posixpath.basename(path)) or (below and top in folders):
                 found.append(path)
-                waiting += [decode(read(path) or b"")] * is_imported
+                waiting += [decode(read(path) or b"")] if is_imported else []
     return found
 
 
@@ -130,8 +135,12 @@ def _title(homework: Homework) -> str:
 
 def _free_slug(name: str, course: Folder, spent: Collection[str]) -> str:
     stem = slugify(PurePosixPath(name).stem.replace("_", "-"))[:70].strip("-_") or "notebook"
-    taken = {slug.lower() for slug in (*spent, *(path.partition("/")[0] for path in course.under("exercises/")))}
-    return next(slug for slug in chain([stem], (f"{stem}-{number}" for number in count(2))) if slug not in taken)
+    taken = {
+        slug.lower() for slug in (*spent, *(path.partition("/")[0] for path in course.under("exercises/")))
+    }
+    return next(
+        slug for slug in chain([stem], (f"{stem}-{number}" for number in count(2))) if slug not in taken
+    )
 
 
 def _summary(homework: Homework) -> str:

@@ -74,6 +74,11 @@ def _yaml() -> YAML:
     return yaml
 
 
+def yaml_text(values: dict[str, Any]) -> str:
+    _yaml().dump(values, text := io.StringIO())
+    return text.getvalue()
+
+
 class _Slugs:
     def __init__(self, course: Folder, spent: Iterable[str]) -> None:
         # Some file systems do not tell capitals from small letters.

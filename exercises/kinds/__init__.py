@@ -3,8 +3,14 @@
 from exercises.kinds.base import Entry, Kind
 from exercises.kinds.function import FunctionKind
 from exercises.kinds.model import ModelKind
+from exercises.kinds.notebook import NotebookKind
 from exercises.kinds.questions import QUESTION_KINDS
 
-KINDS: dict[str, Kind] = {**QUESTION_KINDS, "function": FunctionKind(), "model": ModelKind()}
+KINDS: dict[str, Kind] = {
+    **QUESTION_KINDS,
+    "function": FunctionKind(),
+    "model": ModelKind(),
+    "notebook": NotebookKind(),
+}
 
 __all__ = ["KINDS", "Entry", "Kind"]

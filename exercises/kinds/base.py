@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from django.utils.safestring import SafeString
 
+from grader.notebooks.homework import Homework
 from grader.results import Result
 from grader.sandbox import Sandbox
 from grader.schema import Schema
@@ -32,7 +33,9 @@ class Prepared(Protocol):
     """What kinds read of a definition: the parts that were worked out when it was published."""
 
     given: dict[str, str]
+    test_files: dict[str, str]
     expected: list[Any]
+    notebook: Homework | None
 
 
 class Context(Protocol):

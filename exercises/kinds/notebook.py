@@ -31,7 +31,7 @@ class NotebookTask(CodeTask):
 
 def sandboxes_of(context: Context) -> Sandboxes:
     definition = context.definition
-    checker = context.sandbox.using(files=definition.given | definition.test_files, forbid=())
+    checker = context.sandbox.using(files=definition.given | definition.test_files)
     return Sandboxes(context.sandbox, checker)
 
 
@@ -46,11 +46,15 @@ class NotebookKind(CodeKind[NotebookTask, list[NotebookCell]]):
         program = read_program(entry.filename, entry.content)
         return read_cells(entry.content) if program.notebook else [NotebookCell(1, "code", program.text)]
 
-    def execute(self, question: NotebookTask, answer: list[NotebookCell], context: Context, *, hidden: bool) -> Result:
+    def execute(
+        self, question: NotebookTask, answer: list[NotebookCell], context: Context, *, hidden: bool
+    ) -> Result:
         homework = context.definition.notebook
         assert homework is not None
         withheld = question.hidden_results != "at_once"
-        return mark_notebook(sandboxes_of(context), homework, answer, question.limits, hidden=hidden, withheld=withheld)
+        return mark_notebook(
+            sandboxes_of(context), homework, answer, question.limits, hidden=hidden, withheld=withheld
+        )
 
     def report(self, question: NotebookTask, result: Result) -> dict[str, Any]:
         return {"is_scored": result.shown_score is not None}

@@ -49,6 +49,42 @@ def grade(
 
 
 @click.command()
+@click.argument("exercise", type=options.FOLDER)
+@click.option(
+    "--into",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="It is made if need be.",
+)
+@options.seed
+@options.no_sandbox
+def handout(exercise: Path, folder: Path, seed: str | None, confined: bool) -> None:
+    """Write the files that a student downloads for an exercise."""
+    from courses.publishing.build import FIXED_SECRET
+    from courses.publishing.local_grading import Trial, course_root
+    from exercises.context import new_sandbox
+
+    if folder.resolve().is_relative_to(exercise.resolve()):
+        raise click.ClickException("That would write over the exercise's own files. Choose another folder.")
+    with new_sandbox([course_root(exercise)], confined=confined) as sandbox:
+        files = Trial(exercise, sandbox, seed or FIXED_SECRET).downloads()
+    if not files:
+        raise click.ClickException("This exercise gives students no files.")
+    if changed := [
+        path for path in files if (folder / path).exists() and (folder / path).read_bytes() != files[path]
+    ]:
+        raise click.ClickException(
+            f"{folder} already has a different {changed[0]}. Move it, or choose another folder."
+        )
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+        click.echo(folder / path)
+
+
+@click.command()
 @click.argument("folder", metavar="[DIR]", type=options.FOLDER, required=False)
 @options.as_json
 @options.seed

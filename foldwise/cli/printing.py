@@ -1,5 +1,7 @@
 """Printing a result in a terminal."""
 
+from textwrap import indent
+
 from rich.console import Console
 from rich.table import Table
 
@@ -27,6 +29,13 @@ def print_result(name: str, result: Result, *, practice: bool = False) -> None:
             lines.append(
                 " ".join(filter(None, [f"Case {number} {case.outcome}:", case.exception, shown, case.hint]))
             )
+    for question in result.questions:
+        is_known = score is not None and not question.hidden_left_out
+        earned = f"{rounded(question.earned):g} of {question.points:g}. " * is_known
+        lines.append(f"{question.name}: {earned}{question.summary}")
+        lines += [indent(f"{test.detail}\n{test.hint}".strip(), "    ") for test in question.failures]
+    if result.written_points:
+        lines.append(f"Points for written questions, which staff mark: {result.written_points:g}.")
     for line in filter(None, lines):
         console.print(line)
     if parts := [part for part in PARTS if part in result.metrics]:

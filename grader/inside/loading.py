@@ -39,7 +39,7 @@ def load(program: Program, name: str, forgiving: bool, only_for: Collection[str]
     `only_for`, just the statements that those names depend on are run.
     """
     global function, namespace
-    namespace = _new_namespace("__main__" if program.notebook else "submission")
+    namespace = new_namespace("__main__" if program.notebook else "submission")
     cells = {cell: _statements_or_error(program, cell, name, forgiving) for cell in program.cells}
     unneeded = _unneeded(program, cells, only_for) if only_for else set()
     with SkippedLines(namespace) as skipped:
@@ -72,7 +72,7 @@ def load(program: Program, name: str, forgiving: bool, only_for: Collection[str]
 
 def _statements_or_error(program: Program, cell: Cell, name: str, forgiving: bool) -> Statements | Unreadable:
     try:
-        return list(_compile(program, cell))
+        return list(compile_cell(program, cell))
     except Unreadable as error:
         definition = re.compile(rf"^[ \t]*def[ \t]+{re.escape(name)}\b", re.MULTILINE)
         last = next((each for each in reversed(program.cells) if definition.search(each.source)), None)
@@ -105,11 +105,11 @@ def _unneeded(
 
 def run(program: Program) -> None:
     """Runs all of it as a notebook would, showing the value of each cell's last expression."""
-    namespace = _new_namespace("__main__")
+    namespace = new_namespace("__main__")
     try:
         for cell in program.cells:
             value = None
-            for node, code in list(_compile(program, cell)):
+            for node, code in list(compile_cell(program, cell)):
                 value = _execute(program, cell, node, code, namespace)
             if value is not None and not cell.source.rstrip().endswith(";") and not _is_drawing(value):
                 print(repr(value))
@@ -125,7 +125,7 @@ def _is_drawing(value: object) -> bool:
     return type(first).__module__.startswith("matplotlib.")
 
 
-def _new_namespace(name: str) -> dict[str, Any]:
+def new_namespace(name: str) -> dict[str, Any]:
     # pickle and dataclasses look a class's module up by name.
     module = sys.modules[name] = ModuleType(name)
     return vars(module)
@@ -137,7 +137,7 @@ def _execute(program: Program, cell: Cell, node: ast.stmt, code: CodeType, names
     return eval(code, namespace)
 
 
-def _compile(program: Program, cell: Cell) -> Iterator[tuple[ast.stmt, CodeType]]:
+def compile_cell(program: Program, cell: Cell) -> Iterator[tuple[ast.stmt, CodeType]]:
     failures.shown.add(cell.name)
     linecache.cache[cell.name] = (0, None, [line + "\n" for line in cell.source.split("\n")], cell.name)
     flags = 0

@@ -14,6 +14,11 @@ from grader.sandbox.wire import Kind
 _ASSIGNED = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=(?!=))", re.MULTILINE)
 
 
+def assigned_names(source: str) -> list[str]:
+    """Return the names that a cell seems to set, though it is not valid Python."""
+    return [defined or assigned for defined, assigned in _ASSIGNED.findall(source)]
+
+
 @dataclass
 class _Cause:
     note: str
@@ -61,7 +66,7 @@ class SkippedLines:
     def add_cell(self, name: str, source: str, error: Exception) -> None:
         """Record a cell that could not be compiled."""
         cause = self._causes[name] = _Cause(f"{name}. {error}")
-        self._lose((defined or assigned for defined, assigned in _ASSIGNED.findall(source)), cause)
+        self._lose(assigned_names(source), cause)
 
     def _lose(self, names: Iterable[str], cause: _Cause) -> None:
         for name in list(names):

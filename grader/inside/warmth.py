@@ -46,7 +46,7 @@ def preload(library: str | None) -> None:
     global _rows
     for name in _SKLEARN.split():
         import_module(f"sklearn.{name}")
-    for name in ("authors", "functions"):
+    for name in ("authors", "functions", "notebook"):
         import_module(f"grader.inside.{name}")
     if library:
         # Only the empty package: its modules are imported by the generators' branch.

@@ -57,10 +57,14 @@ def _solution(run: NotebookRun) -> Iterator[Finding]:
     for question in homework.questions:
         for test in (test for test in question.tests if test.number in failed):
             detail = run.tests[test.number].detail
-            problem = "the solution fails this test." if f"test {test.number}" in together.problems else _APART
+            problem = (
+                "the solution fails this test." if f"test {test.number}" in together.problems else _APART
+            )
             if "Expected: no output" in detail:
                 detail += "\nOtter expects a test's saved output. Run the cell, and save the notebook."
-            yield _about(homework, test.number, f"in {question.name}, {problem}\n{detail}".strip(), is_error=True)
+            yield _about(
+                homework, test.number, f"in {question.name}, {problem}\n{detail}".strip(), is_error=True
+            )
 
 
 def _as_cells(steps: Iterable[Step]) -> Iterator[Cell]:
@@ -69,7 +73,9 @@ def _as_cells(steps: Iterable[Step]) -> Iterator[Cell]:
         if not isinstance(step, Question):
             yield step
             continue
-        yield Cell("scope", "from grader.notebooks.local_check import failure as _failure; _scope = dict(globals())")
+        yield Cell(
+            "scope", "from grader.notebooks.local_check import failure as _failure; _scope = dict(globals())"
+        )
         for test in step.tests:
             call = f"assert not _failure({test.code!r}, {test.expected_output!r}, _scope)"
             yield Cell(f"test {test.number}", test.code if test.style == "cell" else call)
@@ -85,9 +91,13 @@ def _blank(run: NotebookRun) -> Iterator[Finding]:
     ]
     for question, test in passed:
         worth = f", and earns {test.points:.3g} of its {question.points:g} points" if test.points else ""
-        yield _about(homework, test.number, f"the blank handout passes this test of {question.name}{worth}.", False)
+        yield _about(
+            homework, test.number, f"the blank handout passes this test of {question.name}{worth}.", False
+        )
     if homework.tested_points and len(passed) == len(homework.tests):
-        yield Finding("The blank handout earns full marks. Are the solutions marked as solutions?", is_error=True)
+        yield Finding(
+            "The blank handout earns full marks. Are the solutions marked as solutions?", is_error=True
+        )
 
 
 def _leftovers(homework: Homework, given: Mapping[str, str]) -> Iterator[Finding]:
@@ -96,7 +106,11 @@ def _leftovers(homework: Homework, given: Mapping[str, str]) -> Iterator[Finding
         if marker := _MARKER.search(part.handout or ""):
             message = f"the handout still has “{marker[0].strip()}”, which is not how this markup hides code."
             yield _about(homework, part.number, message, is_error=True)
-        elif part.role == "answer" and part.handout == part.solution and _is_only_answer(homework, part.question):
+        elif (
+            part.role == "answer"
+            and part.handout == part.solution
+            and _is_only_answer(homework, part.question)
+        ):
             message = "students get this answer as it is, since no line of it is marked as a solution."
             yield _about(homework, part.number, message, is_error=False)
     public = [*(part.handout or "" for part in homework.parts), *given.values()]
@@ -104,9 +118,13 @@ def _leftovers(homework: Homework, given: Mapping[str, str]) -> Iterator[Finding
     for test in homework.tests:
         hidden = _hidden_code(test)
         if len(hidden) > 20 and any(hidden in text for text in public):
-            yield _about(homework, test.number, "students can read this hidden test elsewhere.", is_error=False)
+            yield _about(
+                homework, test.number, "students can read this hidden test elsewhere.", is_error=False
+            )
         for name in sorted(name for name in imports_in(hidden) if f"{name}.py" in given):
-            message = f"this hidden test uses {name}.py, which students get. To hide it, move it to `test_files`."
+            message = (
+                f"this hidden test uses {name}.py, which students get. To hide it, move it to `test_files`."
+            )
             yield _about(homework, test.number, message, is_error=False)
 
 

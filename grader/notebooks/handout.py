@@ -18,11 +18,7 @@ def handout_notebook(homework: Homework) -> bytes:
 
 def _setup(homework: Homework) -> dict[str, Any]:
     tests = {
-        question.name: [
-            (test.code, test.expected_output)
-            for test in question.tests
-            if not test.hidden_lines
-        ]
+        question.name: [(test.code, test.expected_output) for test in question.tests if not test.hidden_lines]
         for question in homework.questions
     }
     part = Part(number=0, id="foldwise-setup", type="code", solution=None, handout=None)
@@ -30,7 +26,11 @@ def _setup(homework: Homework) -> dict[str, Any]:
     part.metadata = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     code = Path(local_check.__file__).read_text().split('"""', 2)[2].strip()
     # A namespace of its own keeps its imports from meeting the student's variables.
-    lines = [SETUP_MARK, f"exec({code!r}, _checks := {{}})", f"grader = _checks['Grader']({tests!r}, globals())"]
+    lines = [
+        SETUP_MARK,
+        f"exec({code!r}, _checks := {{}})",
+        f"grader = _checks['Grader']({tests!r}, globals())",
+    ]
     return _cell(part, "\n".join(lines))
 
 

@@ -125,7 +125,9 @@ class Homework(BaseModel):
 
     def name_of_cell(self, number: int) -> str:
         sources = {part.number: part.solution or "" for part in self.parts if part.role != "check"}
-        return cell_name(number, (sources | {test.number: test.source for test in self.tests}).get(number, ""))
+        return cell_name(
+            number, (sources | {test.number: test.source for test in self.tests}).get(number, "")
+        )
 
     @property
     def points(self) -> float:

@@ -12,7 +12,10 @@ import re
 
 def is_same_output(expected: str, got: str) -> bool:
     """Compare as doctest does, except that NumPy's scalars count as Python's."""
-    plain = (re.sub(r"np\.(True|False)_|np\.(?:u?int|float)\d+\(([^()]*)\)", r"\1\2", text) for text in (expected, got))
+    plain = (
+        re.sub(r"np\.(True|False)_|np\.(?:u?int|float)\d+\(([^()]*)\)", r"\1\2", text)
+        for text in (expected, got)
+    )
     ours, theirs = ([line.rstrip() for line in text.strip().split("\n")] for text in plain)
     return ours == theirs or (*ours, *theirs) in (("1", "True"), ("0", "False"))
 
@@ -29,7 +32,12 @@ def failure(code: str, expected: "str | None", scope: dict) -> str:
                     print(repr(value))
             if expected is None:
                 test = scope[getattr(statements[0], "name", "")]
-                test(*[scope if name == "env" else scope.get(name) for name in inspect.signature(test).parameters])
+                test(
+                    *[
+                        scope if name == "env" else scope.get(name)
+                        for name in inspect.signature(test).parameters
+                    ]
+                )
     except Exception as error:
         return f"{code}\n{type(error).__name__}: {error}"
     if expected is None or is_same_output(expected, printed.getvalue()):
@@ -44,7 +52,11 @@ class Grader:
     def check(self, name: str) -> None:
         scope, tests = dict(self.variables), self.tests[name]
         failures = [text for code, expected in tests if (text := failure(code, expected, scope))]
-        count = f"{len(tests) - len(failures)} of {len(tests)} visible tests passed" if tests else "no visible test"
+        count = (
+            f"{len(tests) - len(failures)} of {len(tests)} visible tests passed"
+            if tests
+            else "no visible test"
+        )
         print(f"{name}: {count}.", *failures, sep="\n\n")
 
     def check_all(self) -> None:

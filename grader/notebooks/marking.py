@@ -33,7 +33,9 @@ def mark_notebook(
         shown = NotebookRun(sandboxes, homework, rerun, limits, hidden=False).run()
     notes = [f"{name.capitalize()} failed.\n{problem}" for name, problem in shown.problems.items()]
     if not is_from_handout(homework, cells):
-        notes.insert(0, "No cell of the handout is in this file, so every test ran at its end. Is it the right one?")
+        notes.insert(
+            0, "No cell of the handout is in this file, so every test ran at its end. Is it the right one?"
+        )
     tested = [question for question in homework.questions if question.tests]
     questions = [_question(question, counted, shown) for question in tested]
     return Result(
@@ -83,7 +85,9 @@ def _test_results(test: Test, counted: NotebookRun, shown: NotebookRun) -> Itera
         whole = counted.tests[test.number]
         alone = shown.tests.get(test.number, whole)
         if not test.hidden_lines and (whole.outcome, whole.share) != (alone.outcome, alone.share):
-            alone = replace(whole, detail="This test gives another result when the hidden tests are left out.")
+            alone = replace(
+                whole, detail="This test gives another result when the hidden tests are left out."
+            )
         yield _result(test, alone, visible=True, points=0 if test.hidden_lines else test.points)
     if test.hidden_lines and counted.hidden:
         yield _result(test, counted.tests[test.number], visible=False, points=test.points)

@@ -76,7 +76,11 @@ class _Reader:
 
     def _begin(self, name: str, cell: NotebookCell, block: str) -> None:
         if block != ("" if name == "QUESTION" else "QUESTION"):
-            where = f"before the # END {block} of cell {self.open[-1][1].number}" if block else "outside a question"
+            where = (
+                f"before the # END {block} of cell {self.open[-1][1].number}"
+                if block
+                else "outside a question"
+            )
             raise CellError(cell, f"this block begins {where}.")
         self.open.append((name, cell))
         if name == "QUESTION":
@@ -101,7 +105,9 @@ class _Reader:
         if question.written and not self.draft.has_answer:
             self._add_own(cell, "answer", "markdown", TEXT_STUB)
         if question.tests:
-            self._add_own(cell, "check", "code", f"grader.check({json.dumps(question.name, ensure_ascii=False)})")
+            self._add_own(
+                cell, "check", "code", f"grader.check({json.dumps(question.name, ensure_ascii=False)})"
+            )
         if question.written or question.tests:
             _share_points(self.draft)
             self.homework.questions.append(question)
@@ -238,7 +244,9 @@ def _share_points(draft: _Draft) -> None:
     given = sum(filter(None, own))
     total = (given or 1) if total is None else total
     if given > total + 1e-9:
-        raise CellError(cell, f"its tests have {given:g} points, which is more than the question's {total:g}.")
+        raise CellError(
+            cell, f"its tests have {given:g} points, which is more than the question's {total:g}."
+        )
     for test, points in zip(question.tests, own, strict=True):
         test.points = max(total - given, 0) / own.count(None) if points is None else points
     question.points = round(sum(test.points for test in question.tests), 6)

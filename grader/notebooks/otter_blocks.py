@@ -11,7 +11,9 @@ TEST_CONFIG = re.compile(r"""(?:\w\s*=\s*)?["']{1,3}\s*#\s*BEGIN\s*TEST\s*CONFIG
 OLD_TEST = re.compile(r"##?\s*(hidden\s*)?test\s*#*$", re.I)
 _IGNORED = re.compile(r"##?\s*ignore\b", re.I)
 _FENCE = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)(?:^[ \t]*(```)[ \t]*$|\Z)", re.M | re.S)
-_OLD_FENCE = re.compile(r"^[ \t]*```[ \t]*\n[ \t]*BEGIN (QUESTION|ASSIGNMENT)[ \t]*$(.*?)(```|\Z)", re.M | re.S)
+_OLD_FENCE = re.compile(
+    r"^[ \t]*```[ \t]*\n[ \t]*BEGIN (QUESTION|ASSIGNMENT)[ \t]*$(.*?)(```|\Z)", re.M | re.S
+)
 _OLD_SOLUTION = re.compile(r"^[ \t]*(<strong>|\*\*)solution:?(</strong>|\*\*)", re.I | re.M)
 
 

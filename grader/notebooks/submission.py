@@ -31,7 +31,9 @@ class WrittenAnswer:
 def steps(homework: Homework, cells: list[NotebookCell]) -> list[Step]:
     """Return the code cells to run, with each question at its place or, if that is lost, at the end."""
     found = _locate(homework, cells)
-    locked = {found[part.id]: part.handout or "" for part in homework.parts if part.locked and part.id in found}
+    locked = {
+        found[part.id]: part.handout or "" for part in homework.parts if part.locked and part.id in found
+    }
     test_cells = _test_cells(homework, cells)
     places = {name: number for number, name in test_cells.items()}
     if homework.markup == "otter":

@@ -15,7 +15,7 @@ from grader.notebooks.homework import FOR_STUDENT, Homework, Outline, Question, 
 from grader.notebooks.submission import Step
 from grader.results import Outcome
 from grader.runs.programs import Cell
-from grader.sandbox import Sandbox, Stopped, caps
+from grader.sandbox import Sandbox, SandboxError, Stopped, caps
 from grader.sandbox.job import Job, request
 from grader.sandbox.transcript import clean
 from grader.schema import Limits
@@ -80,19 +80,16 @@ class NotebookRun:
                     break
         for question in (step for step in self.steps if isinstance(step, Question)):
             for test in self._tests_of(question):
-                self.tests.setdefault(test.number, TestRun("error", detail="Grading stopped before this test."))
+                self.tests.setdefault(
+                    test.number, TestRun("error", detail="Grading stopped before this test.")
+                )
         return self
 
     def _attempt(self, stack: ExitStack) -> bool:
         """Return False if a process was lost, and the run must begin again."""
-        homework, recording = self.homework, self.homework.recording
         self._student = stack.enter_context(self.sandboxes.student.job(self.limits, datasets=True))
-        self._checker = stack.enter_context(self.sandboxes.checker.second_job(self.limits, datasets=True))
-        self._outlines = dict(homework.outlines)
-        shares_files = self.is_recording or bool(recording.written_files)
-        self._student.ask(request("notebook.start_student", homework.seeding, shares_files))
-        settings = homework.seeding, recording.model_copy(update={"uses": {}}), self.is_recording, self._mentioned
-        self._checker.ask(request("notebook.start_checker", *settings))
+        self._checker = stack.enter_context(self.sandboxes.checker.job(self.limits, datasets=True, companion=True))
+        self._start()
         for step in self.steps:
             if self._used() > 2 * self.limits.cpu_seconds:
                 break
@@ -100,6 +97,15 @@ class NotebookRun:
                 self._spent = self._used()
                 return False
         return True
+
+    def _start(self) -> None:
+        seeding, recording = self.homework.seeding, self.homework.recording.model_copy(update={"uses": {}})
+        self._outlines = dict(self.homework.outlines)
+        try:
+            self._student.ask(request("notebook.start_student", seeding, self.is_recording or bool(recording.written_files)))
+            self._checker.ask(request("notebook.start_checker", seeding, recording, self.is_recording, self._mentioned))
+        except Stopped as stopped:
+            raise SandboxError(f"A notebook's process did not start. {stopped.message}") from None
 
     @cached_property
     def _mentioned(self) -> frozenset[str]:
@@ -119,7 +125,9 @@ class NotebookRun:
             return True
         seconds = self._allowance()
         try:
-            reply = self._student.ask(request("notebook.run_cell", cell, seconds), seconds=seconds + GRACE_SECONDS)
+            reply = self._student.ask(
+                request("notebook.run_cell", cell, seconds), seconds=seconds + GRACE_SECONDS
+            )
             problem = clean(reply, caps.MESSAGE_CHARACTERS).strip()
         except Stopped as stopped:
             problem = stopped.message

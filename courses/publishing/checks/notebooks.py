@@ -15,6 +15,10 @@ from grader.notebooks.checking import findings
 def check(source: Source, context: GradingContext, preparer: Preparer) -> Iterator[Fault]:
     definition = context.definition
     assert definition.notebook is not None
-    given = {path: decode(preparer.content(key)) for path, key in definition.given.items() if path.endswith(".py")}
+    given = {
+        path: decode(preparer.content(key)) for path, key in definition.given.items() if path.endswith(".py")
+    }
     for finding in findings(sandboxes_of(context), definition.notebook, definition.spec.limits, given):
-        yield (Fault if finding.is_error else Caution)(source.path(definition.spec.source), 0, finding.message)
+        yield (Fault if finding.is_error else Caution)(
+            source.path(definition.spec.source), 0, finding.message
+        )

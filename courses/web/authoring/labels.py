@@ -18,6 +18,7 @@ KIND_NAMES = {
     "essay": "An essay, marked by hand",
     "function": "Code: write a function",
     "model": "Code: train a model",
+    "notebook": "Code: a homework notebook",
 }
 FIRST = ("title", "description", "prompt", "text", "correct", "opens", "due")
 COMMON = {

@@ -70,9 +70,13 @@ def run_test(test: Test, uses: list[str], outlines: list[Outline] | None, explai
         outcome, detail = _outcome_of(error), run.describe(error) if explain else ""
     with contextlib.suppress(BaseException):
         run.share()
+    remote.has_read_their_file = False
     reply: dict[str, Any] = {"outcome": outcome, "detail": detail[:_MOST_DETAIL] if explain else ""}
     if remote.timed_out:
-        reply = {"outcome": "timeout", "detail": "The code ran out of CPU time. Does a loop never end?" * explain}
+        reply = {
+            "outcome": "timeout",
+            "detail": "The code ran out of CPU time. Does a loop never end?" * explain,
+        }
     reply["share"] = run.partial_credit() if reply["outcome"] == "passed" else 0
     if remote.is_recording:
         reply |= {"uses": sorted(remote.uses), "files": sorted(remote.written_files)}
@@ -107,8 +111,15 @@ class _TestRun:
         if self.test.style != "doctest" or is_same_output(expected, got):
             return "passed", ""
         lines = [self._statement_at(self.statements[-1].lineno)] if self.statements else []
-        if expected.strip() != "True" or got.strip() not in ("False", "np.False_") or not self.comparisons.describe():
-            lines += [f"Expected: {expected.strip() or 'no output'}", f"Got: {got.strip()[:1000] or 'no output'}"]
+        if (
+            expected.strip() != "True"
+            or got.strip() not in ("False", "np.False_")
+            or not self.comparisons.describe()
+        ):
+            lines += [
+                f"Expected: {expected.strip() or 'no output'}",
+                f"Got: {got.strip()[:1000] or 'no output'}",
+            ]
         return "failed", "\n".join([*lines, *self.comparisons.describe()])
 
     def share(self) -> None:

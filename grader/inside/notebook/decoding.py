@@ -121,7 +121,9 @@ class _Decoder:
 
     def read_records(self, shape: Any, names: Any, trees: Any) -> np.ndarray:
         fields = dict(zip(names, map(self.array, trees), strict=True))
-        records = np.zeros(shape, [(name, each.dtype, each.shape[len(shape) :]) for name, each in fields.items()])
+        records = np.zeros(
+            shape, [(name, each.dtype, each.shape[len(shape) :]) for name, each in fields.items()]
+        )
         for name, each in fields.items():
             records[name] = each
         return records
@@ -141,7 +143,9 @@ class _Decoder:
     def read_sparse(self, format: str, is_matrix: bool, shape: Any, trees: Any) -> Any:
         data, *coordinates = map(self.array, trees)
         # This constructor checks that every index is in range, which the other formats' do not.
-        made = (sparse.coo_matrix if is_matrix else sparse.coo_array)((data, tuple(coordinates)), tuple(shape))
+        made = (sparse.coo_matrix if is_matrix else sparse.coo_array)(
+            (data, tuple(coordinates)), tuple(shape)
+        )
         return made.asformat(_SPARSE_FORMATS[_SPARSE_FORMATS.index(format)])
 
     def read_tensor(self, tree: Any, requires_grad: bool) -> Any:

@@ -135,7 +135,12 @@ class _Encoder:
 
     def _array(self, array: np.ndarray) -> list[Any]:
         if array.dtype.names:
-            return ["records", array.shape, array.dtype.names, [self._array(array[n]) for n in array.dtype.names]]
+            return [
+                "records",
+                array.shape,
+                array.dtype.names,
+                [self._array(array[n]) for n in array.dtype.names],
+            ]
         if array.dtype.kind not in "biufcmMSU":
             return ["objects", array.shape, self.each(array.ravel().tolist())]
         order: Any = "F" if np.isfortran(array) else "C"
@@ -154,7 +159,12 @@ class _Encoder:
             case pd.RangeIndex():
                 return ["range_index", self.encode(value.name), value.start, value.stop, value.step]
             case pd.MultiIndex():
-                return ["multi_index", self.each(value.names), self.each(value.levels), self.each(value.codes)]
+                return [
+                    "multi_index",
+                    self.each(value.names),
+                    self.each(value.levels),
+                    self.each(value.codes),
+                ]
             case pd.Index():
                 frequency = value.freqstr if isinstance(value, pd.DatetimeIndex | pd.TimedeltaIndex) else None
                 return ["index", self.encode(value.name), self._column(value), frequency]

@@ -3,12 +3,13 @@
 import builtins
 import hashlib
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-import pandas as pd
 from matplotlib import pyplot
 
 from grader.inside.notebook import proxies
@@ -24,20 +25,26 @@ def install(remote: Remote) -> dict[str, Any]:
     _forward_source(remote)
     _forward_current_figure(remote)
     _guard_pandas_expressions(remote)
-
-    def refuse_pickles(event: str, _: Any) -> None:
-        if event == "pickle.find_class" and remote.written_files:
-            if sys._getframe(1).f_code.co_name != "exchange":
-                raise RuntimeError("A test cannot load a pickle once the notebook has written files.")
-
     if remote.files:
-        sys.addaudithook(refuse_pickles)
+        _refuse_written_pickles(remote)
     return {
         "isinstance": proxies.is_instance,
         "issubclass": proxies.is_subclass,
         "eval": _evaluating(remote, "eval"),
         "exec": _evaluating(remote, "exec"),
     }
+
+
+def _refuse_written_pickles(remote: Remote) -> None:
+    """Stop a test from unpickling once it has opened a file of the student's: a pickle can run any code."""
+
+    def hook(event: str, arguments: Any) -> None:
+        if event == "open" and isinstance(arguments[0], str | os.PathLike) and "w" not in (arguments[1] or ""):
+            remote.has_read_their_file |= os.path.relpath(arguments[0]) in remote.their_files
+        elif event == "pickle.find_class" and remote.has_read_their_file:
+            raise RuntimeError("A test cannot load a pickle that the notebook wrote.")
+
+    sys.addaudithook(hook)
 
 
 def _is_known(remote: Remote, text: object) -> bool:
@@ -58,11 +65,13 @@ def _evaluating(remote: Remote, mode: str) -> Callable[..., Any]:
 
 
 def _guard_pandas_expressions(remote: Remote) -> None:
-    expression = sys.modules[pd.eval.__module__].Expr
+    expression = import_module("pandas.core.computation.expr").Expr
     parse = expression.parse
 
     def guarded(self: Any) -> Any:
-        if _REACHING.search(re.sub(r"""'[^'\\]*'|"[^"\\]*\"""", "", self.expr)) and not _is_known(remote, self.expr):
+        if _REACHING.search(re.sub(r"""'[^'\\]*'|"[^"\\]*\"""", "", self.expr)) and not _is_known(
+            remote, self.expr
+        ):
             raise ValueError("An expression for pandas may hold only columns, values and operators.")
         return parse(self)
 

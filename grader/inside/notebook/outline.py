@@ -10,7 +10,9 @@ from grader.inside import magics
 from grader.inside.dependencies import Usage, usage
 from grader.notebooks.homework import Homework, Outline, Part, Test
 
-_SETTING = re.compile(r"[\w.]+\.(set_printoptions|set_option|path\.(append|insert))\(|\w+\.options\.[\w.]+ = ")
+_SETTING = re.compile(
+    r"[\w.]+\.(set_printoptions|set_option|path\.(append|insert))\(|\w+\.options\.[\w.]+ = "
+)
 
 
 def outline(homework: Homework) -> bytes:
@@ -48,7 +50,9 @@ class _Reader:
             self.errors.append((test.number, f"line {error.lineno} of this test is not Python: {error.msg}."))
             return
         if test.style == "function" and not (body and isinstance(body[0], ast.FunctionDef) and len(body) < 3):
-            self.errors.append((test.number, "with `ok_format: false`, a test is one function and a call of it."))
+            self.errors.append(
+                (test.number, "with `ok_format: false`, a test is one function and a call of it.")
+            )
         for node in body:
             self._note_modules(node, test.number)
 
@@ -81,7 +85,9 @@ class _Reader:
         value = node.value
         while isinstance(value, ast.Attribute):
             value = value.value
-        return isinstance(node.value, ast.Lambda) or (isinstance(value, ast.Name) and value.id in self.provided)
+        return isinstance(node.value, ast.Lambda) or (
+            isinstance(value, ast.Name) and value.id in self.provided
+        )
 
     def _provide(self, source: str, names: set[str]) -> None:
         self.current.provided.append(source)
@@ -108,7 +114,12 @@ def _parsed(source: str) -> list[ast.stmt]:
     with suppress(SyntaxError):
         return magics.parse(source, "cell")[0].body
     # A handout's cell may be unfinished, and its imports still count.
-    return [node for line in re.findall(r"(?m)^(?:import|from) .*", source) if line != source for node in _parsed(line)]
+    return [
+        node
+        for line in re.findall(r"(?m)^(?:import|from) .*", source)
+        if line != source
+        for node in _parsed(line)
+    ]
 
 
 def _imports(node: ast.AST) -> Iterator[ast.stmt]:

@@ -93,7 +93,11 @@ class Proxy:
         if name == "__signature__":
             return _signature(self)
         attribute = reference.operate(self, "__getattribute__", (name,), {f".{name}"})
-        return checked_score(self, reference, attribute) if name == "score" and callable(attribute) else attribute
+        return (
+            checked_score(self, reference, attribute)
+            if name == "score" and callable(attribute)
+            else attribute
+        )
 
     def __eq__(self, other: object) -> bool:
         name = _own(self).name
@@ -123,7 +127,9 @@ class Proxy:
 
     def __instancecheck__(self, value: Any) -> bool:
         theirs = reference_of(value)
-        return bool(theirs and _own(self).handle in (each.handle for each in theirs.classes) and theirs.is_allowed())
+        return bool(
+            theirs and _own(self).handle in (each.handle for each in theirs.classes) and theirs.is_allowed()
+        )
 
     def __subclasscheck__(self, value: Any) -> bool:
         theirs = reference_of(value)
@@ -140,7 +146,10 @@ def _text(proxy: Proxy, name: str, *operands: Any) -> str:
 def _signature(proxy: Proxy) -> inspect.Signature:
     parameters = _own(proxy).remote.ask("signature", proxy, labels={".__defaults__"})
     return inspect.Signature(
-        [inspect.Parameter(name, kind, default=[*default, inspect.Parameter.empty][0]) for name, kind, default in parameters]
+        [
+            inspect.Parameter(name, kind, default=[*default, inspect.Parameter.empty][0])
+            for name, kind, default in parameters
+        ]
     )
 
 
@@ -212,14 +221,21 @@ def type_of(*arguments: Any) -> Any:
     if len(arguments) != 1 or not (reference := reference_of(arguments[0])):
         return type(*arguments)
     return _library_class(reference) or reference.remote.ask(
-        "operate", "__getattribute__", arguments[0], "__class__", labels=reference.following(" class"), only_objects=True
+        "operate",
+        "__getattribute__",
+        arguments[0],
+        "__class__",
+        labels=reference.following(" class"),
+        only_objects=True,
     )
 
 
 def is_instance(value: Any, kinds: Any) -> bool:
     """`isinstance`, for tests."""
     reference = reference_of(value)
-    return isinstance(value, kinds) or bool(reference and _is_among(kinds, reference.classes) and reference.is_allowed())
+    return isinstance(value, kinds) or bool(
+        reference and _is_among(kinds, reference.classes) and reference.is_allowed()
+    )
 
 
 def is_subclass(value: Any, kinds: Any) -> bool:

@@ -45,6 +45,8 @@ class Remote:
         self.random = link.RandomState()
         self.files = link.WrittenFiles() if is_recording or recording.written_files else None
         self.written_files: set[str] = set()
+        self.their_files: set[str] = set()
+        self.has_read_their_file = False
         self._proxies: dict[int, Any] = {}
         self._exceptions: dict[int, type[Exception]] = {}
         self._callbacks: list[Any] = []
@@ -57,7 +59,12 @@ class Remote:
         return not self.uses.isdisjoint(labels)
 
     def ask(
-        self, do: str, *arguments: Any, labels: Iterable[str] = (), may_stop: bool = False, only_objects: bool = False
+        self,
+        do: str,
+        *arguments: Any,
+        labels: Iterable[str] = (),
+        may_stop: bool = False,
+        only_objects: bool = False,
     ) -> Any:
         """Have the student's process do something. Any object in its answer gets `labels`."""
         self.epoch += do in ("call", "operate", "evaluate")
@@ -120,6 +127,7 @@ class Remote:
         if path.suffix in _CODE_SUFFIXES or (is_given and not is_expected):
             return False
         self.written_files.add(str(path))
+        self.their_files.add(str(path))
         return True
 
     def _pickled(self, value: Any) -> bytes:

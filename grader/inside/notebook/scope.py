@@ -42,9 +42,10 @@ class Scope(dict[str, Any]):
         provided = self.remote.provided
         for source in outline.provided:
             defined: dict[str, Any] = {}
-            linecache.cache[name := f"helper {len(linecache.cache)}"] = (0, None, source.splitlines(True), name)
+            file = f"helper {len(linecache.cache)}"
+            linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
             with suppress(Exception):
-                exec(compile(source, name, "exec"), self, defined)
+                exec(compile(source, file, "exec"), self, defined)
             provided.update(defined)
             self._taken -= defined.keys()
             self._asked_for -= defined.keys()
@@ -59,7 +60,9 @@ class Scope(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name in self.remote.provided:
             ours = self.remote.provided[name]
-            if name not in self._asked_for or (link.name_of(ours) or False) == self.remote.ask("name_of", name):
+            if name not in self._asked_for or (link.name_of(ours) or False) == self.remote.ask(
+                "name_of", name
+            ):
                 return ours
         elif name.startswith("__") or (dict.__contains__(self.builtins, name) and name not in self._taken):
             raise KeyError(name)

@@ -27,7 +27,9 @@ def checked_score(model: Any, reference: "Reference", their_score: Callable[...,
         prefixes = tuple(reference.following(" scores by "))
         if not (metrics := sorted(use.split()[-1] for use in remote.uses if use.startswith(prefixes))):
             return their_score(*args, **kwargs)
-        if metrics[0] in _FROM_PREDICTIONS and remote.allows(reference.following(" has its own score"), False):
+        if metrics[0] in _FROM_PREDICTIONS and remote.allows(
+            reference.following(" has its own score"), False
+        ):
             # Writing `score` is part of the question, so it is tried, on labels that tell nothing.
             decoy = np.roll(np.asarray(model.predict(X)), 1, axis=0)
             if not np.isclose(theirs := their_score(X, decoy), _measure(model, metrics[0], X, decoy, {})):

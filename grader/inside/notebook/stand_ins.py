@@ -35,7 +35,9 @@ class _Finder(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         # matplotlib and pandas ask an IPython that has been imported whether it is running.
-        vars(module).update(__getattr__=Nothing().__getattr__, get_ipython=lambda: None, version_info=(9, 0, 0))
+        vars(module).update(
+            __getattr__=Nothing().__getattr__, get_ipython=lambda: None, version_info=(9, 0, 0)
+        )
 
 
 def install() -> None:

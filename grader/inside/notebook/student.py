@@ -156,7 +156,10 @@ class _Student:
 
     def do_signature(self, value: Any) -> list[Any]:
         parameters = inspect.signature(value).parameters.values()
-        return [(each.name, int(each.kind), [each.default] * (each.default is not each.empty)) for each in parameters]
+        return [
+            (each.name, int(each.kind), [each.default] * (each.default is not each.empty))
+            for each in parameters
+        ]
 
     def do_operate(self, name: str, *operands: Any) -> Any:
         return OPERATIONS[name](*operands)
@@ -184,7 +187,9 @@ class _Student:
             return None
         content = encode(value, lambda each: [id(each)])
         is_object = content[4:].startswith(b'["object"')
-        return content, is_object and [(name, id(each)) for name, each in getattr(value, "__dict__", {}).items()]
+        return content, is_object and [
+            (name, id(each)) for name, each in getattr(value, "__dict__", {}).items()
+        ]
 
 
 _student: _Student
