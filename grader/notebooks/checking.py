@@ -14,7 +14,8 @@ from grader.sandbox.libraries import imports_in
 from grader.schema import Limits
 
 _MARKER = re.compile(
-    r"#+ *(?:(?:BEGIN|END)[ _]*(?:SOLUTIONS?|HIDDEN[ _]*TESTS?|TEST CONFIG)\b|(?-i:HIDDEN)\b)|\S +# *solution *$",
+    r"#+ *(?:(?:BEGIN|END)[ _]*(?:SOLUTIONS?|HIDDEN[ _]*TESTS?|TEST CONFIG)\b|(?-i:HIDDEN)\b)"
+    r"|\S +# *solution *$",
     re.I | re.M,
 )
 _APART = (

@@ -16,10 +16,7 @@ def read_homework(content: bytes, read_file: Callable[[str], str | None] = lambd
     cells = read_cells(content)
     if sum(len(cell.source) for cell in cells if cell.type == "code") > MOST_CODE:
         raise Unreadable(f"The notebook has more than {MOST_CODE:,} characters of code.")
-    if otter.is_used_in(cells):
-        homework = otter.read(cells, read_file)
-    else:
-        homework = nbgrader.read(cells)
+    homework = otter.read(cells, read_file) if otter.is_used_in(cells) else nbgrader.read(cells)
     if not homework.questions:
         raise Unreadable(
             "The notebook has no question. Use the instructor's copy, with Otter Assign's “BEGIN QUESTION” "

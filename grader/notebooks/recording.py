@@ -74,4 +74,5 @@ def _missing_files(homework: Homework, run: NotebookRun) -> Iterator[str]:
     for number, text in sorted(texts.items()):
         if missing := _MISSING_FILE.search(text):
             what = f"there is no file {missing[1]}" if missing[1] else missing[2].rstrip(".")
-            yield f"{homework.name_of_cell(number)}: {what}. Put it beside the notebook, and list it in `files`."
+            advice = "Put it beside the notebook, and list it in `files`."
+            yield f"{homework.name_of_cell(number)}: {what}. {advice}"

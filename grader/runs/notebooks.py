@@ -88,7 +88,9 @@ class NotebookRun:
     def _attempt(self, stack: ExitStack) -> bool:
         """Return False if a process was lost, and the run must begin again."""
         self._student = stack.enter_context(self.sandboxes.student.job(self.limits, datasets=True))
-        self._checker = stack.enter_context(self.sandboxes.checker.job(self.limits, datasets=True, companion=True))
+        self._checker = stack.enter_context(
+            self.sandboxes.checker.job(self.limits, datasets=True, companion=True)
+        )
         self._start()
         for step in self.steps:
             if self._used() > 2 * self.limits.cpu_seconds:
@@ -102,8 +104,12 @@ class NotebookRun:
         seeding, recording = self.homework.seeding, self.homework.recording.model_copy(update={"uses": {}})
         self._outlines = dict(self.homework.outlines)
         try:
-            self._student.ask(request("notebook.start_student", seeding, self.is_recording or bool(recording.written_files)))
-            self._checker.ask(request("notebook.start_checker", seeding, recording, self.is_recording, self._mentioned))
+            self._student.ask(
+                request("notebook.start_student", seeding, self.is_recording or bool(recording.written_files))
+            )
+            self._checker.ask(
+                request("notebook.start_checker", seeding, recording, self.is_recording, self._mentioned)
+            )
         except Stopped as stopped:
             raise SandboxError(f"A notebook's process did not start. {stopped.message}") from None
 

@@ -123,7 +123,7 @@ class _TestRun:
         return "failed", "\n".join([*lines, *self.comparisons.describe()])
 
     def share(self) -> None:
-        """Send the student's process the names that the visible code has set, as their own Jupyter has them."""
+        """Send the student's process the names that the visible code has set."""
         if self.scope.remote.bindings:
             self.scope.remote.ask("nothing")
 

@@ -36,10 +36,14 @@ def install(remote: Remote) -> dict[str, Any]:
 
 
 def _refuse_written_pickles(remote: Remote) -> None:
-    """Stop a test from unpickling once it has opened a file of the student's: a pickle can run any code."""
+    """Stop a test from unpickling once it has opened a student's file, since a pickle can run code."""
 
     def hook(event: str, arguments: Any) -> None:
-        if event == "open" and isinstance(arguments[0], str | os.PathLike) and "w" not in (arguments[1] or ""):
+        if (
+            event == "open"
+            and isinstance(arguments[0], str | os.PathLike)
+            and "w" not in (arguments[1] or "")
+        ):
             remote.has_read_their_file |= os.path.relpath(arguments[0]) in remote.their_files
         elif event == "pickle.find_class" and remote.has_read_their_file:
             raise RuntimeError("A test cannot load a pickle that the notebook wrote.")

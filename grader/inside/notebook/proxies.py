@@ -59,9 +59,10 @@ class Reference:
 
     def require(self, step: str = "") -> None:
         if not self.is_allowed(step):
+            label = min(sorted(self.labels), key=len, default="The value")
             raise NotPlain(
-                f"`{min(self.labels, key=len, default='a value')}` is an object of type {self.classes[0].name}. The "
-                "test needs plain data here: numbers, text, lists, dicts, or NumPy or pandas values."
+                f"`{label}` is an object of type {self.classes[0].name}. The test needs plain data here: "
+                "numbers, text, lists, dicts, or NumPy or pandas values."
             )
 
     def operate(self, proxy: Any, name: str, operands: tuple[Any, ...], labels: set[str]) -> Any:

@@ -107,7 +107,7 @@ class Scope(dict[str, Any]):
         self._shared.add(name)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.keys()  # noqa: SIM118
+        return name in self.keys()
 
     def get(self, name: str, default: Any = None) -> Any:
         try:
