@@ -26,7 +26,7 @@ class Board:
 
     def __init__(self, labels, exact):
         targets = dict.fromkeys(("train", "test", "holdout"), pd.Series(labels))
-        self.problem, self.exact = Problem("binary", "y", (0, 1), {}, targets, b""), exact
+        self.problem, self.exact = Problem("binary", "y", (0, 1), {}, targets), exact
         self.step, self.best, self.score = 0, None, 0.0
 
     def true_score(self, predicted):

@@ -3,54 +3,67 @@
 from collections.abc import Sequence
 from typing import Any
 
-from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.criteria import Criterion, lead_of
+from grader.marking.metrics import AUTHORED, GAP, METRICS, OWN_ESTIMATE, metric_of
 from grader.results import PARTS, CriterionResult, Part, Result
 
 PART_NAMES = {"train": "Training", "test": "Hidden test", "holdout": "Holdout"}
 # Shown at once, with whatever the criteria name. The other metrics are one click away.
-HEADLINE = ("accuracy", "sensitivity", "specificity", GAP, "mae", "rmse", "r2")
+HEADLINE = ("accuracy", "sensitivity", "specificity", GAP, "mae", "rmse", "r2", "ari", "nmi")
 PERCENTAGES = (
     *("accuracy", "balanced_accuracy", "sensitivity", "specificity"),
     *("false_positive_rate", "precision", "npv"),
 )
+WITHIN_NOISE = "within the hidden rows’ noise"
 Cells = list[tuple[str, str]]
 
 
+def is_percentage(key: str) -> bool:
+    return key.partition(":")[0] in PERCENTAGES
+
+
 def shown(metric: str, value: float | None, *, classes: bool = True, more: int = 0) -> str:
-    """With `more` decimals than usual."""
+    """Return the value of a metric, or of a criterion's key, with `more` decimals than usual."""
     if value is None:
         return "–"
-    if metric in PERCENTAGES or (metric == GAP and classes):
+    if is_percentage(metric) or (metric == GAP and classes):
         return f"{value:.{1 + more}%}"
     decimals = more + (3 if abs(value) < 100 else 1)
     return f"{value:,.{decimals}f}" if abs(value) < 1e9 else f"{value:.{3 + more}g}"
 
 
-def reading(metric: str, value: float, *, classes: bool) -> str:
-    return f"{METRICS[metric].label} {shown(metric, value, classes=classes)}"
+def reading(criterion: Criterion, value: float, *, classes: bool) -> str:
+    return f"{criterion.label} {shown(criterion.key, value, classes=classes)}"
 
 
-def goal(criterion: Criterion, *, classes: bool) -> dict[str, Any]:
-    metric = METRICS[criterion.metric]
-    bar = shown(criterion.metric, criterion.threshold, classes=classes)
-    start = "" if criterion.baseline is None else shown(criterion.metric, criterion.baseline, classes=classes)
-    return {
-        "label": metric.label,
-        "bar": _bound(bar, metric.higher_is_better),
-        "start": start,
-        "points": criterion.points,
-    }
+def goals(criteria: Sequence[Criterion], *, classes: bool) -> list[dict[str, Any]]:
+    """Return what the exercise's page says of each criterion."""
+
+    def goal(criterion: Criterion) -> dict[str, Any]:
+        costs = [(actual, list(row.items())) for actual, row in criterion.costs.items()]
+        described = {"label": criterion.label, "points": criterion.points, "costs": costs}
+        if criterion.metric == OWN_ESTIMATE and (lead := lead_of(criteria)):
+            return described | {"bar": WITHIN_NOISE, "estimate_of": lead.label}
+        bar, start = (
+            shown(criterion.key, x, classes=classes) for x in (criterion.threshold, criterion.baseline)
+        )
+        return described | {
+            "bar": _bound(bar, criterion.at_least is not None),
+            "start": "" if criterion.baseline is None else start,
+        }
+
+    return [goal(criterion) for criterion in criteria]
 
 
 def headline(result: Result) -> list[str]:
-    """The metrics that the criteria name, and then the usual ones."""
+    """Return the metrics that the criteria name, and then the usual ones."""
     named = [criterion.metric for criteria in result.criteria.values() for criterion in criteria]
     return list(dict.fromkeys([*named, *HEADLINE]))
 
 
 def metric_rows(result: Result, parts: Sequence[Part], names: Sequence[str]) -> list[tuple[str, Cells]]:
-    """Each metric's label, with its value and interval on each part."""
+    """Return each metric's label, with its value and interval on each part."""
+    labels = {each.metric: each.label for criteria in result.criteria.values() for each in criteria}
 
     def cell(name: str, part: Part) -> tuple[str, str]:
         classes = bool(result.labels)
@@ -58,7 +71,7 @@ def metric_rows(result: Result, parts: Sequence[Part], names: Sequence[str]) -> 
         return shown(name, result.metrics[part].get(name), classes=classes), " to ".join(ends)
 
     return [
-        (METRICS[name].label, [cell(name, part) for part in parts])
+        (labels.get(name) or metric_of(name).label, [cell(name, part) for part in parts])
         for name in names
         if any(name in result.metrics[part] for part in parts)
     ]
@@ -91,11 +104,22 @@ def _bound(bar: str, higher_is_better: bool) -> str:
 def _gauge(criterion: CriterionResult, result: Result, part: Part) -> dict[str, Any]:
     name, classes = criterion.metric, bool(result.labels)
     interval = result.intervals.get(part, {}).get(name)
-    unit_scale = criterion.higher_is_better and METRICS[name].bounds[1] == 1
-    end = 1 if unit_scale else max(2 * criterion.threshold, criterion.value or 0) or 1
+    is_own = name == OWN_ESTIMATE
+    # An estimate's error is in the units of the score that it estimates.
+    if is_own:
+        name = next(each.metric for each in result.criteria[part] if each.metric not in (GAP, OWN_ESTIMATE))
+    values = [criterion.value or 0, *(group.value for group in criterion.groups)]
+    unit_scale = criterion.higher_is_better and metric_of(name).bounds[1] == 1
+    # Only an author's metric has bars that start below zero.
+    origin = (
+        0
+        if name.partition(":")[0] != AUTHORED
+        else min(0, criterion.baseline, 2 * criterion.threshold, *values)
+    )
+    end = 1 if unit_scale else max(2 * criterion.threshold, 0, *values)
 
     def along(value: float | None) -> str:
-        return f"{100 * min(1, max(0, (value or 0) / end)):.1f}%"
+        return f"{100 * min(1, max(0, ((value or 0) - origin) / (end - origin or 1))):.1f}%"
 
     def told_apart(more: int) -> bool:
         value, bar = (
@@ -107,11 +131,25 @@ def _gauge(criterion: CriterionResult, result: Result, part: Part) -> dict[str, 
         "criterion": criterion,
         # A near miss must not be rounded on to its goal.
         "value": shown(name, criterion.value, classes=classes, more=next(filter(told_apart, range(4)), 0)),
-        "start": not criterion.met and shown(name, criterion.baseline, classes=classes),
-        "bar": _bound(shown(name, criterion.threshold, classes=classes), criterion.higher_is_better),
+        "start": not (criterion.met or is_own) and shown(name, criterion.baseline, classes=classes),
+        "bar": WITHIN_NOISE
+        if is_own and criterion.value is None
+        else _bound(shown(name, criterion.threshold, classes=classes), criterion.higher_is_better),
+        "is_drawn": not is_own or criterion.value is not None,
         "width": along(criterion.value),
         "threshold": along(criterion.threshold),
         "interval": interval and [along(edge) for edge in interval],
+        "groups": [
+            {
+                "group": group,
+                "value": shown(name, group.value),
+                "met": group.value == criterion.threshold
+                or (group.value > criterion.threshold) == criterion.higher_is_better,
+                "width": along(group.value),
+                "interval": [along(edge) for edge in group.interval],
+            }
+            for group in criterion.groups
+        ],
     }
 
 

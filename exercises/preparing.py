@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from numpy import ndarray
 from pandas import DataFrame
 
 from exercises import given_files
@@ -18,18 +19,21 @@ from exercises.kinds.notebook import sandboxes_of
 from exercises.notebook_sources import blaming_notebook
 from exercises.reading import Source, require_generator
 from grader.data import handouts
+from grader.data.arrays import read_arrays
 from grader.data.building import build_dataset
 from grader.data.datasets import DataSet
 from grader.data.shipped import sklearn_table
+from grader.marking.metrics import AUTHORED
 from grader.marking.scoring import check_criteria, scores_needed
 from grader.notebooks.handout import handout_notebook
 from grader.notebooks.recording import record
 from grader.results import Unreadable
+from grader.runs.author_metrics import try_metric
 from grader.runs.authors import generate
 from grader.runs.functions import expected_values
 from grader.sandbox import Sandbox
 from grader.schema import Limits
-from grader.tables.reading import read_table
+from grader.tables.reading import read_data
 
 
 @contextmanager
@@ -45,7 +49,7 @@ def data_recipe(source: Source, folder: Folder) -> str:
     """Equal for two exercises that start from the same table, whatever its file is called."""
     data = source.definition.spec.data
     origin = data.file or data.generator or data.sklearn
-    return json.dumps([folder.manifest.get(origin, origin), data.parameters], sort_keys=True)
+    return json.dumps([folder.manifest.get(origin, origin), data.parameters, data.sheet], sort_keys=True)
 
 
 @dataclass(frozen=True)
@@ -78,9 +82,10 @@ class Preparer:
     def split(self, source: Source, rows: Rows) -> DataSet:
         task: ModelTask = source.definition.spec
         with blaming(source, "data"):
-            table = self._table(source, rows.simulation_seed)
+            table, arrays = self._rows(source, rows.simulation_seed)
         with blaming(source, "split" if "split" in source.definition.body else "data"):
-            return build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
+            dataset = build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
+        return replace(dataset, arrays=arrays)
 
     def prepare(
         self, source: Source, dataset: DataSet | None = None, dataset_digest: str = ""
@@ -100,10 +105,11 @@ class Preparer:
             )
         return GradingContext(self.sandbox, definition, dataset)
 
-    def _table(self, source: Source, seed: int) -> DataFrame:
+    def _rows(self, source: Source, seed: int) -> tuple[DataFrame, ndarray | None]:
+        """Return the table and, for pictures and their like, each row's array."""
         data = source.definition.spec.data
         if data.sklearn:
-            return sklearn_table(data.sklearn)
+            return sklearn_table(data.sklearn), None
         if data.generator:
             own = data.generator in self.folder
             require_generator(source, ["data", "generator"], data.generator, own)
@@ -112,12 +118,13 @@ class Preparer:
             [content] = generate(sandbox, data.generator, code, [seed], data.parameters, Limits())
             if not isinstance(content, bytes):
                 raise Unreadable("A data generator must return a DataFrame.")
-            return read_table(content, "generated.csv")
+            return read_data(content, "generated.csv", data), None
         if data.file not in self.folder:
             raise InvalidCourse(
                 source.fault(["data", "file"], f"There is no file `{data.file}` in the course's folder.")
             )
-        return read_table(self.folder.read(data.file), data.file, columns=data.columns)
+        content = self.folder.read(data.file)
+        return read_arrays(content, data) or (read_data(content, data.file, data), None)
 
     def _expected(self, source: Source) -> list:
         definition, task = source.definition, source.definition.spec
@@ -148,17 +155,14 @@ class Preparer:
         task: ModelTask = source.definition.spec
         assert context.dataset is not None
         with blaming(source, "data"):
-            files = {"train.csv": context.problem.train_csv}
-            if "predictions" in task.accepts:
-                files["predict.csv"] = handouts.rows_to_predict(context.dataset, task.data)
-                files["sample.csv"] = handouts.sample_predictions(
-                    context.dataset, task.data, scores_needed(task.criteria)
-                )
-        if taken := sorted(files.keys() & {path.partition("/")[0] for path in source.definition.given}):
-            message = f"The exercise makes a `{taken[0]}` of its own. Give this file another name."
-            raise InvalidCourse(source.fault(["files"], message))
+            takes_files, scores = "predictions" in task.accepts, scores_needed(task.criteria)
+            files = handouts.downloads(context.dataset, task.data, takes_files=takes_files, scores=scores)
         with blaming(source, "criteria"):
             check_criteria(context.problem, task.criteria)
+            if task.uses(AUTHORED):
+                if AUTHORED not in source.definition.files:
+                    raise Unreadable(f"There is no file `{AUTHORED}` in the exercise's folder.")
+                try_metric(context.sandbox, source.definition.files[AUTHORED], context.problem, task.criteria)
         return {
             "downloads": {name: self.keep(content) for name, content in files.items()},
             "facts": handouts.describe(context.problem),

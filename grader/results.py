@@ -45,7 +45,17 @@ class CaseResult(BaseModel):
     detail: str = ""
 
 
+class GroupResult(BaseModel):
+    """A metric on one group of rows, such as one hospital's."""
+
+    name: str
+    rows: int
+    value: float
+    interval: tuple[float, float]
+
+
 class CriterionResult(BaseModel):
+    # The criterion's key: its metric's name and, after a colon, any groups that it is asked of.
     metric: str
     label: str
     value: float | None
@@ -56,6 +66,7 @@ class CriterionResult(BaseModel):
     earned: float
     points: float
     note: str = ""
+    groups: list[GroupResult] = []
 
 
 class TestResult(BaseModel):

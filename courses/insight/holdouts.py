@@ -11,7 +11,7 @@ from django.db.models import F
 from courses.insight.classroom import attempts_on, class_states
 from courses.models import Item, Member
 from courses.policy.student_state import StudentState
-from grader.marking.metrics import GAP, METRICS, Metric
+from grader.marking.metrics import Metric
 
 TICKS = 5
 FALLS = 10
@@ -65,15 +65,14 @@ def holdouts_of(staff: StudentState, item: Item) -> Holdouts:
     finals = attempts_on([item]).filter(pk=F("work__final")).values_list("pk", "measures")
     measured = [(opened[pk], measures) for pk, measures in finals.order_by("pk") if pk in opened]
     pictures = []
-    for name in dict.fromkeys(criterion.metric for criterion in item.exercise.definition.spec.criteria):
+    for name, criterion in {each.key: each for each in item.exercise.definition.spec.criteria}.items():
         scores = [(member, pair[0], pair[1]) for member, measures in measured if (pair := measures.get(name))]
-        if scores and name != GAP:
-            pictures.append(_picture(name, scores))
+        if scores and not criterion.is_about_another:
+            pictures.append(_picture(name, criterion.measure, scores))
     return Holdouts(pictures, len(finished) - len(opened))
 
 
-def _picture(name: str, scores: list[tuple[Member, float, float]]) -> Picture:
-    metric = METRICS[name]
+def _picture(name: str, metric: Metric, scores: list[tuple[Member, float, float]]) -> Picture:
     _, tests, holdouts = zip(*scores, strict=True)
     # One scale for both, so that the diagonal means no change.
     ticks = _ticks(min(tests + holdouts), max(tests + holdouts))

@@ -131,7 +131,8 @@ def _sharing_faults(course: CourseSource, group: list[Source]) -> Iterable[Fault
     for source in group[1:]:
         if not can_share(source.definition.spec, group[0].definition.spec):
             message = (
-                f"`{first}` uses the same rows, so `split`, `data.id` and `data.columns` must match its own."
+                f"`{first}` uses the same rows, so `split` and the `id`, `columns`, `types` and `image_size` "
+                "of `data` must match its own."
             )
             yield source.fault(
                 ["split"], message + " Otherwise one's hidden rows are the other's training rows."

@@ -7,7 +7,6 @@ from courses.spec.course import Competition, in_zone
 from exercises.documents import Location, suggestion
 from exercises.faults import Fault
 from exercises.kinds.model import ModelTask
-from grader.marking.metrics import GAP
 
 if TYPE_CHECKING:
     from courses.spec.reading import CourseSource
@@ -38,10 +37,10 @@ def _problems(course: "CourseSource", rules: Competition) -> Iterator[tuple[Loca
                 f"A competition needs a model exercise, and `{slugs[0]}` is a {kind} exercise.",
             )
             return
-        if definition.spec.criteria[0].metric == GAP:
+        if (first := definition.spec.criteria[0]).is_about_another:
             yield (
                 ["exercises", 0],
-                f"The first criterion of `{slugs[0]}` ranks the board, so it cannot be {GAP}.",
+                f"The first criterion of `{slugs[0]}` ranks the board, so it cannot be {first.metric}.",
             )
         for name, file in rules.baselines.items():
             if file not in definition.files:

@@ -3,4 +3,7 @@ from exercises.kinds.model import ModelTask
 
 def can_share(one: ModelTask, other: ModelTask) -> bool:
     """Return whether two exercises on the same table would split it alike."""
-    return one.split == other.split and (one.data.id, one.data.columns) == (other.data.id, other.data.columns)
+    reading = {"id", "columns", "types", "image_size"}
+    return one.split == other.split and one.data.model_dump(include=reading) == other.data.model_dump(
+        include=reading
+    )

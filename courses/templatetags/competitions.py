@@ -11,9 +11,9 @@ from courses.models import Assignment, User
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.web.competitions.access import public_competitions
-from exercises.model_report import PERCENTAGES
+from exercises.model_report import is_percentage
 from grader.boards.ranks import decimals
-from grader.marking.metrics import METRICS
+from grader.marking.metrics import metric_of
 
 register = template.Library()
 MOST_LISTED = 20
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
 @register.filter
 def score(value: float, metric: str) -> str:
     """Format a score with one more digit than a result's report has, since scores on a board are close."""
-    return _written(value, metric, decimals(METRICS[metric], [value]))
+    return _written(value, metric, decimals(metric_of(metric), [value]))
 
 
 @register.filter
@@ -44,7 +44,7 @@ def closed_on(state: StudentState, assignment: Assignment) -> datetime | None:
 
 
 def _written(value: float, metric: str, places: int) -> str:
-    return f"{value:.2%}" if metric in PERCENTAGES else f"{value:z,.{places}f}"
+    return f"{value:.2%}" if is_percentage(metric) else f"{value:z,.{places}f}"
 
 
 @register.simple_tag

@@ -32,6 +32,7 @@ class Entry:
 class Prepared(Protocol):
     """What kinds read of a definition: the parts that were worked out when it was published."""
 
+    files: dict[str, str]
     given: dict[str, str]
     test_files: dict[str, str]
     expected: list[Any]

@@ -4,13 +4,9 @@ import math
 
 import numpy as np
 
-from grader.marking.intervals import standard_error
+from grader.marking.intervals import resamples, standard_error
 from grader.marking.metrics import Metric
 from grader.marking.outcomes import Outcomes
-
-RESAMPLES = 200
-# Of a larger test set each resample takes this many rows, and the spread is scaled to the whole.
-RESAMPLED_ROWS = 5000
 
 
 def margin(step: int) -> float:
@@ -36,11 +32,11 @@ def paired_gain(metric: Metric, entry: Outcomes, best: Outcomes) -> tuple[float,
             return math.nan
         return new - old if metric.higher_is_better else old - new
 
-    rows = len(entry.actual)
-    size = min(rows, RESAMPLED_ROWS)
-    # Seeded, so that a replay decides alike.
-    draws = np.random.default_rng(0).integers(rows, size=(RESAMPLES, size))
-    gains = np.array([gain(entry.take(draw), best.take(draw)) for draw in draws])
+    if metric.resampled:
+        gains, factor = metric.resampled(entry) - metric.resampled(best), 1.0
+    else:
+        draws, factor = resamples(len(entry.actual))
+        gains = np.array([gain(entry.take(draw), best.take(draw)) for draw in draws])
     gains = gains[~np.isnan(gains)]
     spread = float(gains.std(ddof=1)) if len(gains) > 1 else math.inf
-    return gain(entry, best), spread * math.sqrt(size / rows)
+    return gain(entry, best), spread * factor

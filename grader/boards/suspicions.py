@@ -10,7 +10,6 @@ from grader.data.problems import Problem
 from grader.marking.intervals import Estimate, distance
 from grader.marking.metrics import METRICS, Metric
 from grader.marking.outcomes import Outcomes
-from grader.tables.columns import to_csv
 
 COMPARED_CELLS = 8000
 # The squared distance between two entries, as a share of that from the nearer of them to the truth.
@@ -93,5 +92,4 @@ def ignores_labels(problem: Problem, real: Outcomes, train: Callable[[Problem], 
 
 def _shuffled(problem: Problem, seed: int) -> Problem:
     labels = problem.targets["train"].sample(frac=1, random_state=seed, ignore_index=True)
-    table = pd.concat([problem.features["train"], labels], axis=1)
-    return replace(problem, targets={**problem.targets, "train": labels}, train_csv=to_csv(table))
+    return replace(problem, targets={**problem.targets, "train": labels})

@@ -13,6 +13,9 @@ from grader.data.targets import target_of, task_of
 from grader.results import PARTS, Unreadable
 from grader.tables.columns import Roles, plain_table
 
+# A part with less than this share of the rows that are due to it makes a split lopsided.
+LOPSIDED = 0.6
+
 
 def build_dataset(
     table: pd.DataFrame, data: DataSpec, split: SplitSpec, seed: int, previous: DataSet | None = None
@@ -29,6 +32,11 @@ def build_dataset(
     twins = hash_rows(cells, roles.features)
     keys = [name for name in (roles.id, roles.split if split.group else None) if name]
     units = splits.units_of([twins, *(cells[name] for name in keys)])
+    separate = splits.units_of([cells[name] for name in keys]) if split.group else units
+    # Where a common row chains many groups together, equal rows may part so that the shares can be met.
+    largest = max(np.bincount(separate).max(), (1 - LOPSIDED) * min(split.shares) * len(units))
+    is_chained = np.bincount(units).max() > largest
+    separate = separate if is_chained else units
     if split.column and roles.split:
         parts = splits.by_column(table[roles.split])
     elif split.time and roles.split:
@@ -36,12 +44,13 @@ def build_dataset(
     else:
         target = target_of(table[roles.target], data)
         strata = splits.strata_of(target, regression=task_of(target, data) == "regression")
-        lots = keyed(twins, seed, "split")
-        parts = splits.by_shares(before.parts, units, strata, lots, split.shares)
-        parts = splits.expose_rare_cells(parts, before.parts, units, lots, table[roles.features])
-    _check_parts(parts, before, units)
+        lots = keyed(twins + cells[keys[-1]] if is_chained else twins, seed, "split")
+        parts = splits.by_shares(before.parts, separate, strata, lots, split.shares)
+        parts = splits.expose_rare_cells(parts, before.parts, separate, lots, table[roles.features])
+    _check_parts(parts, before, separate)
 
-    notes = _notes(parts, before, units, is_mended=previous is not None)
+    straddling = splits.straddling(parts, [separate, splits.units_of([twins])] if is_chained else [units])
+    notes = _notes(parts, before, straddling, is_mended=previous is not None) + _lopsided(parts, split)
     tokens = give_tokens(before.tokens, twins + cells[roles.id] if roles.id else twins, seed)
     return DataSet(table, split, parts, tokens, before.retired, tuple(notes))
 
@@ -78,7 +87,18 @@ def _check_parts(parts: np.ndarray, before: Inheritance, units: np.ndarray) -> N
             )
 
 
-def _notes(parts: np.ndarray, before: Inheritance, units: np.ndarray, *, is_mended: bool) -> list[str]:
+def _lopsided(parts: np.ndarray, split: SplitSpec) -> list[str]:
+    sizes, due = np.bincount(parts), np.multiply(split.shares, len(parts))
+    if split.column or (sizes >= LOPSIDED * due - 1).all():
+        return []
+    got, asked = (", ".join(f"{size:,.0f}" for size in each) for each in (sizes, due))
+    return [
+        f"The split is lopsided: train, test and holdout have {got} rows, where their shares give {asked}. "
+        "Equal rows, and rows with the same id, group or time, stay together."
+    ]
+
+
+def _notes(parts: np.ndarray, before: Inheritance, straddling: int, *, is_mended: bool) -> list[str]:
     is_old = before.parts != UNPLACED
     was_hidden = is_old & (before.parts != TRAIN)
     counts = {
@@ -88,6 +108,6 @@ def _notes(parts: np.ndarray, before: Inheritance, units: np.ndarray, *, is_mend
         "Rows that moved between test and holdout": (
             was_hidden & (parts != TRAIN) & (parts != before.parts)
         ).sum(),
-        "Hidden rows with the features, id or group of a training row": splits.straddling(parts, units),
+        "Hidden rows with the features, id or group of a training row": straddling,
     }
     return [f"{what}: {count:,}." for what, count in counts.items() if count]

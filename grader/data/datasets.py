@@ -13,7 +13,8 @@ from grader.data.problems import Problem
 from grader.data.spec import DataSpec, SplitSpec
 from grader.data.targets import labels_of, target_of, task_of
 from grader.results import PARTS, Part, Unreadable
-from grader.tables.columns import Roles, as_students_read, text_column, to_csv
+from grader.tables.cells import find_name
+from grader.tables.columns import Roles, as_students_read, text_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,8 @@ class DataSet:
     retired: Ledger
     # What the author should hear about this build. They are not stored.
     notes: tuple[str, ...] = ()
+    # For pictures and other arrays, one for each row of the table.
+    arrays: np.ndarray | None = None
     _problems: dict[str, Problem] = field(default_factory=dict, repr=False)
     _hidden: dict[str, HiddenRows] = field(default_factory=dict, repr=False)
 
@@ -50,9 +53,12 @@ class DataSet:
             else:
                 arrays[f"column:{name}"], distinct = pd.factorize(column)
                 texts[name] = distinct.tolist()
-        return packing.pack(
-            "data set", {"split": self.split.model_dump(exclude_none=True), "texts": texts}, arrays
-        )
+        facts: dict[str, object] = {"split": self.split.model_dump(exclude_none=True), "texts": texts}
+        if self.arrays is not None:
+            # As bytes, since packing changes the width of whole numbers.
+            facts["arrays"] = [self.arrays.dtype.str, self.arrays.shape]
+            arrays["arrays"] = self.arrays.ravel().view(np.uint8)
+        return packing.pack("data set", facts, arrays)
 
     @classmethod
     def unpack(cls, content: bytes) -> Self:
@@ -68,7 +74,13 @@ class DataSet:
         }
         retired = Ledger(under("retired:"), arrays["retired parts"], arrays["retired tokens"])
         table = pd.DataFrame(columns, copy=False)
-        return cls(table, SplitSpec(**facts["split"]), arrays["parts"], arrays["tokens"], retired)
+        rows = None
+        if "arrays" in facts:
+            dtype, shape = facts["arrays"]
+            rows = arrays["arrays"].view(dtype).reshape(shape)
+        return cls(
+            table, SplitSpec(**facts["split"]), arrays["parts"], arrays["tokens"], retired, arrays=rows
+        )
 
     def problem(self, data: DataSpec) -> Problem:
         """One exercise's view of these rows. It is made once, so callers must not change it."""
@@ -100,14 +112,36 @@ class DataSet:
         rows = self._rows(roles, data)
         target = target_of(self.table[roles.target], data)
         task = task_of(target, data)
-        targets = as_students_read(target, rows, is_target=True)
+        texts = [
+            find_name(self.table, name, "data.types") for name in data.types if data.types[name] == "text"
+        ]
+        targets = as_students_read(target, rows, is_target=True, is_text=roles.target in texts)
         labels = labels_of(targets, task, data)
         if self.split.is_fixed:
             self._check_holdout(roles)
-        columns = {name: as_students_read(self.table[name], rows) for name in roles.features}
-        features = {part: pd.DataFrame({name: columns[name][part] for name in columns}) for part in PARTS}
-        train_csv = to_csv(pd.concat([features["train"], targets["train"]], axis=1))
-        return Problem(task, roles.target, labels, features, targets, train_csv)
+        columns = {
+            name: as_students_read(self.table[name], rows, is_text=name in texts) for name in roles.features
+        }
+        withheld = self.table.drop(columns=[roles.target, *roles.features])
+
+        def by_part(values: np.ndarray) -> dict[Part, np.ndarray]:
+            return {part: values[rows[part]] for part in PARTS}
+
+        ranks = by_part(pd.factorize(self.table[roles.split], sort=True)[0]) if roles.split else {}
+        return Problem(
+            task,
+            roles.target,
+            labels,
+            {part: pd.DataFrame({name: columns[name][part] for name in columns}) for part in PARTS},
+            targets,
+            supervised=data.supervised,
+            withheld={part: withheld.take(rows[part]).reset_index(drop=True) for part in PARTS},
+            steps=ranks if self.split.time else {},
+            groups=ranks if self.split.group else {},
+            arrays={} if self.arrays is None else by_part(self.arrays),
+            # The training rows' tokens are never published.
+            secret=int(self.tokens[rows["train"]].sum()),
+        )
 
     def _check_holdout(self, roles: Roles) -> None:
         """A split that the author fixed cannot be put right by moving rows."""

@@ -6,7 +6,7 @@ import posixpath
 from pathlib import PureWindowsPath
 from typing import Any, Literal, Self
 
-from pydantic import JsonValue, ValidationInfo, field_validator, model_validator
+from pydantic import Field, JsonValue, ValidationInfo, field_validator, model_validator
 
 from grader.results import PARTS
 from grader.schema import Schema
@@ -19,11 +19,13 @@ SKLEARN_CREDITS = {
 }
 DEFAULT_SHARES = {"train": 0.6, "test": 0.2, "holdout": 0.2}
 WAYS = ("column", "group", "time")
+UNSUPERVISED = ("clustering", "anomaly")
+ColumnType = Literal["text", "number", "date"]
 
 
 class DataSpec(Schema):
     file: str | None = None
-    """A table's path from the course's root."""
+    """The path, from the course's root, of a table, an .npz or a zip of pictures in class folders."""
     sklearn: Literal["breast_cancer", "iris", "wine", "diabetes"] | None = None
     """A data set that scikit-learn ships. Its target is called `target`."""
     generator: str | None = None
@@ -32,6 +34,12 @@ class DataSpec(Schema):
     """The generator's arguments."""
     columns: list[str] | None = None
     """The columns' names, for a file with no header."""
+    sheet: str | None = None
+    """The sheet to read, in a workbook with several."""
+    types: dict[str, ColumnType] = {}
+    """For any column, `text`, `number` or `date`. By default, inferred from its cells."""
+    image_size: int | None = Field(None, ge=4, le=1024)
+    """Crops pictures to a square, and scales them to this many pixels a side."""
     id: str | None = None
     """The column that names each row. It is not a feature."""
     target: str
@@ -39,8 +47,8 @@ class DataSpec(Schema):
     """Of two classes, the one that sensitivity is about."""
     positive_from: float | None = None
     """Makes two classes of a numeric target: 1 for this value or more, and 0 for the rest."""
-    task: Literal["binary", "multiclass", "regression"] | None = None
-    """By default, inferred from the target."""
+    task: Literal["binary", "multiclass", "regression", "clustering", "anomaly"] | None = None
+    """By default, inferred from the target. For clustering and anomaly, students get no labels."""
     drop: list[str] = []
     """Columns that students do not get."""
     unlabelled: Literal["refuse", "skip"] = "refuse"
@@ -53,7 +61,13 @@ class DataSpec(Schema):
         if self.generator:
             arguments = json.dumps(self.parameters, sort_keys=True) if self.parameters else ""
             return f"generator:{self.generator}{arguments}"
+        if self.sheet:
+            return f"file:{self.file}#{self.sheet}"
         return f"file:{self.file}" if self.file else f"sklearn:{self.sklearn}"
+
+    @property
+    def supervised(self) -> bool:
+        return self.task not in UNSUPERVISED
 
     @model_validator(mode="before")
     @classmethod
@@ -83,13 +97,14 @@ class DataSpec(Schema):
         if len(sources) != 1:
             given = " and ".join(sources) or "none"
             raise ValueError(f"`data` needs exactly one of file, sklearn and generator, got {given}")
-        for name, source in (("parameters", "generator"), ("columns", "file")):
+        goes_with = {"parameters": "generator"} | dict.fromkeys(("columns", "sheet", "image_size"), "file")
+        for name, source in goes_with.items():
             if getattr(self, name) and sources != [source]:
                 raise ValueError(f"`data.{name}` goes with `data.{source}`, got `data.{sources[0]}`")
         if self.target == self.id or self.target in self.drop:
             raise ValueError(f"`data.target` cannot also be the id or a dropped column, got {self.target!r}")
         for name in ("positive", "positive_from"):
-            if getattr(self, name) is not None and self.task not in (None, "binary"):
+            if getattr(self, name) is not None and self.task not in (None, "binary", "anomaly"):
                 raise ValueError(f"`data.{name}` is for a binary task, got the task {self.task}")
         if self.positive is not None and self.positive_from is not None:
             raise ValueError("`data` takes one of positive and positive_from, got both")

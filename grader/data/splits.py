@@ -104,9 +104,11 @@ def _cut(order: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.searchsorted(np.cumsum(weights)[:2] / weights.sum() * len(order), middles)[runs]
 
 
-def straddling(parts: np.ndarray, units: np.ndarray) -> int:
-    """How many hidden rows have a twin or a fellow of their group among the training rows."""
-    return int(((parts != TRAIN) & (_lowest(parts, units) == TRAIN)).sum())
+def straddling(parts: np.ndarray, linked: Sequence[np.ndarray]) -> int:
+    """Count the hidden rows that share a unit with a training row, in any of these numberings of units."""
+    return int(
+        ((parts != TRAIN) & np.any([_lowest(parts, units) == TRAIN for units in linked], axis=0)).sum()
+    )
 
 
 def kinds_of_cell(column: pd.Series, *, coded: bool) -> np.ndarray:

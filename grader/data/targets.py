@@ -48,14 +48,19 @@ def task_of(target: pd.Series, data: DataSpec) -> Task:
     if count < 2:
         raise Unreadable(f"The target `{name}` needs at least two different values, but has {count}.")
     is_quantity = is_numbers and (count > MAX_NUMBERED_CLASSES or (values % 1 != 0).any())
-    task: Task = data.task or ("binary" if count == 2 else "regression" if is_quantity else "multiclass")
+    inferred: Task = "binary" if count == 2 else "regression" if is_quantity else "multiclass"
+    task: Task = "binary" if data.task == "anomaly" else data.task or inferred
     if task == "regression" and not is_numbers:
         raise Unreadable(f"Regression needs numbers, but `{name}` holds {_some(values)}.")
     if count != 2 and (task == "binary" or data.positive is not None):
-        parameter = "data.task: binary" if data.task else "data.positive"
+        parameter = f"data.task: {data.task}" if data.task else "data.positive"
         raise Unreadable(f"`{parameter}` needs two classes, but `{name}` has {count}: {_some(values)}.")
     if task == "multiclass" and not 2 < count <= MAX_CLASSES:
         raise Unreadable(f"A multiclass target has 3 to {MAX_CLASSES} classes, but `{name}` has {count:,}.")
+    if task == "clustering" and count > MAX_CLASSES:
+        raise Unreadable(
+            f"Clusters are compared with up to {MAX_CLASSES} classes, but `{name}` has {count:,}."
+        )
     return task
 
 
@@ -75,7 +80,7 @@ def labels_of(targets: Mapping[Part, pd.Series], task: Task, data: DataSpec) -> 
                 f"`{name}` has {rows}{'' if label in labels else ', all hidden'}. Correct, merge or remove it"
                 f"{', or set `data.task: regression`' if targets['train'].dtype.kind in 'if' else ''}."
             )
-    if task == "multiclass":
+    if task != "binary":
         return tuple(labels)
     keys = [label_key(label) for label in labels]
     positive = plain_positive(labels) if data.positive is None else label_key(data.positive)

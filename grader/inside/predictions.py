@@ -11,20 +11,26 @@ from grader.results import Unreadable
 
 # Squares and sums of anything larger could overflow when it is scored.
 LARGEST = 1e100
+MOST_CLUSTERS = 1000
 
 
-def read_values(returned: Any, rows: int, labels: Sequence[Any]) -> np.ndarray:
-    """Each row's position in `labels`, or with no labels its quantity."""
-    values = _array(returned, "predict", rows)
+def one_for_each_row(returned: Any, method: str, rows: int, hint: str = "") -> np.ndarray:
+    values = _array(returned, method, rows)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
-        hint = " These look like probabilities: return the likeliest label instead." if labels else ""
         raise Unreadable(
-            f"predict should return one value for each row, but its shape is {values.shape}.{hint}"
+            f"{method} should return one value for each row, but its shape is {values.shape}.{hint}"
         )
+    return values
+
+
+def read_values(returned: Any, rows: int, labels: Sequence[Any]) -> np.ndarray:
+    """Return each row's position in `labels`, or with no labels its quantity."""
+    hint = " These look like probabilities: return the likeliest label instead." if labels else ""
+    values = one_for_each_row(returned, "predict", rows, hint)
     if not labels:
-        return _numbers(values, "predict")
+        return as_numbers(values, "predict")
     positions = _positions(items := values.tolist(), labels)
     if -1 in positions:
         unknown = [item for item, position in zip(items, positions, strict=True) if position < 0]
@@ -32,16 +38,18 @@ def read_values(returned: Any, rows: int, labels: Sequence[Any]) -> np.ndarray:
     return np.array(positions, dtype=float)
 
 
-def read_scores(model: Any, X: pd.DataFrame, labels: Sequence[Any], probabilities: bool) -> np.ndarray:
-    """One column for each of `labels`, in their order."""
+def read_scores(model: Any, X: Any, labels: Sequence[Any], probabilities: bool) -> np.ndarray:
+    """Return one column for each of `labels`, in their order."""
     methods = ("predict_proba",) if probabilities else ("predict_proba", "decision_function")
     if not (method := next((name for name in methods if hasattr(model, name)), "")):
         raise Unreadable(
             f"This exercise scores how sure the model is, so the model needs {' or '.join(methods)}. "
             f"The {type(model).__name__} that train returned has none."
         )
+    if method == "decision_function":
+        _ask_for_a_column_per_class(model)
     returned = getattr(model, method)(X)
-    scores = _numbers(_array(returned, method, len(X)), method).reshape(len(X), -1)
+    scores = as_numbers(_array(returned, method, len(X)), method).reshape(len(X), -1)
     classes = getattr(model, "classes_", None)
     if isinstance(returned, pd.DataFrame) and not isinstance(returned.columns, pd.RangeIndex):
         named = returned.columns.tolist()
@@ -66,8 +74,19 @@ def read_scores(model: Any, X: pd.DataFrame, labels: Sequence[Any], probabilitie
     return ordered
 
 
+def _ask_for_a_column_per_class(model: Any) -> None:
+    """Turn off an SVC's column for each pair of classes: with three classes, the shape would hide it."""
+    if getattr(model, "decision_function_shape", None) == "ovo":
+        model.decision_function_shape = "ovr"
+    # Through pipelines, searches and a student's own wrapper.
+    held = [step for _, step in getattr(model, "steps", ())] or getattr(model, "__dict__", {}).values()
+    for inner in held:
+        if not isinstance(inner, type) and inner is not model and hasattr(type(inner), "decision_function"):
+            _ask_for_a_column_per_class(inner)
+
+
 def are_probabilities(scores: np.ndarray) -> np.ndarray:
-    """For each row. The slack allows for probabilities that were rounded to two places."""
+    """Judge each row. The slack allows for probabilities that were rounded to two places."""
     slack = 0.005 * scores.shape[1] + 1e-9
     return (scores >= -1e-9).all(axis=1) & (np.abs(scores.sum(axis=1) - 1) <= slack)
 
@@ -92,7 +111,7 @@ def _array(returned: Any, method: str, rows: int) -> np.ndarray:
     return values
 
 
-def _numbers(values: np.ndarray, method: str) -> np.ndarray:
+def as_numbers(values: np.ndarray, method: str) -> np.ndarray:
     try:
         numbers = values.astype(float)
     except (TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""95% intervals in closed form, which cost next to nothing and involve no randomness."""
+"""95% intervals in closed form, and fixed resamples for the metrics that have none."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 Z = 1.959963984540054
+RESAMPLES = 200
+# Of a larger part each resample takes this many rows, and the spread is scaled to the whole.
+RESAMPLED_ROWS = 5000
 
 
 class Estimate(NamedTuple):
@@ -63,3 +66,9 @@ def distance(first: Estimate, second: Estimate) -> Estimate:
     low = value - math.hypot(larger.value - larger.low, smaller.high - smaller.value)
     high = value + math.hypot(larger.high - larger.value, smaller.value - smaller.low)
     return Estimate(value, max(low, 0.0), max(high, -low))
+
+
+def resamples(rows: int, count: int = RESAMPLES) -> tuple[np.ndarray, float]:
+    """Return the rows of each resample, and the factor for their spread. The same rows pair two entries."""
+    size = min(rows, RESAMPLED_ROWS)
+    return np.random.default_rng(0).integers(rows, size=(count, size)), math.sqrt(size / rows)

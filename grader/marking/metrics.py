@@ -7,12 +7,16 @@ from typing import Literal
 
 import numpy as np
 
+from grader.marking import clusters
 from grader.marking.intervals import Estimate, Z, around_positive, average, mean_loss, standard_error, wilson
 from grader.marking.outcomes import Counts, Outcomes, Ranking
 
 CLASSIFICATION = ("binary", "multiclass")
 REGRESSION = ("regression",)
-GAP = "generalization_gap"
+SUPERVISED = CLASSIFICATION + REGRESSION
+GAP, OWN_ESTIMATE, COST, AUTHORED = "generalization_gap", "own_estimate", "cost", "metric.py"
+# One part's predictions do not define these: they need the training rows, or keys of their criterion.
+DERIVED = (GAP, OWN_ESTIMATE, COST, AUTHORED)
 Estimator = Callable[[Outcomes], Estimate | None]
 
 
@@ -29,9 +33,15 @@ class Metric:
     bounds: tuple[float, float] = (0, 1)
     # Each row's loss, where a lower mean loss is a better value. Other metrics are compared by resampling.
     losses: Callable[[Outcomes], np.ndarray] | None = None
+    # Its values on fixed resamples of the rows, for a metric that cannot be worked out here.
+    resampled: Callable[[Outcomes], np.ndarray] | None = None
+    # The estimate without its interval, where that is slow.
+    quick: Estimator | None = None
+    # False where a model can do well by making only one kind of mistake, so that no forecast is a baseline.
+    judges_all_errors: bool = True
 
     def value(self, outcomes: Outcomes) -> float | None:
-        estimate = self.estimate(outcomes)
+        estimate = (self.quick or self.estimate)(outcomes)
         return estimate.value if estimate else None
 
 
@@ -177,6 +187,24 @@ def _prevalence(outcomes: Outcomes) -> float:
     return float(outcomes.matrix[outcomes.focus].sum()) / len(outcomes.actual) / max(len(outcomes.focus), 1)
 
 
+def _of_clusters(label: str, measure: clusters.Agreement, lowest: float) -> Metric:
+    def estimator(interval: bool) -> Estimator:
+        return lambda each: clusters.agreement(measure, each.actual, each.predicted, interval=interval)
+
+    return Metric(
+        label, estimator(True), lambda _: 0.0, ("clustering",), bounds=(lowest, 1), quick=estimator(False)
+    )
+
+
+def _derived(label: str, tasks: tuple[str, ...], bounds: tuple[float, float]) -> Metric:
+    return Metric(label, lambda _: None, lambda _: 0.0, tasks, higher_is_better=False, bounds=bounds)
+
+
+def metric_of(key: str) -> Metric:
+    """Return the entry of `METRICS` that a criterion's key begins with."""
+    return METRICS[key.partition(":")[0]]
+
+
 METRICS: dict[str, Metric] = {
     "accuracy": Metric(
         "Accuracy",
@@ -186,16 +214,17 @@ METRICS: dict[str, Metric] = {
     ),
     "balanced_accuracy": Metric("Balanced accuracy", _balanced_accuracy, lambda each: 1 / len(each.counts)),
     # A constant can be perfect on these three, so their points start from the worst value.
-    "sensitivity": Metric("Sensitivity", _macro(_sensitivity), lambda _: 0.0),
-    "specificity": Metric("Specificity", _macro(_specificity), lambda _: 0.0),
+    "sensitivity": Metric("Sensitivity", _macro(_sensitivity), lambda _: 0.0, judges_all_errors=False),
+    "specificity": Metric("Specificity", _macro(_specificity), lambda _: 0.0, judges_all_errors=False),
     "false_positive_rate": Metric(
         "False-positive rate",
         _macro(lambda counts: wilson(counts.fp, counts.fp + counts.tn)),
         lambda _: 1.0,
         higher_is_better=False,
+        judges_all_errors=False,
     ),
-    "precision": Metric("Precision", _macro(_precision), _best_constant(_precision)),
-    "npv": Metric("Negative predictive value", _macro(_npv), _best_constant(_npv)),
+    "precision": Metric("Precision", _macro(_precision), _best_constant(_precision), judges_all_errors=False),
+    "npv": Metric("Negative predictive value", _macro(_npv), _best_constant(_npv), judges_all_errors=False),
     "f1": Metric("F1", _macro(_f1, overlap=2), _best_constant(_f1)),
     "mcc": Metric("Matthews correlation", _mcc, lambda _: 0.0, bounds=(-1, 1)),
     "auc": Metric("AUC", _ranked(_auc), lambda _: 0.5, needs="ranking"),
@@ -239,12 +268,10 @@ METRICS: dict[str, Metric] = {
         losses=_squared_errors,
     ),
     "r2": Metric("R²", _r2, lambda _: 0.0, REGRESSION, bounds=(-math.inf, 1), losses=_squared_errors),
-    # One part cannot define it: `grader.marking.scoring` works it out from two.
-    GAP: Metric(
-        "Generalization gap",
-        lambda _: None,
-        lambda _: 0.0,
-        CLASSIFICATION + REGRESSION,
-        higher_is_better=False,
-    ),
+    "ari": _of_clusters("Adjusted Rand index", clusters.adjusted_rand_index, -1),
+    "nmi": _of_clusters("Normalized mutual information", clusters.normalized_mutual_information, 0),
+    GAP: _derived("Generalization gap", SUPERVISED, (0, 1)),
+    OWN_ESTIMATE: _derived("Error of your own estimate", SUPERVISED, (0, math.inf)),
+    COST: _derived("Mean cost", CLASSIFICATION, (0, math.inf)),
+    AUTHORED: _derived("Score", (*SUPERVISED, "clustering"), (-math.inf, math.inf)),
 }

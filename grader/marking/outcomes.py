@@ -1,6 +1,7 @@
 """Predictions beside the truth, with every missing or senseless one made wrong."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -17,6 +18,12 @@ class Counts(NamedTuple):
     fn: int
     fp: int
     tn: int
+
+
+class Grouping(NamedTuple):
+    # Each row's position in `names`. That of a small group is past their end, and -1 is left out.
+    codes: np.ndarray
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +47,40 @@ class Outcomes:
     predicted: np.ndarray
     classes: int = 0
     scores: np.ndarray | None = None
+    # Finds a class's position from its name.
+    position: Callable[[str], int] = int
+    # By the key of the criterion that asks for them.
+    groupings: Mapping[str, Grouping] = field(default_factory=dict)
+    # What an author's metric gave: a row for all the rows counted, and then one for each named group.
+    measured: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def take(self, rows: np.ndarray) -> Self:
-        """A resample. Taking the same rows of two entries pairs them."""
-        scores = None if self.scores is None else self.scores[rows]
-        return type(self)(self.actual[rows], self.predicted[rows], self.classes, scores)
+        """Return some rows, or a resample. Taking the same rows of two entries pairs them."""
+        return replace(
+            self,
+            actual=self.actual[rows],
+            predicted=self.predicted[rows],
+            scores=None if self.scores is None else self.scores[rows],
+            groupings={key: Grouping(codes[rows], names) for key, (codes, names) in self.groupings.items()},
+            measured={},
+        )
+
+    def by_group(self, key: str) -> dict[str, Self]:
+        codes, names = self.groupings[key]
+        return {
+            name: self._subset(codes == code, key, 1 + code)
+            for code, name in enumerate(names)
+            if code in codes
+        }
+
+    def in_any_group(self, key: str) -> list[Self]:
+        """Return a list of the rows that a grouping counts, which is empty if there are none."""
+        counted = self.groupings[key].codes >= 0
+        return [self._subset(counted, key, 0)] if counted.any() else []
+
+    def _subset(self, rows: np.ndarray, key: str, measured_row: int) -> Self:
+        measured = {key: self.measured[key][measured_row:]} if key in self.measured else {}
+        return replace(self.take(rows), measured=measured)
 
     @cached_property
     def answered(self) -> np.ndarray:

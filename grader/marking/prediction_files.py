@@ -1,6 +1,6 @@
 """A student's file of predictions. Messages quote only the file and the published ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,20 +8,38 @@ import pandas as pd
 from grader.data.datasets import DataSet, HiddenRows
 from grader.data.problems import Predictions, Problem
 from grader.data.spec import DataSpec
+from grader.inside.predictions import MOST_CLUSTERS
 from grader.marking.scoring import Scores
 from grader.results import Part, Unreadable
 from grader.tables.cells import MISSING, label_key, name_key, read_column
 from grader.tables.reading import open_table
 
-ANSWER_NAMES = ("prediction", "predictions", "predicted", "pred", "y_pred", "label", "target", "class", "y")
+ANSWER_NAMES = (
+    "prediction",
+    "predictions",
+    "predicted",
+    "pred",
+    "y_pred",
+    "label",
+    "target",
+    "class",
+    "y",
+    "cluster",
+)
 SCORE_NAMES = ("probability", "prob", "proba", "p", "score")
+EXPECTED_NAME = "expected_score"
 TRUTHS = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 def read_predictions(
-    content: bytes, filename: str, dataset: DataSet, data: DataSpec, scores: Scores
+    content: bytes,
+    filename: str,
+    dataset: DataSet,
+    data: DataSpec,
+    scores: Scores,
+    note: Callable[[str], object] = lambda text: None,
 ) -> dict[Part, Predictions]:
-    """The test and holdout rows' predictions, in the order of `dataset.problem(data)`."""
+    """Return the test and holdout rows' predictions, in the order of `dataset.problem(data)`."""
     problem, hidden = dataset.problem(data), dataset.hidden_rows(data)
     sheet = open_table(content, filename, expect=(hidden.id_name, problem.target))
     names = [name for name in sheet.layout.names if name and not name.startswith("Unnamed: ")]
@@ -29,6 +47,10 @@ def read_predictions(
     if id_name is None:
         raise _no_column(hidden.id_name, names)
     names.remove(id_name)
+    if sheet.has_index:
+        note("The first column, which numbers the rows, was ignored. `to_csv(index=False)` leaves it out.")
+    if expected_name := _named([name for name in names if name != problem.target], [EXPECTED_NAME]):
+        names.remove(expected_name)
     score_names = _score_columns(names, problem) if scores != "none" else []
     others = [name for name in names if name not in score_names and name not in problem.features["train"]]
     answer_name = _named(names, [problem.target]) or _named(others, ANSWER_NAMES)
@@ -47,6 +69,8 @@ def read_predictions(
     ids, decimal = table[id_name], sheet.layout.decimal
     if not problem.labels:
         values, given = _numbers(table[answer_name], ids, decimal), None
+    elif problem.task == "clustering":
+        values, given = _clusters(table[answer_name], ids), None
     elif scores == "none":
         values, given = _labels(table[answer_name], ids, problem), None
     else:
@@ -57,8 +81,11 @@ def read_predictions(
         given = _scores(columns, ids, must_be_probabilities=scores == "probabilities" or not answer_name)
         values = _labels(table[answer_name], ids, problem) if answer_name else given.argmax(axis=1)
     rows = {part: order[positions] for part, positions in hidden.positions.items()}
+    expected = _expected(table[expected_name], ids, decimal) if expected_name else None
     return {
-        part: Predictions(values[each], None if given is None else given.take(each, axis=0))
+        part: Predictions(
+            values[each], None if given is None else given.take(each, axis=0), expected=expected
+        )
         for part, each in rows.items()
     }
 
@@ -190,6 +217,21 @@ def _labels(column: pd.Series, ids: pd.Series, problem: Problem) -> np.ndarray:
         f"The classes are {_few(problem.labels)}, but `{column.name}` holds {_few(odd)}",
     )
     return values
+
+
+def _clusters(column: pd.Series, ids: pd.Series) -> np.ndarray:
+    _refuse_any(column.isna().to_numpy(), ids, f"`{column.name}` is empty")
+    values, distinct = pd.factorize(column)
+    if len(distinct) > MOST_CLUSTERS:
+        raise Unreadable(f"`{column.name}` names {len(distinct):,} clusters; the limit is {MOST_CLUSTERS:,}.")
+    return values
+
+
+def _expected(column: pd.Series, ids: pd.Series, decimal: str | None) -> float | None:
+    stated = set(_numbers(column.dropna(), ids[column.notna()], decimal).tolist())
+    if len(stated) > 1:
+        raise Unreadable(f"`{column.name}` must hold one number, the same in each row that has one.")
+    return stated.pop() if stated else None
 
 
 def _numbers(column: pd.Series, ids: pd.Series, decimal: str | None) -> np.ndarray:

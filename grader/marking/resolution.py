@@ -7,8 +7,8 @@ import numpy as np
 
 from grader.data.problems import Predictions, Problem
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import METRICS
 from grader.marking.outcomes import Outcomes
+from grader.marking.points import baseline_of, naive_outcomes
 from grader.marking.scoring import outcomes_of
 
 # From a guess to all but perfect, in standard deviations of noise.
@@ -22,16 +22,18 @@ class Resolution(NamedTuple):
 
 
 def resolution(problem: Problem, criterion: Criterion) -> Resolution:
-    metric = METRICS[criterion.metric]
-    truth = outcomes_of(problem, "holdout", Predictions(np.zeros(len(problem.targets["holdout"]))))
+    metric = criterion.measure
+    nothing = Predictions(np.zeros(len(problem.targets["holdout"]), np.int64))
+    truth = outcomes_of(problem, "holdout", nothing, [criterion])
     noise = np.random.default_rng(0).normal(size=(len(truth.actual), truth.classes or 1))
     margin = 0.0
     for skill in SKILLS:
-        if estimate := metric.estimate(_imagined(truth, noise, skill)):
-            margin = abs(estimate.value - (estimate.low if metric.higher_is_better else estimate.high))
-            if criterion.is_met(estimate.value):
-                break
-    return Resolution(metric.baseline(truth), margin)
+        imagined = _imagined(truth, noise, skill)
+        if (value := metric.value(imagined)) is not None and criterion.is_met(value):
+            break
+    if estimate := metric.estimate(imagined):
+        margin = abs(estimate.value - (estimate.low if metric.higher_is_better else estimate.high))
+    return Resolution(baseline_of(criterion, imagined, naive_outcomes(problem, "holdout", truth)), margin)
 
 
 def _imagined(truth: Outcomes, noise: np.ndarray, skill: float) -> Outcomes:

@@ -1,9 +1,10 @@
 """What the text in a column means: gaps, numbers, dates or categories, however they are spelt."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,8 @@ NUMBERS = {
 }
 UNIT = re.compile(r"(-?)([$€£¥]?) ?(.*?\d\)?-?)( ?[%$€£]| [^\d\s]{1,8})?")
 CODE = re.compile(r"0\d+")
+LETTERED_CODE = re.compile(r"[A-Za-z]{1,3}-?\d[\d.]*|\d+-?[A-Z]")
+SAY_TEXT = "If the column holds codes or words, make it `text` in `data.types`."
 DAYS = (
     *("%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y"),
@@ -37,6 +40,16 @@ def name_key(name: str) -> str:
     """Equal for `Body mass (g)` and `body_mass_g`."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return re.sub(r"[\s_.()\[\]]+|(?<=\w)-(?=[^\W\d])", "", plain) or plain
+
+
+def find_name(among: Iterable[Any], name: str, parameter: str, kind: str = "column") -> str:
+    """Return the table's own spelling of `name`, which the author gave as `parameter`."""
+    names = list(among)
+    same = [name] if name in names else [other for other in names if name_key(other) == name_key(name)]
+    if len(same) != 1:
+        nearest = difflib.get_close_matches(name, names, 8, 0)
+        raise Unreadable(f"`{parameter}` must name a {kind}, such as {', '.join(nearest)}; got {name!r}.")
+    return same[0]
 
 
 def label_key(label: object) -> str:
@@ -55,25 +68,39 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return "." if lead > 0 else "," if lead < 0 else None
 
 
-def read_column(column: pd.Series, decimal: str | None) -> pd.Series:
-    """A column that pandas left as text, as numbers, ISO dates or tidy text. Its index holds row numbers."""
+def read_column(column: pd.Series, decimal: str | None, kind: str | None = None) -> pd.Series:
+    """Return a column that pandas left as text as numbers, ISO dates or tidy text.
+
+    Its index holds row numbers. `kind` is "text", "number" or "date" where the author has said which.
+    """
     codes, distinct = pd.factorize(column)
     # The work is done once for each distinct text. The extra one stands for a gap, whose code is -1.
     texts = [str(text).strip() for text in distinct.tolist()] + [""]
     cells = pd.DataFrame({"text": texts, "rows": np.bincount(codes % len(texts), minlength=len(texts))})
     cells = cells[~cells["text"].isin(MISSING)]
     try:
-        values = _numbers(cells, decimal)
+        values = cells["text"] if kind == "text" or (kind and cells.empty) else None
+        if values is None and kind != "date":
+            values = _numbers(cells, decimal, required=kind == "number")
         if values is None:
-            values = _dates(cells)
+            values = _dates(cells, required=kind == "date")
     except _OddCell as odd:
         position, problem = odd.args
         row = column.index[codes == position][0]
-        raise Unreadable(f"Column `{column.name}`, row {row}: {texts[position][:60]!r} {problem}") from None
+        message = f"Column `{column.name}`, row {row}: {texts[position][:60]!r} {problem}"
+        raise OddColumn(message if kind else f"{message} {SAY_TEXT}", str(column.name)) from None
     if values is None:
         values = _one_spelling(cells)
     values = values.reindex(range(len(texts))).take(codes)
     return values.set_axis(column.index).rename(str(column.name))
+
+
+class OddColumn(Unreadable):
+    """A column with a cell that is unlike the rest. It could be read as text."""
+
+    def __init__(self, message: str, column: str) -> None:
+        super().__init__(message)
+        self.column = column
 
 
 class _OddCell(Exception):
@@ -93,12 +120,11 @@ def _bare_number(text: str) -> tuple[str, str]:
     return re.sub(r"^\((.+)\)$|^([^-]+)-$", r"-\1\2", text), unit
 
 
-def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.Series | None:
+def _numbers(cells: pd.DataFrame, decimal: str | None, *, required: bool) -> pd.Series | None:
     cells = cells[~cells["text"].str.casefold().isin(MISSING_NUMBER)]
     first = [_bare_number(text)[0] for text in cells["text"].head(50)]
-    if not any(pattern.fullmatch(text) for text in first for pattern in NUMBERS.values()):
-        return None
-    if any(CODE.fullmatch(text) for text in first):
+    has_numbers = any(pattern.fullmatch(text) for text in first for pattern in NUMBERS.values())
+    if not (required and first) and (not has_numbers or any(map(CODE.fullmatch, first))):
         return None
     bare = pd.DataFrame(map(_bare_number, cells["text"]), index=cells.index, columns=["text", "unit"])
     readings = {
@@ -116,10 +142,7 @@ def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.Series | None:
     usual_unit = bare["unit"][bare["unit"] != ""].mode().head(1).tolist()
     odd = values.isna() | ~bare["unit"].isin(["", *usual_unit])
     if odd.any():
-        # Many words, or a common one such as "3+", make it a column of codes rather than a damaged one.
-        odd_rows = cells["rows"][odd].sum()
-        stray = odd_rows <= 2 or (odd.sum() <= 5 and len(cells) > 25)
-        if stray and odd_rows * 5 <= cells["rows"].sum():
+        if required or not _are_codes(cells, odd):
             _refuse(cells, odd, "is not a number like the rest. Correct it, or leave the cell empty.")
         return None
     if decimal is None and readings[","].count() == readings["."].count():
@@ -129,25 +152,36 @@ def _numbers(cells: pd.DataFrame, decimal: str | None) -> pd.Series | None:
     return values.astype(float)
 
 
-def _dates(cells: pd.DataFrame) -> pd.Series | None:
+def _are_codes(cells: pd.DataFrame, odd: pd.Series) -> bool:
+    """Whether the cells that are not numbers make this a column of codes, rather than a damaged one."""
+    rows, odd_rows = cells["rows"].sum(), cells["rows"][odd].sum()
+    if all(map(LETTERED_CODE.fullmatch, cells["text"][odd])):
+        are_ids = rows == len(cells) >= 20 and cells["text"][~odd].str.isdigit().all()
+        if are_ids or (odd_rows > 2 and odd_rows * 20 >= rows):
+            return True
+    # There are many words, or a common one such as "3+".
+    return odd_rows * 5 > rows or (odd_rows > 2 and (odd.sum() > 5 or len(cells) <= 25))
+
+
+def _dates(cells: pd.DataFrame, *, required: bool) -> pd.Series | None:
     texts = cells["text"]
     dated = [text for text in texts.head(50) if DATE.fullmatch(text)]
-    if len(dated) * 2 <= min(len(texts), 50):
+    if not required and len(dated) * 2 <= min(len(texts), 50):
         return None
 
     def parse(some: pd.Series, form: str) -> pd.Series:
         return pd.to_datetime(some, format=form, errors="coerce", utc=True)
 
-    if ISO_DATE.fullmatch(dated[0]):
+    if not dated or ISO_DATE.fullmatch(dated[0]):
         forms = ["ISO8601"]
     else:
         example = pd.Series(dated[:1])
         forms = [day + clock for day in DAYS for clock in CLOCKS if parse(example, day + clock).count()]
-    if not forms:
+    if not (forms or required):
         return None
-    readings = sorted((parse(texts, form) for form in forms), key=lambda dates: -dates.count())
+    readings = sorted((parse(texts, form) for form in forms or ["ISO8601"]), key=lambda dates: -dates.count())
     dates = readings[0]
-    if cells["rows"][dates.isna()].sum() * 2 > cells["rows"].sum():
+    if not required and cells["rows"][dates.isna()].sum() * 2 > cells["rows"].sum():
         return None
     if dates.hasnans:
         _refuse(cells, dates.isna(), "is not a date like the rest. Write dates as 2024-12-31.")

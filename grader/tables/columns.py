@@ -1,6 +1,5 @@
 """A data set's columns: found by name, stored in three plain types, and typed as a student will read them."""
 
-import difflib
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +10,10 @@ import pandas as pd
 
 from grader.data.spec import DataSpec, SplitSpec
 from grader.results import Part, Unreadable
-from grader.tables.cells import ISO_DATE, name_key
+from grader.tables.cells import ISO_DATE, find_name
+
+# Stands for a row's picture or other array, which is then its only feature.
+ARRAY_COLUMN = "(array)"
 
 
 @dataclass(frozen=True)
@@ -26,27 +28,20 @@ class Roles:
 
     @classmethod
     def of(cls, table: pd.DataFrame, data: DataSpec, split: SplitSpec) -> "Roles":
-        target = _find(table, data.target, "data.target")
-        identifier = _find(table, data.id, "data.id") if data.id else None
+        target = find_name(table, data.target, "data.target")
+        identifier = find_name(table, data.id, "data.id") if data.id else None
         way = split.way
-        by = _find(table, getattr(split, way), f"split.{way}") if way else None
+        by = find_name(table, getattr(split, way), f"split.{way}") if way else None
         if by == target:
             raise Unreadable(f"`split.{way}` cannot be the target, `{target}`.")
         others = {target, identifier, None if split.time else by}
-        others |= {_find(table, name, "data.drop") for name in data.drop}
+        others |= {find_name(table, name, "data.drop") for name in data.drop}
         features = [name for name in table.columns if name not in others]
+        if ARRAY_COLUMN in features:
+            features = [ARRAY_COLUMN]
         if not features:
             raise Unreadable("The data has no features: every column is the target, the id or left out.")
         return cls(target, identifier, by, features)
-
-
-def _find(table: pd.DataFrame, name: str, parameter: str) -> str:
-    names = list(table.columns)
-    same = [name] if name in names else [other for other in names if name_key(other) == name_key(name)]
-    if len(same) != 1:
-        nearest = difflib.get_close_matches(name, names, 8, 0)
-        raise Unreadable(f"`{parameter}` must name a column, such as {', '.join(nearest)}; got {name!r}.")
-    return same[0]
 
 
 def plain_table(table: pd.DataFrame) -> pd.DataFrame:
@@ -102,12 +97,13 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 
 def as_students_read(
-    column: pd.Series, rows: Mapping[Part, np.ndarray], *, is_target: bool = False
+    column: pd.Series, rows: Mapping[Part, np.ndarray], *, is_target: bool = False, is_text: bool = False
 ) -> dict[Part, pd.Series]:
     """Each part of a column, as `pandas.read_csv` would give it.
 
     The training rows set the type, so that it tells nothing about hidden rows. A hidden part departs from
-    it only where its own values do not fit, as when whole numbers have a gap.
+    it only where its own values do not fit, as when whole numbers have a gap. Codes such as 042 and
+    42, which pandas would merge, stay text, as does a column that `is_text`.
     """
     parts = {part: column.take(positions).reset_index(drop=True) for part, positions in rows.items()}
     if column.dtype.kind == "i":
@@ -120,10 +116,19 @@ def as_students_read(
         }
     # To pandas "None" is a gap, but a class may be called that.
     options: dict[str, Any] = {"na_filter": not is_target}
+    if is_text or _has_codes_that_merge(column):
+        options["dtype"] = str
     train = _reread(parts["train"], options)
     if pd.api.types.infer_dtype(train) == "string":
         options["dtype"] = str
     return {part: train if part == "train" else _reread(cells, options) for part, cells in parts.items()}
+
+
+def _has_codes_that_merge(column: pd.Series) -> bool:
+    if not all(text.isdigit() for text in column.head(20).dropna()):
+        return False
+    texts = column.dropna().unique()
+    return all(text.isdigit() for text in texts) and len({text.lstrip("0") for text in texts}) < len(texts)
 
 
 def _reread(cells: pd.Series, options: dict[str, Any]) -> pd.Series:

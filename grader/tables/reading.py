@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -13,22 +13,23 @@ import numpy as np
 import pandas as pd
 
 from grader.archives import is_zip, read_zip
+from grader.data.spec import DataSpec
 from grader.decoding import decode
 from grader.results import Unreadable
-from grader.tables.cells import CODE, MISSING, read_column
+from grader.tables.cells import CODE, MISSING, OddColumn, find_name, name_key, read_column
+from grader.tables.formats import gunzip, parquet_text, with_standard_quotes
 from grader.tables.layout import NUMBER, Layout, find_layout, split_rows
 from grader.tables.workbooks import workbook_text
 
 MAX_BYTES = 200_000_000
 MAX_CELLS = 60_000_000
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".data", ".dat", ".xlsx", ".xls")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".data", ".dat", ".xlsx", ".xls", ".arff", ".parquet")
+INDEX_NAME = re.compile(r"(Unnamed: 0(\.\d+)*)?")
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
     b"%PDF-": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "compressed with gzip",
-    b"PAR1": "a Parquet file",
     b"\x93NUMPY": "a NumPy file",
     b"\x80\x04": "a pickle",
     b"\x80\x05": "a pickle",
@@ -53,16 +54,29 @@ def read_table(
     return table.reset_index(drop=True)
 
 
+def read_data(content: bytes, filename: str, data: DataSpec) -> pd.DataFrame:
+    """Return a data set's table, read as its author says."""
+    sheet = open_table(content, filename, columns=data.columns, sheet=data.sheet)
+    unused = [*data.drop, *filter(None, [data.id])]
+    return sheet.values(data.types, unused).reset_index(drop=True)
+
+
 def open_table(
-    content: bytes, filename: str, *, columns: Sequence[str] | None = None, expect: Collection[str] = ()
+    content: bytes,
+    filename: str,
+    *,
+    columns: Sequence[str] | None = None,
+    expect: Collection[str] = (),
+    sheet: str | None = None,
 ) -> "Sheet":
     """A table that is found but not yet parsed, for a caller who wants only some columns of it."""
-    text = unicodedata.normalize("NFC", _text(content, filename))
+    text = unicodedata.normalize("NFC", _text(content, filename, sheet))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\0", "").replace("\u200b", "").replace("\ufeff", "").replace("\xa0", " ")
     if re.match(r"\s*(\{\s*\"|\[\s*[{\[]|<[!?]|<html|<table)", text[:200], re.IGNORECASE):
         raise Unreadable(f"{filename} holds JSON, HTML or XML, not a table. Save it as CSV or .xlsx.")
+    text = with_standard_quotes(text)
     layout = find_layout(text, columns, expect)
     width = max(len(layout.names), *(len(row.cells) for row in layout.sample))
     if text.count("\n") * width > MAX_CELLS:
@@ -71,23 +85,27 @@ def open_table(
     return Sheet(body.encode(), layout, width)
 
 
-def _text(content: bytes, filename: str, *, nested: bool = False) -> str:
+def _text(content: bytes, filename: str, sheet: str | None, *, nested: bool = False) -> str:
     if len(content) > MAX_BYTES:
         raise Unreadable(f"{filename} is larger than the limit of {MAX_BYTES / 1e6:g} MB.")
     for signature, kind in OTHER_FORMATS.items():
         if content.startswith(signature):
             raise Unreadable(f"{filename} is {kind}. Save the table as CSV or .xlsx.")
+    if content.startswith(b"\x1f\x8b") and not nested:
+        return _text(gunzip(content, MAX_BYTES), filename, sheet, nested=True)
+    if content.startswith(b"PAR1\x15"):
+        return parquet_text(content, MAX_BYTES)
     if not is_zip(content):
         return decode(content)
     files = read_zip(content, max_bytes=MAX_BYTES)
     if "xl/workbook.xml" in files:
-        return workbook_text(content)
+        return workbook_text(content, sheet)
     tables = [name for name in files if PurePosixPath(name).suffix.lower() in TABLE_SUFFIXES]
     tables = tables or [name for name in files if name.lower().endswith(".txt")]
     if len(tables) != 1 or nested:
         found = ", ".join(tables[:5]) if len(tables) > 1 else "none"
         raise Unreadable(f"{filename} must hold exactly one CSV or .xlsx table, but holds {found}.")
-    return _text(files[tables[0]], tables[0], nested=True)
+    return _text(files[tables[0]], tables[0], sheet, nested=True)
 
 
 def _end_of_rows(text: str, layout: Layout) -> int:
@@ -127,32 +145,66 @@ class Sheet:
         cells = self._parse(dtype=dtype, na_values=[""])
         return self._named(cells, cells.notna(), keep_empty=True)
 
-    def values(self) -> pd.DataFrame:
+    @property
+    def has_index(self) -> bool:
+        """Whether the first column is the row numbers that pandas saves."""
+        return self._is_index(0)
+
+    def values(self, types: Mapping[str, str] | None = None, unused: Collection[str] = ()) -> pd.DataFrame:
+        """Return the cells as numbers and text. An odd cell in an `unused` column makes that column text."""
+        names = self.layout.names
+        kinds = {find_name(names, name, "data.types"): kind for name, kind in (types or {}).items()}
         # pandas would drop the zeros of a code such as 000123, and take 1.234 for a fraction beside 5,6.
         doubtful = re.compile(CODE.pattern + r"|-?\d+\.\d{3}" * (self.layout.decimal == ","))
         texts = {
             i for row in self.layout.sample for i, cell in enumerate(row.cells) if doubtful.fullmatch(cell)
         }
+        texts |= {index for index, name in enumerate(names) if kinds.get(name) in ("text", "date")}
         cells = self._parse(dtype=dict.fromkeys(texts, str), na_values=list(MISSING))
+        self._restore_late_codes(cells, kinds)
         filled = cells.notna()
         if not filled[len(self.layout.names) - 1].all():
             self._check_short_rows(max((i + 1 for i in range(self.width) if filled[i].any()), default=0))
         table = self._named(cells, filled, keep_empty=False)
-        table = pd.DataFrame({name: self._read(table[name]) for name in table}, copy=False)
+        lenient = set(map(name_key, unused)) - set(map(name_key, kinds))
+
+        def read(name: str) -> pd.Series:
+            try:
+                return self._read(table[name], kinds.get(name))
+            except OddColumn:
+                if name_key(name) not in lenient:
+                    raise
+                return read_column(table[name], None, "text")
+
+        table = pd.DataFrame({name: read(name) for name in table.columns}, copy=False)
         return _filled_rows(table, table.notna())
+
+    def _restore_late_codes(self, cells: pd.DataFrame, kinds: dict[str, str]) -> None:
+        """Mark as text each column in which 042, below the first rows, was merged with 42."""
+        gap = re.escape(self.layout.separator).encode()
+        if not any(re.search(rb'%s"?0\d+["\n%s]' % (start, gap), self.body) for start in (gap, b"\n")):
+            return
+        names = dict(enumerate(self.layout.names))
+        numbers = [i for i in names if cells[i].dtype.kind in "if" and names[i] not in kinds]
+        texts = self._parse(dtype=str, na_values=list(MISSING), usecols=numbers) if numbers else {}
+        for index in numbers:
+            distinct = texts[index].dropna().unique()
+            if len(distinct) > cells[index].nunique() and all(map(str.isdigit, distinct)):
+                cells[index], kinds[names[index]] = texts[index], "text"
 
     @property
     def _decimal(self) -> str | None:
         """Decimal commas in a workbook or a comma-separated file say nothing about its other columns."""
         return None if self.layout.decimal == self.layout.separator else self.layout.decimal
 
-    def _read(self, column: pd.Series) -> pd.Series:
+    def _read(self, column: pd.Series, kind: str | None) -> pd.Series:
         if column.dtype.kind not in "iuf":
-            column = read_column(column, self._decimal)
+            column = read_column(column, self._decimal, kind)
         if column.dtype.kind == "f" and (endless := np.isinf(column)).any():
-            raise Unreadable(
+            raise OddColumn(
                 f"Column `{column.name}`, row {column.index[endless][0]}: a value is infinite. "
-                "Correct it, or leave the cell empty."
+                "Correct it, or leave the cell empty.",
+                str(column.name),
             )
         return column
 
@@ -195,6 +247,10 @@ class Sheet:
             f"cell for each column, and a cell that holds {self.layout.separator!r} needs quotes."
         )
 
+    def _is_index(self, index: int) -> bool:
+        cells = (row.cells[index] for row in self.layout.sample if row.cells[index:])
+        return bool(INDEX_NAME.fullmatch(self.layout.names[index])) and all(map(str.isdigit, cells))
+
     def _named(self, cells: pd.DataFrame, filled: pd.DataFrame, *, keep_empty: bool) -> pd.DataFrame:
         """Under the header's names, without empty rows, empty columns or the index that pandas saves."""
         names: dict[int, str] = {}
@@ -205,10 +261,8 @@ class Sheet:
                 raise self._ragged(cells.index[filled[index]][0], index + 1)
             if not used and not (name and keep_empty):
                 continue
-            if not name or re.fullmatch(r"Unnamed: 0(\.\d+)*", name):
-                if not names and all(
-                    row.cells[index].isdigit() for row in self.layout.sample if row.cells[index:]
-                ):
+            if not name or INDEX_NAME.fullmatch(name):
+                if not names and self._is_index(index):
                     continue
                 name = f"column {index + 1}"
             if name in names.values():

@@ -5,12 +5,25 @@ import io
 import warnings
 
 from grader.results import Unreadable
+from grader.tables.cells import find_name
 
 MAX_CELLS = 5_000_000
 
 
-def workbook_text(content: bytes) -> str:
-    """The one visible sheet that holds a table. The caller has bounded the workbook's expanded size."""
+class SeveralSheets(Unreadable):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(
+            f"The workbook has several tables ({', '.join(names)}). Keep one sheet or, for a data set, "
+            "name it with `data.sheet`."
+        )
+        self.names = names
+
+
+def workbook_text(content: bytes, wanted: str | None = None) -> str:
+    """Return the `wanted` sheet, or else the one visible sheet that holds a table.
+
+    The caller has bounded the workbook's expanded size.
+    """
     import openpyxl  # Slow to import, and most tables are not workbooks.
 
     tables = {}
@@ -18,9 +31,10 @@ def workbook_text(content: bytes) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state != "visible":
-                    continue
+            sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+            if wanted is not None:
+                sheets = [workbook[find_name(workbook.sheetnames, wanted, "data.sheet", "sheet")]]
+            for sheet in sheets:
                 sheet.reset_dimensions()  # Some programs state the wrong size.
                 rows = []
                 for row in sheet.iter_rows(values_only=True):
@@ -38,7 +52,7 @@ def workbook_text(content: bytes) -> str:
     # Sheets of notes have a single column.
     tables = {name: rows for name, rows in tables.items() if max(map(len, rows)) > 1} or tables
     if len(tables) > 1:
-        raise Unreadable(f"The workbook has several tables ({', '.join(tables)}). Keep one sheet.")
+        raise SeveralSheets(list(tables))
     rows = next(iter(tables.values()), [])
     width = max(map(len, rows), default=0)
     if width * len(rows) > MAX_CELLS:

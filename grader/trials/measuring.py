@@ -18,7 +18,7 @@ from grader.marking.resolution import resolution
 from grader.marking.scoring import outcomes_of, score
 from grader.results import PARTS, Unreadable
 from grader.runs.programs import script
-from grader.runs.training import run_model
+from grader.runs.training import Wanted, run_model
 from grader.sandbox import Sandbox
 from grader.schema import Limits
 from grader.tables.columns import Roles, type_of
@@ -166,7 +166,15 @@ def measure(
     for index, (name, source) in enumerate(programs.items()):
         progress(index / len(programs))
         code = script(f"{name}.py", source)
-        result, predictions = run_model(sandbox, code, problem, limits, scores="ranking", hidden=True)
+        result, predictions = run_model(
+            sandbox,
+            code,
+            problem,
+            limits,
+            scores="ranking",
+            hidden=True,
+            wanted=Wanted(look_ahead_check=False),
+        )
         if not predictions:
             trial.failures[name] = result.message
             continue

@@ -37,8 +37,7 @@ def problem(labels=("yes", "no"), extra=None):
         values = [labels[position] for position in k] if labels else 2 * features[part]["a"]
         targets[part] = pd.Series(values, name="target")
     task = {0: "regression", 2: "binary"}.get(len(labels), "multiclass")
-    csv = features["train"].assign(target=targets["train"]).to_csv(index=False).encode()
-    return Problem(task, "target", tuple(labels), features, targets, csv)
+    return Problem(task, "target", tuple(labels), features, targets)
 
 
 PROBLEM = problem()

@@ -9,7 +9,7 @@ from exercises.reading import Source
 from grader.data.datasets import DataSet
 from grader.data.giveaways import giveaways
 from grader.data.overlaps import Fingerprints
-from grader.marking.metrics import GAP
+from grader.marking.metrics import AUTHORED
 from grader.marking.resolution import resolution
 from grader.tables.columns import Roles
 from grader.trials.doubts import FEWEST_OF_A_CLASS, doubt_about
@@ -27,7 +27,7 @@ def leaks(source: Source, context: GradingContext) -> Iterator[Fault]:
 def holdout(source: Source, context: GradingContext) -> Iterator[Fault]:
     rows = len(context.problem.targets["holdout"])
     for index, criterion in enumerate(source.definition.spec.criteria):
-        if criterion.metric == GAP:
+        if criterion.is_about_another or criterion.metric == AUTHORED:
             continue
         doubt = doubt_about(criterion, *resolution(context.problem, criterion), rows)
         if not doubt and criterion.metric == "sensitivity" and _positives(context) < FEWEST_OF_A_CLASS:

@@ -24,7 +24,7 @@ from exercises.definitions import Definition
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.kinds.code import CODE_SUFFIXES
-from exercises.model_report import goal, reading
+from exercises.model_report import goals, reading
 from exercises.models import Submission, definition_of
 from exercises.submissions import progress
 from grader.results import Result, Unreadable
@@ -46,7 +46,7 @@ def brief(definition: Definition) -> dict[str, Any]:
     return {
         "definition": definition,
         "task": definition.spec,
-        "goals": [goal(criterion, classes=bool(definition.facts["labels"])) for criterion in criteria],
+        "goals": goals(criteria, classes=bool(definition.facts.get("labels"))),
         "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
         "starter": definition.files.get("starter.py", ""),
         "packages": packages(),
@@ -193,11 +193,9 @@ def _recent(item: Item, work: Work) -> dict[str, Any]:
     definition = item.exercise.definition
     for row in rows:
         row.readings = [
-            reading(
-                criterion.metric, row.on_test_rows(criterion.metric), classes=bool(definition.facts["labels"])
-            )
+            reading(criterion, row.on_test_rows(criterion.key), classes=bool(definition.facts["labels"]))
             for criterion in getattr(definition.spec, "criteria", [])
-            if criterion.metric in row.measures
+            if criterion.key in row.measures
         ]
     return {"attempts": rows, "final": next((row for row in rows if row.pk == work.final_id), None)}
 

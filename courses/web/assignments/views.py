@@ -52,7 +52,7 @@ def data_file(item: Item, name: str) -> HttpResponse:
 def handout(downloads: dict[str, str], name: str) -> HttpResponse:
     if not (blob := downloads.get(name)):
         raise Http404
-    return attachment(name, Blob.read(blob), CSV)
+    return attachment(name, Blob.read(blob), CSV if name.endswith(".csv") else "application/octet-stream")
 
 
 def _surroundings(state: StudentState, item: Item) -> dict[str, Any]:

@@ -24,9 +24,9 @@ def test_each_class_is_split_by_the_shares():
 
 def test_the_seed_and_not_the_order_of_the_file_decides():
     table = cohort()
-    train_csv = build(table).problem(spec()).train_csv
-    assert build(table[::-1]).problem(spec()).train_csv == train_csv
-    assert build(table, seed=SEED + 2**100).problem(spec()).train_csv != train_csv
+    train_file = build(table).problem(spec()).train_file
+    assert build(table[::-1]).problem(spec()).train_file == train_file
+    assert build(table, seed=SEED + 2**100).problem(spec()).train_file != train_file
 
 
 def test_duplicates_stay_together_though_their_ids_and_labels_differ():
@@ -88,7 +88,7 @@ def awkward():
 
 def test_features_are_what_a_student_reads_from_the_training_file():
     problem = DataSet.unpack(build(awkward()).pack()).problem(spec())
-    downloaded = pd.read_csv(io.BytesIO(problem.train_csv))
+    downloaded = pd.read_csv(io.BytesIO(problem.train_file))
     pd.testing.assert_series_equal(problem.targets["train"], downloaded.pop("status"))
     pd.testing.assert_frame_equal(problem.features["train"], downloaded)
     assert "id" not in downloaded
@@ -164,7 +164,7 @@ def test_nothing_published_depends_on_hidden_labels(data):
         files = (
             rows_to_predict(dataset, data),
             sample_predictions(dataset, data, "ranking"),
-            problem.train_csv,
+            problem.train_file,
         )
         return files, json.dumps(describe(problem))
 
@@ -195,3 +195,16 @@ def test_rows_to_predict_do_not_show_their_part():
 def test_unsafe_ids_are_not_published(ids, cause):
     with pytest.raises(Unreadable, match=cause):
         rows_to_predict(build(cohort().assign(id=ids)), spec())
+
+
+def test_a_row_that_many_groups_share_does_not_chain_them_into_one():
+    table = cohort().drop(columns="id").assign(order=np.arange(200) // 2)
+    table.iloc[:158:2, :4] = table.iloc[[0] * 79, :4].to_numpy()
+    dataset = build(table, spec(id=None), group="order")
+    assert np.bincount(dataset.parts) == pytest.approx([120, 40, 40], abs=6)
+    assert pd.Series(dataset.parts).groupby(table.order).nunique().max() == 1
+
+
+def test_a_lopsided_split_is_reported():
+    table = cohort().assign(site=np.maximum(np.arange(200) // 4, 42))
+    assert "The split is lopsided" in " ".join(build(table, group="site").notes)

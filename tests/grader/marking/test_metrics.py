@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics as reference
 
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.metrics import DERIVED, METRICS
 from grader.marking.outcomes import Outcomes
 
 SEEDS = st.integers(0, 10**6)
@@ -33,7 +33,9 @@ def measured(seed, rows=30):
 def values(outcomes):
     task = "multiclass" if outcomes.classes else "regression"
     return {
-        name: each.value(outcomes) for name, each in METRICS.items() if task in each.tasks and name != GAP
+        name: each.value(outcomes)
+        for name, each in METRICS.items()
+        if task in each.tasks and name not in DERIVED
     }
 
 

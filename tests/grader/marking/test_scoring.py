@@ -21,7 +21,7 @@ CRITERIA = [
 def problem(holdout=ACTUAL):
     actual = {"train": ACTUAL, "test": ACTUAL, "holdout": holdout}
     targets = {part: pd.Series(np.array(["ill", "well"])[codes]) for part, codes in actual.items()}
-    return Problem("binary", "status", ("ill", "well"), {}, targets, b"")
+    return Problem("binary", "status", ("ill", "well"), {}, targets)
 
 
 def erring(missed, alarms):
@@ -127,7 +127,7 @@ def test_a_criterion_that_needs_scores_says_so():
 
 def test_regression_earns_from_the_best_constant_once_r2_is_above_zero():
     actual = np.array([0.0, 10.0] * 10)
-    task = Problem("regression", "days", (), {}, dict.fromkeys(PARTS, pd.Series(actual)), b"")
+    task = Problem("regression", "days", (), {}, dict.fromkeys(PARTS, pd.Series(actual)))
     criteria = [Criterion(metric="mae", at_most=1, points=8)]
     assert earned(scored(criteria, task, test=Predictions(actual + 2))) == [6]
     assert earned(scored(criteria, task, test=Predictions(actual + np.eye(20)[0] * 30))) == [0]

@@ -182,3 +182,36 @@ def test_large_data_does_not_use_up_the_students_memory(sandbox):
     task = problem(extra=lambda part: {"text": [f"{n}{'x' * 500_000}" for n in range(SIZES[part])]})
     source = predicting("np.array(['yes', 'no'])[X.k]") + "\nheld = bytearray(50 << 20)"
     assert_right(model(sandbox, source, task, memory_mb=64), task)
+
+
+@pytest.mark.parametrize("exploring", ["while search(data): pass", "held = bytearray(10**10)", "os._exit(0)"])
+def test_an_exploring_cell_that_train_does_not_need_never_costs_the_submission(sandbox, exploring):
+    cells = [
+        "import os, pandas as pd\ndata = pd.read_csv('train.csv')\nsearch = len\noptions = {}",
+        exploring,
+        "options['C'] = len(data)",
+        fitting("LogisticRegression(**options)"),
+    ]
+    assert_right(outcome := model(sandbox, cells, cpu_seconds=0.3))
+    assert "cell 2" in outcome[0].notes[1]
+
+
+def test_a_slow_cell_that_train_needs_is_a_timeout(sandbox):
+    cells = ["C = 1\nwhile C: C += 1", fitting("LogisticRegression(C=C)")]
+    assert model(sandbox, cells, cpu_seconds=0.1)[0].verdict == "timeout"
+
+
+def test_a_scaler_that_was_left_outside_the_model_is_named(sandbox):
+    task = problem(extra=lambda part: {"large": 1e4 + np.arange(SIZES[part]) % 7})
+    outside = (
+        f"{IMPORTS}\ntrain = lambda X, y: KNeighborsClassifier().fit(StandardScaler().fit_transform(X), y)"
+    )
+    assert "scaler left outside" in model(sandbox, outside, task)[0].notes[0]
+    assert model(sandbox, fitting("make_pipeline(StandardScaler(), LinearSVC())"), task)[0].notes == []
+
+
+@pytest.mark.parametrize("wrapped", ["{}", "GridSearchCV(make_pipeline(OnlyK(), {}), dict(), cv=2)"])
+def test_scores_for_pairs_of_classes_are_not_taken_for_scores_of_classes(sandbox, wrapped):
+    source = "from sklearn.svm import SVC\n" + fitting(wrapped.format("SVC(decision_function_shape='ovo')"))
+    _, predictions = model(sandbox, source, task := problem(("c", "a", "b")), scores="ranking")
+    assert predictions["test"].scores.argmax(axis=1).tolist() == task.features["test"]["k"].tolist()
