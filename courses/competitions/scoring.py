@@ -21,6 +21,7 @@ from exercises.grading import grade
 from exercises.models import Job, Submission, definition_of
 from exercises.submissions import grading_context, our_fault, replace_result
 from grader.boards.ladder import climbs
+from grader.marking.metrics import AUTHORED
 from grader.results import Part, Result
 from grader.sandbox import Sandbox
 
@@ -40,6 +41,7 @@ def score_alike(version: str | None, other: str | None) -> bool:
             definition.dataset,
             definition.spec.data.model_dump(exclude={"credit"}),
             definition.spec.criteria,
+            definition.files.get(AUTHORED),
         )
 
     return version == other or marking(version) == marking(other)
@@ -53,7 +55,9 @@ def score_on(part: Part, result: Result, metric: str) -> list[float] | None:
 def on_test_rows(context: GradingContext, packed: bytes) -> "Outcomes":
     from grader.marking.scoring import outcomes_of, unpack_predictions  # They bring pandas.
 
-    return outcomes_of(context.problem, "test", unpack_predictions(packed)["test"])
+    return outcomes_of(
+        context.problem, "test", unpack_predictions(packed)["test"], context.definition.spec.criteria
+    )
 
 
 def stored_predictions(entry: int) -> bytes:

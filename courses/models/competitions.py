@@ -7,7 +7,7 @@ from django.db import models
 from courses.models.content import Item
 from courses.models.work import Attempt, Work
 from exercises.models import Version, definition_of
-from grader.marking.metrics import METRICS, Metric
+from grader.marking.metrics import Metric
 
 
 def new_invitation() -> str:
@@ -36,11 +36,11 @@ class Contest(models.Model):
 
     @property
     def metric_name(self) -> str:
-        return definition_of(self.version_id).spec.criteria[0].metric
+        return definition_of(self.version_id).spec.criteria[0].key
 
     @property
     def metric(self) -> Metric:
-        return METRICS[self.metric_name]
+        return definition_of(self.version_id).spec.criteria[0].measure
 
 
 class Team(models.Model):
