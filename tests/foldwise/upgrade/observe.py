@@ -36,6 +36,14 @@ def missing_words(index):
     return {url: pages[url] for url, words in index["words_after_jobs"].items() if words not in pages[url]}
 
 
+def post_as_instructor(url):
+    """Post to a page, agree to any preview of its effects, and return the status."""
+    response = (staff := signed_in("instructor")).post(url)
+    if preview := re.search(r'name="_confirmed" value="(\w+)"', response.text):
+        response = staff.post(url, {"_confirmed": preview[1]})
+    return response.status_code
+
+
 def signed_in(username):
     client = Client(SERVER_NAME="localhost")
     client.force_login(get_user_model().objects.get(username=username))

@@ -67,7 +67,7 @@ def test_an_upgraded_site_keeps_its_marks_and_finishes_its_jobs(database, upgrad
     site = UpgradedSite(tmp_path, database_url=url)
     upgrade(site)
     keeps_wizard = (database, upgrade) == ("sqlite", UpgradedSite.put_in_place)
-    discard = [] if keeps_wizard else [f"signed_in('instructor').post('{SLOW_WIZARD}discard/').status_code"]
+    discard = [] if keeps_wizard else [f"post_as_instructor('{SLOW_WIZARD}discard/')"]
     seen, *_ = site.observe("observe(index, ['term'])", *discard)
     assert differences(stored("before_jobs.json"), seen) == {}
     assert site.waiting_tasks()
@@ -79,3 +79,16 @@ def test_an_upgraded_site_keeps_its_marks_and_finishes_its_jobs(database, upgrad
     assert '"level": "error"' not in site.log.read_text()
     assert differences(stored("after_jobs.json"), seen) == {}
     assert set(unfinished) == (set() if keeps_wizard else {SLOW_WIZARD}), unfinished
+
+
+@pytest.mark.thorough
+def test_marks_that_went_out_before_the_upgrade_stay_out_when_a_dropped_student_is_restored(tmp_path):
+    site = UpgradedSite(tmp_path, database_url="")
+    site.put_in_place()
+    member = stored("index.json")["courses"]["term"]["dropped"]["member"]
+    restore = f"post_as_instructor('/courses/term/people/{member}/restore/')"
+    _, seen = site.observe(restore, "observe(index, ['term'])")
+    # Their extension runs again, so the exam is open to them.
+    assert seen["term dropped: Exam dropped-extension"] == "– / 5, extended"
+    assert seen["term punctual: Exam dropped-extension"] == "5 / 5"
+    assert seen["term export late: Exam dropped-extension (out of 5)"] == "3.0"
