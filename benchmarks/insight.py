@@ -13,9 +13,9 @@ INSIGHT = "/courses/example/insight/"
 EXAM_QUESTIONS = 20
 PLAY = """
 from courses.models import Course
-from tests.courses.insight.simulated import Term, enrol
+from tests.courses.insight.simulated import SimulatedTerm, enrol
 course = Course.objects.get()
-term = Term(course, enrol(course, {count}, {start}))
+term = SimulatedTerm(course, enrol(course, {count}, {start}))
 term.play(*course.assignments.values_list("slug", flat=True), tries=4)
 """
 COUNT = """

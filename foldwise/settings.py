@@ -78,7 +78,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "courses.web.people.context.ways_in",
+                "courses.web.people.context.sign_in_options",
             ],
         },
     }

@@ -24,7 +24,7 @@ from grader.results import Result, Unreadable
 def submit(
     state: StudentState, work: Work, entry: Entry, *, key: str = "", practice: bool = False
 ) -> Attempt:
-    """Queue code or a file for grading. `standing.now` is the time of receipt."""
+    """Queue code or a file for grading. `state.now` is the time of receipt."""
     assert work.item_id is not None
     item = state.outline.items[work.item_id]
     with transaction.atomic():

@@ -9,7 +9,7 @@ from courses.marks.summary import update_summary
 from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
 from courses.models.gradebook import Change
 from courses.policy.cohort import only
-from exercises.kinds.questions.readings import ANSWER
+from exercises.kinds.questions.fields import ANSWER
 from exercises.submissions import Refused, replace_result
 from exercises.templatetags.markup import points as shown
 from grader.results import Mark, Result

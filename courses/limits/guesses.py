@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.core.cache import cache
 from django.db import transaction
 
-from courses.limits.rates import TooMuch
+from courses.limits.rates import RateLimited
 from courses.models import User
 
 
@@ -26,7 +26,7 @@ class Guesses:
             # Without this lock, simultaneous guesses would all read the same count.
             User.objects.select_for_update(no_key=True).values("pk").get(pk=user)
             if (wrong := cache.get(key, 0)) >= self.most_wrong:
-                raise TooMuch("Too many wrong codes.", self.seconds)
+                raise RateLimited("Too many wrong codes.", self.seconds)
             if not is_right:
                 cache.set(key, wrong + 1, self.seconds)
 

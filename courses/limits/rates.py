@@ -25,7 +25,7 @@ _POLL = re.compile(r"/(api/submissions|submissions|runs)/\d+/?")
 _SLOW_DOWN = "This account is sending requests too quickly."
 
 
-class TooMuch(Refused):
+class RateLimited(Refused):
     def __init__(self, message: str, seconds: float) -> None:
         self.retry_after = math.ceil(seconds)
         wait = f"{self.retry_after} s" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
@@ -54,7 +54,7 @@ class TokenBucket:
         if log:
             logger.warning("A limit was reached", extra={"facts": {"limit": self.name, "by": key}})
         if short > 0:
-            raise TooMuch(self.message, short / self.per_second)
+            raise RateLimited(self.message, short / self.per_second)
 
 
 POLLS = TokenBucket("polls", 30_000, 250, _SLOW_DOWN)

@@ -10,7 +10,10 @@ from courses.policy.outline import Outline, outline_of
 
 
 def follow_changes(record: Record, was: Outline) -> None:
-    """Call this inside `changing_course`, once the new content is stored, with the outline from before."""
+    """Offer regrades and apply the new deadlines after a publication.
+
+    Call this inside `changing_course`, once the new content is stored, with the outline from before.
+    """
     course, outline = record.course, outline_of(record.course)
     offer_regrades(was, outline)
     moved = set()

@@ -48,7 +48,7 @@ def follow_publication(course: Course, was: Outline | None, document: Document) 
 
 
 def _why_due_cannot_move(contest: Contest, former: Assignment, assignment: Assignment) -> str:
-    """A close cannot be undone, so a mistyped date must not cause one."""
+    """Return why this change of due date is refused, or "". A mistyped date must not close it for good."""
     if former.rules.due == assignment.rules.due:
         return ""
     has_passed = kind_of(assignment).deadline().has_closed(timezone.now())
@@ -66,7 +66,7 @@ def _why_due_cannot_move(contest: Contest, former: Assignment, assignment: Assig
 
 
 def _adopt_homework(contest: Contest) -> None:
-    """What was graded while the assignment was homework becomes entries, each student's as a team of one."""
+    """Turn work graded while the assignment was homework into entries, each student a team of one."""
     graded = Attempt.objects.filter(counts=True, spent=True).exclude(verdict="")
     contest.item.works.update(closed_at=None)
     summary.lock_holdouts(contest.item.works.all())

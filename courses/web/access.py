@@ -1,4 +1,4 @@
-"""The only ways from a request to protected things. What someone may not have is simply not found."""
+"""Looking up protected objects for a request. Whatever someone may not have is not found."""
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
@@ -11,7 +11,10 @@ from exercises.models import Submission
 
 
 def member_in(user: User, course: str, assignment: str = "") -> StudentState:
-    """Naming the assignment that a page is about lets in the guests of an open competition."""
+    """Return the user's state in a course.
+
+    Naming an `assignment` also admits an open competition's guests.
+    """
     member = get_object_or_404(Member.objects.filter(user=user).select_related("course"), course__slug=course)
     member.user = user
     if not (member.course.published or member.is_staff):
@@ -47,7 +50,7 @@ def assignment_for(state: StudentState, slug: str) -> Assignment:
 
 
 def item_for(state: StudentState, assignment: str, exercise: str) -> Item:
-    """An exam's items are reached only through a sitting."""
+    """Return an assignment's item, unless it is an exam's, which is reached only through a sitting."""
     found = assignment_for(state, assignment)
     for item in state.outline.items_of(found):
         if item.exercise.slug == exercise and not kind_of(found).has_sittings:
@@ -68,7 +71,7 @@ def work_for(user: User, pk: int) -> tuple[StudentState, Work]:
 
 
 def state_for_work(work: Work) -> StudentState:
-    """The standing of the work's own student, if the work is still on offer to them."""
+    """Return the state of the work's student, if the work is still available to them."""
     state = StudentState(work.member)
     exercise = state.outline.exercises_by_id.get(work.exercise_id)
     item = state.outline.items.get(work.item_id or 0)
@@ -84,7 +87,10 @@ def state_for_work(work: Work) -> StudentState:
 
 
 def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
-    """For its student and the course's staff, with the student's standing; for a teammate, with their own."""
+    """Return an attempt with its student's state or, for a teammate who asks, with the teammate's.
+
+    Only the student, their teammates and the course's staff may have it.
+    """
     attempts = Attempt.objects.select_related("submission", "work__member__course")
     attempt = get_object_or_404(
         attempts.defer("submission__content", "submission__predictions", "work__draft"), pk=pk

@@ -18,7 +18,7 @@ from courses.web.home import summarise
 from courses.web.http import Request
 from courses.web.once import repeatable
 from exercises.kinds import Entry
-from exercises.kinds.questions.readings import outcome
+from exercises.kinds.questions.fields import outcome
 from exercises.models import definition_of
 from exercises.submissions import Refused
 from exercises.templatetags.markup import points

@@ -1,4 +1,4 @@
-"""What every request passes through."""
+"""Middleware that requires signing in, applies rate limits and turns refusals into responses."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +21,7 @@ def refusal(request: HttpRequest, error: Refused) -> HttpResponse:
         response = JsonResponse({"message": str(error)}, status=error.status)
     else:
         response = render(request, "refused.html", {"reason": str(error)}, status=error.status)
-    if isinstance(error, rates.TooMuch):
+    if isinstance(error, rates.RateLimited):
         response["Retry-After"] = error.retry_after
     return response
 
@@ -43,7 +43,7 @@ def never_stored(
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Pages are private unless they say otherwise, and count against their account. The API sees to both."""
+    """Requires signing in unless a view opts out, and applies rate limits. The API does both for itself."""
 
     def process_view(self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any) -> Any:
         if request.path.startswith("/api/"):
@@ -62,7 +62,7 @@ class SignInRequired(LoginRequiredMiddleware):
 
 
 class Refusals:
-    """Turns `Refused` into an answer, and refuses an oversized upload before it is read."""
+    """Turns `Refused` into a response, and refuses an oversized upload before it is read."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

@@ -26,7 +26,7 @@ class Answer(NamedTuple):
     crash: str
 
     @property
-    def turned_away(self):
+    def is_refused(self):
         return self.status in (401, 403, 404) or self.location.startswith("/accounts/login/?next=")
 
     def __str__(self):

@@ -13,7 +13,7 @@ from tests.access.rules import ANYONE, RULES, SECRETS
 pytestmark = pytest.mark.django_db
 
 # Opening a page begins the reader's own work on it, or asks the worker for a preview.
-BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_errand", "exercises_job"}
+BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_editorjob", "exercises_job"}
 # A view marked `repeatable` may note that the student was active, and may run their code again for free.
 FREE_TO_REPEAT = {"courses_work", "exercises_submission", "exercises_job"}
 # Past 64 bits, past what `int` reads, and what PostgreSQL cannot store.
@@ -81,7 +81,7 @@ def test_those_who_may_get_past_the_guard(walk):
     assert_none(
         answer
         for rule, method, who, answer in walk
-        if who in rule.methods[method] and (answer.turned_away or answer.status == 405 or answer.crash)
+        if who in rule.methods[method] and (answer.is_refused or answer.status == 405 or answer.crash)
     )
 
 
@@ -89,7 +89,7 @@ def test_everyone_else_is_turned_away_and_changes_nothing(walk):
     assert_none(
         answer
         for rule, method, who, answer in walk
-        if who not in rule.methods[method] and (not answer.turned_away or answer.written or answer.crash)
+        if who not in rule.methods[method] and (not answer.is_refused or answer.written or answer.crash)
     )
 
 
@@ -105,7 +105,7 @@ def test_only_a_declared_method_changes_anything(world, rules, walk):
     for rule in rules:
         if rule.get is None or rule.form:
             answers.append(answer := world.ask(insider(rule), "GET", with_query(rule.path, rule.form)))
-            assert rule.get is not None or answer.status == 405 or answer.turned_away, answer
+            assert rule.get is not None or answer.status == 405 or answer.is_refused, answer
         if rule.post is None:
             answers.append(world.ask(insider(rule), "POST", rule.path))
     assert_none(answer for answer in answers if answer.written - BEGUN_BY_LOOKING or answer.crash)

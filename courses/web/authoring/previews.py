@@ -1,4 +1,4 @@
-"""The draft as a student would meet it. Nothing that is tried here is anyone's work."""
+"""Previews of the draft as a student would see it. Nothing tried here is stored as anyone's work."""
 
 import mimetypes
 from typing import Any
@@ -43,7 +43,7 @@ BATCH = 5
 @repeatable
 @require_POST
 def as_typed(request: Request, course: str, slug: str) -> HttpResponse:
-    """A lesson that is still being typed, without what needs its code to run."""
+    """Preview a lesson that is still being typed, leaving out whatever needs its code to run."""
     editor, path = Editor(request, course), lesson_path(slug)
     content = request.POST.get(f"text:{path}", "").encode()
     folder = Folder({**editor.folder.manifest, path: ""}, lambda _: content)
@@ -69,7 +69,7 @@ def lesson(request: Request, course: str, slug: str) -> HttpResponse:
     }
     editor_job = jobs.send(editor.member, "lesson", wanted, slug=slug)
     context: dict[str, Any] = {"back": f"{editor.home}lessons/{slug}/"}
-    if unready := _unready(editor, editor_job, context, whole_page=True):
+    if unready := _pending_page(editor, editor_job, context, whole_page=True):
         return unready
     source, order = editor_job.outcome["lesson"], editor.spec.lessons
     context |= {
@@ -123,7 +123,7 @@ def card(request: Request, course: str, slug: str) -> HttpResponse:
 
 
 def question_card(editor: Editor, definition: Definition, url: str) -> HttpResponse:
-    """One variant, with the answer that was posted to it marked."""
+    """Render one variant, with any posted answer marked."""
     request, kind = editor.request, definition.kind
     asked = request.GET.get("variant", "")
     number = int(asked) if asked.isdecimal() and len(asked) < 7 and int(asked) else 1
@@ -133,7 +133,7 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
         editor_job = jobs.send(
             editor.member, "variants", {}, definition=definition.model_dump(mode="json"), seeds=seeds
         )
-        if unready := _unready(editor, editor_job, {}):
+        if unready := _pending_page(editor, editor_job, {}):
             return unready
         question = kind.schema.model_validate_json(editor_job.outcome["questions"][number - first])
     else:
@@ -156,7 +156,7 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
 
 
 def code(request: Request, course: str, slug: str, name: str = "") -> HttpResponse:
-    """A coding exercise's page, one of its downloads, or a try at it."""
+    """Serve a coding exercise's preview, one of its downloads, or a trial submission."""
     editor = Editor(request, course)
     context: dict[str, Any] = {"back": f"{editor.home}exercises/{slug}/"}
     editor.require(path := exercise_path(slug))
@@ -175,7 +175,7 @@ def code(request: Request, course: str, slug: str, name: str = "") -> HttpRespon
         }
         return _tried(editor, jobs.send(editor.member, "code", files, reuse=False, slug=slug, **attempt))
     editor_job = jobs.send(editor.member, "code", files, slug=slug)
-    if unready := _unready(editor, editor_job, context, whole_page=True):
+    if unready := _pending_page(editor, editor_job, context, whole_page=True):
         return unready
     if name:
         return handout(editor_job.outcome["downloads"], name)
@@ -197,7 +197,7 @@ def tried(request: Request, course: str, number: int) -> HttpResponse:
 
 
 def _tried(editor: Editor, editor_job: EditorJob) -> HttpResponse:
-    if unready := _unready(editor, editor_job, {"poll": f"{editor.home}tries/{editor_job.pk}/"}):
+    if unready := _pending_page(editor, editor_job, {"poll": f"{editor.home}tries/{editor_job.pk}/"}):
         return unready
     folder = stored(editor_job.arguments["manifest"])
     definition = read_exercise(folder, f"exercises/{editor_job.arguments['slug']}").definition
@@ -215,7 +215,7 @@ def _files_of(editor: Editor, definition: Definition) -> Manifest:
     }
 
 
-def _unready(
+def _pending_page(
     editor: Editor, editor_job: EditorJob, context: dict[str, Any], whole_page: bool = False
 ) -> HttpResponse | None:
     """What to show while the editor_job runs or once it has failed. None when its outcome is there to use."""

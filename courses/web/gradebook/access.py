@@ -1,4 +1,4 @@
-"""The ways from a member of staff's standing to their own course's students, essays and regrades."""
+"""Looking up, for a member of staff, their own course's students, essays and regrades."""
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -10,7 +10,7 @@ from courses.policy.student_state import StudentState
 
 
 def student_for(staff: StudentState, pk: int) -> StudentState:
-    """Any member's own standing, a dropped one's too: their work is kept."""
+    """Return any member's state, even a dropped one's, since their work is kept."""
     return StudentState(
         get_object_or_404(staff.course.members.select_related("user"), pk=pk), course_state=staff.course_state
     )

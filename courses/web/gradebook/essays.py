@@ -11,7 +11,7 @@ from courses.web.access import staff_in
 from courses.web.gradebook.access import essay_for, item_numbered
 from courses.web.gradebook.forms import EssayForm
 from courses.web.http import Request
-from exercises.kinds.questions.readings import ANSWER
+from exercises.kinds.questions.fields import ANSWER
 from exercises.kinds.questions.sheet import figures
 from exercises.submissions import Refused
 from exercises.templatetags.markup import points

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from exercises import arithmetic, markup
 from exercises.kinds.base import Context, Entry, Kind
-from exercises.kinds.questions.readings import VERDICTS, WHOLE, Fields, Judgement, ParsedFields, outcome
+from exercises.kinds.questions.fields import VERDICTS, WHOLE, Fields, Judgement, ParsedFields, outcome
 from exercises.kinds.questions.sheet import Sheet, figures, render
 from grader.generating import paragraphs
 from grader.questions import Figure, Question, Response

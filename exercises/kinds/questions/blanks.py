@@ -11,8 +11,8 @@ from exercises import markup
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known
 from exercises.kinds.questions.composite import CompositeKind, Subquestion
+from exercises.kinds.questions.fields import ANSWER
 from exercises.kinds.questions.number import precision
-from exercises.kinds.questions.readings import ANSWER
 from exercises.kinds.questions.sheet import NOTHING, Sheet, render
 from exercises.kinds.questions.text import convention
 from grader.questions import Blanks, Choice, Number

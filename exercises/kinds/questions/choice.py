@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedFields
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedFields
 from exercises.kinds.questions.sheet import Sheet
 from grader.questions import Choice, Response
 

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from exercises.kinds.base import Entry
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet
 from grader.generating import paragraphs
 from grader.questions import Choices, Option, Response

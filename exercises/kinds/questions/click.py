@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.arithmetic import written
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.number import read_number
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet, data_table, image, render
 from grader.questions import Click, Region, Response
 

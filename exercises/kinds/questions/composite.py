@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from exercises.kinds.base import Entry
 from exercises.kinds.questions.base import Known, Q, QuestionKind, figure_flaws
-from exercises.kinds.questions.readings import Fields, Judgement, ParsedFields
+from exercises.kinds.questions.fields import Fields, Judgement, ParsedFields
 from grader.questions import Response
 
 T = TypeVar("T")

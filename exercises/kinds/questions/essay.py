@@ -9,7 +9,7 @@ from exercises import markup
 from exercises.arithmetic import visible
 from exercises.kinds.base import Context
 from exercises.kinds.questions.base import Known, QuestionKind, figure_flaws
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import NOTHING, Sheet, figures, render
 from grader.questions import Essay
 from grader.results import Result

@@ -7,8 +7,8 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from exercises.kinds.questions.base import Known, QuestionKind, declare, repeats
+from exercises.kinds.questions.fields import WHOLE, Fields, Judgement, ParsedFields
 from exercises.kinds.questions.number import is_whole, places, read_number, rounded, within
-from exercises.kinds.questions.readings import WHOLE, Fields, Judgement, ParsedFields
 from exercises.kinds.questions.sheet import NOTHING, Sheet, joined, render
 from exercises.markup import plain
 from grader.questions import Grid, Response

@@ -10,14 +10,7 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.arithmetic import evaluate, written
 from exercises.kinds.questions.base import Known, QuestionKind, declare
-from exercises.kinds.questions.readings import (
-    ANSWER,
-    Fields,
-    Judgement,
-    ParsedField,
-    ParsedFields,
-    parse_field,
-)
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields, parse_field
 from exercises.kinds.questions.sheet import Sheet, render
 from exercises.kinds.questions.units import measure
 from grader.generating import fixed

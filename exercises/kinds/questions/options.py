@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 
 from exercises import markup
 from exercises.kinds.questions.base import figure_flaws, repeats
-from exercises.kinds.questions.readings import ANSWER, ParsedField, parse_field
+from exercises.kinds.questions.fields import ANSWER, ParsedField, parse_field
 from exercises.kinds.questions.sheet import NOTHING, Sheet, data_table, image, render
 from grader.questions import Choice, Choices, Option
 from grader.results import Unreadable

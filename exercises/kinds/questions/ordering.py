@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from exercises import markup
 from exercises.kinds.questions import options
 from exercises.kinds.questions.base import Known, QuestionKind, repeats
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedField, ParsedFields
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Ordering
 from grader.results import Unreadable

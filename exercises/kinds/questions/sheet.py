@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from exercises import markup
-from exercises.kinds.questions.readings import MAX_FIELD, VERDICTS, Fields, outcome
+from exercises.kinds.questions.fields import MAX_FIELD, VERDICTS, Fields, outcome
 from grader.questions import Figure
 from grader.results import Mark
 

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from exercises.arithmetic import visible
 from exercises.kinds.questions.base import Known, QuestionKind
-from exercises.kinds.questions.readings import ANSWER, Fields, Judgement, ParsedFields, parse_field
+from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedFields, parse_field
 from exercises.kinds.questions.sheet import Sheet, render
 from grader.questions import Response, Text
 

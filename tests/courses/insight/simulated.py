@@ -30,7 +30,7 @@ def enrol(course, count, start=0):
     )
 
 
-class Term:
+class SimulatedTerm:
     """Simulates a term: students have abilities, exercises difficulties, and every fortieth student copies.
 
     The copy is of the student before.

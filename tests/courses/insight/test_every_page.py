@@ -9,13 +9,15 @@ from courses.models import Attempt, Course, Member, Sitting, Work
 from courses.models.insight import Match
 from courses.web.insight.urls import in_insight, on_exercise
 from tests.courses.insight.pages import INSIGHT, about
-from tests.courses.insight.simulated import Term, enrol
+from tests.courses.insight.simulated import SimulatedTerm, enrol
 
 SIMILAR = f"{about('trees/gini-function')}similarity/"
 
 
 def play(course, count, start=0):
-    Term(course, enrol(course, count, start), seed=start + 1).play("trees", "later", "midterm", turnout=1)
+    SimulatedTerm(course, enrol(course, count, start), seed=start + 1).play(
+        "trees", "later", "midterm", turnout=1
+    )
 
 
 @pytest.fixture

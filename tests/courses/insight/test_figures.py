@@ -9,7 +9,7 @@ from courses.models import Attempt, Member
 from tests.cast import Person
 from tests.courses.example import TREE
 from tests.courses.insight.pages import about, answer, rows, text
-from tests.courses.insight.simulated import Term, enrol
+from tests.courses.insight.simulated import SimulatedTerm, enrol
 
 
 def first_tries(assignment):
@@ -33,7 +33,7 @@ def first_tries(assignment):
 @pytest.mark.parametrize("assignment", ["trees", "midterm"])
 def test_difficulty_and_discrimination_equal_scipy_s(course, assistant, at, assignment):
     at("2099-05-01 10:00")
-    Term(course, members := enrol(course, 80)).play(assignment)
+    SimulatedTerm(course, members := enrol(course, 80)).play(assignment)
     Member.objects.filter(pk__in=[each.pk for each in members[:6]]).update(dropped=True)
     Member.objects.filter(pk__in=[each.pk for each in members[6:12]]).update(role="assistant")
     points, out_of = first_tries(assignment)
@@ -49,7 +49,7 @@ def test_difficulty_and_discrimination_equal_scipy_s(course, assistant, at, assi
 
 def test_a_wrong_key_is_flagged_and_the_strong_students_answer_shows(course, assistant, at):
     at("2099-05-01 10:00")
-    Term(course, enrol(course, 300), wrong_keys=["gini-by-hand"]).play("trees", tries=1)
+    SimulatedTerm(course, enrol(course, 300), wrong_keys=["gini-by-hand"]).play("trees", tries=1)
     table = rows(assistant.page(about("trees")))
     assert [title for title, cells in table.items() if cells[-1].startswith("Check")] == ["Gini by hand"]
     answers = rows(assistant.page(about("trees/gini-by-hand")))
@@ -91,7 +91,7 @@ def test_only_opened_holdouts_are_drawn(course, student, classmate, instructor, 
 def test_a_holdout_stays_out_of_the_picture_while_its_student_has_an_extension(course, instructor, at):
     at("2099-02-05 10:00")
     late = Person("sim-2", course)
-    Term(course, [late.member, *enrol(course, 1)], seed=1).play("trees", turnout=1)
+    SimulatedTerm(course, [late.member, *enrol(course, 1)], seed=1).play("trees", turnout=1)
     trees = course.assignments.get(slug="trees")
     late.member.extensions.create(assignment=trees, due="2099-02-09T00:00Z", after_opening=False)
     page = instructor.page(about("trees/tumours"))

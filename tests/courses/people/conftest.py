@@ -6,7 +6,7 @@ from django.test import Client
 
 from courses.models import Course, User
 from tests.cast import Person
-from tests.courses.people.doors import PASSWORD
+from tests.courses.people.sign_in import PASSWORD
 
 
 @pytest.fixture
@@ -19,16 +19,16 @@ def preview(instructor):
 
 
 @pytest.fixture
-def bring_in(preview, instructor):
+def import_roster(preview, instructor):
     """Import a sheet by page, with these answers to its preview. Returns the page that follows."""
 
-    def bring_in(sheet, answers=(), by=instructor):
+    def import_roster(sheet, answers=(), by=instructor):
         shown = preview(sheet, by)
         assert shown.status_code == 200, shown.context["problem"]
         form = {"sheet": re.search('name="sheet" value="(.*?)"', shown.text)[1], **dict(answers)}
         return by.client.post(f"/courses/{by.course.slug}/people/import/confirm/", form, follow=True)
 
-    return bring_in
+    return import_roster
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ def test_a_person_mends_their_own_name_and_sees_their_address(sign_up):
     assert "Your email address is typo@example.org" in page
 
 
-def test_a_name_that_a_roster_set_is_the_rosters_to_change(bring_in, client):
-    bring_in("username,name\nlisted,Test Listed")
+def test_a_name_that_a_roster_set_is_the_rosters_to_change(import_roster, client):
+    import_roster("username,name\nlisted,Test Listed")
     client.force_login(User.objects.get(username="listed"))
     assert client.post("/account/", {"name": "Someone Else"}).status_code == 403
     page = client.get("/account/").text

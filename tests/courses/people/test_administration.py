@@ -7,7 +7,7 @@ from courses.demo import demo_accounts
 from courses.models import User
 from courses.people.administration import setup_path
 from foldwise.cli import main
-from tests.courses.people.doors import PASSWORD, links_in, signed_in_as, use
+from tests.courses.people.sign_in import PASSWORD, links_in, signed_in_as, use
 
 
 def creates_courses(username):

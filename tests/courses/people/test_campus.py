@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from courses.models import User
 from foldwise.config import Config
-from tests.courses.people.doors import PASSWORD, PEOPLE, links_in, signed_in_as, use
+from tests.courses.people.sign_in import PASSWORD, PEOPLE, links_in, signed_in_as, use
 from tests.sites import free_port
 
 START = "/accounts/oidc/campus/login/"
@@ -55,8 +55,8 @@ def campus(db, issuer, configure):
     return campus
 
 
-def test_a_verified_address_leads_to_the_account_that_a_roster_made(campus, bring_in, instructor):
-    bring_in("username,email\nt1,one@example.edu\n")
+def test_a_verified_address_leads_to_the_account_that_a_roster_made(campus, import_roster, instructor):
+    import_roster("username,email\nt1,one@example.edu\n")
     [link] = links_in(instructor.client.post(f"{PEOPLE}links/"))
     link_holder = use(link)
     assert "Sign in with your campus account" in Client().get("/accounts/login/").text
@@ -67,17 +67,17 @@ def test_a_verified_address_leads_to_the_account_that_a_roster_made(campus, brin
     assert signed_in_as(campus(ONE, subject="next holder of the address")) == "one@example.edu"
 
 
-def test_an_unverified_address_or_an_untrusted_username_proves_nothing(campus, configure, bring_in):
-    bring_in("username,email\nt1,one@example.edu\n")
+def test_an_unverified_address_or_an_untrusted_username_proves_nothing(campus, configure, import_roster):
+    import_roster("username,email\nt1,one@example.edu\n")
     claims = ONE | {"email_verified": False, "preferred_username": "T1"}
     assert signed_in_as(campus(claims)) == "test.one"
     configure(oidc_username_claim="preferred_username")
     assert signed_in_as(campus(claims, subject="2")) == "t1"
 
 
-def test_a_later_roster_finds_someone_whom_the_campus_vouched_for(campus, bring_in):
+def test_a_later_roster_finds_someone_whom_the_campus_vouched_for(campus, import_roster):
     client = campus(ONE)
-    bring_in("email\none@example.edu\n")
+    import_roster("email\none@example.edu\n")
     assert client.get("/courses/example/").status_code == 200
 
 

@@ -2,7 +2,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from tests.courses.people.doors import PEOPLE
+from tests.courses.people.sign_in import PEOPLE
 
 
 def test_a_newcomer_signs_up_and_joins_with_a_code_typed_any_way(course):
@@ -85,8 +85,8 @@ def test_assistants_only_look_and_other_courses_see_nothing(assistant, student, 
     assert colleague.client.post(f"/courses/other/people/{one}link/").status_code == 404
 
 
-def test_the_list_is_searched_and_filtered_by_section(instructor, bring_in):
-    bring_in(
+def test_the_list_is_searched_and_filtered_by_section(instructor, import_roster):
+    import_roster(
         'username,name,student id,groups\na,Élan Test,0071,"Lab A, Lab B"\nb,Other Test,0082,Lab B\nc,C,,Lab'
     )
 
@@ -97,9 +97,9 @@ def test_the_list_is_searched_and_filtered_by_section(instructor, bring_in):
     assert (sorted(found(section="Lab B")), found(section="Lab"), found(q="%")) == (["a", "b"], ["c"], [])
 
 
-def test_more_members_cost_the_list_no_more_queries_or_rows(instructor, bring_in):
+def test_more_members_cost_the_list_no_more_queries_or_rows(instructor, import_roster):
     def cost(size):
-        bring_in("username\n" + "\n".join(f"u{number}" for number in range(size)))
+        import_roster("username\n" + "\n".join(f"u{number}" for number in range(size)))
         with CaptureQueriesContext(connection) as queries:
             rows = instructor.page(PEOPLE).count("<li>")
         return len(queries), rows

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from courses.models import Member
 from courses.people.administration import set_may_create_courses
-from tests.courses.people.doors import PASSWORD, PEOPLE, links_in, signed_in_as, use
+from tests.courses.people.sign_in import PASSWORD, PEOPLE, links_in, signed_in_as, use
 
 
 def link_for(person, by):
     return by.client.post(f"{PEOPLE}{person.member.pk}/link/")
 
 
-def test_handed_out_links_work_once_and_a_name_stays_text(instructor, bring_in):
-    bring_in("username,name\none,=1+1\n")
+def test_handed_out_links_work_once_and_a_name_stays_text(instructor, import_roster):
+    import_roster("username,name\none,=1+1\n")
     [printed] = links_in(instructor.client.post(f"{PEOPLE}links/"))
     sheet = instructor.client.post(f"{PEOPLE}links/", {"csv": ""}).content.decode("utf-8-sig")
     [row] = csv.DictReader(io.StringIO(sheet))

@@ -5,7 +5,7 @@ from courses.models import Member
 from tests.cast import Person, grant_extension
 from tests.courses.example import GINI
 from tests.courses.insight.pages import INSIGHT, answer, of, rows, save, start_exam, text
-from tests.courses.insight.simulated import Term, enrol
+from tests.courses.insight.simulated import SimulatedTerm, enrol
 
 
 def stalled(staff):
@@ -91,7 +91,7 @@ def test_each_sign_of_stalling_is_given_its_reason(course, student, classmate, a
 
 
 def test_a_long_class_list_comes_in_pages(course, assistant):
-    Term(course, enrol(course, 60)).play("midterm")
+    SimulatedTerm(course, enrol(course, 60)).play("midterm")
     pages = [rows(assistant.page(f"{INSIGHT}assignments/midterm/?page={number}")) for number in (1, 2)]
     assert [len(page) for page in pages] == [50, 10]
     assert len(pages[0] | pages[1]) == 60
