@@ -13,7 +13,7 @@ from courses.publishing.steps import Progress, silent
 
 @contextmanager
 def progress_line() -> Iterator[Progress]:
-    """Yield a function that shows the current step on one line of standard error, which is erased at the end."""
+    """Yield a function that shows the current step on one line of standard error, erased at the end."""
     if not sys.stderr.isatty():
         yield silent
         return
