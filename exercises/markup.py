@@ -1,6 +1,5 @@
 """Markdown with maths and highlighted code. Raw HTML stays text."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from html import unescape
 from typing import Any
@@ -8,11 +7,12 @@ from typing import Any
 from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
+
+from exercises.maths import maths_plugin
 
 
 def highlighted(code: str, language: str = "python", _attributes: str = "") -> SafeString:
@@ -21,11 +21,6 @@ def highlighted(code: str, language: str = "python", _attributes: str = "") -> S
     except ClassNotFound:
         return escape(code)
     return mark_safe(highlight(code, lexer, HtmlFormatter(nowrap=True)))
-
-
-def _maths(source: str, _options: Mapping[str, Any]) -> str:
-    # KaTeX typesets it in the browser.
-    return escape(source)
 
 
 def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
@@ -41,10 +36,7 @@ def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
     markdown.enable(["table", "strikethrough"])
-    # Without `allow_space` and `allow_digits`, "$5 and $10" stays money.
-    markdown.use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=_maths
-    )
+    markdown.use(maths_plugin)
     markdown.add_render_rule("th_open", _cell)
     markdown.add_render_rule("td_open", _cell)
     markdown.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>\n')
