@@ -94,6 +94,7 @@ def fill(first, last):
                     late_days=rng.random() < 0.02,
                     provisional=rng.random(),
                     share=rng.random(),
+                    holdout_opened_at=item.assignment.due if item.exercise.data_id else None,
                 )
                 for item in outline.items.values()
             )
@@ -118,6 +119,7 @@ def fill(first, last):
                     started_at=exam.due,
                     ends_at=exam.due,
                     handed_in_at=exam.due,
+                    marks_released_at=exam.due,
                 )
                 for exam in assignments
                 if exam.kind == "exam"
@@ -147,6 +149,21 @@ def print_query_counts():
     print(json.dumps(counts))
 
 
+def print_previews():
+    """Print the seconds that a publication's preview takes once its files are checked, and whom it lists."""
+    from courses.marks.previews import dry_run
+    from courses.publishing.commit import check_for_site, commit
+    from exercises.context import new_sandbox
+    from tests.courses.competitions.example_competition import folder
+
+    files = term_files()
+    files["course.yaml"] = re.sub(r"- \{slug: a1,.*\n", "", files["course.yaml"])
+    with new_sandbox() as sandbox:
+        checked = check_for_site(folder(files), sandbox)
+    preview = partial(dry_run, partial(commit, checked.course, checked.built))
+    print(json.dumps([preview().people, typical(preview, 3)]))
+
+
 def inside(site, call):
     return site.script(
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\nfrom benchmarks import gradebook\ngradebook.{call}"
@@ -172,6 +189,17 @@ def term(students):
                 yield Row(f"{what}, {students:,} students", cost(teacher, url, 5), at_most=1)
             for what, url in STUDENTS_PAGES.items():
                 yield against_bare_view(f"{what}, {ASSIGNMENTS} assignments", cost(student, url, 101))
+            everyone = {"sections": [f"Section {number}" for number in range(8)], "day": "2025-01-20"}
+
+            def preview_extension():
+                page = Pages(site.port, teacher).post(f"{BOOK}time/a1/", **everyone)
+                assert f"affects {students} people" in page
+
+            yield Row(
+                f"Preview of an extension, {students:,} students", typical(preview_extension, 3), at_most=2
+            )
+        people, taken = json.loads(inside(site, "print_previews()"))
+        yield Row(f"Preview of removing homework, {people:,} students", taken, at_most=2)
 
 
 def regrade(models):

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def rename_task(apps, schema_editor):
+def rename_task(apps: Any, schema_editor: Any) -> None:
     apps.get_model("exercises", "Job").objects.filter(task="errand").update(task="editor")
 
 

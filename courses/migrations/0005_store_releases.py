@@ -5,14 +5,15 @@ This finds the exams that it would miss: those that closed for everyone, and wer
 """
 
 from collections import defaultdict
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
 from django.utils import timezone
 
 
-def store_releases(apps, schema_editor):
+def store_releases(apps: Any, schema_editor: Any) -> None:
     now = timezone.now()
     Sitting = apps.get_model("courses", "Sitting")
     Sitting.objects.filter(released=True).update(marks_released_at=F("handed_in_at"))
@@ -23,7 +24,7 @@ def store_releases(apps, schema_editor):
             apps.get_model("courses", "ExamRelease").objects.create(exam=exam, released_at=now)
 
 
-def was_reopened(apps, exam):
+def was_reopened(apps: Any, exam: Any) -> bool:
     """Return whether any extension was granted when the exam had already closed for everyone."""
     usual = exam.settings["minutes"]
     extra_times = dict(
@@ -35,7 +36,7 @@ def was_reopened(apps, exam):
         for member, *times in rows.values_list("member", "started_at", "handed_in_at"):
             sittings[member].append(times)
 
-    def closes(member, extension=None):
+    def closes(member: int | None, extension: Any = None) -> datetime:
         due = max(exam.due, (extension and extension.due) or exam.due)
         minutes = ((extension and extension.minutes) or usual) * (100 + extra_times.get(member, 0)) / 100
         end = (due + timedelta(minutes=max(0, minutes - usual) + 1)).replace(second=0, microsecond=0)

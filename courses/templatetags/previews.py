@@ -15,7 +15,7 @@ register = template.Library()
 def mark_rows(preview: Preview) -> SafeString:
     return format_html_join(
         "",
-        '<tr class="{}"><th scope="row">{}<small>{}</small></th>'
+        '<tr class="{}"><th scope="row">{} <small>{}</small></th>'
         '<td class="right">{}</td><td class="right">{}</td></tr>',
         (
             ("falls" * row["falls"], row["name"], row["title"], row["mark"], row["total"] or "Same")

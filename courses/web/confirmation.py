@@ -10,6 +10,7 @@ from courses.web.http import Request
 
 CONFIRMED = "_confirmed"
 GO_BACK = "_back"
+_NOT_SENT_AGAIN = ("csrfmiddlewaretoken", "_once", CONFIRMED, GO_BACK)
 
 
 def confirmation(
@@ -31,7 +32,7 @@ def confirmation(
         "fields": [
             (name, value)
             for name, values in request.POST.lists()
-            if name != "csrfmiddlewaretoken" and not name.startswith("_")
+            if name not in _NOT_SENT_AGAIN
             for value in values
         ],
     }

@@ -74,3 +74,11 @@ def test_owners_take_turns_and_live_work_goes_first(done, drain):
     Job.objects.update(queued_at=Now() - timedelta(seconds=1))
     drain()
     assert done == ["a1", "b1", "c1", "a2", "a3", "regrade"]
+
+
+def test_a_job_with_an_unknown_task_ends_as_our_fault(student, drain):
+    number = student.send("trees/tumours", SOLUTION).json()["id"]
+    Job.objects.update(task="from-another-release")
+    drain()
+    assert (student.result(number)["verdict"], Job.objects.exists()) == ("platform_error", False)
+    assert "3 attempts left" in student.page("trees/tumours")
