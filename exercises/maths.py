@@ -17,7 +17,7 @@ from markdown_it.rules_inline import StateInline
 _DOUBLE = r"\$\$(?P<display>(?:[^$\\]|\\.|\$(?!\$))++)\$\$"
 # A dollar sign that touches a digit outside or a space inside is money, as in "$5 and $10".
 _INLINE = re.compile(
-    rf"{_DOUBLE}|(?<!\d)\$(?!\s)(?P<dollars>(?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)"
+    rf"{_DOUBLE}|(?<!\d)\$(?!\s)(?P<dollars>(?:[^$\\`]|\\.)++)(?<!\s)\$(?!\d)"
     r"|\\\((?P<round>(?:[^\\]|\\[^()])++)\\\)",
     re.S,
 )
