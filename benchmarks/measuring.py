@@ -126,7 +126,7 @@ class Pages:
 
     def post(self, path, **fields):
         headers = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
-        return self.request("POST", path, urlencode(fields), **headers)
+        return self.request("POST", path, urlencode(fields, doseq=True), **headers)
 
     def send_form(self, path, having, page=None, **typed):
         """Send the form at `path` that has a field named `having`. A file is a name and its bytes."""

@@ -1,4 +1,4 @@
-"""Handing work in: who may, and what it costs."""
+"""Submitting code and answers, within deadlines and quotas."""
 
 from django.db import transaction
 
@@ -50,7 +50,7 @@ def submit(
 
 
 def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
-    """A free try of an exercise or, with no version, of a lesson's snippet."""
+    """Queue a free run of an exercise or, with no version, of a lesson's snippet."""
     mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
     with transaction.atomic():
         return receive_code(state.member.user.owner, version, entry, mode, state.now)

@@ -42,7 +42,7 @@ def baseline_results(contest: Contest, context: GradingContext) -> Iterator[tupl
 
 
 def run_code(context: GradingContext, source: str) -> Result:
-    """As an entry is run, even where entrants may send only prediction files."""
+    """Run a baseline's code as an entry, even where entrants may send only prediction files."""
     kind = context.definition.kind
     assert isinstance(kind, CodeKind)
     try:

@@ -61,7 +61,7 @@ class Listed:
 
 
 def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
-    """Of entries that come from `labelled`."""
+    """Return entries from `labelled` with only the scores that may be seen."""
     return [
         Listed(
             entry.attempt,
@@ -79,7 +79,7 @@ def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
 
 
 def labelled(entries: QuerySet[TeamEntry]) -> QuerySet[TeamEntry]:
-    """Each with its file's name, and its number among its own team's."""
+    """Annotate each entry with its file's name, and its number among its own team's."""
     so_far = TeamEntry.objects.filter(team=OuterRef("team"), pk__lte=OuterRef("pk")).values("team")
     number = Subquery(so_far.annotate(count=Count("pk")).values("count"))
     return entries.select_related("attempt").annotate(
@@ -93,7 +93,7 @@ def newest_first(team: Team | None) -> QuerySet[TeamEntry]:
 
 
 def recent_entries(state: StudentState, item: Item) -> dict[str, Any]:
-    """What the exercise's page shows in place of one person's history."""
+    """Return what the exercise's page shows of a team's entries, in place of one person's history."""
     team, revealed = team_of(state, item), state.course_state.is_revealed(item.assignment)
     entries = newest_first(team)
     recent = list(entries.values_list("pk", flat=True)[:RECENT])

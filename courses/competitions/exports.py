@@ -20,7 +20,7 @@ Table = Iterator[Sequence[object]]
 
 
 def tables(state: StudentState, item: Item) -> dict[str, Table]:
-    """The tables that this member of staff may have. Each is made only when it is read."""
+    """Return the tables that this member of staff may have. Each is made only when it is read."""
     revealed = state.course_state.is_revealed(item.assignment)
     contest = Contest.objects.get(pk=item.pk)
     found = {
@@ -34,7 +34,7 @@ def tables(state: StudentState, item: Item) -> dict[str, Table]:
 
 
 def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
-    """The tables, and every file that was sent. On disk, as those can add up to more than memory."""
+    """Return a zip of the tables and every file sent. It is on disk, as it can outgrow memory."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - The response closes it.
     sent = Submission.objects.filter(attempt__team_entry__team__contest=item.pk).order_by("pk")
     suffixes = item.exercise.definition.spec.suffixes

@@ -18,7 +18,7 @@ _ANIMALS = (
 
 
 def pseudonym(contest: Contest) -> str:
-    """Drawn at random, so that it says nothing of who has it."""
+    """Return a free team name, drawn at random so that it says nothing of who has it."""
     name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
     free, number = name, 1
     while contest.teams.filter(name__iexact=free).exists():
@@ -27,7 +27,7 @@ def pseudonym(contest: Contest) -> str:
 
 
 def chosen_name(team: Team, typed: str) -> str:
-    """With none, the team goes back to a pseudonym."""
+    """Return the typed name once it is checked or, if it is empty, a new pseudonym."""
     if not (name := " ".join(unicodedata.normalize("NFKC", typed).split())):
         return pseudonym(team.contest)
     if not (len(name) <= MAX_NAME and name.isprintable()):

@@ -33,7 +33,7 @@ WAITING = 0
 
 
 def score_alike(version: str | None, other: str | None) -> bool:
-    """Whether two versions of an exercise give an entry the same scores."""
+    """Return whether two versions of an exercise give an entry the same scores."""
 
     def marking(key: str | None) -> tuple[Any, ...]:
         definition = definition_of(key)
@@ -153,7 +153,7 @@ def _next_to_replay(job: Job) -> TeamEntry | None:
 
 
 def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
-    """One entry a job, so that live work gets its turn and memory does not grow with a team's entries."""
+    """Rescore a team's next entry. One a job lets live work have its turn, and bounds memory."""
     if not (entry := _next_to_replay(job)):
         return queue.nothing
     submission, version = entry.attempt.submission, entry.team.contest.version_id
@@ -181,7 +181,7 @@ def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
 
 
 def give_up_replay(job: Job) -> None:
-    """Its file is kept, and the next rescoring tries it again."""
+    """End the entry as our fault. Its file is kept, and the next rescoring tries it again."""
     if entry := _next_to_replay(job):
         submission = entry.attempt.submission
         replace_result(submission, result := our_fault(submission))

@@ -31,7 +31,7 @@ class Export:
         return f"Left out, as they have no email address: {len(unknown)} ({names})."
 
     def cautions(self) -> Iterator[str]:
-        """What whoever uploads it, in any form, should know first."""
+        """Yield what to know before uploading the export."""
         for status, caution in (
             ("provisional", "Provisional until the holdout opens"),
             ("held", "Blank until the exam's marks are released"),
@@ -98,7 +98,7 @@ def _canvas(outline: Outline, reports: list[Report]) -> Rows:
 
 
 def _canvas_title(title: str) -> str:
-    """Canvas drops a column named like one of its own totals, and reads a number in brackets as an id."""
+    """Return a title that Canvas takes neither for one of its own totals nor for one with an id."""
     if re.search("current|final", title, re.IGNORECASE):
         title = re.sub("score|points|grade", "Mark", title, flags=re.IGNORECASE)
     return re.sub(r"\((\d+)\)", r"[\1]", title)
@@ -142,7 +142,7 @@ FORMS = {"csv": _plain, "canvas": _canvas, "moodle": _moodle, "blackboard": _bla
 
 
 def weighted(outline: Outline) -> list[Assignment]:
-    """An LMS would count whatever it is given, so work of no weight is kept from it."""
+    """Return the assignments that carry weight. An LMS would count whatever it is given."""
     categories = outline.spec.grading.categories.items()
     free = {key for name, each in categories if not each.weight for key in outline.categories.get(name, [])}
     return [each for each in outline.assignments.values() if each.id not in free]
@@ -164,7 +164,7 @@ def _cells(student: Report, keys: list[int], nothing: str | None, excused: str |
 
 
 def _notes(student: Report, titles: dict[int, str]) -> str:
-    """All that a row's numbers leave unsaid about its total."""
+    """Return the notes that explain a row's total."""
     dropped, notes = student.dropped, []
     for key, title in titles.items():
         mark, days = student.marks[key], student.late_days.get(key, 0)

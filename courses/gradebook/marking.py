@@ -20,7 +20,7 @@ CLAIM_SECONDS = 600
 def set_override(
     member: Member, assignment: Assignment, by: User, reason: str, points: float | None, excused: bool = False
 ) -> list[Change]:
-    """With no points and no excuse, the mark that was earned counts again."""
+    """Set a student's mark or excuse them. With neither, the mark that was earned counts again."""
     points = None if excused else points
     if excused or points is not None:
         what = "Excused" if excused else f"Mark set to {shown(points)}"
@@ -35,14 +35,14 @@ def set_override(
 
 
 def essays(item: Item) -> QuerySet[Attempt]:
-    """Each student's latest answer."""
+    """Return each student's latest answer."""
     counted = Attempt.objects.filter(work__item=item, work__member__dropped=False, counts=True)
     latest = counted.values("work").annotate(latest=Max("pk")).values("latest")
     return Attempt.objects.filter(pk__in=latest).order_by("pk")
 
 
 def next_essay(item: Item, marker: User, after: int = 0) -> int | None:
-    """The next unmarked one that no other marker has open or, failing that, any."""
+    """Return the next unmarked answer that no other marker has open or, failing that, any."""
     waiting = sorted(essays(item).filter(share=None).values_list("pk", flat=True), key=lambda pk: pk <= after)
     for pk in waiting:
         if cache.get_or_set(f"marking:{pk}", marker.pk, CLAIM_SECONDS) == marker.pk:
@@ -56,7 +56,7 @@ def comment_on(attempt: Attempt) -> str:
 
 
 def mark_essay(item: Item, attempt: Attempt, by: User, points: float, comment: str, seen: str) -> None:
-    """`seen` is the `marked_at` that the marker's page showed, so that nobody's mark is replaced unseen."""
+    """Store a hand mark. `seen` is the `marked_at` that the page showed, so no mark is replaced unseen."""
     member, out_of = attempt.work.member, item.exercise.points
     what = f"“{item.exercise.title}” was marked by hand: {shown(points)} of {shown(out_of)}"
     with on_record(member.course, only(member), item.assignment, what, by, comment):

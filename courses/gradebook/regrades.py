@@ -39,7 +39,7 @@ def offer_regrades(was: Outline, outline: Outline) -> None:
 
 
 def can_be_regraded(item: Item) -> bool:
-    """A competition rescores itself, and an essay keeps the mark that staff gave it."""
+    """Return False for a competition, which is rescored, and an essay, which keeps its hand mark."""
     return not kind_of(item.assignment).has_teams and item.exercise.kind != "essay"
 
 
@@ -49,7 +49,7 @@ def stale_attempts(version: str) -> QuerySet[Attempt]:
 
 
 def stale_works(item: Item) -> QuerySet[Work]:
-    """Those marked by another version than the item's, or that hold a variant of one and so would be."""
+    """Return the works that were marked by another version than the item's, or hold a variant of one."""
     version = item.exercise.version_id
     marked = item.works.filter(pk__in=stale_attempts(version).filter(work__item=item).values("work"))
     return marked | item.works.filter(variant__isnull=False).exclude(variant__version=version)

@@ -19,7 +19,7 @@ from grader.sandbox import Sandbox
 
 
 def failures() -> QuerySet[Attempt]:
-    """Those that would count, each with whether it is `queued`. Practice is simply sent again."""
+    """Return the attempts for credit that a fault of ours ended, each with whether it is `queued`."""
     failed = Attempt.objects.filter(verdict="platform_error", counts=True, work__item__retired=False)
     jobs = Job.objects.filter(task="rerun", subject=Cast(OuterRef("pk"), CharField()))
     named = failed.select_related("work__member__course", "work__member__user", "work__exercise")

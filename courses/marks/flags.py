@@ -1,4 +1,4 @@
-"""Asking for flags. The worker's side is in `inspecting`."""
+"""Queueing the search for suspicious entries."""
 
 from courses.models.competitions import Contest
 from exercises import queue

@@ -1,4 +1,4 @@
-"""From entries to a team's place on the boards and its members' marks. Call these with the contest locked."""
+"""Updating a team's places and marks from its entries. Call these with the contest locked."""
 
 from typing import Any
 

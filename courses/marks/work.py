@@ -1,4 +1,4 @@
-"""Starting a piece of work, and keeping its draft."""
+"""Starting a student's work on an exercise."""
 
 from django.db import transaction
 
@@ -8,7 +8,7 @@ from exercises import variants
 
 
 def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
-    """The student's work on an item, or their latest round of practice, begun if need be.
+    """Return the student's work on an item, or their latest round of practice, begun if need be.
 
     A generated question has no variant yet while the worker is making one.
     """
@@ -23,13 +23,13 @@ def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
 
 
 def begin(member: Member, exercise: Exercise, item: Item | None) -> Work:
-    """Call this in a transaction."""
+    """Create the work, with a variant if it is a question. Call this in a transaction."""
     variant = None if exercise.is_code else variants.take(exercise.version_id)
     return Work.objects.create(member=member, exercise=exercise, item=item, variant=variant)
 
 
 def refreshed(work: Work) -> Work:
-    """Work under way keeps its variant. An untouched question follows its author's changes."""
+    """Return the work, with a variant of the latest version if the student has not touched it yet."""
 
     def needs_variant(work: Work) -> bool:
         if work.variant is None:

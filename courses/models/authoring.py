@@ -43,7 +43,7 @@ class Edit(models.Model):
 
 
 class EditorJob(models.Model):
-    """Work that an editor waits for: a publication, or a preview that runs the course's code."""
+    """A job that an author waits for: a publication, or a preview that runs the course's code."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="editor_jobs")
     # Equal for two jobs that would end alike.

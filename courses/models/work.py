@@ -142,7 +142,7 @@ class Override(models.Model):
 
 
 class Sitting(models.Model):
-    """One student's go at an exam."""
+    """One student's sitting of an exam."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="sittings", db_index=False)
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="sittings")

@@ -13,7 +13,7 @@ FINALS = 2
 
 
 def best_first(contest: Contest, entries: Sequence[TeamEntry], board: Board) -> list[TeamEntry]:
-    """Those that have a score. A tie goes to the earlier entry."""
+    """Return the entries that have a score, best first. A tie goes to the earlier entry."""
     metric = contest.metric
     scored = (entry for entry in entries if getattr(entry, board))
     return sorted(scored, key=lambda entry: (sort_key(metric, getattr(entry, board)[0]), entry.pk))
@@ -30,6 +30,6 @@ def ranks_on(contest: Contest, board: Board) -> dict[int, int]:
 
 
 def in_rank_order(contest: Contest, board: Board) -> QuerySet[Team]:
-    """Every team, with those that have no rank last and by name."""
+    """Return every team in rank order, with the unranked last and by name."""
     entry = Case(When(**{f"{board}_order__isnull": False}, then=f"{board}_entry"))
     return contest.teams.order_by(F(f"{board}_order").asc(nulls_last=True), entry, "name")

@@ -67,7 +67,7 @@ class Deadline:
         return min(ends_at, self.closes or ends_at)
 
     def days_late(self, moment: datetime) -> int:
-        """Any part of a day counts as one."""
+        """Return how many days late the moment is. Any part of a day counts as one."""
         if self.due is None:
             return 0
         days = max(0, (moment - self.due).days - 1)
@@ -91,7 +91,7 @@ class Deadline:
 
 
 def closing_time(due: datetime | None) -> datetime | None:
-    """A due time covers its whole minute: 23:59:40 is on time for 23:59."""
+    """Return the end of the due time's minute: 23:59:40 is on time for 23:59."""
     return due and due.astimezone(UTC).replace(second=0, microsecond=0) + timedelta(minutes=1)
 
 

@@ -86,7 +86,7 @@ class HomeworkKind(AssignmentKind[Homework]):
         )
 
     def _allowances_in_use(self, course_state: "CourseState") -> set[Allowances]:
-        """Everyone is taken to have all their late days, which spares reading what each has spent."""
+        """Return the allowances given. Everyone is taken to have all their late days, which saves a query."""
         budget = course_state.outline.spec.late_days
         dates = self.assignment.extensions.in_force().values_list("due", "window_from").distinct()
         return {Allowances(due, budget, window_from=start) for due, start in [(None, None), *dates]}
@@ -159,7 +159,7 @@ class CompetitionKind(AssignmentKind[Competition]):
     has_teams = True
 
     def deadline(self, given: Allowances = NOTHING_GIVEN) -> Deadline:
-        """It is the same for everyone: no extension or late day applies."""
+        """Return the one deadline that everyone has: no extension or late day applies."""
         return Deadline(self.assignment.course.zone, self.assignment.opens, self.assignment.due)
 
     @property

@@ -19,7 +19,7 @@ def part_of(item: Item) -> Part:
 
 
 class Outline:
-    """Shared between requests: read it, never change it."""
+    """A course's published content. It is shared between requests, so never change it."""
 
     def __init__(self, course: Course) -> None:
         self.folder = stored(course.revisions.values_list("manifest", flat=True).last() or {})
@@ -84,7 +84,7 @@ class Outline:
         return self._by_assignment.get(assignment.pk, [])
 
     def sharing_rows(self, item: Item) -> list[Item]:
-        """Every item, this one too, whose exercise is scored on the same holdout."""
+        """Return every item, this one too, whose exercise is scored on the same holdout."""
         return self._by_data[item.exercise.data_id] if item.exercise.data_id else [item]
 
 

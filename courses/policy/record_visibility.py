@@ -26,7 +26,7 @@ def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[
 
 
 def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:
-    """A regrade's reason or a marker's comment tells the answer."""
+    """Return whether the entry must wait for the key, as a regrade's reason or a comment can tell it."""
     exam = change.assignment and state.outline.assignments.get(change.assignment.slug)
     if change.about_time or not (exam and kind_of(exam).has_sittings):
         return False

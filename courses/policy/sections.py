@@ -26,7 +26,7 @@ def in_sections(members: QuerySet[Member], names: Collection[str]) -> QuerySet[M
 
 
 def _cells(members: QuerySet[Member]) -> dict[str, set[str]]:
-    """Each with the names that it lists. Only Canvas puts "and" between them."""
+    """Return each section cell with the names that it lists. Only Canvas puts "and" between them."""
     cells = members.values_list("section", flat=True).distinct()
     from_canvas = set(cells.filter(identity__has_key="canvas_id"))
     return {cell: set(re.split(",? and |, " if cell in from_canvas else ", ", cell)) for cell in cells}

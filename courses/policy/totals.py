@@ -84,7 +84,7 @@ def report(state: StudentState) -> Report:
 
 
 def remarks(mark: Points, dropped: bool, late_days: int) -> list[str]:
-    """What a mark's number leaves unsaid."""
+    """Return the notes to show beside a mark, such as "provisional"."""
     if mark.override:
         said = ["excused" if mark.override.excused else "set by staff"]
     else:
@@ -112,7 +112,7 @@ Score = tuple[float, float, int]
 
 
 def best_to_keep(scores: Sequence[Score], count: int) -> Sequence[Score]:
-    """The `count` scores, each of points earned, points possible and a key, with the best joint percentage.
+    """Return the `count` scores with the best joint percentage. Each is (earned, possible, key).
 
     Dropping the lowest percentages is not that where assignments differ in size. Instead, keep those that
     most exceed what the present percentage would give them, and repeat until the percentage stops rising.

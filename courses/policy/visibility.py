@@ -44,7 +44,7 @@ def _visible_entry(result: Result, attempt: Attempt, revealed: bool) -> Result:
 
 
 def why_withheld(entry: TeamEntry) -> str:
-    """The same words whether the entry was worse or only not better enough. Staff read them too."""
+    """Return why an entry's score is withheld, in words that do not tell whether it was worse."""
     if not entry.attempt.counts:
         return "This came after the close. Its test score shows when the private board opens."
     if entry.step is None:
@@ -59,7 +59,7 @@ def why_withheld(entry: TeamEntry) -> str:
 
 
 def without_points(result: Result) -> Result:
-    """A disqualified team's result. What was withheld stays so."""
+    """Return the result as a disqualified team sees it. What was withheld stays so."""
     nothing = {name: 0.0 for name in ("score", "provisional_score") if getattr(result, name) is not None}
     message = "No points: the team has been disqualified."
     return result.model_copy(update=nothing | {"criteria": {}, "message": message})

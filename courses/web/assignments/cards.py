@@ -23,7 +23,7 @@ def question_card(
     unreadable: str = "",
     focus: bool = False,
 ) -> SafeString:
-    """`last` is the latest attempt, if the caller has it at hand."""
+    """Render a question's card. `last` is the latest attempt, if the caller has it at hand."""
     context = {"work": work, "csrf_token": get_token(request), "unreadable": unreadable, "focus": focus}
     if work.variant is None:
         context["fault"] = Version.objects.filter(pk=work.exercise.version_id).exclude(fault="").exists()

@@ -1,4 +1,4 @@
-"""The ways from a request to a competition."""
+"""Access checks for competitions."""
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
@@ -38,7 +38,7 @@ def public_competition(course: str, assignment: str) -> Item:
 
 
 def sign_up(user: User, item: Item) -> None:
-    """A guest is a member who starts out dropped, so the rest of the course is shut to them as it stands."""
+    """Let a person enter. An outsider becomes a guest, who counts as dropped from the rest of the course."""
     if rules_of(item).open_sign_up:
         guest = {"dropped": True, "guest": True}
         member, _ = Member.objects.get_or_create(course=item.assignment.course, user=user, defaults=guest)

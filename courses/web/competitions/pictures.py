@@ -1,4 +1,4 @@
-"""Where things go in a board's pictures. The templates draw them."""
+"""Coordinates for a leaderboard's charts, which the templates draw."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,7 +10,7 @@ LINE = 20
 
 
 def _scale(values: Iterable[float]) -> tuple[float, float, Callable[[float], float]]:
-    """The range of these values with a little room, and each one's place in it from 0 to 100."""
+    """Return a range a little wider than the values, and a function that places one in it from 0 to 100."""
     known = list(values)
     room = (max(known) - min(known)) * 0.05 or abs(known[0]) * 0.01 or 1
     low, high = min(known) - room, max(known) + room
@@ -18,7 +18,7 @@ def _scale(values: Iterable[float]) -> tuple[float, float, Callable[[float], flo
 
 
 def with_intervals(rows: list[Row]) -> list[tuple[Row, list[float]]]:
-    """Each row with the places of its value and its interval's ends."""
+    """Return each row with the places of its value and its interval's ends."""
     if not rows:
         return []
     # A baseline far behind would squeeze the teams into a corner.
@@ -28,7 +28,7 @@ def with_intervals(rows: list[Row]) -> list[tuple[Row, list[float]]]:
 
 
 def movers(rows: list[Row]) -> dict[str, Any] | None:
-    """A line from each team's public place to its private one, for the first few and the reader's own."""
+    """Return a line from public place to private, for the first few teams and the reader's own."""
     drawn = [row for place, row in enumerate(rows) if row.public_rank and (place < MOVERS or row.mine)]
     if len(drawn) < 2:
         return None
@@ -41,7 +41,7 @@ def movers(rows: list[Row]) -> dict[str, Any] | None:
 
 
 def scatter(rows: list[Row]) -> dict[str, Any] | None:
-    """Public scores against private ones, on one scale so that the diagonal means no change."""
+    """Return public scores against private ones, on one scale so that the diagonal means no change."""
     pairs = [(row, row.public_score) for row in rows if row.public_score is not None]
     if len(pairs) < 2:
         return None

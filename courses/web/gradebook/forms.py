@@ -156,7 +156,7 @@ def _plain(name: str) -> str:
 def _names(
     text: str, known: dict[str, set[int]], separators: tuple[str, ...] = ("[\n;\t]", ",")
 ) -> list[str]:
-    """A name can hold commas and spaces, so a piece is cut further only if it is nobody's."""
+    """Split typed text into names. One can hold commas, so a piece is cut further only if it is nobody's."""
     if not (text := text.strip()) or _plain(text) in known:
         return [text] if text else []
     if not separators:

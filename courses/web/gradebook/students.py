@@ -75,7 +75,7 @@ def _marks(viewer: StudentState, of: StudentState) -> dict[str, Any]:
 
 
 def _rows(viewer: StudentState, of: StudentState, found: Report, subtotal: Subtotal) -> SafeString:
-    """Written here, as a template's loop would cost more than the rest of the page."""
+    """Return a category's table rows. A template's loop would cost more than the rest of the page."""
 
     def row(assignment: Assignment) -> str:
         mark, deadline = found.marks[assignment.id], of.deadline(assignment)

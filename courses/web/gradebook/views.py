@@ -94,7 +94,7 @@ def _sort_key(state: StudentState, sort: str) -> Callable[[StudentState], Any] |
 
 
 def _row(student: StudentState) -> SafeString:
-    """Written here, as a template takes a second over five thousand cells."""
+    """Return a student's table row. A template takes a second over five thousand cells."""
     member, found = student.member, report(student)
     home, dropped = f"students/{member.pk}/", found.dropped
     name = f'<a href="{home}">{escape(str(member.user))}</a>'
