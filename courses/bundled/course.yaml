@@ -18,7 +18,14 @@ lessons:
   - generalization
   - preparing-data
   - regression
+  - gradient-descent
+  - regularisation
+  - tuning
+  - boosting
+  - calibration
+  - fairness-and-shift
   - without-labels
+  - pca-and-networks
   - text-and-scale
 grading:
   categories:
@@ -227,10 +234,56 @@ assignments:
       - stratified-folds-function
       - falls-tree-model
       - sepsis-on-arrival-model
+  - slug: fitting-and-tuning
+    title: Fitting and tuning
+    description: >-
+      Lessons 15 to 18: [gradient descent](../../lessons/gradient-descent/), [regularisation](../../lessons/regularisation/),
+      [tuning](../../lessons/tuning/) and [boosting](../../lessons/boosting/).
+    category: homework
+    attempts: 10
+    question_attempts: 2
+    exercises:
+      - log-loss-by-hand
+      - one-gradient-step
+      - which-learning-rate
+      - write-gradient-descent
+      - penalised-loss
+      - read-a-coefficient-path
+      - what-a-zero-means
+      - kidney-proteins-model
+      - would-more-data-help
+      - count-the-fits
+      - which-score-to-report
+      - write-grouped-folds
+      - drug-response-model
+      - fit-the-next-residual
+      - read-an-importance-plot
+      - what-importance-shows
+      - write-boosting
+  - slug: models-in-use
+    title: Models in use
+    description: >-
+      Lessons 19 and 20: [calibration and costs](../../lessons/calibration/),
+      and [fairness and shift](../../lessons/fairness-and-shift/).
+    category: homework
+    attempts: 10
+    question_attempts: 2
+    exercises:
+      - which-is-calibrated
+      - odds-ratio-to-risk
+      - predictive-values
+      - same-model-rarer-disease
+      - cheapest-threshold
+      - write-reliability
+      - rates-by-group
+      - dropping-the-column
+      - same-as-last-week
+      - which-split-is-honest
+      - write-worst-group
   - slug: beyond-the-basics
     title: Beyond the basics
     description: >-
-      Lessons 13 to 16: [preparing data](../../lessons/preparing-data/), [regression](../../lessons/regression/),
+      Lessons 13, 14, 21 and 23: [preparing data](../../lessons/preparing-data/), [regression](../../lessons/regression/),
       [learning without labels](../../lessons/without-labels/), and [text](../../lessons/text-and-scale/).
     category: homework
     attempts: 10
@@ -261,6 +314,20 @@ assignments:
       - mean-by-map-and-reduce
       - what-idf-rewards
       - patient-messages-model
+  - slug: pictures
+    title: Pictures
+    description: >-
+      Lesson 22: [PCA and neural networks](../../lessons/pca-and-networks/).
+    category: homework
+    attempts: 10
+    question_attempts: 2
+    exercises:
+      - variance-explained
+      - what-pca-does
+      - one-forward-pass
+      - count-the-parameters
+      - without-the-bend
+      - write-forward-pass
   - slug: heart-cup
     kind: competition
     title: The heart disease challenge
@@ -276,9 +343,9 @@ assignments:
     title: Final exam
     description: >-
       The whole course, with most weight on lessons [10](../../lessons/confusion-matrix/)
-      to [16](../../lessons/text-and-scale/). Have paper and a calculator at hand.
+      to [23](../../lessons/text-and-scale/). Have paper and a calculator at hand.
     category: final
-    minutes: 120
+    minutes: 150
     exercises:
       - draw: 2
         pool:
@@ -344,3 +411,25 @@ assignments:
           - exam-count-the-words
           - exam-weigh-a-word
           - exam-summaries-that-combine
+      - draw: 2
+        pool:
+          - exam-log-loss-by-hand
+          - exam-one-gradient-step
+          - exam-penalised-loss
+          - exam-read-a-coefficient-path
+      - draw: 2
+        pool:
+          - exam-would-more-data-help
+          - exam-count-the-fits
+          - exam-fit-the-next-residual
+          - exam-read-an-importance-plot
+      - draw: 2
+        pool:
+          - exam-predictive-values
+          - exam-cheapest-threshold
+          - exam-rates-by-group
+          - exam-which-split-is-honest
+      - draw: 1
+        pool:
+          - exam-variance-explained
+          - exam-one-forward-pass

@@ -1,11 +1,10 @@
 """Estimating how a model will do on new rows: validation curves, stratified splits and cross-validation."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from exercises.generators.support.counts import count
 from exercises.generators.support.settings import CONDITIONS, GRADES
 from grader import plots
 from grader.generating import (
@@ -20,7 +19,7 @@ from grader.generating import (
     require,
     sample,
 )
-from grader.questions import Blanks, Choice, Grid, GridResponse, Number, NumberResponse, Option, Parts, Table
+from grader.questions import Blanks, Choice, Grid, GridResponse, Option, Parts, Table
 
 _DEPTHS = np.arange(1, 11)
 
@@ -66,7 +65,7 @@ def pick_depth(rng: np.random.Generator) -> Parts:
         "accuracy on the training rows, and on validation rows that they were not fitted to.",
         figures=[figure],
         parts=[
-            _count(
+            count(
                 best,
                 Mistake(
                     "chose by training accuracy",
@@ -151,10 +150,10 @@ def fold_sizes(rng: np.random.Generator) -> Blanks:
         text="Each fold holds [[fold]] patients, and each tree is fitted to [[fitted]] patients. "
         "Not counting any final refit, the comparison fits [[fits]] trees.",
         blanks={
-            "fold": _count(
+            "fold": count(
                 size, Mistake("test rows in the folds", size + aside // folds, locked), name="fold"
             ),
-            "fitted": _count(
+            "fitted": count(
                 rows - size,
                 Mistake(
                     "fold for training rows", size, "One fold is held out. The tree gets all the others."
@@ -162,7 +161,7 @@ def fold_sizes(rng: np.random.Generator) -> Blanks:
                 Mistake("no fold held out", rows, "One fold is kept back to score the tree."),
                 follows=f"fold * {folds - 1}",
             ),
-            "fits": _count(
+            "fits": count(
                 folds * settings,
                 Mistake("one fit for each depth", settings, "Each depth is fitted afresh for every fold."),
                 Mistake("one fit for each fold", folds, "Every depth needs a cross-validation of its own."),
@@ -231,9 +230,3 @@ def fold_means(rng: np.random.Generator) -> Parts:
             ),
         ],
     )
-
-
-def _count(answer: int, *mistakes: Mistake, **rest: Any) -> Number:
-    """A whole number that must be exact, so that a mistake next to it can still be told apart."""
-    responses = [NumberResponse(mistake=m.name, value=m.value, feedback=m.feedback) for m in mistakes]
-    return Number(answer=answer, decimals=0, tolerance=0, responses=responses, **rest)

@@ -151,6 +151,34 @@ const DRAWINGS = {
     },
   },
 
+  lines: {
+    // The plot is square, so that a right angle looks like one.
+    height: (width, _beside, { feet }) => (feet ? width - 12 : Math.min(width * 0.92, 340)),
+    legend: ({ name, points, guide_name }) =>
+      legend(["first", name], guide_name && ["second", guide_name], points && ["well", "Patient"]),
+    draw({ lines, points = [], guide, dots, feet }, f, { index }) {
+      const [drawn, placed] = [lines[index].map(f.place), points.map(f.place)];
+      return [
+        guide && path("series second", line(guide.map(f.place))),
+        feet &&
+          path(
+            "spokes",
+            placed.map((point, row) => line([point, f.place(feet[index][row])])),
+          ),
+        path("series first", line(drawn)),
+        path(
+          "well",
+          placed.map((point) => circle(point, 3)),
+        ),
+        dots &&
+          path(
+            "dot first",
+            drawn.map((point) => circle(point, 4.5)),
+          ),
+      ];
+    },
+  },
+
   cut: {
     draggable: true,
     height: () => 250,
@@ -294,7 +322,7 @@ function plot(panel, dragTo) {
   }
   function show(state) {
     const width = element.clientWidth;
-    const height = drawing.height(width, width < element.parentNode.clientWidth);
+    const height = drawing.height(width, width < element.parentNode.clientWidth, panel);
     f = frame(panel, width, height);
     picture.replaceChildren();
     fill(picture, { width, height }, [f.axes, drawing.draw(panel, f, state), drawing.draggable && handle(f, state.at)]);

@@ -77,3 +77,123 @@ def test_a_childs_nearest_patients_are_far_away():
     adult = printed("nearest-neighbours", "kneighbors(scaler")[3::4]
     child = printed("nearest-neighbours", "kneighbors(scaler", "[[74, 101]]", "[[6, 101]]")[3::4]
     assert len(child) == 2 and min(child) > 4 * max(adult)
+
+
+def test_descent_reaches_the_same_weight_from_either_side():
+    assert printed("gradient-descent", "range(8)")[:4] == [0.5, 12.5, 1.2, 4.987]
+    for start in ("= 0.5,", "= 5,"):
+        assert printed("gradient-descent", "range(8)", "= 0.5,", start)[-2:] == pytest.approx(
+            [2, 2], abs=0.05
+        )
+
+
+def test_descent_finds_scikit_learns_weights_given_enough_steps():
+    converged, early = (printed("gradient-descent", "theirs", "300", steps) for steps in ("300", "5"))
+    assert converged[:3] == converged[3:] and early[0] < 0.6 * early[3]
+
+
+def test_no_rate_suits_raw_features():
+    raw, standardised = printed("gradient-descent", "potassium")
+    assert raw > 4 and standardised == 0.25
+    assert printed("gradient-descent", "potassium", "0.0002", "0.0004")[0] > 1e6
+
+
+def test_ridge_helps_on_few_rows_only():
+    plain_fit, plain, ridge_fit, ridge = printed("regularisation", "proteins")
+    assert plain_fit > max(0.9, ridge_fit) and plain < 0 < ridge
+    _, plain, _, ridge = printed("regularisation", "proteins", "n = 80", "n = 1000")
+    assert ridge == pytest.approx(plain, abs=0.02)
+
+
+@pytest.mark.parametrize(("useful", "lasso_wins"), [(60, False), (3, True)])
+def test_the_lasso_beats_ridge_when_few_features_matter(useful, lasso_wins):
+    edits = "[LinearRegression(),", "[LassoCV(),", "useful = 60", f"useful = {useful}"
+    _, lasso, _, ridge = printed("regularisation", "proteins", *edits)
+    assert (lasso > ridge) == lasso_wins
+
+
+def test_the_lasso_drops_height_in_metres():
+    raw_height, raw_age, height, age = printed("regularisation", "lung_litres")
+    assert raw_height == 0 != raw_age and height > 3 * abs(age)
+
+
+def test_learning_curves_level_off_and_training_scores_fall():
+    validation = printed("tuning", "learning_curve")[2::3]
+    assert (
+        validation == sorted(validation) and validation[-1] - validation[-2] < validation[1] - validation[0]
+    )
+    training = printed("tuning", "learning_curve", "= KNeighborsClassifier()", "= GaussianNB()")[1::3]
+    assert training[-1] < training[0] - 10
+
+
+def test_only_the_nested_score_shows_that_there_is_nothing_to_learn():
+    winner, nested = printed("tuning", "Nested")
+    assert winner >= 60 and 45 <= nested <= 55
+
+
+def test_folds_by_row_give_a_false_report_and_a_worse_model():
+    k, claimed, got, grouped_k, grouped_claim, grouped_got = printed("tuning", "By patient")
+    assert k == 1 < grouped_k and claimed > 95 and got < grouped_got == pytest.approx(grouped_claim, abs=5)
+
+
+def test_the_boosting_loop_begins_as_the_table_does():
+    first, second = output("boosting", "stay.mean()").splitlines()[:2]
+    assert numbers(first) == [5, 5, 9, 9, 26] and numbers(second)[2] != numbers(second)[3]
+
+
+def test_boosting_stops_early_and_later_at_a_lower_rate():
+    line, boosted, trees = printed("boosting", "friedman")
+    assert boosted > line and 2 * trees < printed("boosting", "friedman", "0.2", "0.05")[2] < 1000
+
+
+def test_only_permutation_on_new_rows_sees_through_a_random_column():
+    *_, smoker, _, impurity, permutation = printed("boosting", "smoker")
+    assert impurity > smoker and abs(permutation) < 0.02
+    assert printed("boosting", "smoker", "[500:]", "[:500]")[-1] > 0.1
+
+
+def test_recalibration_keeps_the_auc_and_mends_the_probabilities():
+    auc, brier, told, ill, new_auc, new_brier, new_told, new_ill = printed("calibration", "isotonic")
+    assert new_auc == pytest.approx(auc, abs=0.011) and new_brier < brier
+    assert told - ill > 20 and abs(new_told - new_ill) < 5
+
+
+@pytest.mark.parametrize(
+    ("edit", "best"), [((), 0.1), (("9, 1", "4, 1"), 0.2), (("None", '"balanced"'), 0.5)]
+)
+def test_the_cheapest_threshold(edit, best):
+    found = printed("calibration", "miss, alarm", *edit)
+    assert min(zip(found[1::2], found[::2], strict=True))[1] == best
+
+
+def test_the_column_for_sex_closes_the_difference():
+    men, women = printed("fairness-and-shift", "woman")
+    assert men - women > 30
+    men, women = printed("fairness-and-shift", "woman", '["marker"]', '["marker", "woman"]')
+    assert abs(men - women) < 5
+
+
+def test_a_shortcut_helps_random_folds_and_harms_a_new_hospital():
+    mixed, apart = printed("fairness-and-shift", "shadow")
+    without = printed("fairness-and-shift", "shadow", "shadow, brightness", "shadow")
+    assert without[0] < mixed and without[1] > apart + 20
+
+
+def test_shuffled_folds_flatter_a_forecast():
+    shuffled, forward, naive = printed("fairness-and-shift", "TimeSeriesSplit")
+    assert forward > 4 * max(shuffled, naive)
+
+
+def test_fifteen_components_do_as_well_as_all_and_as_the_network():
+    two, _, fifteen, everything = printed("pca-and-networks", "PCA")[2::3]
+    assert (
+        two < 70
+        and abs(fifteen - everything) <= 1
+        and everything >= printed("pca-and-networks", "MLP")[2] > 95
+    )
+
+
+def test_the_network_needs_room_and_a_modest_rate_but_no_order_of_pixels():
+    assert printed("pca-and-networks", "MLP", "[32]", "[2]")[2] < 85
+    assert printed("pca-and-networks", "MLP", "0.02", "2")[2] < 50
+    assert printed("pca-and-networks", "MLP", "X / 16", "X[:, [7 * n % 64 for n in range(64)]] / 16")[2] > 95

@@ -11,7 +11,7 @@ from tests.sites import Site
 def test_the_bundled_course_passes_its_own_check_with_no_warning(tmp_path):
     """Which runs every snippet, generator, solution, starter and wrong solution in the sandbox."""
     report = json.loads(Site(tmp_path).run("check", "--json", check=False).stdout)
-    assert (report["errors"], report["warnings"], report["lessons"]) == ([], [], 16)
+    assert (report["errors"], report["warnings"], report["lessons"]) == ([], [], 23)
     kinds = Counter(exercise["kind"] for exercise in report["exercises"])
     assert kinds["function"] >= 12
     assert kinds["model"] >= 10
@@ -27,7 +27,7 @@ def test_it_is_complete_and_self_paced():
             assert {"starter.py", "solution.py"} < each.files.keys(), each.slug
     for lesson in course.lessons:
         assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug
-    assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 5
+    assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 10
     assert not any(rules.opens or rules.due for rules in course.spec.assignments)
 
 

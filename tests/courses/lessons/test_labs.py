@@ -8,6 +8,9 @@ import pytest
 from matplotlib.path import Path
 from scipy import stats
 from sklearn import metrics
+from sklearn.decomposition import PCA
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -35,8 +38,8 @@ def shaded(panel, index, points):
     return sum(ring.contains_points(points).astype(int) for ring in rings) % 2
 
 
-def test_the_library_has_five_small_labs_that_say_they_are_simulated(lab):
-    assert LABS == ["neighbours", "sample-means", "split", "threshold", "tree-depth"]
+def test_the_library_has_ten_small_labs_that_say_they_are_simulated(lab):
+    assert len(LABS) == 10
     for made in map(lab, LABS):
         assert len(json.dumps(made)) < 60_000
         assert "simulated" in made["credit"].lower()
@@ -114,6 +117,58 @@ def test_sample_means_follow_the_theory_of_their_population(lab):
         readings = [*map(number, position["readings"])]
         assert readings == pytest.approx([theory.mean(), theory.std(), theory.std()], rel=0.05)
         assert np.cumsum(counts) / panel["samples"] == pytest.approx(theory.cdf(edges[1:]), abs=0.04)
+
+
+def test_each_learning_rate_shrinks_the_distance_to_the_best_weight_by_its_own_factor(lab):
+    # The loss is 2 + 14/3 (w - 2)², so a step multiplies w - 2 by 1 - 28/3 of the rate.
+    made = lab("learning-rate")
+    for position, drawn in zip(made["positions"], made["panels"][0]["lines"], strict=True):
+        weights = 2 - 1.5 * (1 - 28 / 3 * position["at"]) ** np.arange(7)
+        losses = 2 + 14 / 3 * (weights - 2) ** 2
+        assert np.allclose(drawn, np.column_stack([weights, losses]), atol=0.006)
+        assert np.allclose([*map(number, position["readings"])], [*weights[[1, 6]], losses[6]], atol=0.006)
+
+
+def bumps(doses):
+    return np.exp(-((doses - np.linspace(0, 10, 20)) ** 2))
+
+
+@pytest.mark.parametrize(
+    ("name", "features", "model"),
+    [
+        ("penalty", bumps, lambda at: Ridge(10**at)),
+        (
+            "boosting",
+            np.array,
+            lambda at: GradientBoostingRegressor(n_estimators=round(10**at), learning_rate=0.3, max_depth=2),
+        ),
+    ],
+)
+def test_fitted_curves_and_training_errors_are_the_models_own(lab, name, features, model):
+    fits, curves = lab(name)["panels"]
+    doses, responses = np.hsplit(np.array(fits["points"]), 2)
+    for position, drawn in list(zip(lab(name)["positions"], np.array(fits["lines"]), strict=True))[::4]:
+        fitted = model(position["at"]).fit(features(doses), responses.ravel())
+        assert fitted.predict(features(drawn[:, :1])).clip(-1, 11) == pytest.approx(drawn[:, 1], abs=0.006)
+        error = metrics.root_mean_squared_error(responses, fitted.predict(features(doses)))
+        assert number(position["readings"][0]) == pytest.approx(error, abs=0.006)
+    tests = curves["series"][0]["values"]
+    assert min(tests) + 0.2 < min(tests[0], tests[-1]), "the best setting should lie between the extremes"
+
+
+def test_predictive_values_follow_bayes_rule(lab):
+    for position in lab("prevalence")["positions"]:
+        ill = number(position["label"]) / 100
+        assert shows(position["readings"][2], 0.9 * ill / (0.9 * ill + 0.1 * (1 - ill)))
+        assert shows(position["readings"][3], 0.9 * (1 - ill) / (0.9 * (1 - ill) + 0.1 * ill))
+
+
+def test_the_best_line_is_the_first_principal_component(lab):
+    panel, positions = lab("projection")["panels"][0], lab("projection")["positions"]
+    [best] = [index for index, position in enumerate(positions) if position["remark"] == 1]
+    pca = PCA(1).fit(panel["points"])
+    assert shows(positions[best]["readings"][0], pca.explained_variance_ratio_[0])
+    assert np.allclose(panel["feet"][best], pca.inverse_transform(pca.transform(panel["points"])), atol=0.02)
 
 
 def test_only_a_lesson_with_a_lab_loads_its_files(student, publish):

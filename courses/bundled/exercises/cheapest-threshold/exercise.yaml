@@ -1,0 +1,4 @@
+kind: parts
+title: The cheapest threshold
+topic: Calibration and costs
+generator: decisions.cheapest_threshold

@@ -1,0 +1,5 @@
+kind: parts
+title: Predictive values
+topic: Calibration and costs
+points: 2
+generator: decisions.predictive_values

@@ -1,0 +1,5 @@
+kind: parts
+title: Variance explained
+topic: PCA and neural networks
+points: 2
+generator: components.variance_explained

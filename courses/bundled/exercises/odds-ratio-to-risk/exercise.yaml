@@ -1,0 +1,4 @@
+kind: parts
+title: From an odds ratio to a risk
+topic: Calibration and costs
+generator: decisions.odds_ratio
