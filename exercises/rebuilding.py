@@ -21,7 +21,7 @@ class Changed(Exception):
     """The new version asks something else, so it cannot mark an answer to the old one."""
 
 
-def rebuilt(variant: Variant, version: str, sandbox: Sandbox, *, reworded: bool = False) -> Any:
+def rebuilt(variant: Variant, version: str, sandbox: Sandbox | None, *, reworded: bool = False) -> Any:
     """Return the question that the variant's seed gives on `version`.
 
     With `reworded`, its words may differ.

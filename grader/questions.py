@@ -49,6 +49,18 @@ class Question(Schema):
     """The worked solution, shown with the key."""
     solution_figures: list[Figure] = []
 
+    @property
+    def has_options(self) -> bool:
+        """Whether any of it is answered by picking from a list, or by putting one in order."""
+        match self:
+            case Blanks():
+                return any(blank.has_options for blank in self.blanks.values())
+            case Parts():
+                return any(part.has_options for part in self.parts)
+            case Click():
+                return self.x_only
+        return isinstance(self, Choice | Choices | Matching | Ordering)
+
 
 class Response(Schema):
     """An answer that the author foresaw. Its feedback shows before the key does, so it must not state it."""

@@ -6,6 +6,8 @@ from pydantic import BaseModel, Field
 
 Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "platform_error"]
 Outcome = Literal["passed", "failed", "error", "timeout", "out_of_memory"]
+# The verdicts of code that ran and did not finish.
+CRASHED = ("error", "timeout", "out_of_memory")
 Part = Literal["train", "test", "holdout"]
 PARTS: tuple[Part, ...] = ("train", "test", "holdout")
 

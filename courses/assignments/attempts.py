@@ -8,6 +8,7 @@ from courses.competitions.teams import locked_team
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late, require_days_to_spend
 from courses.marks.locks import locked
+from courses.marks.mended_keys import is_outdated_practice, with_mended_key
 from courses.marks.summary import note_submission, update_summary
 from courses.models import Attempt, Item, Work
 from courses.policy.deadlines import start_of_day
@@ -19,6 +20,8 @@ from exercises.kinds import Entry
 from exercises.models import Submission, definition_of
 from exercises.submissions import Refused, receive_answer, receive_code
 from grader.results import Result, Unreadable
+
+_CHANGED = "This question has just been changed. Reload the page to see it."
 
 
 def submit(
@@ -61,6 +64,10 @@ def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
     item = state.outline.items[work.item_id] if work.item_id else None
     if item and kind_of(item.assignment).has_sittings:
         raise Refused("An exam's answers are saved as you type and handed in together.")
+    if is_outdated_practice(work):
+        if not (mended := with_mended_key(work)):
+            raise Refused(_CHANGED, 409)
+        work = mended
     if (variant := work.variant) is None:
         raise Refused("This question is still being prepared. Try again in a moment.", 409)
     result = grade(definition_of(variant.version_id), variant.question, entry)
@@ -69,7 +76,7 @@ def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
     with transaction.atomic():
         work = locked(work)
         if work.variant_id != variant.pk:
-            raise Refused("This question has just been changed. Reload the page to see it.", 409)
+            raise Refused(_CHANGED, 409)
         last = latest_attempt(work) if work.used else None
         # The same answer twice, as from a double click, counts once.
         if last and last.submission.fields == entry.fields:

@@ -1,13 +1,14 @@
 """Marks that staff give: to an essay, or in place of a whole assignment's."""
 
 from django.core.cache import cache
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.record import on_record
 from courses.marks.summary import update_summary
 from courses.models import Assignment, Attempt, Item, Member, Override, User, Work
 from courses.models.gradebook import Change
+from courses.models.people import enrolled
 from courses.policy.cohort import only
 from exercises.kinds.questions.fields import ANSWER
 from exercises.submissions import Refused, replace_result
@@ -34,11 +35,13 @@ def set_override(
     return record.changes
 
 
-def essays(item: Item) -> QuerySet[Attempt]:
-    """Return each student's latest answer."""
-    counted = Attempt.objects.filter(work__item=item, work__member__dropped=False, counts=True)
-    latest = counted.values("work").annotate(latest=Max("pk")).values("latest")
-    return Attempt.objects.filter(pk__in=latest).order_by("pk")
+def essays(*items: Item) -> QuerySet[Attempt]:
+    """Return the enrolled students' answers that staff are to mark, marked or not."""
+    return (
+        Attempt.objects.filter(enrolled("work__member__"), work__item__in=items)
+        .to_mark_by_hand()
+        .order_by("pk")
+    )
 
 
 def next_essay(item: Item, marker: User, after: int = 0) -> int | None:

@@ -15,6 +15,7 @@ from django.db.models.functions import Coalesce
 
 from courses.insight.classroom import attempts_on
 from courses.models import Item
+from grader.results import CRASHED
 
 FEWEST = 20
 NEARLY_ALL, NEARLY_NONE = 0.95, 0.1
@@ -117,15 +118,15 @@ def figures_of(items: list[Item]) -> list[Figures]:
     """Return the figures for the items of one assignment."""
     figures = {item.pk: Figures(item) for item in items}
     by_present_key = Coalesce("regraded_to", "provisional")
-    columns = ("pk", "work__item", "work__member", "work__final", "spent", by_present_key, "mistakes")
-    for pk, item, member, final, spent, share, mistakes in (
+    columns = ("pk", "work__item", "work__member", "work__final", "verdict", by_present_key, "mistakes")
+    for pk, item, member, final, verdict, share, mistakes in (
         attempts_on(items).order_by("pk").values_list(*columns)
     ):
         own = figures[item]
-        if spent and share is not None:
-            if member not in own.first:
-                own.first[member] = Try(pk, share)
-            if pk == final:
+        # A crash is a failed try even where it cost no attempt. A file that could not be read is no try.
+        if (share := 0 if verdict in CRASHED else share) is not None:
+            own.first.setdefault(member, Try(pk, share))
+            if final in (pk, None):
                 own.final[member] = share
         for name in mistakes.splitlines():
             own.made[name].add(member)

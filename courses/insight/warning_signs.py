@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, OuterRef, Q, Subquery
 
 from courses.insight.live import StudentProgress, has_opened
 from courses.models import Assignment, Work
@@ -86,14 +86,18 @@ def _is_spared(state: StudentState, assignment: Assignment) -> bool:
 def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Signs:
     # By the provisional mark, which tells nothing of a holdout, and before any late penalty.
     works = Work.objects.filter(
+        Q(final=None) | Q(final__provisional__lt=STUCK_BELOW),
         member__in=list(student_states),
+        item__isnull=False,
         active_at__gte=staff.now - SILENCE,
-        used__gte=STUCK_TRIES,
         closed_at=None,
-        final__provisional__lt=STUCK_BELOW,
+        unmarked=False,
     )
+    # Crashes and unreadable files count too, though most cost no attempt.
+    tried = Q(attempts__counts=True) & ~Q(attempts__verdict__in=["", "platform_error"])
+    works = works.annotate(tries=Count("attempts", filter=tried)).filter(tries__gte=STUCK_TRIES)
     items = {pk: item for pk, item in staff.outline.items.items() if kind_of(item.assignment).takes_late_work}
-    for member, pk, tries in works.order_by("pk").values_list("member", "item", "used"):
+    for member, pk, tries in works.order_by("pk").values_list("member", "item", "tries"):
         if (item := items.get(pk)) and not student_states[member].has_closed(item.assignment):
             yield member, f"Has tried “{item.exercise.title}” {tries} times, and has under half its marks."
 

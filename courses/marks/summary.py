@@ -13,6 +13,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from courses.models import Attempt, Work
 from courses.models.competitions import Contest, Seat, Team
+from grader.results import CRASHED
 
 
 class Scored(NamedTuple):
@@ -29,18 +30,19 @@ class Scored(NamedTuple):
 def choose_final(attempts: list[Scored], pick: int | None) -> dict[str, Any]:
     """Return the marks of the student's pick or, with none, of the best provisional score after penalties.
 
-    A tie goes to the latest attempt.
+    A tie goes to the latest attempt. Code that spent an attempt and crashed is never final, but earns zero.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
         key=lambda each: (each.pk == pick, round((each.provisional or 0) * each.factor, 9), each.pk),
         default=None,
     )
+    otherwise = 0 if any(attempt.verdict in CRASHED for attempt in attempts) else None
     return {
         "final_id": final and final.pk,
         "factor": final.factor if final else 1,
-        "provisional": final and final.provisional * final.factor,
-        "share": final and (final.share or 0) * final.factor,
+        "provisional": final.provisional * final.factor if final else otherwise,
+        "share": (final.share or 0) * final.factor if final else otherwise,
     }
 
 
@@ -50,12 +52,17 @@ def update_summary(*works: Work) -> None:
     by_work = defaultdict(list)
     for key, *fields in counted.values_list("work", *Scored._fields):
         by_work[key].append(Scored(*fields))
+    is_waiting = any(
+        each.verdict == "graded" and each.share is None for own in by_work.values() for each in own
+    )
+    waiting = counted.to_mark_by_hand().filter(share=None).values_list("work", flat=True)
+    unmarked = set(waiting) if is_waiting else set()
     for work in works:
         attempts = sorted(by_work[work.pk])
         summary = choose_final(attempts, work.frozen or work.pick_id) | {
             "used": len(attempts),
             "pending": sum(not attempt.verdict for attempt in attempts),
-            "unmarked": any(last.verdict == "graded" and last.share is None for last in attempts[-1:]),
+            "unmarked": work.pk in unmarked,
             "late_days": max((attempt.late_days for attempt in attempts), default=0),
         }
         changed = [name for name, value in summary.items() if getattr(work, name) != value]

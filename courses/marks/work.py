@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from courses.marks.locks import lock_member, locked
+from courses.marks.mended_keys import is_outdated_practice, with_mended_key
 from courses.models import Exercise, Item, Member, Work
 from exercises import variants
 
@@ -29,17 +30,26 @@ def begin(member: Member, exercise: Exercise, item: Item | None) -> Work:
 
 
 def refreshed(work: Work) -> Work:
-    """Return the work, with a variant of the latest version if the student has not touched it yet."""
-
-    def needs_variant(work: Work) -> bool:
-        if work.variant is None:
-            return not work.exercise.is_code
-        untouched = not (work.draft or work.used or work.closed_at)
-        return untouched and work.variant.version_id != work.exercise.version_id
-
-    if needs_variant(work):
+    """Return the work after its author's changes. Work under way for marks waits for a regrade."""
+    if _needs_variant(work):
         with transaction.atomic():
-            if needs_variant(work := locked(work)):
+            if _needs_variant(work := locked(work)):
                 work.variant = variants.take(work.exercise.version_id)
                 work.save(update_fields=["variant"])
+    elif is_outdated_practice(work):
+        return with_mended_key(work) or _next_round(work)
     return work
+
+
+def _needs_variant(work: Work) -> bool:
+    if work.variant is None:
+        return not work.exercise.is_code
+    untouched = not (work.draft or work.used or work.closed_at)
+    return untouched and work.variant.version_id != work.exercise.version_id
+
+
+def _next_round(work: Work) -> Work:
+    with transaction.atomic():
+        lock_member(work.member_id)
+        later = Work.objects.filter(member=work.member_id, exercise=work.exercise, item=None, pk__gt=work.pk)
+        return refreshed(later.last() or begin(work.member, work.exercise, None))

@@ -38,7 +38,7 @@ class Work(models.Model):
     # Derived from the attempts that count, so that no page has to read them. See `courses.marks.summary`.
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
-    # The latest answer waits to be marked by hand.
+    # An answer waits to be marked by hand.
     unmarked = models.BooleanField(default=False)
     final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
     late_days = models.SmallIntegerField(default=0)
@@ -61,6 +61,16 @@ class Work(models.Model):
             models.Index(fields=["member", "active_at"], name="work_activity"),
             models.Index(fields=["item"], condition=models.Q(late_days__gt=0), name="work_late"),
         ]
+
+
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def to_mark_by_hand(self) -> Self:
+        """Return each work's last answer at each late penalty. The best of them after penalties counts."""
+        counted = {"counts": True, "spent": True, "verdict": "graded"}
+        later = Attempt.objects.filter(
+            work=OuterRef("work"), pk__gt=OuterRef("pk"), factor__gte=OuterRef("factor"), **counted
+        )
+        return self.filter(~Exists(later), **counted)
 
 
 class Attempt(models.Model):
@@ -87,6 +97,8 @@ class Attempt(models.Model):
     # See `courses.marks.attempt_fields`. Like `share`, a model's measures tell of the holdout.
     mistakes = models.TextField(blank=True)
     measures = models.JSONField(default=dict)
+
+    objects = AttemptQuerySet.as_manager()
 
     def on_test_rows(self, metric: str) -> float:
         return self.measures[metric][0]

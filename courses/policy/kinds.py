@@ -53,7 +53,7 @@ class AssignmentKind(ABC, Generic[R]):
     def submissions_per_day(self) -> int | None:
         return None
 
-    def attempt_limit(self, item: Item) -> int | None:
+    def attempt_limit(self, item: Item, work: Work | None) -> int | None:
         return None
 
     def holdout_is_open(self, course_state: "CourseState", work: Work) -> bool:
@@ -99,10 +99,14 @@ class HomeworkKind(AssignmentKind[Homework]):
     def submissions_per_day(self) -> int | None:
         return self.rules.submissions_per_day
 
-    def attempt_limit(self, item: Item) -> int | None:
+    def attempt_limit(self, item: Item, work: Work | None) -> int | None:
         if item.exercise.is_code:
             return self.rules.attempts
-        return self.rules.question_attempts or self.rules.attempts
+        if self.rules.question_attempts:
+            return self.rules.question_attempts
+        # With a second try, options can be ruled out until only the right one is left.
+        has_options = work and work.variant and work.variant.question.has_options
+        return 1 if has_options else self.rules.attempts
 
 
 class ExamKind(AssignmentKind[Exam]):
@@ -170,7 +174,7 @@ class CompetitionKind(AssignmentKind[Competition]):
     def submissions_per_day(self) -> int | None:
         return self.rules.submissions_per_day
 
-    def attempt_limit(self, item: Item) -> int | None:
+    def attempt_limit(self, item: Item, work: Work | None) -> int | None:
         return self.rules.attempts
 
     def holdout_is_open(self, course_state: "CourseState", work: Work) -> bool:

@@ -108,7 +108,7 @@ class StudentState:
         return not (work and work.closed_at) and not self.has_closed(item.assignment)
 
     def attempts_left(self, item: Item, work: Work | None) -> int | None:
-        limit = kind_of(item.assignment).attempt_limit(item)
+        limit = kind_of(item.assignment).attempt_limit(item, work)
         return limit and max(0, limit - (work.used if work else 0))
 
     def holdout_is_open(self, item: Item, work: Work) -> bool:
@@ -205,7 +205,7 @@ class StudentState:
                 waiting += worth if work.provisional is None else 0
             if (share := work.provisional) is None:
                 continue
-            if with_holdout and not self.holdout_is_open(with_holdout, work):
+            if with_holdout and work.final_id and not self.holdout_is_open(with_holdout, work):
                 provisional = True
             else:
                 share = work.share or 0

@@ -100,7 +100,8 @@ class LateStep(Schema):
 class Homework(Quotas):
     kind: Literal["homework"] = "homework"
     question_attempts: int | None = Field(None, ge=1)
-    """For each question, in place of `attempts`. Keep it low, or a choice can be found by elimination."""
+    """For each question, in place of `attempts`. Without it, a question with options takes one answer, so
+    that the right one cannot be found by elimination."""
     late: list[LateStep] = []
     """With none, work is refused after the due time and any late days."""
     late_days: int | None = Field(None, ge=0)

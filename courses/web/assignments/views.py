@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from courses.marks.work import open_work
-from courses.models import Item
+from courses.models import Exercise, Item
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, item_for, member_in
@@ -28,7 +28,14 @@ def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
         return board_page(request, state, found)
     rows = [(item, state.works.get(item.pk), state.points(item)) for item in state.outline.items_of(found)]
     context = {"state": state, "summary": summarise(state, found), "rows": rows}
+    context["has_single_tries"] = any(_may_have_options(item.exercise) for item, _, _ in rows)
     return render(request, "assignments/assignment.html", context)
+
+
+def _may_have_options(exercise: Exercise) -> bool:
+    if exercise.generated:
+        return exercise.kind not in ("number", "text", "grid", "essay")
+    return not exercise.is_code and exercise.definition.spec.has_options
 
 
 def item(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:

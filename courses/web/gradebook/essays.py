@@ -1,12 +1,12 @@
 """The queue of essays to mark by hand."""
 
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from courses.gradebook import marking
-from courses.models import Item, Work
+from courses.models import Item
 from courses.web.access import staff_in
 from courses.web.gradebook.access import essay_for, item_numbered
 from courses.web.gradebook.forms import EssayForm
@@ -20,9 +20,9 @@ from exercises.templatetags.markup import points
 def overview(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
     items = {key: item for key, item in state.outline.items.items() if item.exercise.kind == "essay"}
-    works = Work.objects.filter(item__in=list(items), used__gt=0, member__dropped=False)
-    counts = works.values_list("item").annotate(Count("pk"), waiting=Count("pk", filter=Q(unmarked=True)))
-    rows = [(items[key], total, waiting, total - waiting) for key, total, waiting in counts.order_by("item")]
+    answers = marking.essays(*items.values()).order_by("work__item")
+    counts = answers.values_list("work__item").annotate(Count("pk"), Count("share"))
+    rows = [(items[key], total, total - marked, marked) for key, total, marked in counts]
     return render(request, "gradebook/marking.html", {"state": state, "rows": rows})
 
 
@@ -62,6 +62,7 @@ def essay(request: Request, course: str, attempt: int) -> HttpResponse:
         "question": question,
         "figures": figures(question.figures),
         "text": found.submission.fields.get(ANSWER, ""),
+        "other_versions": marking.essays(item).filter(work=found.work_id).exclude(pk=found.pk),
         "previous": answers.filter(pk__lt=found.pk).last(),
         "next": answers.filter(pk__gt=found.pk).first(),
         **answers.aggregate(total=Count("pk"), marked=Count("share")),

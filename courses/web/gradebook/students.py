@@ -89,7 +89,7 @@ def _rows(viewer: StudentState, of: StudentState, found: Report, subtotal: Subto
             title += f"<small>Due {when(deadline.due, of.course)}{' (extended)' * deadline.extended}</small>"
         if said:
             title += f'<small class="remarks">{", ".join(said).capitalize()}</small>'
-        score = f"{points(mark.earned)} / {points(mark.counted or mark.out_of)}"
+        score = f"{points(mark.earned)} / {points(mark.out_of)}"
         return f'<tr><th scope="row">{title}</th><td class="right{" dropped" * dropped}">{score}</td></tr>'
 
     keys = set(subtotal.assignments)

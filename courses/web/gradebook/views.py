@@ -8,8 +8,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 
-from courses.gradebook import exports
-from courses.models import Assignment, Member, Work
+from courses.gradebook import exports, marking
+from courses.models import Assignment, Member
 from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, students_of, with_users
 from courses.policy.record_visibility import listed
@@ -34,7 +34,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
     page = page_of(request, members, PAGE)
     rows = {each.member.pk: _row(each) for each in states_of(course_state, list(page))}
-    essays = [key for key, item in outline.items.items() if item.exercise.kind == "essay"]
+    essays = [item for item in outline.items.values() if item.exercise.kind == "essay"]
     context = {
         "state": state,
         "page": page,
@@ -42,7 +42,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
         "sections": sections_of(students_of(state.course)),
-        "unmarked": Work.objects.filter(item__in=essays, unmarked=True, member__dropped=False).count(),
+        "unmarked": marking.essays(*essays).filter(share=None).count(),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
     }

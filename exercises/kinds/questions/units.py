@@ -27,6 +27,15 @@ _QUANTITY = re.compile(
     r"(?i)hundred|thousand|illion|dozen|hal[fv]|third|quarter|(four|fif|six|seven|eigh|nin|ten)th"
     r"|squared|cubed|\b(log|ln|sqrt|root)\b"
 )
+_SYMBOL = re.compile(r"([mM]?)[^\W\d]??([bB]?)(?:ps)?")
+# Units that come in several sizes. A symbol's case matters, and a name's does not.
+_MEASURE = re.compile(
+    r"(?<![^\W\d])(?<!['’\\])(?:[pnµμumcdkKMGT]i?(?:m|g|[lL]|s|B|bps|mol|M|W|V|Hz|J|Pa)|[mg](?= ?[.,;:?)/])"
+    r"|(?<=\d )(?:[mgLshMB])|[kMG]b|mol|Hz|min|hrs?|ft|lbs?|oz|°[CF]|(?i:"
+    r"(?:nano|micro|milli|centi|deci|kilo|mega|giga|tera)?(?:met(?:re|er)|gram|lit(?:re|er)|byte|bit|watt|mole)s?"
+    r"|(?:nano|micro|milli)seconds?|seconds|(?:minute|hour|day|week|month|year|mile|pound|ounce|kilo|cent|dollar)s?"
+    r"|inch(?:es)?|feet|hundreds|thousands|millions))(?![^\W\d])"
+)
 
 
 def with_sign(text: str) -> str:
@@ -59,7 +68,7 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
             if _QUANTITY.search(ending):
                 fault = Unreadable(f"Write “{ending}” in digits and signs.")
             # A lone letter is more often algebra, as in 2n.
-            elif not unit and len(_normalised(ending)) > 1 and _pattern(ending).search(_normalised(wording)):
+            elif not unit and len(_normalised(ending)) > 1 and _is_the_one_named(ending, wording):
                 return value
             else:
                 wanted = plain(unit) or "the question's own unit"
@@ -67,10 +76,33 @@ def measure(typed: str, unit: str, wording: str, *, whole: bool) -> float:
     raise fault
 
 
+def _is_the_one_named(ending: str, wording: str) -> bool:
+    """Return whether the question uses these words, and names no other unit that it might be asking for."""
+    if not _pattern(ending).search(_normalised(wording)):
+        return False
+    named = _MEASURE.findall(wording)
+    words = re.findall(r"°?[^\W\d]+", ending)
+    alike = [[word for word in words if _normalised(word) == _normalised(each)] for each in named]
+    if not any(alike):
+        return True
+    return all(
+        typed and not _differs_in_size(typed[0], each) for typed, each in zip(alike, named, strict=True)
+    )
+
+
 def _differs_in_size(typed: str, unit: str) -> bool:
-    """Return whether two units differ in a letter case that matters: mW and MW, Mb and MB, m and M."""
-    ours, theirs = (re.fullmatch(r"([mM]?)[A-Za-z]??([bB]?)\.?", each) for each in (typed, unit))
-    return bool(ours and theirs and ours.groups() != theirs.groups())
+    """Return whether two units differ in a letter case that matters: mW and MW, Mb and MB, mm and mM."""
+    ours, theirs = (
+        [_SYMBOL.fullmatch(word) for word in re.findall(r"[^\W\d]+", each)] for each in (typed, unit)
+    )
+    return any(
+        one and other and (one.groups(), _is_molar(one[0])) != (other.groups(), _is_molar(other[0]))
+        for one, other in zip(ours, theirs, strict=False)
+    )
+
+
+def _is_molar(symbol: str) -> bool:
+    return len(symbol) == 2 and symbol[0].islower() and symbol[1] == "M"
 
 
 def _normalised(text: str) -> str:

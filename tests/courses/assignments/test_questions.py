@@ -1,6 +1,8 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
+
 from exercises.models import Variant
 from tests.cast import grant_extension
 from tests.courses.example import edited
@@ -100,3 +102,24 @@ def test_questions_can_have_fewer_tries_than_code(student, publish):
     publish(edited("course.yaml", "attempts: 3", "attempts: 3\n    question_attempts: 1"))
     assert "No attempts left" in press(student, BY_HAND, "answer", answer="0.1")
     assert "3 attempts left" in student.page("trees/gini-function")
+
+
+@pytest.mark.parametrize(("rule", "tries"), [("", 1), ("attempts: 9", 1), ("question_attempts: 2", 2)])
+@pytest.mark.parametrize("in_parts", [False, True])
+def test_by_default_homework_gives_a_choice_no_marks_by_elimination(publish, student, rule, tries, in_parts):
+    choice = "kind: choice, shuffle: false, options: [{text: A}, {text: B}, {text: C, correct: true}]"
+    body = f"kind: parts, parts: [{{{choice}}}]" if in_parts else choice
+    publish(
+        edited("course.yaml", "exercises: [irises, node-gini]", f"{rule}\n    exercises: [pick, sum]")
+        | {"exercises/pick/exercise.yaml": f"{{title: Pick, prompt: Pick one., {body}}}"}
+        | {"exercises/sum/exercise.yaml": "{kind: number, title: Sum, prompt: Sum., answer: 2}"}
+    )
+    field, work = "part1-answer" if in_parts else "answer", student.work("own-pace/pick")
+    assert f"{tries} attempt{'s' * (tries > 1)} left" in student.page("own-pace/pick")
+    sent = [student.press(f"/work/{work.pk}/answer/", **{field: option}).status_code for option in "123"]
+    assert sent == [200] * tries + [429] * (3 - tries)
+    assert ("1 attempt at a question with options" in student.page("own-pace")) == (tries == 1)
+    number = student.work("own-pace/sum")
+    assert [student.press(f"/work/{number.pk}/answer/", answer=each).status_code for each in "12"] == [
+        200
+    ] * 2

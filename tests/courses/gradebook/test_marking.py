@@ -58,3 +58,30 @@ def test_two_markers_get_different_essays_and_neither_overwrites_unseen(
     assert row_of(student, assistant)["Later work"] == "3.0"
     post(instructor, url, points="1", seen=opened(instructor, url)[1])
     assert "3 → 1" in said(student, f"{MARKS}later/")
+
+
+@pytest.mark.parametrize(("on_time", "late", "mark"), [("4", "4", "4.0"), ("1", "4", "2.0")])
+def test_of_an_essay_sent_in_time_and_mended_late_the_better_outcome_counts(
+    course, publish, student, assistant, at, on_time, late, mark
+):
+    rules = "late: [{days: 1, penalty: 0.5}]\n    exercises: [why]"
+    publish(ESSAY | course_with("exercises: [node-gini]", rules))
+    at("2099-03-01 23:00")
+    answer(student, "later/why", answer="A first draft.")
+    answer(student, "later/why", answer="To tset on unseen rows.")
+    at("2099-03-02 00:01")
+    answer(student, "later/why", answer="To test on unseen rows.")
+    queue = f"{BOOK}marking/items/{student.work('later/why').item_id}/"
+    for words, points in ("To tset", on_time), ("To test", late):
+        assert "being marked" in said(student, MARKS) or "Waiting to be marked" in said(student, MARKS)
+        url, seen, page = opened(assistant, queue)
+        assert words in page and "The better outcome counts" in page
+        page = post(assistant, url, points=points, seen=seen)
+    assert "Every answer to “Why split?” is marked" in page
+    assert row_of(student, assistant)["Later work"] == mark
+
+
+def test_an_essay_that_staff_wrote_as_a_trial_is_not_queued(queue, instructor):
+    answer(instructor, "later/why", answer="Just trying.")
+    assert "0 of 2 marked" in said(instructor, f"{BOOK}marking/")
+    assert "2 essays are waiting" in said(instructor, BOOK)

@@ -57,3 +57,77 @@ def test_an_untried_question_waits_until_it_is_skipped(student, drain):
 def test_a_question_links_to_the_lesson_of_its_topic(student, drain):
     page = student.page(f"/work/{next_round(student, drain).pk}/")
     assert '<a href="/courses/example/lessons/mixing/">lesson 1: Mixed nodes</a>' in page
+
+
+LESSON = "/courses/example/lessons/mixing/"
+MEASURE = "exercises/which-measure/exercise.yaml"
+SWAPPED_KEY = {
+    MEASURE: "kind: choice\ntitle: Which measure?\nprompt: Which of these uses a logarithm?\n"
+    "options: [{text: Entropy}, {text: Gini impurity, correct: true}]"
+}
+
+
+def in_lesson(person, slug="which-measure"):
+    person.page(LESSON)
+    return person.member.works.filter(exercise__slug=slug, item=None).last()
+
+
+def choose(person, work, words):
+    position = [option.text for option in work.variant.question.options].index(words) + 1
+    return person.press(f"/work/{work.pk}/answer/", answer=position)
+
+
+def test_a_mended_key_marks_a_lesson_question_that_was_already_tried(student, publish):
+    publish(SWAPPED_KEY)
+    assert "Not correct." in choose(student, in_lesson(student), "Entropy").text
+    assert "0 of 1 right" in student.page(PRACTICE)
+    publish()
+    assert "1 of 1 right" in student.page(PRACTICE)
+    assert "Correct." in student.page(LESSON)
+
+
+def test_a_lesson_left_open_is_marked_by_the_mended_key(student, publish):
+    publish(SWAPPED_KEY)
+    work = in_lesson(student)
+    publish()
+    assert "Correct." in choose(student, work, "Entropy").text
+
+
+def test_a_tried_lesson_question_that_now_asks_something_else_starts_afresh(student, publish):
+    choose(student, work := in_lesson(student), "Gini impurity")
+    publish(edited(MEASURE, "solution:", "  - {text: Variance}\nsolution:"))
+    assert choose(student, work, "Entropy").status_code == 409
+    assert "Variance" in student.page(LESSON)
+    assert "Correct." in choose(student, in_lesson(student), "Entropy").text
+
+
+def test_mastery_follows_the_order_of_the_answers_and_not_of_the_questions(student, drain):
+    waiting = in_lesson(student)
+    work = in_lesson(student, "node-gini")
+    for right in [False] * 3 + [True] * 4:
+        answer(student, work, right)
+        drain()
+        student.press(f"/work/{work.pk}/again/")
+        work = in_lesson(student, "node-gini")
+    answer(student, waiting, right=True)
+    assert "100% mastery" in student.page(PRACTICE)
+
+
+def test_repeating_a_shown_solution_is_no_first_try_until_the_next_day(student, at):
+    at("2099-01-10 10:00")
+    student.press(f"/work/{(work := in_lesson(student)).pk}/reveal/")
+    for _ in range(5):
+        student.press(f"/work/{work.pk}/again/")
+        work = in_lesson(student)
+        assert "Correct." in answer(student, work, right=True)
+    assert "0 of 1 right so far" in student.page(PRACTICE)
+    at("2099-01-11 10:00")
+    student.press(f"/work/{work.pk}/again/")
+    answer(student, in_lesson(student), right=True)
+    assert "1 of 2 right so far" in student.page(PRACTICE)
+
+
+def test_a_topic_of_one_fixed_question_can_be_mastered(student, publish):
+    publish(edited(MEASURE, "title:", "topic: Logarithms\ntitle:"))
+    answer(student, in_lesson(student), right=True)
+    assert "100% mastery after 1 question<" in student.page(PRACTICE)

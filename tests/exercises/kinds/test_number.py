@@ -189,3 +189,26 @@ def test_a_part_or_a_blank_takes_a_unit_that_the_whole_question_names():
     waist = {"kind": "number", "answer": 88}
     assert score(example("parts", prompt="Waist (cm)", parts=[waist], points=1), "88cm") == 1
     assert score(example("blanks", text="It is [[waist]] cm.", blanks={"waist": waist}), "88cm") == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [
+        ({"prompt": "A 2 mM solution fills a 3 mm tube. How far does it rise?"}, "5 mM"),
+        ({"prompt": "A 2 mM solution fills a 3 mm tube. How far does it rise?"}, "5 mm"),
+        ({"prompt": "A rod is 0.5 cm long. How many millimetres is that?"}, "5 cm"),
+        ({"prompt": "How many minutes are in a twelfth of an hour?"}, "5 hours"),
+        ({"prompt": "How far, in mm?"}, "5 mM"),
+        ({"unit": "mm"}, "5 mM"),
+        ({"unit": "MB/s"}, "5 Mb/s"),
+    ],
+)
+def test_a_unit_that_may_be_of_another_size_never_passes(key, typed):
+    with pytest.raises(Unreadable, match="Leave out"):
+        marked(Number(answer=5, **key), typed)
+    assert marked(Number(answer=5, **key), "5").score == 1
+
+
+def test_a_word_that_is_no_unit_passes_beside_several_units():
+    question = Number(answer=5, prompt="How many patients are over 180 cm and under 70 kg?")
+    assert marked(question, "5 patients").score == 1
