@@ -81,6 +81,7 @@ assignments:
       - rows-for-a-look-up
       - perfect-on-training-rows
       - causes-of-anaemia
+      - messy-table-notebook
   - slug: three-classifiers
     title: Three classifiers
     description: >-
@@ -104,6 +105,7 @@ assignments:
       - add-one-smoothing
       - bayes-what-smoothing-does
       - write-naive-bayes
+      - own-classifier-notebook
       - logistic-probability
       - band-of-doubt
       - widest-margin
@@ -146,6 +148,7 @@ assignments:
       - which-model-fits-plot
       - which-model-fits-table
       - kidney-injury-model
+      - own-forest-notebook
   - slug: midterm
     kind: exam
     title: Midterm
@@ -234,6 +237,7 @@ assignments:
       - stratified-folds-function
       - falls-tree-model
       - sepsis-on-arrival-model
+      - screening-study-notebook
   - slug: fitting-and-tuning
     title: Fitting and tuning
     description: >-
@@ -256,6 +260,7 @@ assignments:
       - which-score-to-report
       - write-grouped-folds
       - drug-response-model
+      - own-ridge-notebook
       - fit-the-next-residual
       - read-an-importance-plot
       - what-importance-shows
@@ -275,11 +280,14 @@ assignments:
       - same-model-rarer-disease
       - cheapest-threshold
       - write-reliability
+      - severity-costs-model
       - rates-by-group
       - dropping-the-column
       - same-as-last-week
       - which-split-is-honest
       - write-worst-group
+      - other-hospitals-model
+      - admissions-forecast-model
   - slug: beyond-the-basics
     title: Beyond the basics
     description: >-
@@ -309,6 +317,7 @@ assignments:
       - k-means-function
       - rule-strength-function
       - find-outliers-function
+      - asthma-types-model
       - count-the-words
       - weigh-a-word
       - mean-by-map-and-reduce
@@ -328,6 +337,8 @@ assignments:
       - count-the-parameters
       - without-the-bend
       - write-forward-pass
+      - digit-components-notebook
+      - read-digits-model
   - slug: heart-cup
     kind: competition
     title: The heart disease challenge

@@ -62,7 +62,7 @@ def generate(rng):
     rebuilt = plots.panels(
         draws,
         axes=Region(x=(0, 8), y=(0, 8)),
-        alt="A handwritten 2. From 2 components it is a blur, from 10 it can be read, and from 30 it is "
+        alt="A handwritten 2. From 2 components it is a blur, from 10 its shape appears, and from 30 it is "
         "almost the same as the original.",
     )
     return Illustrations(

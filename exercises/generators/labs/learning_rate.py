@@ -18,7 +18,7 @@ def generate(rng: np.random.Generator) -> Lab:
     return Lab(
         title="How long should a step be?",
         control="Learning rate",
-        readings=["Weight after 1 step", f"Weight after {STEPS}", f"Loss after {STEPS}"],
+        readings=["Weight after a step", "Final weight", "Final loss"],
         remarks=[
             "Too small: every step goes the right way, but six are not enough.",
             "About right: the weight settles at the bottom of the bowl.",

@@ -2,12 +2,15 @@ import json
 import re
 from collections import Counter
 
+import pytest
+
 from courses.spec.bundled import BUNDLED
 from courses.spec.reading import read_course
 from exercises.folders import on_disk
 from tests.sites import Site
 
 
+@pytest.mark.thorough
 def test_the_bundled_course_passes_its_own_check_with_no_warning(tmp_path):
     """Which runs every snippet, generator, solution, starter and wrong solution in the sandbox."""
     report = json.loads(Site(tmp_path).run("check", "--json", check=False).stdout)
@@ -15,6 +18,7 @@ def test_the_bundled_course_passes_its_own_check_with_no_warning(tmp_path):
     kinds = Counter(exercise["kind"] for exercise in report["exercises"])
     assert kinds["function"] >= 12
     assert kinds["model"] >= 10
+    assert kinds["notebook"] >= 6
 
 
 def test_it_is_complete_and_self_paced():
@@ -23,7 +27,7 @@ def test_it_is_complete_and_self_paced():
     assert len({each.spec.generator for each in definitions if each.generated}) >= 40
     assert sum(not (each.generated or each.kind.queued) for each in definitions) >= 60
     for each in definitions:
-        if each.kind.queued:
+        if each.kind.name in ("function", "model"):
             assert {"starter.py", "solution.py"} < each.files.keys(), each.slug
     for lesson in course.lessons:
         assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug

@@ -17,6 +17,7 @@ prompt: |
   Count the pairs yourself, without scikit-learn.
 function: auc
 points: 5
+forbid: [sklearn]
 cases:
   - {args: [[1, 0, 1, 0], [0.9, 0.6, 0.4, 0.2]], visible: true}
   - {args: [[1, 1, 0], [0.8, 0.3, 0.3]], visible: true}

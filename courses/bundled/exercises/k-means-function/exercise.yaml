@@ -17,6 +17,7 @@ prompt: |
   ```
 
   Write the steps yourself: scikit-learn's `KMeans` treats an empty cluster differently.
+forbid: [sklearn]
 cases:
   - {visible: true, args: [[[1, 2], [3, 1], [4, 4], [7, 5], [7, 9]], [[1, 1], [5, 5]], 1]}
   - {visible: true, args: [[[0], [2], [3], [10], [11]], [[0], [3]], 2]}

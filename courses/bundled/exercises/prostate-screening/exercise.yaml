@@ -30,6 +30,5 @@ data:
   credit: Simulated patients, for teaching only.
 split: {train: 0.5, test: 0.25, holdout: 0.25}
 criteria:
-  - {metric: sensitivity, at_least: 0.78, baseline: 0.4, points: 5}
-  - {metric: specificity, at_least: 0.83, points: 3}
-  - {metric: generalization_gap, at_most: 0.05, points: 2}
+  - {metric: sensitivity, at_least: 0.78, baseline: 0.4, points: 6}
+  - {metric: specificity, at_least: 0.83, points: 4}

@@ -20,6 +20,9 @@ prompt: |
   The starter keeps the columns that are already numbers and throws the rest away. Think about what each of the
   others could tell you. Hidden rows arrive as raw as `X` does, so **all your preparation must be inside the model
   that you return**: use a pipeline.
+
+  The hospital also wants to know what to expect. Set `model.expected_score` to **your own estimate** of the AUC on unseen
+  patients. The starter states its training AUC. Is that the best estimate that you can make?
 data:
   generator: follow_up_cohorts.readmission
   target: readmitted
@@ -28,4 +31,4 @@ data:
 split: {train: 0.4, test: 0.3, holdout: 0.3}
 criteria:
   - {metric: auc, at_least: 0.85, baseline: 0.65, points: 8}
-  - {metric: generalization_gap, at_most: 0.06, points: 2}
+  - {metric: own_estimate, points: 2}

@@ -2,6 +2,7 @@ import pandas as pd
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
@@ -18,4 +19,6 @@ def train(X, y):
         (make_pipeline(SimpleImputer(add_indicator=True), StandardScaler()), NUMBERS),
         (OneHotEncoder(handle_unknown="ignore"), ["ward", "lives"]),
     )
-    return make_pipeline(FunctionTransformer(add_features), prepare, LogisticRegression()).fit(X, y)
+    model = make_pipeline(FunctionTransformer(add_features), prepare, LogisticRegression())
+    model.expected_score = cross_val_score(model, X, y, cv=3, scoring="roc_auc").mean()
+    return model.fit(X, y)

@@ -16,6 +16,7 @@ prompt: |
   ```
 
   Use NumPy, and not scikit-learn.
+forbid: [sklearn]
 cases:
   - {args: [{$array: [35, 50, 70, 85]}, {$array: [2, 4, 9, 13]}, [60], 0.5], visible: true}
   - {args: [{$array: [35, 50, 70, 85]}, {$array: [2, 4, 9, 13]}, [60, 75], 0.5], visible: true}

@@ -17,6 +17,7 @@ prompt: |
   ```python
   descend(np.array([1, 2, 3]), np.array([3, 2, 7]), 0.03, 1)  # [0.56, 0.24]
   ```
+forbid: [sklearn]
 cases:
   - {args: [{$array: [1, 2, 3]}, {$array: [3, 2, 7]}, 0.03, 1], visible: true}
   - {args: [{$array: [1, 2, 3]}, {$array: [3, 2, 7]}, 0.05, 2], visible: true}

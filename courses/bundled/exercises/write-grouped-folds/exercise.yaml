@@ -16,6 +16,7 @@ prompt: |
   ```
 
   Deal them yourself, without scikit-learn.
+forbid: [sklearn]
 cases:
   - {args: [[ann, bo, bo, cy, bo, ann], 2], visible: true}
   - {args: [[7, 7, 3, 3, 5, 5], 3], visible: true}
