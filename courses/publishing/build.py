@@ -93,9 +93,10 @@ def build(
 
         return name, run
 
+    # Rows that need no generator come first, so that they are split while the sandbox starts.
     steps = [
         step(f"Splitting the rows of {group[0].definition.slug}", split, group, history(group))
-        for group in built.sharing
+        for group in sorted(built.sharing, key=lambda group: bool(group[0].definition.spec.data.generator))
     ]
     steps += [
         step(f"Drawing {lesson.slug}", draw_lesson, lesson, preparer)
