@@ -9,6 +9,7 @@ from numpy import ndarray
 from pandas import DataFrame
 
 from exercises import given_files
+from exercises.catalogue import catalogue
 from exercises.context import GradingContext, for_exercise
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder, digest
@@ -81,10 +82,15 @@ class Preparer:
 
     def split(self, source: Source, rows: Rows) -> DataSet:
         task: ModelTask = source.definition.spec
-        with blaming(source, "data"):
-            table, arrays = self._rows(source, rows.simulation_seed)
+        previous = rows.previous()
+        if previous and previous.key == task.data.key and task.data.generator in catalogue():
+            # A release may change a built-in generator, and students already have these rows.
+            table, arrays = previous.table, None
+        else:
+            with blaming(source, "data"):
+                table, arrays = self._rows(source, rows.simulation_seed)
         with blaming(source, "split" if "split" in source.definition.body else "data"):
-            dataset = build_dataset(table, task.data, task.split, rows.split_seed, rows.previous())
+            dataset = build_dataset(table, task.data, task.split, rows.split_seed, previous)
         return replace(dataset, arrays=arrays)
 
     def prepare(

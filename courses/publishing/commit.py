@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -66,7 +66,7 @@ def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent
 def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
     """Return the split that students already have of the rows behind these exercises."""
     data = _data_behind(course, group)
-    return stored_dataset(data.blob_id) if data else None
+    return replace(stored_dataset(data.blob_id), key=data.key) if data else None
 
 
 def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:

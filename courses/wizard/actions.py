@@ -94,7 +94,7 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
         body["accepts"] = ["code", "predictions"]
     if study.limits != Limits():
         body["limits"] = study.limits.model_dump()
-    body["criteria"] = [criterion.model_dump(exclude_none=True) for criterion in decision.criteria]
+    body["criteria"] = [each.model_dump(exclude_unset=True) for each in decision.criteria]
     placement.check_sharing(ModelTask(**body))
 
     slug = drafts.new_exercise_slug(member.course, decision.title)

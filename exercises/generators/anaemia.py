@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from exercises.generators.support.cohorts import site_shift
 from grader.generating import generator
 
 _CAUSES = {"iron": 0.45, "inflammation": 0.33, "vitamin": 0.22}
@@ -38,7 +39,9 @@ def causes(
     columns = {"age": rng.normal(np.array([54, 63, 65])[cause], 14).clip(18, 95).astype(int)}
     for name, test in _TESTS.items():
         # Each site's medians are its own, so this file is no substitute for the training rows.
-        centres = np.log(test.medians) + test.spread * (rng.uniform(-0.3, 0.3) + rng.uniform(-0.05, 0.05, 3))
+        centres = np.log(test.medians) + test.spread * (
+            site_shift(rng) * (name != "haemoglobin") + rng.uniform(-0.05, 0.05, 3)
+        )
         results = rng.lognormal(centres[cause], test.spread).round(test.decimals)
         columns[name] = results if test.decimals else results.astype(int)
     # Any higher and the patient would not be anaemic.

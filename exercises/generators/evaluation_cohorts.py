@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import Field
 
+from exercises.generators.support.cohorts import site_shift, site_weights
 from grader.generating import generator
 
 Patients = Annotated[int, Field(ge=500, le=100_000)]
@@ -61,19 +62,21 @@ def iron_overload(rng: np.random.Generator, *, patients: Patients = 12_000) -> p
 @generator
 def falls(rng: np.random.Generator, *, patients: Patients = 6000) -> pd.DataFrame:
     """Target `fell`: a short rule and much chance, which a deep tree memorises."""
+    # The usual values at this site.
+    walk, grip, vitamin = np.array([12, 24, 50]) * np.exp([0.25 * site_shift(rng) for _ in range(3)])
     table = pd.DataFrame(
         {
             "age": rng.integers(65, 96, patients),
-            "walk_seconds": rng.lognormal(np.log(12), 0.3, patients).round(1),
-            "grip": rng.lognormal(np.log(24), 0.25, patients).round(1),
+            "walk_seconds": rng.lognormal(np.log(walk), 0.3, patients).round(1),
+            "grip": rng.lognormal(np.log(grip), 0.25, patients).round(1),
             "medicines": rng.poisson(5, patients),
             "systolic": rng.normal(138, 16, patients).round().astype(int),
             "bmi": rng.lognormal(np.log(26), 0.14, patients).round(1),
-            "vitamin_d": rng.lognormal(np.log(50), 0.4, patients).round().astype(int),
+            "vitamin_d": rng.lognormal(np.log(vitamin), 0.4, patients).round().astype(int),
         }
     )
-    slow = table["walk_seconds"] > rng.uniform(11.5, 12.5)
-    weak = table["grip"] < rng.uniform(25, 27)
+    slow = table["walk_seconds"] > walk
+    weak = table["grip"] < 1.08 * grip if rng.random() < 0.5 else table["vitamin_d"] < 1.13 * vitamin
     many_medicines = table["medicines"] >= rng.integers(6, 8)
     old = table["age"] >= rng.integers(74, 80)
     at_risk = (slow & weak) | (many_medicines & old)
@@ -109,14 +112,15 @@ def _measured(
 
     So one set of thresholds suits every site.
     """
-    effects = np.array([column.effect for column in columns.values()]) * rng.uniform(0.85, 1.15, len(columns))
+    effects = np.array([column.effect for column in columns.values()]) * site_weights(rng, len(columns), 0.5)
     effects *= separation / np.linalg.norm(effects)
-    table = {}
+    # All this site's patients, but for their age, look somewhat more ill than usual, or less.
+    table, usual = {}, 0.5 * site_shift(rng)
     for (name, column), effect in zip(columns.items(), effects, strict=True):
-        deviations = rng.normal(size=len(ill)).clip(-3, 3) + effect * ill
+        deviations = rng.normal(size=len(ill)).clip(-3, 3) + effect * (ill + usual * (name != "age"))
         values = (column.median * np.exp(column.spread * deviations)).round(column.decimals)
         table[name] = values if column.decimals else values.astype(int)
-    return pd.DataFrame(table)
+    return pd.DataFrame(table).assign(age=table["age"].clip(max=100))
 
 
 def _yes_or_no(ill: NDArray) -> NDArray:

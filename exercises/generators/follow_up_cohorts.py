@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field
 from scipy.special import expit
 
+from exercises.generators.support.cohorts import site_shift, site_weights
 from grader.generating import generator
 
 Rows = Annotated[int, Field(ge=200, le=100_000)]
@@ -39,7 +40,7 @@ def readmission(rng: np.random.Generator, *, rows: Rows = 7000) -> pd.DataFrame:
         (1.0, worried),
         (0.37, nights),
         (0.9, ~np.is_busday(discharged)),
-        (1.0, np.array([0.8, 0, -1, 1, -0.6])[ward]),
+        (1.0, rng.permutation([0.8, 0, -1, 1, -0.6])[ward]),
         (1.0, np.array([1, 0.5, 0])[home]),
     )
     return pd.DataFrame(
@@ -68,16 +69,16 @@ def diabetes_progression(rng: np.random.Generator, *, rows: Rows = 5000) -> pd.D
     hdl = rng.lognormal(np.log(1.2) - 0.015 * (bmi - 30), 0.2)
     # Unbounded, a few extreme patients would decide everyone's R².
     sugar, weight = (_standard(values).clip(-2.5, 2.5) for values in (hba1c, bmi))
-    severity = _combined(
+    straight = _combined(
         rng,
         (0.75, sugar),
         (0.35, weight),
         (0.3, _standard(years)),
         (0.2, _standard(systolic)),
         (-0.2, _standard(hdl)),
-        (0.55, weight**2),
-        (0.6, sugar * weight),
     )
+    # The curves have the same share of it on every site, so that no straight line is ever enough.
+    severity = _standard(0.95 * straight + 0.55 * weight**2 + rng.choice([-0.6, 0.6]) * sugar * weight)
     return pd.DataFrame(
         {
             "age": age.round().astype(int),
@@ -86,7 +87,10 @@ def diabetes_progression(rng: np.random.Generator, *, rows: Rows = 5000) -> pd.D
             "hba1c": hba1c.round().astype(int),
             "systolic": systolic.round().astype(int),
             "hdl": hdl.round(2),
-            "progression": rng.normal(150 + 40 * severity, 20).clip(0).round().astype(int),
+            "progression": rng.normal(150 + 10 * site_shift(rng) + 40 * severity, 20)
+            .clip(0)
+            .round()
+            .astype(int),
         }
     )
 
@@ -156,9 +160,9 @@ def heart_disease(rng: np.random.Generator, *, rows: Rows = 10_000) -> pd.DataFr
 
 
 def _combined(rng: np.random.Generator, *effects: Effect) -> np.ndarray:
-    """The effects' sum under drawn weights, rescaled so that every draw is about as hard to predict."""
+    """Return the effects' sum under this site's weights, scaled to be as hard to predict everywhere."""
     weights, values = zip(*effects, strict=True)
-    return _standard((weights * rng.uniform(0.85, 1.15, len(weights))) @ np.array(values))
+    return _standard((weights * site_weights(rng, len(weights), 0.85)) @ np.array(values))
 
 
 def _standard(values: np.ndarray) -> np.ndarray:

@@ -67,19 +67,20 @@ def after_surgery(
     """Short messages, whose `route` to a nurse or the office often turns on what a "not" stands before."""
     worrying = rng.random(rows) < rng.uniform(0.38, 0.42)
     blunt = rng.uniform(0.35, 0.45)
-    # Staff sometimes route a message the other way.
-    to_nurse = worrying ^ (rng.random(rows) < 0.03)
+    requests = rng.choice(_REQUESTS, rows)
+    # Each clinic has its nurses answer one kind of request, and staff sometimes route a message wrongly.
+    to_nurse = (worrying | (requests == pick(rng, _REQUESTS[:-1]))) ^ (rng.random(rows) < 0.03)
     return pd.DataFrame(
         {
-            "message": [_message(rng, worried, blunt) for worried in worrying],
+            "message": [_message(rng, *each, blunt) for each in zip(requests, worrying, strict=True)],
             "route": np.where(to_nurse, "nurse", "office"),
         }
     )
 
 
-def _message(rng: np.random.Generator, worrying: bool, blunt: float) -> str:
+def _message(rng: np.random.Generator, request: str, worrying: bool, blunt: float) -> str:
     first, second = sample(rng, _STATEMENTS, 2)
-    body = [pick(rng, _REQUESTS), _sentence(rng, first, worrying, blunt)]
+    body = [request, _sentence(rng, first, worrying, blunt)]
     if rng.random() < 0.6:
         body.append(_sentence(rng, second, False, blunt))
     pieces = [pick(rng, _GREETINGS), *sample(rng, body, len(body)), pick(rng, _FAREWELLS)]

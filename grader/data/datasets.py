@@ -37,6 +37,8 @@ class DataSet:
     retired: Ledger
     # What the author should hear about this build. They are not stored.
     notes: tuple[str, ...] = ()
+    # For rows that a course has published, the `DataSpec.key` that they were made for. It is not stored here.
+    key: str = ""
     # For pictures and other arrays, one for each row of the table.
     arrays: np.ndarray | None = None
     _problems: dict[str, Problem] = field(default_factory=dict, repr=False)
