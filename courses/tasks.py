@@ -5,11 +5,11 @@ The tasks' names are stored in waiting jobs, so renaming one takes a migration.
 
 from courses.assignments import results, variant_pool
 from courses.authoring import jobs as editor
-from courses.competitions import baselines, cheat_checks, scoring
+from courses.competitions import baselines, scoring
 from courses.exams import sittings
 from courses.gradebook import regrades, reruns
-from courses.insight import similar_code
-from courses.marks import releases
+from courses.insight import cheat_checks, similar_code
+from courses.marks import flags, releases
 from courses.wizard import jobs as wizard
 from exercises import queue, submissions, variants
 from exercises.models import Job, Submission
@@ -38,8 +38,8 @@ TASKS: dict[str, Task] = {
     "editor": Task(editor.run, editor.give_up),
     "baselines": Task(baselines.score_baselines, lock=baselines.lock),
     "rescore": Task(scoring.replay, scoring.give_up_replay, lock=scoring.lock_team),
-    "flag-alike": Task(cheat_checks.flag_alike, lock=baselines.lock),
-    "flag-lookup": Task(cheat_checks.flag_lookup),
+    flags.COMPARE: Task(cheat_checks.compare, cheat_checks.give_up, lock=baselines.lock),
+    flags.RETRAIN: Task(cheat_checks.retrain),
     similar_code.TASK: Task(similar_code.compare, similar_code.give_up),
     **wizard.TASKS,
     queue.UNKNOWN: Task(lambda job, sandbox: queue.nothing, _end_unknown),
@@ -49,6 +49,7 @@ PERIODIC: list[Periodic] = [
     Periodic(sittings.hand_in_expired, seconds=1),
     # Deadlines fall on whole minutes.
     Periodic(releases.store_all_releases, seconds=60),
+    Periodic(flags.look_at_new_finals, seconds=60),
     Periodic(variant_pool.fill_all_pools, seconds=20),
     Periodic(submissions.delete_old_runs, seconds=1),
 ]

@@ -122,6 +122,15 @@ class Programs:
         )
 
 
+def share_held(original: str, source: str, given: Iterable[str]) -> float:
+    """Return the share of what `original` adds to the `given` code that `source` holds too.
+
+    It is 0 where that is so little that anyone might write the same.
+    """
+    own = set(_runs(tokens_of(original))) - {run for each in given for run in _runs(tokens_of(each))}
+    return len(own.intersection(_runs(tokens_of(source)))) / len(own) if len(own) >= RUN else 0.0
+
+
 def _runs(tokens: list[Token]) -> list[int]:
     words = [token.word for token in tokens]
     return list(map(hash, zip(*(words[offset:] for offset in range(RUN)), strict=False)))

@@ -8,7 +8,8 @@ from typing import IO
 from courses.competitions.board import members_of
 from courses.competitions.entries import labelled, listed
 from courses.models import Item
-from courses.models.competitions import Contest, Flag, Seat, TeamEntry
+from courses.models.competitions import Contest, Seat, TeamEntry
+from courses.models.flags import Flag
 from courses.policy.boards import Board, in_rank_order, ranks_on
 from courses.policy.student_state import StudentState
 from courses.spreadsheets import csv_text
@@ -111,11 +112,18 @@ def _entries(contest: Contest, revealed: bool) -> Table:
 
 
 def _flags(contest: Contest) -> Table:
-    yield ["flag", "kind", "evidence", "entry", "team_id", "team", "received_at"]
-    entry = ("entries", "entries__team", "entries__team__name", "entries__attempt__received_at")
-    flags = contest.flags.order_by("pk", "entries").values_list("pk", "kind", "evidence", *entry)
-    for pk, kind, *cells, received_at in flags:
-        yield [pk, Flag.Kind(kind).label, *cells, received_at.isoformat()]
+    yield ["flag", "kind", "evidence", "entry", "team_id", "team", "received_at", "dismissed"]
+    entry = (
+        "attempts",
+        "attempts__team_entry__team",
+        "attempts__team_entry__team__name",
+        "attempts__received_at",
+    )
+    flags = Flag.objects.filter(item=contest.pk).order_by("pk", "attempts")
+    for pk, kind, *cells, received_at, dismissed in flags.values_list(
+        "pk", "kind", "evidence", *entry, "dismissed_at"
+    ):
+        yield [pk, Flag.Kind(kind).label, *cells, received_at.isoformat(), bool(dismissed)]
 
 
 def _labels(contest: Contest) -> Table:

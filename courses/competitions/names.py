@@ -8,6 +8,7 @@ from exercises.submissions import Refused
 
 MAX_NAME = 40
 CONSTANT = "Best constant"
+NAIVE = "Best naive forecast"
 _COLOURS = (
     "Amber Azure Bronze Coral Crimson Golden Indigo Ivory Jade Lilac Olive Russet Scarlet Silver Teal Violet"
 )
@@ -34,7 +35,7 @@ def chosen_name(team: Team, typed: str) -> str:
         raise Refused(f"A team's name is 1 to {MAX_NAME} printable characters.", 400)
     if Team.objects.filter(contest=team.contest_id, name__iexact=name).exclude(pk=team.pk).exists():
         raise Refused("Another team has that name.", 409)
-    baselines = [CONSTANT, *getattr(team.contest.item.assignment.rules, "baselines", {})]
+    baselines = [CONSTANT, NAIVE, *getattr(team.contest.item.assignment.rules, "baselines", {})]
     if name.casefold() in map(str.casefold, baselines):
         raise Refused("A baseline has that name.", 409)
     return name

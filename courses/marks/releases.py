@@ -155,4 +155,4 @@ def _reveal(contest: Contest, now: datetime) -> None:
     contest.save(update_fields=["closed_at", "revealed_at"])
     rerank(contest)
     summary.use_private_finals(contest)
-    look_for_flags(contest)
+    look_for_flags(contest.pk)

@@ -65,6 +65,8 @@ def update_summary(*works: Work) -> None:
             "unmarked": work.pk in unmarked,
             "late_days": max((attempt.late_days for attempt in attempts), default=0),
         }
+        if work.zeroed and summary["final_id"]:
+            summary |= {"provisional": 0.0, "share": 0.0}
         changed = [name for name, value in summary.items() if getattr(work, name) != value]
         for name in changed:
             setattr(work, name, summary[name])

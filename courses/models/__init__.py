@@ -1,4 +1,14 @@
-from courses.models import authoring, competitions, exams, forms, gradebook, insight, operations, wizard
+from courses.models import (
+    authoring,
+    competitions,
+    exams,
+    flags,
+    forms,
+    gradebook,
+    insight,
+    operations,
+    wizard,
+)
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
 from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work
@@ -23,6 +33,7 @@ __all__ = [
     "authoring",
     "competitions",
     "exams",
+    "flags",
     "forms",
     "gradebook",
     "insight",

@@ -115,18 +115,3 @@ class TeamEntry(models.Model):
 
     def shows_private(self, revealed: bool) -> bool:
         return self.final and revealed
-
-
-class Flag(models.Model):
-    """Something for a host to look into. It changes no score."""
-
-    class Kind(models.TextChoices):
-        ALIKE = "alike", "Near-identical predictions"
-        LOOKUP = "lookup", "Scores well on shuffled labels"
-        AHEAD = "ahead", "Too good to be true"
-
-    contest = models.ForeignKey(Contest, models.CASCADE, related_name="flags")
-    kind = models.CharField(max_length=10, choices=Kind)
-    # A sentence, with no score in it that is withheld.
-    evidence = models.TextField(default="")
-    entries = models.ManyToManyField(TeamEntry, related_name="+")

@@ -15,6 +15,9 @@ class Wizard(models.Model):
     # The names that were given for a file with no header, and its first rows to name them by.
     columns = models.JSONField(default=list)
     first_rows = models.JSONField(default=list)
+    # The `sheet` and `types` that the file is read with, and each way past a fault in it, by its label.
+    reading = models.JSONField(default=dict)
+    remedies = models.JSONField(default=dict)
     # A `Profile`, once the file is read.
     profile = models.JSONField(default=dict)
     # The exercise's `data` and `split`, once they are chosen, and their `Study`.

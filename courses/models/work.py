@@ -34,6 +34,8 @@ class Work(models.Model):
     pick = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
     # The final whose holdout was open at a regrade, which must not move it.
     frozen = models.BigIntegerField(null=True)
+    # Staff have given it no marks, whatever is submitted. See `courses.gradebook.flags`.
+    zeroed = models.BooleanField(default=False, db_default=False)
 
     # Derived from the attempts that count, so that no page has to read them. See `courses.marks.summary`.
     used = models.IntegerField(default=0)
@@ -86,6 +88,8 @@ class Attempt(models.Model):
     late_days = models.SmallIntegerField(default=0)
     # Its holdout score has gone out, and stays visible whatever happens to the work.
     opened = models.BooleanField(default=False)
+    # It is a model's, and has been examined for flags.
+    checked = models.BooleanField(default=False, db_default=False)
 
     # From the result. An attempt is spent until its result says otherwise.
     verdict = models.CharField(max_length=20, blank=True)

@@ -19,7 +19,8 @@ from courses.competitions.names import pseudonym
 from courses.marks.locks import lock_contest
 from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
-from courses.models.competitions import Contest, Flag, Team
+from courses.models.competitions import Contest, Team
+from courses.models.flags import Flag
 from courses.people.administration import set_administrator
 from courses.people.enrolment import changing_members
 from courses.people.sheets import name_words
@@ -38,7 +39,7 @@ def erase_person(user: User) -> None:
         sent.update(_submissions_under(User.objects.filter(pk=user.pk)))
         # A worker stores nothing for a job that has gone.
         Job.objects.filter(Q(owner=user.owner) | Q(task="grade", subject__in=list(map(str, sent)))).delete()
-        Flag.objects.filter(entries__in=sent).delete()
+        Flag.objects.filter(attempts__in=sent).delete()
         Submission.objects.filter(pk__in=sent).only("pk").delete()
         _end_sessions(user)
         user.delete()
@@ -107,7 +108,7 @@ def _disband(contest: Contest, team: Team) -> None:
     placeholders = list(
         User.objects.filter(is_active=False, memberships__works__attempts__team_entry__team=team)
     )
-    Flag.objects.filter(entries__team=team).delete()
+    Flag.objects.filter(attempts__team_entry__team=team).delete()
     Submission.objects.filter(attempt__team_entry__team=team).only("pk").delete()
     Job.objects.filter(owner=team.owner).delete()
     User.objects.filter(pk__in=[user.pk for user in placeholders], username__startswith="erased-").delete()

@@ -19,7 +19,6 @@ from grader.data.spec import DataSpec, SplitSpec
 from grader.marking.criteria import Criterion
 from grader.schema import Limits
 from grader.trials.findings import Study
-from grader.trials.thresholds import starter_for
 
 MOST_UNFINISHED = 10
 NEW_HOMEWORK, NEW_COMPETITION = "+homework", "+competition"
@@ -30,7 +29,9 @@ class Decision(NamedTuple):
     prompt: str
     credit: str
     criteria: list[Criterion]
+    # The source of the solution, and the name of the model that is the starter.
     solution: str
+    starter: str
     takes_predictions: bool
     # The slug of some homework, or one of the two kinds of new assignment.
     place: str
@@ -48,12 +49,24 @@ def start(member: Member, filename: str, content: bytes) -> Wizard:
     wizard = Wizard.objects.create(**own, filename=filename.replace("\0", ""), digest=digest(content))
     wizard.files.create(role=WizardFile.Role.UPLOAD, content=content)
     (placement := Placement(wizard)).check_sharing()
-    read(wizard, placement.sharers[0].spec.data.columns or [] if placement.sharers else [])
+    shared = placement.sharers[0].spec.data if placement.sharers else None
+    if shared:
+        Wizard.objects.filter(pk=wizard.pk).update(
+            reading=shared.model_dump(include={"sheet", "types"}, exclude_defaults=True)
+        )
+    read(wizard, (shared and shared.columns) or [])
     return wizard
 
 
 def read(wizard: Wizard, columns: list[str]) -> None:
-    _restart_with(jobs.READ, wizard, columns=columns, profile={}, data={}, split={})
+    _restart_with(jobs.READ, wizard, columns=columns, remedies={}, profile={}, data={}, split={})
+
+
+def remedy(wizard: Wizard, label: str) -> None:
+    """Read the table again, in one of the ways that its fault offered."""
+    if label in wizard.remedies:
+        Wizard.objects.filter(pk=wizard.pk).update(reading=wizard.remedies[label])
+        read(wizard, wizard.columns)
 
 
 def try_models(wizard: Wizard, data: DataSpec, split: SplitSpec) -> None:
@@ -103,8 +116,8 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
         f"{folder}/exercise.yaml": rewrite(
             "kind: model\n", {"kind": "model", "title": decision.title, **body}
         ),
-        f"{folder}/starter.py": study.programs[starter_for(study, decision.criteria)].encode(),
-        f"{folder}/solution.py": study.programs[decision.solution].encode(),
+        f"{folder}/starter.py": study.programs[decision.starter].encode(),
+        f"{folder}/solution.py": decision.solution.encode(),
     }
     if not placement.copies:
         files[placement.path] = WizardFile.read(wizard, WizardFile.Role.UPLOAD)

@@ -35,7 +35,7 @@ def data_warnings(study: Study) -> Iterator[str]:
 
 def goal_warnings(study: Study, solution: str, criteria: list[Criterion]) -> Iterator[str]:
     for criterion in criteria:
-        if (metric := criterion.metric) == GAP:
+        if (metric := criterion.key) == GAP:
             continue
         if doubt := doubt_about(
             criterion, study.baseline(metric), study.margins[metric], study.rows["holdout"]

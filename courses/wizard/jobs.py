@@ -54,20 +54,28 @@ def _table(wizard: Wizard, span: int) -> "DataFrame":
 
     _report(wizard, "Opening the file", 0.1 * span)
     content = WizardFile.read(wizard, WizardFile.Role.UPLOAD)
-    sheet = open_table(content, wizard.filename, columns=wizard.columns)
+    sheet = open_table(content, wizard.filename, columns=wizard.columns, sheet=wizard.reading.get("sheet"))
     lines = sheet.body.count(b"\n") + 1
     _report(wizard, f"Reading {lines:,} lines", 0.4 * span)
-    return plain_table(sheet.values())
+    return plain_table(sheet.values(wizard.reading.get("types")))
 
 
 def _read(wizard: Wizard, sandbox: Sandbox) -> Outcome:
+    from grader.tables.cells import OddColumn
     from grader.tables.layout import NoHeader
+    from grader.tables.workbooks import SeveralSheets
     from grader.trials.profiling import profile
 
     try:
         table = _table(wizard, 70)
     except NoHeader as error:
         return Outcome({"first_rows": [[cell[:60] for cell in row] for row in error.rows]})
+    except SeveralSheets as error:
+        remedies = {f"Read “{name}”": {"sheet": name} for name in error.names[:50]}
+        return Outcome({"fault": "The workbook has several tables.", "remedies": remedies})
+    except OddColumn as error:
+        as_text = wizard.reading | {"types": wizard.reading.get("types", {}) | {error.column: "text"}}
+        return Outcome({"fault": error.cause, "remedies": {f"Read “{error.column}” as text": as_text}})
     found = profile(table, lambda share: _report(wizard, "Looking at each column", 70 + 30 * share))
     return Outcome({"profile": found.model_dump()})
 

@@ -5,11 +5,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 # Methods that change their object even where their result is used.
 _CHANGING = re.compile(r"(partial_)?fit|set_|pop|shuffle|permutation|random|choice|integers|normal|uniform")
 _SAVING = re.compile(r"to_|save|dump|write|open")
-_SHOWING = ("print", "display")
+# Methods that are called for their result, even where a notebook only shows it.
+_LOOKING = re.compile(r"head|tail|describe|info|plot|hist|score|predict|value_counts|mean|sum|corr|get_|show")
+# Calls that change a module for all that follows. `np.mean(scores)` does not.
+_CONFIGURING = re.compile(r"seed|manual_seed|set_|filterwarnings|append|insert|register")
+# Stands, among what a function's body changes, for any of its arguments.
+_ARGUMENTS = "(arguments)"
 # What `from module import *` binds.
 ANY_NAME = "*"
 
@@ -26,6 +32,8 @@ class Usage:
     # What the bodies of the functions that it defines read and change, whenever they are called.
     reads_later: set[str] = field(default_factory=set)
     changes_later: set[str] = field(default_factory=set)
+    # The names that it passes to functions.
+    passes: set[str] = field(default_factory=set)
 
 
 def usage(statement: ast.stmt) -> Usage:
@@ -45,6 +53,11 @@ def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> set[int]:
     """Return the positions of the statements that the final values of `names` may depend on."""
     usages = [usage(statement) for statement in statements]
     _count_calls_as_changes(usages)
+    imports = (each for each, node in zip(usages, statements, strict=True) if isinstance(node, _IMPORTS))
+    modules = {name for each in imports for name in each.binds} - {ANY_NAME}
+    for each, statement in zip(usages, statements, strict=True):
+        if not _configures(statement):
+            each.changes -= modules
     # A function may be called at any later time, so every value of a name that it reads is kept.
     always: set[str] = set()
     while True:
@@ -62,6 +75,15 @@ def needed(statements: Sequence[ast.stmt], names: Iterable[str]) -> set[int]:
         always |= later
 
 
+def _configures(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name))):
+            return bool(_CONFIGURING.match(name))
+        case ast.Assign(targets=[ast.Attribute() | ast.Subscript()]):
+            return True
+    return False
+
+
 def _count_calls_as_changes(usages: Sequence[Usage]) -> None:
     """Make a statement that uses a function change whatever that function's body changes."""
     changed_by: dict[str, set[str]] = {}
@@ -72,6 +94,8 @@ def _count_calls_as_changes(usages: Sequence[Usage]) -> None:
             changed_by |= dict.fromkeys(each.binds, changes)
     for each in usages:
         each.changes.update(*(changed_by.get(name, ()) for name in each.reads))
+        if _ARGUMENTS in each.changes:
+            each.changes |= each.passes
 
 
 def _in_scope(root: ast.AST) -> Iterator[ast.AST]:
@@ -101,7 +125,10 @@ def _body_usage(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -
             found.changes |= inner.changes
     parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
     local = (found.binds | parameters) - declared
-    return Usage(reads=found.reads - local, changes=(found.changes | found.binds) - local)
+    changes = (found.changes | found.binds) - local
+    return Usage(
+        reads=found.reads - local, changes=changes | ({_ARGUMENTS} if found.changes & parameters else set())
+    )
 
 
 def _record(node: ast.AST, found: Usage) -> None:
@@ -122,10 +149,10 @@ def _record(node: ast.AST, found: Usage) -> None:
             found.reads.add(f"file {text}")
         case ast.Expr(value=ast.Call() as call):
             # A call whose result is dropped is made for its effect.
-            found.changes |= _owner(call)
-            if getattr(call.func, "id", "") not in ("", *_SHOWING):
-                found.changes.update(each.id for each in call.args if isinstance(each, ast.Name))
+            if not _LOOKING.match(getattr(call.func, "attr", "")):
+                found.changes |= _owner(call)
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name), args=arguments):
+            found.passes.update(each.id for each in arguments if isinstance(each, ast.Name))
             if isinstance(node.func, ast.Attribute) and _CHANGING.match(name):
                 found.changes |= _owner(node)
             if _SAVING.match(name):

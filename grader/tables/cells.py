@@ -88,7 +88,7 @@ def read_column(column: pd.Series, decimal: str | None, kind: str | None = None)
         position, problem = odd.args
         row = column.index[codes == position][0]
         message = f"Column `{column.name}`, row {row}: {texts[position][:60]!r} {problem}"
-        raise OddColumn(message if kind else f"{message} {SAY_TEXT}", str(column.name)) from None
+        raise OddColumn(message, str(column.name), "" if kind else SAY_TEXT) from None
     if values is None:
         values = _one_spelling(cells)
     values = values.reindex(range(len(texts))).take(codes)
@@ -98,9 +98,9 @@ def read_column(column: pd.Series, decimal: str | None, kind: str | None = None)
 class OddColumn(Unreadable):
     """A column with a cell that is unlike the rest. It could be read as text."""
 
-    def __init__(self, message: str, column: str) -> None:
-        super().__init__(message)
-        self.column = column
+    def __init__(self, cause: str, column: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause, self.column = cause, column
 
 
 class _OddCell(Exception):

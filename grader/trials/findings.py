@@ -46,7 +46,7 @@ class Score(BaseModel):
         )
 
     def meets(self, criterion: Criterion) -> bool:
-        value = self.values.get(criterion.metric)
+        value = self.values.get(criterion.key)
         return value is not None and criterion.is_met(value)
 
 
@@ -67,7 +67,7 @@ class Study(BaseModel):
     # Over the whole table, the positive class first.
     balance: dict[str, int]
     features: list[str]
-    # Those on offer. The first two are the ones to propose.
+    # The keys of the criteria on offer. The first two are the ones to propose.
     metrics: list[str]
     programs: dict[str, str]
     limits: Limits
@@ -75,6 +75,10 @@ class Study(BaseModel):
     sampled: int | None
     # Split by time or by a column, and so the same on every site.
     is_fixed: bool
+    # What the split is by, if anything: "time", "group" or "column".
+    way: str | None = None
+    # The time column, if students get it.
+    time: str | None = None
     leaks: list[str] = []
     # Why the author's ids cannot go in a prediction file.
     id_fault: str

@@ -1,6 +1,8 @@
 """Runs the standard models in the sandbox, on splits that are no site's."""
 
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -8,12 +10,15 @@ import pandas as pd
 from grader.data.building import build_dataset
 from grader.data.datasets import DataSet
 from grader.data.giveaways import giveaways
+from grader.data.handouts import require_targets_kept
 from grader.data.problems import Problem
 from grader.data.spec import DataSpec
 from grader.data.splits import HOLDOUT, TEST, TRAIN
 from grader.data.targets import target_of
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.groups import MOST_GROUPS, check_groups
+from grader.marking.metrics import GAP, METRICS, metric_of
+from grader.marking.outcomes import Outcomes
 from grader.marking.resolution import resolution
 from grader.marking.scoring import outcomes_of, score
 from grader.results import PARTS, Unreadable
@@ -32,11 +37,13 @@ MOST_TRIALS, FEWEST_TRIALS, CELLS_IN_ALL_TRIALS = 20, 8, 1_200_000
 WEIGHTS = {"number": 1, "date": 2, "category": 4, "text": 20}
 OFFERED = {
     "binary": ["balanced_accuracy", "auc", "accuracy", "sensitivity", "specificity", "f1"],
-    "multiclass": ["balanced_accuracy", "accuracy", "auc", "f1"],
+    "multiclass": ["balanced_accuracy", "accuracy", "sensitivity", "auc", "f1"],
     "regression": ["r2", "mae", "rmse"],
 }
-# These change with the classes' shares, so a sample with extra rare rows cannot measure them.
-BY_PREVALENCE = ("accuracy", "f1")
+# These change with the classes' shares, so they are measured on rows that are repeated to the table's shares.
+BY_PREVALENCE, REPEATED_ROWS = ("accuracy", "f1"), 50_000
+MOST_GROUPINGS = 4
+_PEOPLE = re.compile(r"sex|gender|ethnic|race|hospital|site", re.IGNORECASE)
 
 
 def begin(
@@ -48,7 +55,7 @@ def begin(
     width = sum(WEIGHTS[kind] for kind in types.values())
     most = int(np.clip(MOST_CELLS // width, FEWEST_ROWS, MOST_ROWS))
     cap = Cap(most, most // (6 * len(problem.labels)) if problem.labels else 0)
-    rows, is_sampled, is_topped_up = _sample(dataset, data, cap, is_fixed)
+    rows, is_sampled = _sample(dataset, data, cap, is_fixed)
     sample = _taken(dataset, rows, dataset.parts[rows])
 
     share = float(np.mean(sample.parts == TRAIN))
@@ -64,8 +71,12 @@ def begin(
         cpu_seconds=min(600, 30 + cells // 1_000_000 * 10),
         memory_mb=min(16384, 1024 + cells // 5_000_000 * 256),
     )
-    metrics = [name for name in OFFERED[problem.task] if not (is_topped_up and name in BY_PREVALENCE)]
-    metrics += [GAP] * (not is_sampled)
+    by_group = "balanced_accuracy" if problem.labels else "mae"
+    metrics = [
+        *OFFERED[problem.task],
+        GAP,
+        *(f"{by_group}:worst={name}" for name in _groupings(problem, dataset)),
+    ]
     counts = pd.concat(problem.targets.values()).value_counts()
     study = Study(
         task=problem.task,
@@ -77,6 +88,10 @@ def begin(
         limits=limits,
         sampled=len(rows) if is_sampled else None,
         is_fixed=is_fixed,
+        way=dataset.split.way,
+        time=time
+        if dataset.split.time and (time := Roles.of(dataset.table, data, dataset.split).split) in types
+        else None,
         id_fault=_id_fault(dataset, data),
         rehearsal=measure(sandbox, problem, programs, metrics, limits, progress),
         planned=min(MOST_TRIALS, max(FEWEST_TRIALS, CELLS_IN_ALL_TRIALS // (len(rows) * width))),
@@ -84,8 +99,8 @@ def begin(
     return study, sample
 
 
-def _sample(dataset: DataSet, data: DataSpec, cap: Cap, is_fixed: bool) -> tuple[np.ndarray, bool, bool]:
-    """The rows for the trials, whether the cap left any out, and whether rare classes got extra ones."""
+def _sample(dataset: DataSet, data: DataSpec, cap: Cap, is_fixed: bool) -> tuple[np.ndarray, bool]:
+    """Return the rows for the trials, with extra ones of rare classes, and whether the cap left any out."""
     target = target_of(dataset.table[Roles.of(dataset.table, data, dataset.split).target], data)
     usable = target.notna().to_numpy() & ~(is_fixed & (dataset.parts == HOLDOUT))
     rows = np.random.default_rng(0).permutation(np.flatnonzero(usable))
@@ -93,7 +108,22 @@ def _sample(dataset: DataSet, data: DataSpec, cap: Cap, is_fixed: bool) -> tuple
     if cap.of_a_class:
         classes = target.take(rows).reset_index(drop=True)
         keep |= (classes.groupby(classes).cumcount() < cap.of_a_class).to_numpy()
-    return rows[keep], len(rows) > cap.rows, bool(keep.sum() > cap.rows)
+    return rows[keep], len(rows) > cap.rows
+
+
+def _groupings(problem: Problem, dataset: DataSet) -> list[str]:
+    """Return the columns whose worst group could be asked about: the split's group, then the coarsest."""
+    columns = pd.concat([problem.withheld["train"], problem.features["train"]], axis=1)
+    sizes = {str(name): cells.nunique() for name, cells in columns.items() if name != dataset.split.column}
+    found = []
+    for name in sorted(
+        sizes, key=lambda name: (name != dataset.split.group, not _PEOPLE.search(name), sizes[name])
+    ):
+        if len(found) < MOST_GROUPINGS and 1 < sizes[name] <= MOST_GROUPS:
+            with suppress(Unreadable):
+                check_groups(problem, Criterion(metric="accuracy", at_least=0, worst=name))
+                found.append(name)
+    return found
 
 
 def _taken(dataset: DataSet, rows: np.ndarray, parts: np.ndarray) -> DataSet:
@@ -104,6 +134,7 @@ def _taken(dataset: DataSet, rows: np.ndarray, parts: np.ndarray) -> DataSet:
 def _id_fault(dataset: DataSet, data: DataSpec) -> str:
     try:
         dataset.hidden_rows(data)
+        require_targets_kept(dataset.problem(data))
     except Unreadable as error:
         return str(error)
     return ""
@@ -119,11 +150,24 @@ def with_another_trial(sandbox: Sandbox, study: Study, sample: DataSet, data: Da
             raise
         return study
     programs = {name: study.programs[name] for name in study.models}
-    trial = measure(sandbox, problem, programs, study.metrics, study.limits)
+    trial = measure(
+        sandbox,
+        problem,
+        programs,
+        study.metrics,
+        study.limits,
+        balance=study.balance if study.sampled else None,
+    )
     study.trials.append(trial)
     if not trial.scores:
         raise Unreadable(f"No model could be fitted. {next(iter(study.failures.values()))}")
     if len(study.measured) == 1:
+        # The sample's groups may be too small to measure.
+        study.metrics = [
+            name
+            for name in study.metrics
+            if ":" not in name or any(study.values(model, name) for model in study.models)
+        ]
         study.leaks = giveaways(problem)
         study.margins = {metric: _margin(problem, study, metric) for metric in study.metrics if metric != GAP}
     return study
@@ -133,7 +177,7 @@ def _margin(problem: Problem, study: Study, metric: str) -> float:
     """For a model half-way from the baseline to the best of ours, on a holdout of the real size."""
     values = [value for model in study.models for value in study.values(model, metric)]
     baseline = study.baseline(metric)
-    best = (max if METRICS[metric].higher_is_better else min)([baseline, *values])
+    best = (max if metric_of(metric).higher_is_better else min)([baseline, *values])
     margin = resolution(problem, criterion_of(metric, (baseline + best) / 2)).margin
     return margin * (len(problem.targets["holdout"]) / study.rows["holdout"]) ** 0.5
 
@@ -157,7 +201,10 @@ def measure(
     metrics: list[str],
     limits: Limits,
     progress: Callable[[float], object] = lambda share: None,
+    balance: Mapping[str, int] | None = None,
 ) -> Trial:
+    """Score each program. `balance` is the whole table's rows of each class, if `problem` is a sample."""
+    criteria = {name: criterion_of(name, 0.5) for name in metrics}
     # Anything that beats chance meets these, so they say whether a model does.
     anything = [
         Criterion(metric=name, at_least=0) for name in ("accuracy" if problem.labels else "r2", "auc")
@@ -178,11 +225,26 @@ def measure(
         if not predictions:
             trial.failures[name] = result.message
             continue
-        result = score(problem, predictions, anything, result)
+        result = score(problem, predictions, [*anything, *criteria.values()], result)
         values = {metric: result.metrics["holdout"].get(metric) for metric in metrics}
-        predicts, ranks = (each.met for each in result.criteria["holdout"])
+        outcomes = outcomes_of(problem, "holdout", predictions["holdout"], list(criteria.values()))
+        baselines = {each.metric: each.baseline for each in result.criteria["holdout"][2:]}
+        for metric in (each for each in BY_PREVALENCE if balance and each in metrics):
+            repeated = _at_shares(outcomes, balance or {})
+            values[metric], baselines[metric] = (
+                METRICS[metric].value(repeated),
+                METRICS[metric].baseline(repeated),
+            )
+        predicts, ranks = (each.met for each in result.criteria["holdout"][:2])
         trial.scores[name] = Score(values=values, beats_chance=predicts, ranks_above_chance=ranks)
-        if not trial.baselines:
-            outcomes = outcomes_of(problem, "holdout", predictions["holdout"])
-            trial.baselines = {metric: METRICS[metric].baseline(outcomes) for metric in metrics}
+        trial.baselines = trial.baselines or baselines | {GAP: 0.0}
     return trial
+
+
+def _at_shares(outcomes: Outcomes, balance: Mapping[str, int]) -> Outcomes:
+    """Return the rows repeated so that the classes have the shares of `balance`, which is in their order."""
+    sizes = np.ceil(np.array(list(balance.values())) * REPEATED_ROWS / sum(balance.values())).astype(int)
+    rows = [np.flatnonzero(outcomes.actual == index) for index in range(len(sizes))]
+    return outcomes.take(
+        np.concatenate([np.resize(each, size) for each, size in zip(rows, sizes, strict=True) if len(each)])
+    )

@@ -107,6 +107,44 @@ def program(model: Model, types: Mapping[str, str], is_regression: bool, cap: Ca
     return "\n".join([*lines, "", "", "def train(X, y):", *_indented(body), ""])
 
 
+_SAMPLING = "    X, y = X[keep], y[keep]\n"
+_SCORERS = {
+    "auc": '"roc_auc_ovr"',
+    "mae": '"neg_mean_absolute_error"',
+    "rmse": '"neg_root_mean_squared_error"',
+}
+
+
+def with_estimate(source: str, metric: str, classes: Sequence[str], time: str | None) -> str:
+    """Return a standard program that also states the score that it expects. The positive class is first."""
+    imports, body = ["from sklearn.model_selection import cross_val_score"], []
+    scoring = _SCORERS.get(metric, f'"{metric}"')
+    if metric in ("sensitivity", "specificity", "f1"):
+        function = "f1_score" if metric == "f1" else "recall_score"
+        imports.insert(0, f"from sklearn.metrics import {function}, make_scorer")
+        scoring = f'make_scorer({function}, average="macro")'
+        if len(classes) == 2:
+            label = json.dumps(classes[metric == "specificity"], ensure_ascii=False)
+            body.append(f"label = next(each for each in y.unique() if str(each) == {label})")
+            scoring = f"make_scorer({function}, pos_label=label)"
+    if _SAMPLING in source:
+        # The rows that the sample leaves out are many, and have the classes' true shares.
+        source = source.replace(_SAMPLING, f"    unused = X[~keep], y[~keep]\n{_SAMPLING}")
+        imports[-1] = "from sklearn.metrics import get_scorer"
+        estimate = f"get_scorer({scoring})(pipeline, *unused)"
+    elif time:
+        imports[-1] = "from sklearn.model_selection import TimeSeriesSplit, cross_val_score"
+        body.append(f"order = X[{json.dumps(time, ensure_ascii=False)}].sort_values().index")
+        body.append("X, y, folds = X.loc[order], y.loc[order], TimeSeriesSplit(3)")
+        estimate = f"cross_val_score(pipeline, X, y, cv=folds, scoring={scoring}).mean()"
+    else:
+        estimate = f"cross_val_score(pipeline, X, y, scoring={scoring}).mean()"
+    start, _, fitted = source.rpartition("    return ")
+    lines = [f"pipeline = {fitted.strip()}", *body]
+    lines += [f"pipeline.expected_score = {'-' * ('neg_' in scoring)}{estimate}", "return pipeline"]
+    return "\n".join([*imports, start + "\n".join(_indented(lines)), ""])
+
+
 def _listed(name: str, columns: Sequence[str]) -> str:
     quoted = [json.dumps(column, ensure_ascii=False) for column in columns]
     if len(line := f"{name} = [{', '.join(quoted)}]") <= 100:

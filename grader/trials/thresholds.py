@@ -5,7 +5,7 @@ from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.metrics import GAP, metric_of
 from grader.trials.findings import Study
 from grader.trials.standard_models import STARTERS
 
@@ -23,8 +23,12 @@ class Proposal(NamedTuple):
 
 
 def criterion_of(metric: str, threshold: float, points: float = 0) -> Criterion:
-    key = "at_least" if METRICS[metric].higher_is_better else "at_most"
-    return Criterion.model_validate({"metric": metric, key: threshold, "points": points})
+    """Return the criterion for one of a study's metrics, which are criteria's keys."""
+    name, _, worst = metric.partition(":worst=")
+    key = "at_least" if metric_of(metric).higher_is_better else "at_most"
+    return Criterion.model_validate(
+        {"metric": name, **({"worst": worst} if worst else {}), key: threshold, "points": points}
+    )
 
 
 def passes(study: Study, model: str, criteria: list[Criterion]) -> int:
@@ -54,9 +58,9 @@ def propose(study: Study) -> Proposal | None:
         fair = [
             each
             for each in criteria[:2]
-            if passes_check(study, model, [each]) and not each.is_met(study.baseline(each.metric))
+            if passes_check(study, model, [each]) and not each.is_met(study.baseline(each.key))
         ]
-        clear = [each for each in fair if _skill(study, each.metric, _safe(study, model, each.metric)) > 0]
+        clear = [each for each in fair if _skill(study, each.key, _safe(study, model, each.key)) > 0]
         if chosen := clear or fair[:1]:
             points = {"points": POINTS / len(chosen)}
             return Proposal(model, [c.model_copy(update=points) if c in chosen else c for c in criteria])
@@ -79,7 +83,7 @@ def _merit(study: Study, model: str) -> tuple[float, float]:
 def _skill(study: Study, metric: str, value: float) -> float:
     """0 at the baseline and 1 for perfection."""
     baseline = study.baseline(metric)
-    return (value - baseline) / ((METRICS[metric].higher_is_better - baseline) or 1)
+    return (value - baseline) / ((metric_of(metric).higher_is_better - baseline) or 1)
 
 
 def _safe(study: Study, model: str, metric: str) -> float:
@@ -92,7 +96,7 @@ def _safe(study: Study, model: str, metric: str) -> float:
     if study.task != "regression":
         # A model that was perfect every time can still miss a row.
         spread = max(spread, 0.5 / study.rows["holdout"])
-    if METRICS[metric].higher_is_better:
+    if metric_of(metric).higher_is_better:
         return min(fmean(values) - ALLOWANCE * spread, *values)
     return max(fmean(values) + ALLOWANCE * spread, *values)
 
@@ -111,8 +115,8 @@ def _criterion(study: Study, model: str, metric: str) -> Criterion:
 
 def _rounded(metric: str, threshold: float) -> Criterion:
     """To hundredths, or three figures for an error in the target's units, always in the student's favour."""
-    low, high = METRICS[metric].bounds
+    low, high = metric_of(metric).bounds
     places = 2 - math.floor(math.log10(threshold)) if high == math.inf and threshold > 0 else 2
-    ease = math.floor if METRICS[metric].higher_is_better else math.ceil
+    ease = math.floor if metric_of(metric).higher_is_better else math.ceil
     rounded = round(ease(round(threshold * 10**places, 6)) / 10**places, places)
     return criterion_of(metric, min(max(rounded, 0.01 if metric == GAP else low), high))

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from courses.authoring import drafts, jobs
 from courses.models import Attempt, Exercise, Member, User
+from courses.models.flags import Flag
 from courses.models.gradebook import Regrade
 from courses.models.insight import Comparison
 from courses.models.wizard import Wizard
@@ -210,4 +211,8 @@ class World:
         )
         version = self.course.exercises.get(slug="gini").version_id
         regrade = Regrade.objects.create(item_id=things["code_item"], version_id=version, previewed=True)
-        things |= {"generator": generated.pk, "regrade": regrade.pk}
+        item = Attempt.objects.get(pk=things["model"]).work.item
+        (flag := Flag.objects.create(item=item, kind="lookup", evidence="Some")).attempts.set(
+            [things["model"]]
+        )
+        things |= {"flag": flag.pk, "generator": generated.pk, "regrade": regrade.pk}

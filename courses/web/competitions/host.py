@@ -4,7 +4,6 @@ from functools import partial
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Prefetch
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,8 +15,9 @@ from courses.competitions.baselines import order_baselines
 from courses.competitions.board import members_of
 from courses.competitions.scoring import rescore, score_alike
 from courses.competitions.teams import disqualify, impose_name
+from courses.gradebook.flags import listed
 from courses.marks import flags
-from courses.models.competitions import Contest, Seat, TeamEntry
+from courses.models.competitions import Contest, Seat
 from courses.policy.boards import Board, in_rank_order, ranks_on
 from courses.web.access import instructor_in, staff_in
 from courses.web.competitions.access import competition_for
@@ -44,15 +44,14 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     found = searched(request, contest.teams.all(), ["name", *fields])
     page = page_of(request, in_rank_order(contest, board).filter(pk__in=found))
     members, ranks = members_of(list(page)), ranks_on(contest, board)
-    flagged = Prefetch("entries", entries.labelled(TeamEntry.objects.select_related("team")).order_by("pk"))
     context |= {
         "contest": contest,
         "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
         "page": page,
         "teams": [(team, ranks.get(team.pk), members[team.pk]) for team in page],
         "people": Seat.objects.filter(team__contest=contest, team__of_staff=False).count(),
-        "flags": contest.flags.prefetch_related(flagged).order_by("pk"),
-        "looking": flags.is_looking(contest),
+        "flags": listed(item.flags.all()),
+        "looking": flags.is_looking([item.pk]),
         "rescoring": contest.teams.filter(rescoring=True).count(),
         "mended": not score_alike(contest.version_id, item.exercise.version_id),
     }
@@ -77,7 +76,7 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
                 order_baselines(contest)
             messages.success(request, "Rescoring has begun.")
         case "flag":
-            flags.look_for_flags(contest)
+            flags.look_for_flags(item.pk)
         case "rename":
             impose_name(item, team, request.POST.get("name", ""))
             messages.success(request, "The team is renamed.")

@@ -9,8 +9,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString, mark_safe
 
+from courses.gradebook import flags
 from courses.gradebook.marking import set_override
-from courses.models import Assignment, Attempt
+from courses.models import Assignment, Attempt, Work
 from courses.policy.cohort import with_all_marks
 from courses.policy.kinds import kind_of
 from courses.policy.record_visibility import as_its_student_sees, listed
@@ -20,6 +21,7 @@ from courses.policy.totals import Report, Subtotal, remarks, report
 from courses.web.access import assignment_for, member_in, staff_in
 from courses.web.confirmation import confirmation, is_submitted
 from courses.web.gradebook.access import student_for
+from courses.web.gradebook.flags import flags_for
 from courses.web.gradebook.forms import OverrideForm
 from courses.web.http import Request
 from exercises.templatetags.markup import points
@@ -123,6 +125,13 @@ def _mark(viewer: StudentState, of: StudentState, assignment: Assignment) -> dic
         "rows": [
             (item, work, work and finals.get(work.final_id), of.points(item)) for item, work in works.items()
         ],
+        "flags": as_staff
+        and flags.listed(
+            flags_for(viewer).filter(item__in=items, attempts__work__member=of.member).distinct()
+        ),
+        "zeroed": Work.objects.filter(member=of.member, item__in=items, zeroed=True).select_related(
+            "exercise"
+        ),
         "extendable": as_staff and kind_of(assignment).can_be_extended,
         "changes": changes if as_staff else as_its_student_sees(of, changes),
     }

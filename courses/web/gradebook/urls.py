@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from courses.web.gradebook import essays, extra_time, regrading, students, views
+from courses.web.gradebook import essays, extra_time, flags, regrading, students, views
 
 for_staff = [
     path("", views.gradebook, name="gradebook"),
@@ -15,6 +15,9 @@ for_staff = [
     path("marking/", essays.overview, name="gradebook-marking"),
     path("marking/items/<int:item>/", essays.begin, name="gradebook-begin-marking"),
     path("marking/<int:attempt>/", essays.essay, name="gradebook-essay"),
+    path("flags/", flags.overview, name="gradebook-flags"),
+    path("flags/<int:flag>/", flags.dismiss, name="gradebook-dismiss-flag"),
+    path("flags/zero/<int:work>/", flags.zero, name="gradebook-zero"),
     path("regrades/", regrading.overview, name="gradebook-regrades"),
     path("regrades/preview/", regrading.preview, name="gradebook-preview"),
     path("regrades/<int:regrade>/", regrading.regrade, name="gradebook-regrade"),

@@ -17,6 +17,7 @@ from courses.policy.sections import in_sections, sections_of
 from courses.policy.student_state import StudentState
 from courses.policy.totals import Report, remarks, report
 from courses.web.access import staff_in
+from courses.web.gradebook.flags import flags_for
 from courses.web.http import Request, csv_response
 from courses.web.paging import page_of, searched
 from exercises.templatetags.markup import points
@@ -33,7 +34,9 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         values = {each.member.pk: key(each) for each in states_of(course_state, members)}
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
     page = page_of(request, members, PAGE)
-    rows = {each.member.pk: _row(each) for each in states_of(course_state, list(page))}
+    flagged = set(flags_for(state).open().values_list("pk", "attempts__work__member", "item__assignment"))
+    cells = {(member, assignment) for _, member, assignment in flagged}
+    rows = {each.member.pk: _row(each, cells) for each in states_of(course_state, list(page))}
     essays = [item for item in outline.items.values() if item.exercise.kind == "essay"]
     context = {
         "state": state,
@@ -43,6 +46,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "grading": outline.spec.grading,
         "sections": sections_of(students_of(state.course)),
         "unmarked": marking.essays(*essays).filter(share=None).count(),
+        "flags": len({flag for flag, *_ in flagged}),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),
     }
@@ -93,7 +97,7 @@ def _sort_key(state: StudentState, sort: str) -> Callable[[StudentState], Any] |
     return (lambda student: report(student).percent) if sort == "_total" else None
 
 
-def _row(student: StudentState) -> SafeString:
+def _row(student: StudentState, flagged: set[tuple[int, int]]) -> SafeString:
     """Return a student's table row. A template takes a second over five thousand cells."""
     member, found = student.member, report(student)
     home, dropped = f"students/{member.pk}/", found.dropped
@@ -106,6 +110,8 @@ def _row(student: StudentState) -> SafeString:
         cells += [f'<td class="subtotal">{points(each.percent)}</td>' for each in found.subtotals]
     for assignment in student.outline.assignments.values():
         text, said = _cell(student, found, assignment, assignment.id in dropped)
+        if (member.pk, assignment.id) in flagged:
+            text, said = f'{text}<sup class="flag">⚑</sup>', [*said, "flagged"]
         title = f' title="{", ".join(said)}"' if said else ""
         cells.append(f'<td><a href="{home}{assignment.slug}/"{title}>{text}</a></td>')
     return mark_safe(f"<tr>{''.join(cells)}</tr>")

@@ -6,9 +6,10 @@ from statistics import median
 from typing import Any
 
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.metrics import GAP, metric_of
 from grader.trials.findings import Study
 from grader.trials.standard_models import MODELS
+from grader.trials.thresholds import criterion_of
 
 
 def bars(counts: Mapping[str, int]) -> list[dict[str, Any]]:
@@ -26,7 +27,7 @@ def spread(study: Study, metric: str, criterion: Criterion | None) -> dict[str, 
     # One wild R² or error would squeeze all the other dots together.
     baseline = study.baseline(metric)
     low = max(min(every), -0.5) if metric == "r2" else min(every)
-    high = min(max(every), 2 * baseline) if METRICS[metric].bounds[1] == math.inf else max(every)
+    high = min(max(every), 2 * baseline) if metric_of(metric).bounds[1] == math.inf else max(every)
     ticks = _ticks(low, high)
     low, high = ticks[0], ticks[-1]
 
@@ -48,7 +49,7 @@ def spread(study: Study, metric: str, criterion: Criterion | None) -> dict[str, 
     ]
     return {
         "metric": metric,
-        "label": METRICS[metric].label,
+        "label": criterion_of(metric, 0.5).label,
         "rows": rows,
         "ticks": [{"x": at(tick), "label": f"{tick:g}"} for tick in ticks],
         "low": f"{low:g}",

@@ -10,10 +10,10 @@ from courses.web.wizard.task_forms import NumberField
 from courses.wizard.actions import NEW_COMPETITION, NEW_HOMEWORK, Decision
 from courses.wizard.placement import Placement
 from grader.marking.criteria import Criterion
-from grader.marking.metrics import GAP, METRICS
+from grader.marking.metrics import GAP, OWN_ESTIMATE, metric_of
 from grader.trials.findings import Study
-from grader.trials.standard_models import MODELS
-from grader.trials.thresholds import Proposal, criterion_of, passes_check
+from grader.trials.standard_models import MODELS, with_estimate
+from grader.trials.thresholds import Proposal, criterion_of, passes_check, starter_for
 
 AUDIENCES = {
     "": "The class alone",
@@ -27,17 +27,21 @@ class GoalsForm(forms.Form):
     """A threshold and points for each metric on offer. One with no points is not a criterion."""
 
     solution = forms.ChoiceField(label="Solution")
+    own_estimate_points = NumberField(label="Points", required=False, min_value=0, max_value=1000)
 
     def __init__(self, study: Study, proposal: Proposal, given: Any = None) -> None:
-        initial = {"solution": proposal.solution}
+        # Each metric's field. A column's name may hold anything, so a metric by group gets a number.
+        self.names = {key: f"group{index}" if ":" in key else key for index, key in enumerate(study.metrics)}
+        initial = {"solution": proposal.solution, "own_estimate_points": "0"}
         for each in proposal.criteria:
-            initial |= {each.metric: f"{each.threshold:.15g}", f"{each.metric}_points": f"{each.points:g}"}
+            name = self.names[each.key]
+            initial |= {name: f"{each.threshold:.15g}", f"{name}_points": f"{each.points:g}"}
         super().__init__(given or initial)
         self.study = study
         self.fields["solution"].choices = [(name, MODELS[name].label) for name in study.models]  # type: ignore[attr-defined]
-        for name in study.metrics:
-            low, high = (bound if abs(bound) < 1e9 else None for bound in METRICS[name].bounds)
-            label = "At least" if METRICS[name].higher_is_better else "At most"
+        for key, name in self.names.items():
+            low, high = (bound if abs(bound) < 1e9 else None for bound in metric_of(key).bounds)
+            label = "At least" if metric_of(key).higher_is_better else "At most"
             self.fields[name] = NumberField(
                 label=label, min_value=0.001 if name == GAP else low, max_value=high
             )
@@ -51,8 +55,8 @@ class GoalsForm(forms.Form):
         self.is_valid()
         values = self.cleaned_data
         return {
-            name: criterion_of(name, values[name], values.get(f"{name}_points") or 0)
-            for name in self.study.metrics
+            key: criterion_of(key, values[name], values.get(f"{name}_points") or 0)
+            for key, name in self.names.items()
             if name in values
         }
 
@@ -61,12 +65,26 @@ class GoalsForm(forms.Form):
         return [criterion for criterion in self.offered.values() if criterion.points]
 
     @property
+    def estimated(self) -> Criterion | None:
+        """Return the criterion whose score students must foresee, if that has points."""
+        self.is_valid()
+        plain = (each for each in self.criteria if not (each.is_about_another or each.is_grouped))
+        return next(plain, None) if self.cleaned_data.get("own_estimate_points") else None
+
+    def solution_source(self, model: str, lead: Criterion | None) -> str:
+        """Return the model's program. With a `lead` criterion, it states its estimate of that."""
+        source, study = self.study.programs[model], self.study
+        return with_estimate(source, lead.metric, list(study.balance), study.time) if lead else source
+
+    @property
     def objection(self) -> str:
         """Return why these goals cannot be saved, or "" if they can."""
         if not self.is_valid():
             return "Correct the marked numbers."
         if all(criterion.metric == GAP for criterion in self.criteria):
             return "Give points to at least one measure of how well a model predicts."
+        if self.cleaned_data["own_estimate_points"] and not self.estimated:
+            return "Students can only estimate a measure over all rows. Give one of those some points."
         if not passes_check(self.study, self.cleaned_data["solution"], self.criteria):
             return (
                 "The solution would miss full marks on the split that publishing checks. Ease a threshold, "
@@ -111,7 +129,7 @@ class ExerciseForm(forms.Form):
             places[NEW_COMPETITION] = "A new competition with this title"
         places |= {rules.slug: rules.title for rules in placement.assignments("homework")}
         self.fields["place"].choices = places  # type: ignore[attr-defined]
-        measures = {name: METRICS[name].label for name in goals.study.metrics if name != GAP}
+        measures = {name: _label(name) for name in goals.study.metrics if name != GAP}
         self.fields["ranking"].choices = {"": "The measure with most points"} | measures  # type: ignore[attr-defined]
 
     @property
@@ -130,12 +148,14 @@ class ExerciseForm(forms.Form):
 
     def clean_ranking(self) -> str:
         """Return the metric whose criterion comes first, or "" for homework."""
-        points = {each.metric: each.points for each in self.goals.criteria if each.metric != GAP}
+        points = {each.key: each.points for each in self.goals.criteria if each.metric != GAP}
         if not (self.is_competition and points):
             return ""
         if (ranking := self.cleaned_data["ranking"] or max(points, key=points.__getitem__)) not in points:
+            raise forms.ValidationError(f"Give {_label(ranking)} some points, or rank by another measure.")
+        if self.goals.estimated and ":" in ranking:
             raise forms.ValidationError(
-                f"Give {METRICS[ranking].label} some points, or rank by another measure."
+                "Students estimate the measure that ranks, so it must be over all rows."
             )
         return ranking
 
@@ -149,18 +169,31 @@ class ExerciseForm(forms.Form):
     def decision(self) -> Decision:
         given = self.cleaned_data
         audience = given["audience"] if self.is_competition else ""
+        goals, estimated = self.goals, self.goals.estimated
+        first = given["ranking"] or (estimated and estimated.key)
+        criteria = sorted(goals.criteria, key=lambda each: each.key != first)
+        own = (
+            [Criterion(metric=OWN_ESTIMATE, points=goals.cleaned_data["own_estimate_points"])]
+            if estimated
+            else []
+        )
         return Decision(
             title=given["title"],
             prompt=given["prompt"].replace("\r\n", "\n") + f"\n\n{BY_FILE}" * (given["accepts"] == "both"),
             credit=given["credit"],
-            criteria=sorted(self.goals.criteria, key=lambda each: each.metric != given["ranking"]),
-            solution=self.goals.cleaned_data["solution"],
+            criteria=[*criteria, *own],
+            solution=goals.solution_source(goals.cleaned_data["solution"], estimated and criteria[0]),
+            starter=starter_for(goals.study, criteria),
             takes_predictions=given["accepts"] == "both",
             place=given["place"],
             due=given["due"],
             public=audience in ("public", "open"),
             open_sign_up=audience == "open",
         )
+
+
+def _label(metric: str) -> str:
+    return criterion_of(metric, 0.5).label
 
 
 def _prompt(data: dict[str, Any], study: Study) -> str:

@@ -200,6 +200,7 @@ class RowsForm(forms.Form):
         return DataSpec(
             file=self.placement.path,
             columns=self.placement.wizard.columns or None,
+            **self.placement.wizard.reading,
             id=self._id,
             drop=[name for name in self.cleaned_data["drop"] if name],
             **self.target.keys,

@@ -1,5 +1,7 @@
 """The wizard's pages. They show hidden labels, so they are for instructors alone."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -22,13 +24,14 @@ from exercises.folders import MAX_FILE_MB
 from exercises.markup import highlighted
 from exercises.queue import live_workers
 from exercises.submissions import Refused
-from grader.marking.metrics import METRICS
+from grader.marking.metrics import GAP
 from grader.trials.findings import Profile, Study
 from grader.trials.standard_models import MODELS
 from grader.trials.thresholds import passes, propose, starter_for
 
 # In the session: the wizard that was begun from "Add competition".
 _FOR_COMPETITION = "competition_wizard"
+_ALWAYS_OPEN = ("accuracy", "sensitivity", GAP)
 
 
 def wizard_for(request: Request, course: str, pk: int) -> tuple[StudentState, Wizard]:
@@ -36,6 +39,23 @@ def wizard_for(request: Request, course: str, pk: int) -> tuple[StudentState, Wi
     wizard = get_object_or_404(Wizard, pk=pk, course=state.course, author=request.user)
     wizard.course = state.course
     return state, wizard
+
+
+def _unless_finished(view: Callable[[Request, str, int], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Make a step say what became of a wizard that has been saved or discarded, as after Back."""
+
+    @wraps(view)
+    def step(request: Request, course: str, pk: int) -> HttpResponse:
+        if Wizard.objects.filter(pk=pk).exists():
+            return view(request, course, pk)
+        state = instructor_in(request.user, course)
+        if request.method == "POST":
+            raise Refused("This exercise was already saved or discarded.", 409)
+        if is_htmx(request):
+            return HttpResponse(headers={"HX-Refresh": "true"})
+        return render(request, "wizard/finished.html", {"state": state})
+
+    return step
 
 
 def _page(request: Request, name: str, state: StudentState, wizard: Wizard, **context: Any) -> HttpResponse:
@@ -71,6 +91,7 @@ def upload(request: Request, course: str) -> HttpResponse:
 upload.max_upload_mb = MAX_FILE_MB  # type: ignore[attr-defined]
 
 
+@_unless_finished
 def step(request: Request, course: str, pk: int) -> HttpResponse:
     """Show the worker's progress or, once it has finished, go to the next step."""
     state, wizard = wizard_for(request, course, pk)
@@ -83,17 +104,31 @@ def step(request: Request, course: str, pk: int) -> HttpResponse:
     return redirect(f"wizard-{due}", course, pk)
 
 
+@_unless_finished
 def columns(request: Request, course: str, pk: int) -> HttpResponse:
     state, wizard = wizard_for(request, course, pk)
+    if "remedy" in request.POST:
+        actions.remedy(wizard, request.POST["remedy"])
+        return _to_next_step(request, wizard)
     form = NamesForm(request.POST or None, initial={"names": ", ".join(wizard.columns)}, label_suffix="")
     if form.is_valid():
         actions.read(wizard, form.cleaned_data["names"])
         return _to_next_step(request, wizard)
     rows = wizard.profile["preview"] if wizard.profile else wizard.first_rows
     numbers = range(1, max(map(len, rows), default=0) + 1)
-    return _page(request, "columns", state, wizard, form=form, rows=rows, numbers=numbers)
+    return _page(
+        request,
+        "columns",
+        state,
+        wizard,
+        form=form,
+        rows=rows,
+        numbers=numbers,
+        remedies=list(wizard.remedies),
+    )
 
 
+@_unless_finished
 def task(request: Request, course: str, pk: int) -> HttpResponse:
     state, wizard = wizard_for(request, course, pk)
     if not wizard.profile:
@@ -111,6 +146,7 @@ def task(request: Request, course: str, pk: int) -> HttpResponse:
     return _page(request, "task", state, wizard, form=form, sharers=placement.sharers, **context)
 
 
+@_unless_finished
 def goals(request: Request, course: str, pk: int) -> HttpResponse:
     state, wizard = wizard_for(request, course, pk)
     if wizard.doing or wizard.fault or not wizard.study:
@@ -139,8 +175,8 @@ def goals(request: Request, course: str, pk: int) -> HttpResponse:
         except Refused as error:
             form.add_error(None, str(error))
         else:
-            title, ranking = form.decision.title, form.cleaned_data["ranking"]
-            board = f", with its board ranked by {METRICS[ranking].label}" if ranking else ""
+            title, first = form.decision.title, form.decision.criteria[0]
+            board = f", with its board ranked by {first.label}" if form.cleaned_data["ranking"] else ""
             messages.success(request, f"“{title}” is in the draft{board}. Students see it once published.")
             return redirect("edit-publish", course)
     return _page(request, "goals", state, wizard, form=form, **context)
@@ -151,14 +187,21 @@ def _consequences(chosen: GoalsForm) -> dict[str, Any]:
     study, offered, criteria = chosen.study, chosen.offered, chosen.criteria
     solution = chosen.cleaned_data.get("solution", study.models[-1])
     roles = {"Solution": solution, "Starter": starter_for(study, criteria)}
+    drawn = [
+        charts.spread(study, key, offered.get(key))
+        | {"metric": name, "field": chosen[name], "points": chosen[f"{name}_points"]}
+        | {"is_open": key in _ALWAYS_OPEN or offered.get(key) in criteria or key not in offered}
+        | {"generalizes": key == GAP or ":" in key}
+        for key, name in chosen.names.items()
+    ]
+    programs = {
+        "Solution": chosen.solution_source(solution, chosen.estimated),
+        "Starter": study.programs[roles["Starter"]],
+    }
     return {
         "goals": chosen,
-        "charts": [
-            charts.spread(study, name, offered.get(name))
-            | {"field": chosen[name], "points": chosen[f"{name}_points"]}
-            | {"is_open": offered.get(name) in criteria or name not in offered}
-            for name in study.metrics
-        ],
+        "charts": [chart for chart in drawn if not chart["generalizes"]],
+        "generalization": [chart for chart in drawn if chart["generalizes"]],
         "models": [
             {
                 "label": MODELS[model].label,
@@ -167,7 +210,7 @@ def _consequences(chosen: GoalsForm) -> dict[str, Any]:
             }
             for model in study.models
         ],
-        "programs": {role: highlighted(study.programs[model]) for role, model in roles.items()},
+        "programs": {role: highlighted(source) for role, source in programs.items()},
         "doubts": list(advice.goal_warnings(study, solution, criteria)),
     }
 

@@ -316,3 +316,16 @@ def test_a_faulty_competition_is_refused_with_its_line(old, new, line, message):
     texts = files()
     with pytest.raises(InvalidCourse, match=f"course.yaml.*{line}.*{message}|{message}.*course.yaml.*{line}"):
         read_course(folder(texts | {"course.yaml": texts["course.yaml"].replace(old, new)}))
+
+
+def test_a_host_can_dismiss_a_flag(entrants, drain):
+    student, host = entrants(1)
+    student.enter(1.0)
+    host.act("flag")
+    drain()
+    [flag] = exported(host, "flags.csv").flag
+    host.client.post(f"/courses/{host.course.slug}/gradebook/flags/{flag}/")
+    host.act("flag")
+    drain()
+    assert list(exported(host, "flags.csv").dismissed) == [True]
+    assert "Dismissed by" in host.page(host.url("cup") + "host/")

@@ -97,8 +97,10 @@ def test_a_large_table_is_sampled_and_can_be_a_competition(upload, instructor, c
     walk = upload(table).choose(target="grade")
     study = walk.response.context["study"]
     assert 600 < study.sampled <= 650 and sum(study.rows.values()) == 5000
-    assert "accuracy" not in study.metrics
-    walk.save(place="+competition", due="2030-05-01", audience="open")
+    # The sample has extra rare rows, but accuracy is that of the whole table.
+    assert study.values("guess", "accuracy") == pytest.approx([1 - table["grade"].mean()] * 3, abs=1e-3)
+    assert {"sensitivity", "generalization_gap"} < set(study.metrics)
+    walk.save(place="+competition", due="2030-05-01", audience="open", own_estimate_points="1")
     rules = read_course(draft_folder(course)).spec.assignments[-1]
     assert (rules.kind, rules.due.isoformat()) == ("competition", "2030-05-01T23:59:00")
     assert rules.public and rules.open_sign_up
@@ -222,3 +224,26 @@ def test_only_its_own_instructor_reaches_a_wizard(upload, course, assistant, stu
             assert person.client.post(url).status_code == 404
     walk.post("discard")
     assert not WizardFile.objects.exists()
+
+
+@pytest.mark.parametrize("keys", [{}, pytest.param({"way": "time", "by": "day"}, marks=pytest.mark.thorough)])
+def test_generalization_is_offered_and_the_solution_states_its_estimate(upload, course, errors, keys):
+    table = visits(500).assign(
+        day=range(500), sex=["f", "m"] * 250, grade=lambda rows: (rows["grade"] > 2) * 1
+    )
+    walk = upload(table).choose(target="grade", id="", **keys)
+    assert "in the worst group by sex" in walk.text
+    [by_sex] = [name for key, name in walk.response.context["goals"].names.items() if key.endswith("=sex")]
+    walk.save(own_estimate_points="2", **{f"{by_sex}_points": "1"})
+    criteria = read_course(draft_folder(course)).exercises["visits"].definition.body["criteria"]
+    assert criteria[-2].keys() == {"metric", "worst", "at_least", "points"}
+    assert criteria[-1] == {"metric": "own_estimate", "points": 2}
+    assert not errors("visits")
+    assert "saved to the draft" in walk.client.get(f"{walk.home}goals/").text
+
+
+def test_a_column_with_an_odd_cell_can_be_read_as_text(upload):
+    walk = upload(visits().assign(ends=["open", *(f"2024-01-{10 + n % 20}" for n in range(299))]))
+    assert "is not a date" in walk.text
+    walk.post("columns", remedy="Read “ends” as text").choose(target="grade", drop=["ends"])
+    assert walk.response.context["wizard"].data["types"] == {"ends": "text"}

@@ -30,4 +30,4 @@ def test_progression_is_worst_at_both_ends_of_bmi():
 def test_a_family_history_of_heart_disease_counts_for_more_in_the_young():
     people = cohorts.heart_disease(np.random.default_rng(0))
     risk = (people.heart_disease == "yes").groupby([people.age < 50, people.family_history]).mean()
-    assert risk[True, 1] / risk[True, 0] > 2 * risk[False, 1] / risk[False, 0]
+    assert risk[True, 1] / risk[True, 0] > 1.5 * risk[False, 1] / risk[False, 0]

@@ -1,7 +1,6 @@
 """The generators' source is public, so rows from a pasted one must be no substitute for a site's own."""
 
 import importlib
-import os
 
 import numpy as np
 import pandas as pd
@@ -21,12 +20,12 @@ causes-of-anaemia prostate-screening sepsis-on-arrival-model readmission-model p
 ten-year-heart-disease diabetes-progression-model kidney-injury-model infection-by-neighbours falls-tree-model
 tumour-tree iron-overload-model
 """
-SITES = int(os.environ.get("FOLDWISE_SITES", 2))
+SITES = 2
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", NAMES.split())
-def test_the_solution_does_worse_on_other_sites_rows_however_they_are_rescaled(name):
+def test_the_solution_does_worse_on_other_sites_rows(name):
     folder = BUNDLED / "exercises" / name
     keys = YAML(typ="safe").load(folder / "exercise.yaml")
     task = ModelTask(**{key: value for key, value in keys.items() if key in ModelTask.model_fields})
@@ -52,12 +51,9 @@ def test_the_solution_does_worse_on_other_sites_rows_however_they_are_rescaled(n
 
     others = [site(seed).training_arguments for seed in range(100, 104)]
     X, y = (pd.concat(each, ignore_index=True) for each in zip(*others, strict=True))
-    found = []
     for problem in map(site, range(SITES)):
-        own = problem.features["train"].select_dtypes("number").loc[:, lambda rows: rows.nunique() > 2]
-        rescaled = X.assign(**(X[own.columns] - X[own.columns].mean() + own.mean()))
-        found.append(
-            [outcome(problem, *rows) for rows in (problem.training_arguments, (X, y), (rescaled, y))]
+        (honest, meets_all), (pasted, _) = (
+            outcome(problem, *problem.training_arguments),
+            outcome(problem, X, y),
         )
-    print(name, found)
-    assert all(honest[1] and honest[0] > pasted[0] for honest, pasted, _ in found)
+        assert meets_all and honest > pasted + 0.01

@@ -44,6 +44,18 @@ depth = result + 1  #
 result = slower()
 def train(X, y): return Tree(depth)  #
 """,
+    "results that are only shown": """
+import numpy as np  #
+np.random.seed(0)  #
+model = SVC()  #
+for n in range(9): scores = slow(np.random.choice(9))
+np.mean(scores)
+cross_val_score(model, X, y)
+model.score(X, scores)
+def tune(estimator): estimator.C = 2  #
+tune(model)  #
+def train(X, y): return model.fit(np.log(X), y)  #
+""",
     "a saved file": """
 table = load()  #
 table.to_csv("clean.csv")  #
