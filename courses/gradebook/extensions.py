@@ -8,6 +8,8 @@ from courses.marks.deadline_changes import changing_course, follow_deadlines
 from courses.marks.record import Record
 from courses.models import Assignment, Course, Extension, Member, User, Work
 from courses.models.gradebook import Change
+from courses.policy.cohort import states_of
+from courses.policy.course_state import CourseState
 from courses.policy.deadlines import closing_time
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
@@ -38,7 +40,11 @@ def grant_extensions(
     what = ". ".join(term for term in terms if term)
     with changing_course(course, members, assignment, what, by, reason) as record:
         granted = Extension(assignment=assignment, due=due, minutes=minutes, resit=resit)
-        Extension.objects.bulk_create(_merged(state, granted, record) for state in record.states)
+        course_state = CourseState(record.course, record.now)
+        items = course_state.outline.items_of(assignment)
+        sharing = {other for item in items for other in course_state.outline.sharing_rows(item)}
+        states = states_of(course_state, list(members.all()), sharing)
+        Extension.objects.bulk_create([_merged(state, granted, record) for state in states])
         if due and not _only_forgives(assignment, due, record.now):
             models = Work.objects.filter(item__assignment=assignment, exercise__data__isnull=False)
             models.filter(member__in=members).update(closed_at=None)

@@ -14,7 +14,7 @@ from courses.marks.record import Record, on_record
 from courses.marks.releases import store_releases
 from courses.marks.work import open_work
 from courses.models import Assignment, Course, Member, Sitting, User, Work
-from courses.policy.cohort import student_states
+from courses.policy.cohort import states_of
 from courses.policy.course_state import CourseState
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
@@ -56,7 +56,8 @@ def follow_deadlines(course: Course, members: QuerySet[Member], moved: Collectio
             Sitting.objects.filter(pk=sitting.pk).update(ends_at=ends_at)
     update_late_penalties(course_state, members.filter(pk__in=late_attempts().values("work__member")))
     opened = Work.objects.filter(holdout_opened_at__isnull=False).values("member")
-    for state in student_states(course_state, members.filter(pk__in=opened)):
+    models = course_state.outline.homework_models
+    for state in states_of(course_state, list(members.filter(pk__in=opened)), models):
         _guard_holdouts(state, moved)
 
 

@@ -17,9 +17,10 @@ from courses.marks.locks import lock_members
 from courses.models import Assignment, Course, Item, Member, User
 from courses.models.competitions import Team
 from courses.models.gradebook import Change
-from courses.policy.access_text import NO_ACCESS, assignment_access, course_access
+from courses.policy.access_text import NO_ACCESS, AccessWriter, course_access
 from courses.policy.cohort import states_of
 from courses.policy.course_state import CourseState
+from courses.policy.outline import outline_of
 from courses.policy.student_state import Points, StudentState
 from courses.policy.totals import report
 from grader.results import SLACK, rounded
@@ -30,7 +31,7 @@ _NO_MARK = Points(0)
 class Snapshot(NamedTuple):
     """One student's marks and access at one moment, each by assignment id."""
 
-    state: StudentState
+    member: Member
     marks: dict[int, Points]
     access: dict[int, str]
     percent: float | None
@@ -55,16 +56,11 @@ class Record:
     # The entries that were written, once the block has ended.
     changes: list[Change] = field(default_factory=list)
 
-    @property
-    def states(self) -> list[StudentState]:
-        """The members as they were."""
-        return [snapshot.state for snapshot in self.before.values()]
-
     def watch(self, members: QuerySet[Member]) -> None:
         """Lock these members, and note how they stand now unless that is already noted."""
         lock_members(members)
         new = [member for member in members.all() if member.pk not in self.before]
-        self.before |= {snapshot.state.member.pk: snapshot for snapshot in self._snapshots(new)}
+        self.before |= {snapshot.member.pk: snapshot for snapshot in self._snapshots(new)}
 
     def mention(self, members: Collection[int], assignment: Assignment | None) -> None:
         """Give these members an entry for the assignment, or for the course, even if nothing moves."""
@@ -76,24 +72,25 @@ class Record:
         self.changes = [
             change
             for new in self._snapshots(members)
-            for change in self._differences(self.before[new.state.member.pk], new)
+            for change in self._differences(self.before[new.member.pk], new)
         ]
         Change.objects.bulk_create(self.changes)
 
     def _snapshots(self, members: list[Member]) -> Iterator[Snapshot]:
-        for state in states_of(CourseState(self.course, self.now), members):
-            found, access = report(state), {}
-            marks = found.marks.copy()
-            for assignment in state.outline.assignments.values():
-                access[assignment.id] = assignment_access(state, assignment)
-                if marks[assignment.id].held:
-                    marks[assignment.id] = state.staff_mark(assignment)
-            yield Snapshot(state, marks, access, found.percent, found.letter, _open_holdouts(state))
+        writer = AccessWriter(course_state := CourseState(self.course, self.now))
+        for state in states_of(course_state, members):
+            found, access = report(state), writer.access_of(state)
+            held = {
+                exam.id: state.staff_mark(exam) for exam in state.outline.exams if found.marks[exam.id].held
+            }
+            yield Snapshot(
+                state.member, found.marks | held, access, found.percent, found.letter, _open_holdouts(state)
+            )
 
     def _differences(self, old: Snapshot, new: Snapshot) -> list[Change]:
-        member, always = new.state.member, self.always.get(new.state.member.pk, set())
-        roles = course_access(old.state.member), course_access(member)
-        is_marked = not (old.state.member.is_staff and member.is_staff)
+        member, always = new.member, self.always.get(new.member.pk, set())
+        roles = course_access(old.member), course_access(member)
+        is_marked = not (old.member.is_staff and member.is_staff)
         opened = {item.assignment_id for item in new.open_holdouts - old.open_holdouts}
         changes = []
         for key in old.marks | new.marks if is_marked else filter(None, always):
@@ -164,7 +161,7 @@ def on_record(
         record.watch(members)
         if assignment:
             record.mention(record.before, assignment)
-            others = {key for state in record.states[:1] for key in state.outline.kinds} - {assignment.pk}
+            others = outline_of(course).kinds.keys() - {assignment.pk}
             record.causes |= dict.fromkeys(others, f"{assignment.title}: {what}")
         yield record
         record.write()

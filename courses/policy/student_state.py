@@ -80,16 +80,23 @@ class StudentState:
 
     def deadline(self, assignment: Assignment, spent: Counter[int] | None = None) -> Deadline:
         """Return the student's own deadline or, given `spent`, what it would be with those late days gone."""
-        left = self.outline.spec.late_days
-        if spent := self.late_days_spent if spent is None else spent:
-            left = max(0, left - spent.total() + spent.get(assignment.id, 0))
-        if extension := self.rows.extensions.get(assignment.id):
-            given = Allowances(
-                extension.due, left, self.member.extra_time, extension.minutes, extension.window_from
-            )
-        else:
-            given = Allowances(None, left, self.member.extra_time)
-        return self.course_state.deadline(assignment, given)
+        key, extension = assignment.id, self.rows.extensions.get(assignment.id)
+        if spent is None and not extension and key not in self.late_days_spent:
+            return self.course_state.deadline(assignment, self._usual_allowances)
+        spent = self.late_days_spent if spent is None else spent
+        left = max(0, self.outline.spec.late_days - spent.total() + spent.get(key, 0))
+        due, minutes, start = (
+            (extension.due, extension.minutes, extension.window_from) if extension else 3 * (None,)
+        )
+        return self.course_state.deadline(
+            assignment, Allowances(due, left, self.member.extra_time, minutes, start)
+        )
+
+    @cached_property
+    def _usual_allowances(self) -> Allowances:
+        """Those for an assignment with no extension, on which they have spent no late day."""
+        left = max(0, self.outline.spec.late_days - self.late_days_spent.total())
+        return Allowances(None, left, self.member.extra_time)
 
     def has_access(self, assignment: Assignment | None = None) -> bool:
         """Return whether they may use the course or, as a guest, this one assignment of it."""
