@@ -8,9 +8,9 @@ INSTRUCTOR, ADMINISTRATOR = NOBODY | {"instructor"}, NOBODY | {"administrator"}
 GUEST = NOBODY | {"guest"}
 STAFF = INSTRUCTOR | {"assistant"}
 CLASS = STAFF | OWNER | CLASSMATE
-# An open competition takes anyone with an account, so a dropped student can still enter.
-ENTRANTS = CLASS | GUEST | {"dropped"}
-SIGNED_IN = ENTRANTS | ADMINISTRATOR | {"dropped-assistant", "other-student", "other-instructor"}
+ENTRANTS = CLASS | GUEST
+DROPPED = {"dropped", "dropped-assistant"}
+SIGNED_IN = ENTRANTS | ADMINISTRATOR | DROPPED | {"other-student", "other-instructor"}
 ANYONE = SIGNED_IN | STRANGER
 
 
@@ -52,7 +52,7 @@ RULES = [
     Rule("/drafts/", post=SIGNED_IN, form='{{"{code_work}": {{}}}}'),
     Rule("/runs/{run}/", OWNER),
     Rule("/competitions/{course}/cup/", ANYONE),
-    Rule("/competitions/{course}/cup/enter/", SIGNED_IN, SIGNED_IN),
+    Rule("/competitions/{course}/cup/enter/", SIGNED_IN, SIGNED_IN - DROPPED),
     Rule("/competitions/{course}/old-cup/", NOBODY),
     Rule("/competitions/{course}/old-cup/enter/", NOBODY, NOBODY),
     *under(
@@ -209,7 +209,7 @@ RULES = [
         Rule("history/{edit}/", STAFF, STAFF),
         Rule("history/{data_edit}/?file=datasets/rows.csv", STAFF, INSTRUCTOR),
         Rule("publish/", STAFF, STAFF),
-        Rule("publish/{publication}/", INSTRUCTOR),
+        Rule("publish/{publication}/", INSTRUCTOR, INSTRUCTOR),
         Rule("wizard/", INSTRUCTOR, INSTRUCTOR),
         Rule("wizard/{wizard}/", INSTRUCTOR),
         Rule("wizard/{wizard}/columns/", INSTRUCTOR, INSTRUCTOR),

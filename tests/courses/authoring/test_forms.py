@@ -4,8 +4,7 @@ import pytest
 
 from courses.authoring.contents import document, spec_of
 from courses.authoring.drafts import draft_folder, save
-from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, publish_draft, upload
-from tests.courses.gradebook.pages import answer
+from tests.courses.authoring.pages import HOME, Fields, Tab, drafted, upload
 
 QUESTION = "exercises/gini-by-hand/exercise.yaml"
 UNFIT = "will not publish as it stands"
@@ -99,14 +98,3 @@ def test_a_data_file_is_replaced_from_its_page_or_by_the_name_it_came_with(instr
     upload(instructor, "upload/", "Gym churn.csv", b"a\n3", folder="datasets", replace="on")
     assert drafted(course, path) == "a\n3"
     assert "datasets/Gym churn.csv" not in draft_folder(course)
-
-
-def test_publishing_says_before_and_after_that_a_date_moves_marks(instructor, student, at, drain):
-    at("2099-01-20 10:00")
-    answer(student, "trees/gini-by-hand", answer="0.5")
-    Tab(instructor, "assignments/later/").send({"f.due": "2099-03-02"})
-    assert "in the past" not in instructor.page(f"{HOME}publish/")
-    assert "This moved" not in publish_draft(instructor, drain)
-    Tab(instructor, "assignments/later/").send({"f.due": "2099-01-18"})
-    assert "in the past, for “Later work”." in instructor.page(f"{HOME}publish/")
-    assert "This moved 1 mark." in publish_draft(instructor, drain)

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import pearsonr
 
 from courses.models import Attempt, Member
-from tests.cast import Person
+from tests.cast import Person, sweep
 from tests.courses.example import TREE
 from tests.courses.insight.pages import about, answer, rows, text
 from tests.courses.insight.simulated import SimulatedTerm, enrol
@@ -94,5 +94,6 @@ def test_a_holdout_stays_out_of_the_picture_while_its_student_has_an_extension(c
     SimulatedTerm(course, [late.member, *enrol(course, 1)], seed=1).play("trees", turnout=1)
     trees = course.assignments.get(slug="trees")
     late.member.extensions.create(assignment=trees, due="2099-02-09T00:00Z", after_opening=False)
+    sweep()
     page = instructor.page(about("trees/tumours"))
     assert set(re.findall(r"<circle [^>]*><title>(.*?)<", page)) == {"Test student 0000"}

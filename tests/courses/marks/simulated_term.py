@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from bs4 import BeautifulSoup
 
 from courses.marks.previews import dry_run, run_if_confirmed
+from courses.models import Extension
 from courses.publishing.commit import check_for_site, commit
 from exercises.faults import InvalidCourse
 from tests.cast import Person, preview_key, run_waiting_jobs
@@ -157,8 +158,9 @@ class SimulatedTerm:
         yield from self._confirmed(self.instructor, f"{BOOK}time/midterm/", day=self._day(), **fields)
 
     def withdraw(self, student):
-        slug = self.rng.choice(["week-1", "week-2", "midterm"])
-        yield from self._confirmed(self.assistant, f"{BOOK}time/{slug}/withdraw/{student.member.pk}/")
+        given = Extension.objects.in_force().order_by("pk").values_list("assignment__slug", "member")
+        slug, member = self.rng.choice(list(given) or [("midterm", student.member.pk)])
+        yield from self._confirmed(self.assistant, f"{BOOK}time/{slug}/withdraw/{member}/")
 
     def give_extra_time(self, student):
         fields = {"students": student.user.username, "percent": self.rng.choice([0, 50, 200])}

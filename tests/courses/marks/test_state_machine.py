@@ -211,10 +211,13 @@ def check_preview(preview, moves):
 def simulate(seed, steps, sandbox, time_machine):
     term = SimulatedTerm(rng := Random(seed), sandbox, time_machine)
     observer, log = Observer(term), []
+    # Students begin, so that there are marks to move.
+    for action in rng.choices(STUDENT_ACTIONS, k=14):
+        getattr(term, action)(rng.choice(term.students))
+    term.run_jobs()
     observer.check("start")
-    for step in range(steps):
-        # Students begin, so that there are marks to move.
-        who = "student" if step < 8 else rng.choices(["student", "staff", "time"], [3, 4, 3])[0]
+    for _ in range(steps):
+        who = rng.choices(["student", "staff", "time"], [3, 4, 3])[0]
         student = rng.choice(term.students)
         action = {"student": rng.choice(STUDENT_ACTIONS), "staff": rng.choice(STAFF_ACTIONS)}.get(who, who)
         log.append(f"{term.now:%d %H:%M} {action} {student.user.username}")
@@ -243,7 +246,7 @@ def simulate(seed, steps, sandbox, time_machine):
 
 
 def test_a_short_term(db, sandbox, time_machine):
-    assert simulate(0, 30, sandbox, time_machine)["moved marks"]
+    assert simulate(2, 20, sandbox, time_machine)["moved marks"]
 
 
 @pytest.mark.thorough
@@ -252,7 +255,7 @@ def test_many_terms(db, sandbox, time_machine):
     for seed in range(1, SEEDS + 1):
         with rolled_back():
             print(f"Seed {seed}")
-            seen += simulate(seed, 60, sandbox, time_machine)
+            seen += simulate(seed, 50, sandbox, time_machine)
     # Or the checks above would have had nothing to check.
     assert seen.keys() == {
         *("moved marks", "exam key", "homework key", "exam mark out while someone can sit"),

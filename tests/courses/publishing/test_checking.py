@@ -324,7 +324,10 @@ def test_load_refuses_errors_and_publishes_nothing(tmp_path, site):
 
 def check_and_publish(files, sandbox, progress=lambda _: None):
     checked = check_for_site(files, sandbox, progress)
-    return None if checked.report.errors else commit(checked.course, checked.built), checked.report
+    if checked.report.errors:
+        return None, checked.report
+    commit(checked.course, checked.built)
+    return Course.objects.get(slug=checked.course.slug), checked.report
 
 
 def test_load_checks_only_what_changed(course, sandbox):
