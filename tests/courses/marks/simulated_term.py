@@ -94,7 +94,7 @@ class SimulatedTerm:
     def let_time_pass(self):
         """Move on, often to just before or after a due time."""
         noon = self.now.replace(hour=12, minute=0) + timedelta(days=self.now.hour >= 12)
-        steps = [timedelta(minutes=minutes) for minutes in (3, 20, 45)]
+        steps = [timedelta(minutes=minutes) for minutes in (3, 20, 45, 24 * 60, 36 * 60)]
         self.move_to(
             self.rng.choice([*(self.now + step for step in steps), noon - steps[0], noon + steps[0]])
         )
