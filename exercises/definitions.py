@@ -95,6 +95,11 @@ class Definition(BaseModel):
         return self.notebook.tested_points if self.notebook else self.points
 
     @property
+    def withholds_results(self) -> bool:
+        """Whether hidden tests' results are kept from each student until they can no longer hand in."""
+        return self.body.get("hidden_results") == "after_due"
+
+    @property
     def digest(self) -> str:
         """The key of this definition's version."""
         return digest(self.model_dump_json().encode())

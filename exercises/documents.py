@@ -1,7 +1,7 @@
 """YAML files checked against a schema, with every fault traced to its line."""
 
 import difflib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -46,6 +46,17 @@ class Document:
 
     def fault(self, location: Location, message: str) -> Fault:
         return Fault(self.path, self._find(location)[0], message)
+
+    def unquoted(self) -> Iterator[tuple[Location, str]]:
+        """Yield each text that is written without quotes, with its location."""
+        waiting: list[tuple[Location, Node]] = [((), self._root)]
+        for at, node in waiting:
+            if isinstance(node, MappingNode):
+                waiting += [((*at, str(key.value)), child) for key, child in node.value]
+            elif isinstance(node, SequenceNode):
+                waiting += [((*at, index), child) for index, child in enumerate(node.value)]
+            elif not node.style and isinstance(node.value, str):
+                yield at, node.value
 
     def validate(self, schema: type[M], values: Mapping[str, Any] | None = None) -> M:
         try:

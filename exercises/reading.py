@@ -1,5 +1,6 @@
 """An exercise's folder, read and checked as far as that needs no code to run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from exercises.catalogue import catalogue
@@ -10,8 +11,10 @@ from exercises.folders import Folder
 from exercises.given_files import find_given, secrets_given
 from exercises.images import Embedder
 from exercises.kinds import KINDS
+from exercises.kinds.function import FunctionTask
 from exercises.kinds.notebook import NotebookTask
 from exercises.notebook_sources import with_notebook
+from grader.runs.cases import PYTHON_AS_TEXT
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,24 @@ def read_exercise(folder: Folder, path: str) -> Source:
         definition = with_notebook(definition, folder, document)
     source = Source(definition, document)
     Faults(secrets_given(folder, document, definition.given, source.secrets(folder))).raise_any()
+    if isinstance(spec, FunctionTask):
+        Faults(_python_read_as_text(document)).raise_any()
     if isinstance(spec, Generated):
         require_generator(source, ["generator"], spec.generator, spec.generator in definition.files)
     else:
         Faults(source.fault([], problem) for problem in kind.problems(spec)).raise_any()
     return source
+
+
+def _python_read_as_text(document: Document) -> Iterator[Fault]:
+    for at, text in document.unquoted():
+        is_argument = len(at) > 3 and at[0] == "cases" and at[2] in ("args", "kwargs") and at[-1] != "$float"
+        if is_argument and PYTHON_AS_TEXT.fullmatch(text):
+            yield document.fault(
+                at,
+                f"YAML reads `{text:.40}` as text. For Python's value, quote all the arguments, as in "
+                '`args: "[None, (1, 0)]"`. For the text, put it in quotes by itself.',
+            )
 
 
 def require_generator(source: Source, location: Location, name: str, file_exists: bool) -> None:

@@ -11,12 +11,14 @@ from courses.marks.late_penalties import apply_penalty_if_late
 from courses.marks.locks import lock_members
 from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
+from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Member, Work
 from courses.policy.course_state import CourseState
 from exercises import queue
 from exercises.context import GradingContext
-from exercises.models import Job, Submission
+from exercises.models import Job, Submission, definition_of
 from exercises.submissions import grade_submission, our_fault, replace_result
+from grader.notebooks.submission import WrittenAnswer
 from grader.results import Result
 from grader.sandbox import Sandbox
 
@@ -56,14 +58,17 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
 
 def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:
     """Return what updates the work of the one student who sent the submission."""
-    return partial(_store, submission, result)
+    answers = answers_in(submission) if result.verdict == "graded" and result.written_points else []
+    return partial(_store, submission, result, answers)
 
 
-def _store(submission: Submission, result: Result) -> None:
+def _store(submission: Submission, result: Result, answers: list[WrittenAnswer]) -> None:
     works = Work.objects.filter(attempts=submission.pk)
     lock_members(Member.objects.filter(works__attempts=submission.pk))
     for work in works.select_related("member__course").defer("draft"):
         Attempt.objects.filter(pk=submission.pk).update(**attempt_fields(result))
+        if answers:
+            note_answers(work, submission.pk, definition_of(submission.version_id), answers)
         update_summary(work)
         apply_penalty_if_late(work, submission.received_at)
         if _may_have_waited_to_open(work):
@@ -73,4 +78,4 @@ def _store(submission: Submission, result: Result) -> None:
 def _may_have_waited_to_open(work: Work) -> bool:
     course_state = CourseState(work.member.course)
     item = course_state.outline.items.get(work.item_id or 0)
-    return bool(item and item.exercise.data_id and course_state.has_closed(item.assignment))
+    return bool(item and item.exercise.has_locked_score and course_state.has_closed(item.assignment))

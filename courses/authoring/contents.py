@@ -45,4 +45,8 @@ def _spec(key: str) -> CourseSpec:
 def heading(path: str, key: str) -> dict[str, Any]:
     """Return the keys of an exercise.yaml that say what it is, unchecked."""
     values = document({path: key}, path).values
-    return {name: values[name] for name in ("kind", "title", "topic", "data") if name in values}
+    return {
+        name: values[name]
+        for name in ("kind", "title", "topic", "data", "files", "test_files", "source")
+        if name in values
+    }

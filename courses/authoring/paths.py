@@ -8,6 +8,8 @@ from exercises.folders import is_tooling
 from exercises.submissions import Refused
 
 COURSE = "course.yaml"
+# Where a file that an author tries lies among a preview's files. No course can hold this path.
+UPLOAD = ".upload"
 SLUG = "[A-Za-z0-9][A-Za-z0-9_-]*"
 EXERCISE = re.compile(rf"exercises/({SLUG})/exercise\.yaml")
 LESSON = re.compile(rf"lessons/({SLUG})\.md")

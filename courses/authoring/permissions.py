@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from courses.authoring.contents import Changes, Manifest, heading, spec_of
-from courses.authoring.paths import COURSE, LESSON, unit_of
+from courses.authoring.paths import COURSE, EXERCISE, LESSON, unit_of
 from courses.spec.lessons import IMAGE_SUFFIXES, read_lesson
 from exercises.faults import InvalidCourse
 from exercises.models import stored
@@ -40,6 +40,12 @@ def guarded_by(paths: Iterable[str], manifest: Manifest) -> set[str]:
                 named = posixpath.normpath(str(origin).replace("\\", "/").replace("\0", ""))
                 guarded |= {named, unit_of(named)}
     return guarded
+
+
+def _listed_files(path: str, key: str | None) -> str:
+    """Return, as text to compare, what an exercise.yaml hands to students or to their tests."""
+    values = heading(path, key) if key else {}
+    return repr([values.get(name) or None for name in ("files", "test_files", "source")])
 
 
 @dataclass(frozen=True)
@@ -71,9 +77,11 @@ class Guard:
             return "Only an instructor can change the course's settings, or an assignment with a model in it."
         for path in changes.keys() & after.keys():
             with suppress(InvalidCourse):
+                if EXERCISE.fullmatch(path) and len({_listed_files(path, key) for key in changes[path]}) > 1:
+                    return "Only an instructor can choose an exercise's files."
                 if found := LESSON.fullmatch(path):
                     lesson, _ = read_lesson(stored(after), found[1])
-                    if not all(map(self.may_read, lesson.images)):
+                    if not all(map(self.may_read, lesson.files)):
                         return INSTRUCTORS_ONLY
         return ""
 

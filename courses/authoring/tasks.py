@@ -1,11 +1,15 @@
 """The functions that a worker runs for the editor's jobs. Their names are stored in waiting jobs."""
 
+import posixpath
 from dataclasses import asdict
+from functools import partial
 
+from courses.authoring import drafts
 from courses.authoring.contents import changes_between
 from courses.authoring.drafts import locked_draft
 from courses.authoring.jobs import Finish, Outcome, failure, reporter
-from courses.authoring.paths import COURSE
+from courses.authoring.notebook_uploads import beside, notebooks_in
+from courses.authoring.paths import COURSE, UPLOAD
 from courses.marks.previews import run_if_confirmed
 from courses.models.authoring import Edit, EditorJob
 from courses.models.gradebook import Change
@@ -16,11 +20,13 @@ from exercises.definitions import Definition
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.grading import grade, make_variants
+from exercises.importers.notebooks import import_notebook
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
 from exercises.models import Blob, stored
 from exercises.preparing import Preparer
 from exercises.reading import read_exercise
+from exercises.submissions import Refused
 from grader.sandbox import Sandbox
 
 
@@ -84,9 +90,11 @@ def code(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
         rows = rows_for(course.secret, source, lambda: commit.split_so_far(course, [source]))
         dataset = preparer.split(source, rows)
     context = preparer.prepare(source, dataset)
-    outcome = context.definition.model_dump(mode="json", include={"facts", "downloads"})
+    outcome = context.definition.model_dump(mode="json", include={"facts", "downloads", "expected"})
     if "source" in arguments:
         entry = Entry(filename="editor.py", content=arguments["source"].encode())
+        if upload := arguments.get("upload"):
+            entry = Entry(filename=upload, content=preparer.folder.read(UPLOAD))
         task = context.definition.spec
         if dataset:
             task = task.model_copy(update={"accepts": ["code"]})
@@ -97,5 +105,43 @@ def code(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
         for content in preparer.blobs.values():
             Blob.keep(content)
         return outcome
+
+    return finish
+
+
+def notebooks(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
+    """Make an exercise of each uploaded notebook whose solution runs."""
+    member, uploads = editor_job.member, stored(editor_job.arguments["manifest"])
+    course, used = drafts.draft_folder(member.course), drafts.used_exercise_slugs(member.course)
+    files: dict[str, bytes] = {}
+    made: list[Outcome] = []
+    faults: list[Fault] = []
+
+    def read(home: str, name: str) -> bytes | None:
+        path = posixpath.normpath(posixpath.join(home, name))
+        return uploads.read(path) if path in uploads else None
+
+    for path in notebooks_in(uploads.manifest):
+        home, name = posixpath.split(path)
+        try:
+            result = import_notebook(
+                name, beside(path, uploads.manifest), partial(read, home), course, sandbox, used
+            )
+        except InvalidCourse as error:
+            faults += [Fault(path, 0, fault.message) for fault in error.faults]
+            continue
+        faults += [Fault(path, 0, skipped.reason) for skipped in result.skipped]
+        made += [{"slug": each.slug, "title": each.title, "notes": each.notes} for each in result.imported]
+        used += [each.slug for each in result.imported]
+        files |= result.files
+
+    def finish() -> Outcome:
+        try:
+            drafts.save(
+                member, files, f"Import {', '.join(each['slug'] for each in made)}", dict.fromkeys(files)
+            )
+        except Refused as error:
+            return {"made": [], "faults": [asdict(Fault("", 0, str(error)))]}
+        return {"made": made, "faults": [asdict(fault) for fault in faults]}
 
     return finish

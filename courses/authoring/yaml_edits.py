@@ -10,6 +10,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
+from grader.runs.cases import PYTHON_AS_TEXT
+
 # Wide enough that no line is folded.
 _WIDTH = 1 << 30
 
@@ -112,4 +114,6 @@ def _fresh(value: Any) -> Any:
     if isinstance(value, str) and not value.isprintable():
         is_block = value[0].strip() and value.replace("\n", "").isprintable() and not value.endswith("\n\n")
         return LiteralScalarString(value) if is_block else DoubleQuotedScalarString(value)
+    if isinstance(value, str) and PYTHON_AS_TEXT.fullmatch(value):
+        return DoubleQuotedScalarString(value)
     return value

@@ -1,5 +1,7 @@
 """Marks that staff give: to an essay, or in place of a whole assignment's."""
 
+from collections.abc import Iterable
+
 from django.core.cache import cache
 from django.db.models import QuerySet
 
@@ -45,10 +47,14 @@ def essays(*items: Item) -> QuerySet[Attempt]:
 
 
 def next_essay(item: Item, marker: User, after: int = 0) -> int | None:
+    return claim_next("marking", essays(item).filter(share=None).values_list("pk", flat=True), marker, after)
+
+
+def claim_next(queue: str, unmarked: Iterable[int], marker: User, after: int) -> int | None:
     """Return the next unmarked answer that no other marker has open or, failing that, any."""
-    waiting = sorted(essays(item).filter(share=None).values_list("pk", flat=True), key=lambda pk: pk <= after)
+    waiting = sorted(unmarked, key=lambda pk: pk <= after)
     for pk in waiting:
-        if cache.get_or_set(f"marking:{pk}", marker.pk, CLAIM_SECONDS) == marker.pk:
+        if cache.get_or_set(f"{queue}:{pk}", marker.pk, CLAIM_SECONDS) == marker.pk:
             return pk
     return next(iter(waiting), None)
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import BigIntegerField
+from django.db.models import BigIntegerField, F, Max, QuerySet
 from django.db.models.functions import Coalesce
 
 from courses.gradebook.regrades import State, kept
 from courses.marks.summary import Scored, choose_final
-from courses.models import Attempt, Item, Member, Work
+from courses.models import Attempt, Item, Member, Work, WrittenAnswer
 from courses.models.gradebook import OtherResult, Regrade
 from courses.policy.cohort import student_states
 from courses.policy.course_state import CourseState
@@ -44,10 +44,11 @@ def moves(course_state: CourseState, regrade: Regrade, item: Item) -> list[Move]
             "member", Coalesce("frozen", "pick", output_field=BigIntegerField())
         )
     )
+    written_shares = _written_shares(item, works)
 
     def earned(state: StudentState, never_lower: bool) -> float:
         work: Any = state.works[item.id]
-        is_frozen = item.exercise.data_id and state.holdout_is_open(item, work)
+        is_frozen = item.exercise.has_locked_score and state.holdout_is_open(item, work)
         regraded = [
             each._replace(
                 provisional=kept(each.provisional, new[each.pk][0], never_lower),
@@ -57,7 +58,8 @@ def moves(course_state: CourseState, regrade: Regrade, item: Item) -> list[Move]
             else each
             for each in attempts[state.member.pk]
         ]
-        final = choose_final(regraded, work.final_id if is_frozen else picks[state.member.pk])
+        pick = work.final_id if is_frozen else picks[state.member.pk]
+        final = choose_final(regraded, pick, written_shares.get(state.member.pk))
         state.works[item.id] = work._replace(**final)
         points = state.points(item).earned or 0
         state.works[item.id] = work
@@ -70,3 +72,15 @@ def moves(course_state: CourseState, regrade: Regrade, item: Item) -> list[Move]
             after = earned(state, False), earned(state, True)
             found.append(Move(state.member, now.earned or 0, *after, now.provisional, overridden))
     return sorted(found, key=lambda move: (move.by, str(move.member.user)))
+
+
+def _written_shares(item: Item, works: QuerySet[Any]) -> dict[int, float]:
+    """Return, by member, what the marks for written answers are worth under the item's present version."""
+    definition = item.exercise.definition
+    shares: dict[int, float] = defaultdict(float)
+    for question in definition.notebook.written if definition.notebook else ():
+        marked = WrittenAnswer.objects.filter(work__in=works, question=question.name, share__isnull=False)
+        best = marked.values_list("work__member").annotate(best=Max(F("share") * F("attempt__factor")))
+        for member, share in best:
+            shares[member] += share * question.points / (definition.points or 1)
+    return shares

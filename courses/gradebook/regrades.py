@@ -11,6 +11,7 @@ from courses.marks.attempt_fields import attempt_fields
 from courses.marks.locks import locked
 from courses.marks.record import on_record
 from courses.marks.summary import update_summary
+from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Item, User, Work
 from courses.models.gradebook import OtherResult, Regrade, RegradedWork
 from courses.policy.cohort import only
@@ -203,6 +204,9 @@ def _take_effect(row: RegradedWork, item: Item) -> bool:
             work.save(update_fields=["frozen"])
         for other in others:
             _swap(other, regrade, work.variant)
+            if other.attempt.submission.verdict == "graded":
+                answers = answers_in(other.attempt.submission)
+                note_answers(work, other.attempt_id, item.exercise.definition, answers)
         update_summary(work)
     return True
 
@@ -223,7 +227,7 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     if regrade.never_lower:
         provenance = provenance | {"no_lower_than_on": submission.version_id or ""}
     if share is not None and share != other.share:
-        update["score"] = share * result.max_score
+        update["score"] = share * (result.max_score + result.written_points)
     if provisional is not None and provisional != other.provisional and result.rows:
         update["provisional_score"] = provisional * result.max_score
     result = result.model_copy(update=update | {"notes": [note, *result.notes]})

@@ -13,6 +13,7 @@ from courses.models.insight import Comparison, Match
 from courses.policy.kinds import kind_of
 from exercises import queue
 from exercises.models import Job, Submission, definition_of
+from exercises.starters import starter_code
 from grader.results import Unreadable
 from grader.runs.programs import read_program
 from grader.sandbox import Sandbox
@@ -63,7 +64,7 @@ def marked_lines(source: str, regions: list[Span]) -> list[list[tuple[str, bool]
 
 def _given(versions: set[str]) -> Iterator[str]:
     for definition in map(definition_of, versions):
-        yield definition.files.get("starter.py", "")
+        yield from starter_code(definition)
         yield definition.spec.prompt
 
 

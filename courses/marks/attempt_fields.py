@@ -19,10 +19,12 @@ def attempt_fields(result: Result) -> dict[str, Any]:
     def share(points: float | None) -> float | None:
         if points is None or not result.spends_attempt:
             return None
-        return points / result.max_score if result.max_score else 0.0
+        return points / out_of if (out_of := result.max_score + result.written_points) else 0.0
 
-    # Only a model has a provisional score apart from its real one, and a failed model has neither.
+    # A model, or a notebook that withholds results, has a provisional score. A failed model has none.
     provisional = result.provisional_score if result.rows or result.verdict != "graded" else result.score
+    if result.visible_questions is not None:
+        provisional = sum(question.earned for question in result.visible_questions)
     return {
         "verdict": result.verdict,
         "spent": result.spends_attempt,
@@ -40,6 +42,7 @@ def mistakes_in(result: Result) -> str:
             *(mark.mistake for mark in result.marks),
             *_failed_cases([case for case in result.cases if case.visible], "visible"),
             *_failed_cases([case for case in result.cases if not case.visible], "hidden"),
+            *(f"Fails a test of {question.name}" for question in result.questions if question.failures),
             *(f"{goal.label} misses its goal" for goal in result.criteria.get("test", []) if not goal.met),
         ]
     else:

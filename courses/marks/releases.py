@@ -109,9 +109,8 @@ def _due(course_state: CourseState, member: Member | None) -> DueReleases:
 
 def _locked_models() -> QuerySet[Work]:
     # While a submission waits the final one can still change, and only one holdout is ever shown.
-    return Work.objects.filter(
-        holdout_opened_at=None, pending=0, final__isnull=False, exercise__data__isnull=False
-    )
+    has_locked_score = Q(exercise__data__isnull=False) | Q(exercise__withholds_results=True)
+    return Work.objects.filter(has_locked_score, holdout_opened_at=None, pending=0, final__isnull=False)
 
 
 def _holdouts_due(course_state: CourseState, member: Member | None) -> dict[int, int]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from courses.models import Attempt, Work
 from courses.models.competitions import Contest, Seat, Team
@@ -27,10 +27,11 @@ class Scored(NamedTuple):
     late_days: int
 
 
-def choose_final(attempts: list[Scored], pick: int | None) -> dict[str, Any]:
+def choose_final(attempts: list[Scored], pick: int | None, written: float | None = None) -> dict[str, Any]:
     """Return the marks of the student's pick or, with none, of the best provisional score after penalties.
 
     A tie goes to the latest attempt. Code that spent an attempt and crashed is never final, but earns zero.
+    `written` is the share that a notebook's written answers add.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
@@ -38,11 +39,16 @@ def choose_final(attempts: list[Scored], pick: int | None) -> dict[str, Any]:
         default=None,
     )
     otherwise = 0 if any(attempt.verdict in CRASHED for attempt in attempts) else None
+
+    def with_written(share: float) -> float:
+        # The two parts can come from versions that divide the points differently.
+        return min(1, share + written) if written else share
+
     return {
         "final_id": final and final.pk,
         "factor": final.factor if final else 1,
-        "provisional": final.provisional * final.factor if final else otherwise,
-        "share": (final.share or 0) * final.factor if final else otherwise,
+        "provisional": with_written(final.provisional * final.factor) if final else otherwise,
+        "share": with_written((final.share or 0) * final.factor) if final else otherwise,
     }
 
 
@@ -59,11 +65,13 @@ def update_summary(*works: Work) -> None:
     unmarked = set(waiting) if is_waiting else set()
     for work in works:
         attempts = sorted(by_work[work.pk])
-        summary = choose_final(attempts, work.frozen or work.pick_id) | {
+        written = {} if work.written_share is None else _sum_written(work)
+        summary = choose_final(attempts, work.frozen or work.pick_id, written.get("written_share")) | {
             "used": len(attempts),
             "pending": sum(not attempt.verdict for attempt in attempts),
             "unmarked": work.pk in unmarked,
             "late_days": max((attempt.late_days for attempt in attempts), default=0),
+            **written,
         }
         if work.zeroed and summary["final_id"]:
             summary |= {"provisional": 0.0, "share": 0.0}
@@ -72,6 +80,32 @@ def update_summary(*works: Work) -> None:
             setattr(work, name, summary[name])
         work.save(update_fields=changed)
     _keep_visible(work.final_id for work in works if work.holdout_opened_at)
+
+
+def _sum_written(work: Work) -> dict[str, Any]:
+    """Return what a notebook's written answers add to its summary, and note which of them need a mark.
+
+    A question's best mark counts. An answer needs none once a later one, with no more penalty, replaces it.
+    A blank never replaces an answer.
+    """
+    by_question = defaultdict(list)
+    for answer in work.written_answers.annotate(factor=F("attempt__factor")).defer("comment"):
+        by_question[answer.question].append(answer)
+    earned, unmarked, waits = 0.0, 0.0, False
+    for answers in by_question.values():
+        best_factor = -1.0
+        for answer in sorted(answers, key=lambda each: (bool(each.digest), each.last_sent), reverse=True):
+            is_blank_beside_answer = not answer.digest and len(answers) > 1
+            superseded = not answer.weight or answer.factor <= best_factor or is_blank_beside_answer
+            if superseded != answer.superseded:
+                answer.superseded = superseded
+                answer.save(update_fields=["superseded"])
+            best_factor = max(best_factor, answer.factor)
+            waits |= answer.share is None and not superseded
+        marks = [answer.share * answer.factor for answer in answers if answer.share is not None]
+        earned += answers[0].weight * max(marks, default=0)
+        unmarked += 0 if marks else answers[0].weight
+    return {"written_share": earned, "unmarked_share": unmarked, "unmarked": waits}
 
 
 def note_submission(work: Work, now: datetime, *, counts: bool) -> None:

@@ -11,7 +11,7 @@ from courses.models import (
 )
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
-from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work
+from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work, WrittenAnswer
 
 __all__ = [
     "Assignment",
@@ -30,6 +30,7 @@ __all__ = [
     "Token",
     "User",
     "Work",
+    "WrittenAnswer",
     "authoring",
     "competitions",
     "exams",

@@ -78,7 +78,8 @@ class Lesson(Published):
     course = models.ForeignKey(Course, models.CASCADE, related_name="lessons")
     position = models.IntegerField()
     sections = models.JSONField()
-    images = models.JSONField()
+    # The digest of each image that it shows and file that it links to, by path.
+    files = models.JSONField()
     blocks = models.JSONField()
 
     @cached_property
@@ -95,6 +96,12 @@ class Exercise(Published):
     practice_topic = models.CharField(max_length=200, blank=True)
     version = models.ForeignKey(Version, models.PROTECT, related_name="+")
     data = models.ForeignKey(CourseData, models.RESTRICT, null=True, related_name="exercises")
+    # A notebook whose hidden tests' results are locked, and opened, as a holdout is.
+    withholds_results = models.BooleanField(default=False)
+
+    @property
+    def has_locked_score(self) -> bool:
+        return bool(self.data_id) or self.withholds_results
 
     @property
     def definition(self) -> Definition:

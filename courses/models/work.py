@@ -49,6 +49,10 @@ class Work(models.Model):
     provisional = models.FloatField(null=True)
     # For a model this comes from the holdout: only `StudentState` may hand it out.
     share = models.FloatField(null=True)
+    # For a notebook with written answers: the part of both shares that staff have given by hand, and the
+    # share of the points that has no mark yet.
+    written_share = models.FloatField(null=True)
+    unmarked_share = models.FloatField(default=0)
     # For a model in homework. A later deadline for new work empties it again.
     holdout_opened_at = models.DateTimeField(null=True)
 
@@ -106,6 +110,29 @@ class Attempt(models.Model):
 
     def on_test_rows(self, metric: str) -> float:
         return self.measures[metric][0]
+
+
+class WrittenAnswer(models.Model):
+    """One answer to a notebook's written question. Sent again unchanged, it keeps its mark and its time."""
+
+    work = models.ForeignKey(Work, models.CASCADE, related_name="written_answers", db_index=False)
+    question = models.TextField()
+    # Of the answer's cells. Empty if they were left as the handout has them.
+    digest = models.CharField(max_length=64, blank=True)
+    # The first attempt that held it, and the id of the last.
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="+")
+    last_sent = models.BigIntegerField()
+    # The question's share of the exercise's points.
+    weight = models.FloatField(default=0)
+    # Another answer takes its place, so it needs no mark. See `courses.marks.summary`.
+    superseded = models.BooleanField(default=False)
+    # The share of the question's points that staff gave.
+    share = models.FloatField(null=True)
+    comment = models.TextField(blank=True)
+    marked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["work", "question", "digest"], name="written_once")]
 
 
 class ExtensionQuerySet(models.QuerySet["Extension"]):

@@ -11,7 +11,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.text import get_valid_filename
 
-from courses.models import Assignment, Attempt, User
+from courses.models import Assignment, Attempt, User, WrittenAnswer
 from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -87,6 +87,11 @@ def _place(state: StudentState) -> dict[str, Any]:
             member.replaced_sittings.values("assignment__slug", "started_at", "handed_in_at")
         ),
         "teams": dict(teams),
+        "written_answers_marked": list(
+            WrittenAnswer.objects.filter(work__member=member, share__isnull=False).values(
+                "attempt", "question", "share", "comment", "marked_at"
+            )
+        ),
         "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),
     }
 

@@ -19,7 +19,7 @@ from courses.policy.student_state import StudentState
 WorkRow = namedtuple(
     "WorkRow",
     "member_id item_id closed_at used pending unmarked final_id late_days factor provisional share "
-    "holdout_opened_at",
+    "holdout_opened_at unmarked_share",
 )
 _as_work_row: Any = partial(tuple.__new__, WorkRow)
 

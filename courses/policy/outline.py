@@ -10,12 +10,12 @@ from courses.spec.course import CourseSpec
 from exercises.documents import Document
 from exercises.models import stored
 
-# An item's id and points and, if it has a holdout, the item. A gradebook reads these 200,000 times.
+# An item's id and points and, if its score is locked, the item. A gradebook reads these 200,000 times.
 Part = tuple[int, float, Item | None]
 
 
 def part_of(item: Item) -> Part:
-    return item.id, item.exercise.points, item if item.exercise.data_id else None
+    return item.id, item.exercise.points, item if item.exercise.has_locked_score else None
 
 
 class Outline:
@@ -78,7 +78,9 @@ class Outline:
 
     @cached_property
     def homework_models(self) -> list[Item]:
-        return [i for i in self.items.values() if i.exercise.data_id and i.assignment_id not in self.contests]
+        """The items in homework whose score is locked: models, and notebooks that withhold results."""
+        locked = (item for item in self.items.values() if item.exercise.has_locked_score)
+        return [item for item in locked if item.assignment_id not in self.contests]
 
     def items_of(self, assignment: Assignment) -> list[Item]:
         return self._by_assignment.get(assignment.pk, [])

@@ -209,7 +209,7 @@ class StudentState:
                 continue
             if work.pending or work.unmarked:
                 unfinished = True
-                waiting += worth if work.provisional is None else 0
+                waiting += worth if work.provisional is None else worth * work.unmarked_share
             if (share := work.provisional) is None:
                 continue
             if with_holdout and work.final_id and not self.holdout_is_open(with_holdout, work):
@@ -217,7 +217,7 @@ class StudentState:
             else:
                 share = work.share or 0
             earned = (earned or 0) + share * worth * scale
-            counted += worth
+            counted += worth - worth * work.unmarked_share
             if 0 < work.factor < 1:
                 lost += share * worth * (1 / work.factor - 1)
         return Points(out_of, earned, provisional, counted * scale, unfinished, lost), waiting * scale

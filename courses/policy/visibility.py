@@ -21,6 +21,8 @@ def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
         state.exam_mark_is_released(item.assignment) and state.keys_are_released(item.assignment)
     ):
         return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
+    if item.exercise.withholds_results and not (attempt.opened or state.has_closed(item.assignment)):
+        return result.without_hidden_tests()
     if not item.exercise.data_id and "holdout" not in result.rows:
         return result
     if kind.has_teams:

@@ -11,7 +11,7 @@ from courses.publishing.build import BuiltCourse, build
 from courses.publishing.checks import data, lessons, notebooks, questions, solutions
 from courses.publishing.checks.cautions import Caution
 from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
-from courses.spec.reading import CourseSource, PartialCourse, read_partial_course
+from courses.spec.reading import PartialCourse, read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
@@ -66,7 +66,6 @@ def review(
         ),
     ]
     found = {*reading.faults, *built.faults, *chain.from_iterable(run_steps(steps, sandbox, progress))}
-    found.update(_data_as_images(course))
     # A file that could not be read may be the one that uses another, so then nothing is reported as unused.
     if not any(fault.file == "course.yaml" or fault.file.endswith(".md") for fault in reading.faults):
         found.update(lessons.unused(course))
@@ -79,14 +78,6 @@ def review(
         errors=sorted(fault for fault in found if not isinstance(fault, Caution)),
         warnings=sorted(fault for fault in found if isinstance(fault, Caution)),
     )
-
-
-def _data_as_images(course: CourseSource) -> Iterator[Fault]:
-    tasks = [source.definition.spec for source in course.exercises.values()]
-    tables = {task.data.file for task in tasks if isinstance(task, ModelTask)}
-    for lesson in course.lessons:
-        for path in tables.intersection(lesson.images):
-            yield lesson.fault(1, f"`{path}` holds hidden labels, so a lesson cannot show it.")
 
 
 def _step(name: str, check: Iterable[Fault]) -> Step[Faults]:

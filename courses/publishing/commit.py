@@ -187,7 +187,7 @@ def _store(course: Course, built: BuiltCourse) -> None:
                 position=position,
                 blocks=lesson.blocks,
                 sections=lesson.sections,
-                images={path: manifest[path] for path in lesson.images},
+                files={path: manifest[path] for path in lesson.files},
             )
             for position, lesson in enumerate(source.lessons)
         ),
@@ -226,6 +226,7 @@ def _exercises(course: Course, built: BuiltCourse) -> Iterable[Exercise]:
             kind=definition.header.kind,
             points=definition.points,
             generated=definition.generated,
+            withholds_results=definition.withholds_results,
             practice_topic=topics.get(slug, ""),
             version_id=Version.keep(definition),
             data=data_of.get(slug),

@@ -36,7 +36,8 @@ class LessonSource:
     blocks: list[Block] = field(default_factory=list)
     # Each second-level heading's anchor and title, and the plain text under it.
     sections: list[dict[str, str]] = field(default_factory=lambda: [{"anchor": "", "title": "", "text": ""}])
-    images: list[str] = field(default_factory=list)
+    # The paths of the images that it shows and the files that it links to, each with its line.
+    files: dict[str, int] = field(default_factory=dict)
 
     @property
     def path(self) -> str:
@@ -137,7 +138,7 @@ def _directive(lesson: LessonSource, node: SyntaxTreeNode, line: int) -> Block:
 
 
 def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> None:
-    """Point an image, or a link to another lesson's file, at its address on the site."""
+    """Point an image, or a link to a lesson or another of the course's files, at its address on the site."""
     attribute = {"image": "src", "link_open": "href"}.get(token.type)
     if not attribute or (url := urlsplit(str(token.attrs[attribute]))).scheme == "data":
         return
@@ -147,12 +148,27 @@ def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> N
             raise InvalidCourse(
                 lesson.fault(line, f"`{url.geturl()}` is not an image in the course's folder.")
             )
-        lesson.images.append(path)
+        lesson.files[path] = line
         token.attrSet("src", f"../../images/{quote(path)}")
-    elif not url.netloc and path.endswith(".md"):
+    elif url.scheme or url.netloc:
+        return
+    elif path.endswith(".md"):
         if path not in folder:
             raise InvalidCourse(lesson.fault(line, f"There is no lesson `{path}`."))
         token.attrSet("href", f"../{quote(posixpath.basename(path).removesuffix('.md'))}/")
+    elif path in folder:
+        lesson.files[path] = line
+        token.attrSet("href", f"../../files/{quote(path)}?download")
+    elif not _is_page(folder, url.path, path):
+        message = (
+            f"The link `{url.geturl()}` leads nowhere: there is no file `{path}` in the course's folder."
+        )
+        raise InvalidCourse(lesson.fault(line, message + suggestion(path, folder.under("")[:2000])))
+
+
+def _is_page(folder: Folder, written: str, path: str) -> bool:
+    """Return whether a link is to this page, to another lesson's page or to another part of the site."""
+    return not written or path.startswith(("/", "..")) or f"lessons/{path}.md" in folder
 
 
 def _inline(tokens: list[Token]) -> Iterator[Token]:

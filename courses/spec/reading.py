@@ -11,6 +11,7 @@ from courses.spec.lessons import LessonSource, read_lesson
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
+from exercises.given_files import secrets_given
 from exercises.reading import Source, read_exercise
 
 
@@ -91,10 +92,34 @@ def read_partial_course(folder: Folder) -> PartialCourse:
             course.lessons.append(lesson)
             faults.extend(unread)
     faults.extend([*_unknown_exercises(course, slugs), *_repeats(course), *category_faults(document, spec)])
+    faults.extend(_secrets_shown(course))
     # These checks need every exercise that the course names to have been read.
     if not faults:
         faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])
     return PartialCourse(course, faults)
+
+
+def _secrets_shown(course: CourseSource) -> Iterator[Fault]:
+    """Yield a fault wherever one exercise's hidden file is given by another, or a lesson leads to it."""
+    folder, sources = course.folder, course.exercises.values()
+    coding = [source for source in sources if source.definition.kind.queued]
+    named = [
+        path
+        for source in coding
+        for name in source.definition.kind.hidden_files(source.definition.spec)
+        for path in (name, source.path(name))
+    ]
+    for source in sources:
+        if source.definition.given:
+            yield from secrets_given(folder, source.document, source.definition.given, named)
+    if linked := [(lesson, path) for lesson in course.lessons for path in lesson.files]:
+        paths = ["course.yaml", *(path for source in sources for path in source.secrets(folder))]
+        hidden = {folder.manifest[path] for path in paths if path in folder}
+        hidden.update(key for source in coding for key in source.definition.test_files.values())
+        for lesson, path in linked:
+            if folder.manifest[path] in hidden:
+                message = f"`{path}` holds hidden labels, answers or tests, so a lesson cannot show it."
+                yield lesson.fault(lesson.files[path], message)
 
 
 def _offers(course: CourseSource) -> Iterator[tuple[str, str, int]]:
@@ -154,6 +179,9 @@ def _placement_faults(course: CourseSource) -> Iterator[Fault]:
     uses = Counter(slug for _, slug, _ in course.uses())
     examined = set()
     for rules, slug, at in course.uses():
+        if course.exercises[slug].definition.withholds_results and not rules.due:
+            message = f"`{slug}` shows its hidden tests' results after the due time, so this needs a `due`."
+            yield course.document.fault(at, message)
         if not isinstance(rules, Exam):
             continue
         examined.add(slug)

@@ -1,8 +1,10 @@
 import mimetypes
+from collections import ChainMap
 from typing import Any
 
 from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
@@ -12,6 +14,8 @@ from courses.lessons.search import find
 from courses.marks.work import open_work
 from courses.models import FinishedLesson, Lesson
 from courses.policy.student_state import StudentState
+from courses.spec.lessons import IMAGE_SUFFIXES
+from courses.web import downloads
 from courses.web.access import lesson_for, member_in
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import follow, posted_entry
@@ -68,9 +72,14 @@ IMAGE_POLICY = {"default-src": ["'none'"], "style-src": ["'unsafe-inline'"], "sa
 @cache_control(private=True, max_age=600)
 def image(request: Request, course: str, path: str) -> HttpResponse:
     for lesson in member_in(request.user, course).outline.lessons.values():
-        if blob := lesson.images.get(path):
+        if path.lower().endswith(IMAGE_SUFFIXES) and (blob := lesson.files.get(path)):
             return HttpResponse(Blob.read(blob), content_type=mimetypes.guess_type(path)[0])
     raise Http404
+
+
+def linked_file(request: Request, course: str, path: str) -> HttpResponseBase:
+    lessons = member_in(request.user, course).outline.lessons.values()
+    return downloads.stored_file(ChainMap(*(each.files for each in lessons)), path)
 
 
 def _neighbours(state: StudentState, lesson: Lesson) -> tuple[Lesson | None, Lesson | None]:

@@ -1,13 +1,15 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from courses.web import exams, home, lessons, practice
+from courses.web import downloads, exams, home, lessons, practice
 from courses.web.assignments import code, drafts, questions
 from courses.web.assignments import views as assignments
+from exercises.starters import CLIENT
 
 in_assignment = [
     path("", assignments.assignment, name="assignment"),
     path("exercises/<slug:exercise>/", assignments.item, name="item"),
-    path("exercises/<slug:exercise>/files/<str:name>", assignments.download, name="download"),
+    path("exercises/<slug:exercise>/files/<path:name>", assignments.download, name="download"),
+    path("exercises/<slug:exercise>/starter.<slug:suffix>", assignments.starter, name="starter"),
     path("start/", exams.start, name="exam-start"),
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
@@ -20,6 +22,7 @@ in_course: list[URLPattern | URLResolver] = [
     path("lessons/<slug:lesson>/", lessons.lesson, name="lesson"),
     path("lessons/<slug:lesson>/finish/", lessons.finish, name="lesson-finish"),
     path("images/<path:path>", lessons.image, name="image"),
+    path("files/<path:path>", lessons.linked_file, name="linked-file"),
     path("snippets/", lessons.run_snippet, name="snippet"),
     path("search/", lessons.search, name="search"),
     path("practice/", practice.overview, name="practice"),
@@ -32,6 +35,8 @@ on_work = [
     path("card/", questions.card, name="card"),
     path("answer/", questions.answer, name="answer"),
     path("reveal/", questions.reveal, name="reveal"),
+    path("files/<path:name>", assignments.question_file, name="question-file"),
+    path("files.zip", assignments.question_file, name="question-files"),
     path("send/", code.send, name="send"),
     path("history/", code.history, name="history"),
     path("pick/<int:submission>/", code.pick, name="pick"),
@@ -42,6 +47,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("courses/<slug:course>/", include(in_course)),
     path("work/<int:work>/", include(on_work)),
+    path(CLIENT, downloads.client, name="client"),
     path("drafts/", drafts.sync, name="drafts"),
     path("runs/<int:submission>/", code.free_try, name="run"),
     path("submissions/<int:submission>/", code.submission, name="submission"),

@@ -9,6 +9,7 @@ from exercises.kinds.code import CodeKind, CodeTask, program_with
 from grader.results import Result
 from grader.runs.functions import Case, mark_function
 from grader.runs.programs import Program
+from grader.runs.values import Comparison
 
 
 class FunctionTask(CodeTask):
@@ -17,6 +18,14 @@ class FunctionTask(CodeTask):
     points: float = Field(10, ge=0)
     tolerance: float = Field(1e-6, ge=0)
     """How far a returned number may be from the expected one."""
+    check_index: bool = False
+    """Whether a DataFrame's index labels must match. Its rows must be in the right order either way."""
+    check_column_order: bool = False
+    """Whether a DataFrame's columns must be in the solution's order."""
+
+    @property
+    def comparison(self) -> Comparison:
+        return Comparison(self.tolerance, self.check_index, self.check_column_order)
 
 
 class FunctionKind(CodeKind[FunctionTask, Program]):
@@ -34,7 +43,7 @@ class FunctionKind(CodeKind[FunctionTask, Program]):
             question.cases,
             context.definition.expected,
             points=question.points,
-            tolerance=question.tolerance,
+            comparison=question.comparison,
             limits=question.limits,
             hidden=hidden,
         )

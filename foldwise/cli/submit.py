@@ -60,12 +60,14 @@ def fetch(page: str, into: Path, replace: bool, site: str | None, token: str) ->
     remote = Remote(page, token, site)
     if not (exercise := remote.exercise())["files"]:
         raise click.ClickException("This exercise has no data to download.")
-    files = {into / Path(name).name: remote.download(exercise, name) for name in exercise["files"]}
+    if not all((into / name).resolve().is_relative_to(into.resolve()) for name in exercise["files"]):
+        raise click.ClickException("The site names a file outside the folder.")
+    files = {into / name: remote.download(exercise, name) for name in exercise["files"]}
     for path, content in files.items():
         if not replace and path.exists() and path.read_bytes() != content:
             raise click.ClickException(f"{path} differs from the site's. Move it, or give --replace.")
-    into.mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
         click.echo(path)
 

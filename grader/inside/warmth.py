@@ -8,6 +8,7 @@ import sys
 import warnings
 from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -65,6 +66,9 @@ def preload(library: str | None) -> None:
 
     site.setquit()
     vars(builtins)["display"] = loading.display
+    # A starter notebook's cells call the client, which has nothing to do here.
+    client = sys.modules["foldwise_client"] = ModuleType("foldwise_client")
+    vars(client).update(dict.fromkeys(("connect", "check", "run", "submit"), lambda *_, **__: None))
     sys.argv[:] = ["submission"]
     sys.dont_write_bytecode = True
     channel.capture_output()

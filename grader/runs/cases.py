@@ -1,14 +1,19 @@
 """One call of a function exercise, as its author writes it."""
 
+import builtins
 import datetime
 import math
+import re
 from typing import Any
 
-from pydantic import field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from grader.runs.values import DEEPEST, SHOWN_CHARACTERS, tag_of
+from grader.runs.literals import read_arguments, read_keywords
+from grader.runs.values import DEEPEST, SHOWN_CHARACTERS, decode, show, tag_of
 from grader.schema import Schema
 
+# Python that YAML takes for text when it has no quotes: None, a NumPy value, or a piece of a tuple.
+PYTHON_AS_TEXT = re.compile(r"None|nan|-?inf|(np|pd)\.\w.*|\(.*|[^(]*\)")
 TAGS = {
     "$array": "a list of values, or of equally long lists",
     "$series": "a list of values, or a mapping from labels to values",
@@ -21,13 +26,22 @@ TAGS = {
 
 
 class Case(Schema):
-    args: list[Any] = []
-    """Plain values, or tagged ones: {$array: [1, 2]}, {$series: [1, null]}, {$frame: {age: [30, 41]}}."""
-    kwargs: dict[str, Any] = {}
+    args: list[Any] = Field([], json_schema_extra={"format": "python"})
+    """A list of the call's arguments: [[2, 4], 0.5] passes a list and a number."""
+    kwargs: dict[str, Any] = Field({}, json_schema_extra={"format": "python"})
+    raises: str = ""
+    """The built-in exception that the call must raise, such as ValueError."""
     visible: bool = False
     """Whether students see the call, and may try it with Run."""
     hint: str = ""
     """Shown when the case fails, such as "three classes"."""
+
+    @field_validator("args", "kwargs", mode="before")
+    @classmethod
+    def _read_text(cls, given: Any, info: ValidationInfo) -> Any:
+        """Read Python text. The editor leaves text that it could not read as it was typed."""
+        read = read_arguments if info.field_name == "args" else read_keywords
+        return read(given) if isinstance(given, str) else given
 
     @field_validator("args")
     @classmethod
@@ -39,18 +53,42 @@ class Case(Schema):
     def _check_kwargs(cls, kwargs: dict[str, Any]) -> dict[str, Any]:
         return {name: _as_json(argument) for name, argument in kwargs.items()}
 
+    @field_validator("raises")
+    @classmethod
+    def _check_raises(cls, name: str) -> str:
+        if name and not issubclass(_exception(name), Exception):
+            raise ValueError(
+                "name a built-in exception, such as ValueError. An exception that derives from it passes too"
+            )
+        return name
+
+    def expects(self, exception: str) -> bool:
+        """Return whether raising this built-in exception passes. A starter's NotImplementedError does not."""
+        if not self.raises or exception == "NotImplementedError" != self.raises:
+            return False
+        return issubclass(_exception(exception), _exception(self.raises))
+
+    def expectation(self, stored: Any) -> str:
+        """Return what the call should do, in words, given the solution's stored value."""
+        return f"raises {self.raises}" if self.raises else show(decode(stored))
+
+    def arguments(self) -> str:
+        """Return what stands between the parentheses of the call."""
+        keywords = (f"{name}={_source(item)}" for name, item in self.kwargs.items())
+        return ", ".join([*map(_source, self.args), *keywords])
+
     def call(self, function: str) -> str:
-        """As a student could type it."""
-        arguments = [
-            *map(_source, self.args),
-            *(f"{name}={_source(item)}" for name, item in self.kwargs.items()),
-        ]
-        text = ", ".join(arguments)
+        """Return the call as a student could type it, cut short."""
+        text = self.arguments()
         return f"{function}({text[: 4 * SHOWN_CHARACTERS]}{'…' if len(text) > 4 * SHOWN_CHARACTERS else ''})"
 
 
+def _exception(name: str) -> type:
+    return found if isinstance(found := getattr(builtins, name, None), type) else object
+
+
 def _as_json(value: Any, depth: int = 0) -> Any:
-    """In a form that a JSON column gives back unchanged. PostgreSQL would reorder an object's keys."""
+    """Return the value in a form that a JSON column keeps. PostgreSQL would reorder an object's keys."""
     if depth > DEEPEST:
         raise ValueError(f"an argument is nested more than {DEEPEST} deep")
     if tagged := tag_of(value):

@@ -22,7 +22,7 @@ __all__ = ["Case", "expected_values", "mark_function"]
 def expected_values(
     sandbox: Sandbox, program: Program, function: str, cases: Sequence[Case], limits: Limits
 ) -> list[JsonValue]:
-    """What the author's solution returns for each case."""
+    """Return what the author's solution returns for each case, or None where it is meant to raise."""
     expected: list[JsonValue] = []
     doing = ""
     with sandbox.job(limits, datasets=True) as job:
@@ -30,7 +30,7 @@ def expected_values(
             job.ask(request("loading.load", program, function, False))
             for number, case in enumerate(cases, 1):
                 doing = f" on case {number}, {case.call(function)}"
-                expected.append(_call(job, case)[0])
+                expected.append(_expected_value(job, case))
         except Stopped as stopped:
             raise Unreadable(f"The solution failed{doing}. {stopped.message}") from None
     return expected
@@ -44,11 +44,11 @@ def mark_function(
     expected: Sequence[JsonValue],
     *,
     points: float,
-    tolerance: float,
+    comparison: values.Comparison,
     limits: Limits,
     hidden: bool,
 ) -> Result:
-    """With `hidden=False`, only the visible cases run and there is no score. Visible cases come first."""
+    """Run the cases, visible ones first. With `hidden=False`, only those run and there is no score."""
     chosen = [pair for pair in zip(cases, expected, strict=True) if hidden or pair[0].visible]
     chosen.sort(key=lambda pair: not pair[0].visible)
     with closing(_Runner(sandbox, program, function, limits, len(chosen))) as runner:
@@ -59,7 +59,7 @@ def mark_function(
                 stopped.verdict, message=stopped.message, score=0.0 if hidden else None, max_score=points
             )
         outcomes = zip(chosen, runner.calls([case for case, _ in chosen]), strict=True)
-        results = [_judge(function, case, value, outcome, tolerance) for (case, value), outcome in outcomes]
+        results = [_judge(function, case, value, outcome, comparison) for (case, value), outcome in outcomes]
     passed = sum(result.outcome == "passed" for result in results)
     verdict, message = _overall(results, passed, hidden)
     return runner.transcript.result(
@@ -72,8 +72,20 @@ def mark_function(
     )
 
 
+def _expected_value(job: Job, case: Case) -> JsonValue:
+    try:
+        stored, value = _call(job, case)
+    except Stopped as stopped:
+        if case.expects(stopped.exception):
+            return None
+        raise
+    if case.raises:
+        raise Stopped("error", f"It should raise {case.raises}, but it returned {values.show(value)}.")
+    return stored
+
+
 def _call(job: Job, case: Case, seconds: float | None = None) -> tuple[JsonValue, Any]:
-    """What the function returned, as it is stored and decoded."""
+    """Return the function's value, both as it is stored and decoded."""
     reply = job.ask(request("functions.call", case.args, case.kwargs, case.visible), seconds=seconds)
     try:
         stored = json.loads(reply)
@@ -113,7 +125,7 @@ class _Runner:
         return job
 
     def calls(self, cases: Sequence[Case]) -> Iterator[Any]:
-        """Each case's decoded value, or why it stopped. A case is sent only when the one before has ended."""
+        """Yield each case's decoded value, or why it stopped. A case is sent after the last has ended."""
         for position, case in enumerate(cases):
             try:
                 job = self.job or self.load(again=True)
@@ -132,22 +144,32 @@ class _Runner:
                 yield stopped
 
 
-def _judge(function: str, case: Case, stored: JsonValue, outcome: Any, tolerance: float) -> CaseResult:
+def _judge(
+    function: str, case: Case, stored: JsonValue, outcome: Any, comparison: values.Comparison
+) -> CaseResult:
     expected = values.decode(stored)
-    if isinstance(outcome, Stopped):
+    if isinstance(outcome, Stopped) and case.expects(outcome.exception):
+        result, detail = CaseResult(visible=case.visible, outcome="passed"), ""
+    elif isinstance(outcome, Stopped):
         verdict = "failed" if outcome.verdict == "invalid" else outcome.verdict
         result = CaseResult(visible=case.visible, outcome=verdict, exception=outcome.exception)
         detail = outcome.message
+    elif case.raises:
+        result = CaseResult(visible=case.visible, outcome="failed")
+        detail = f"{function} should raise {case.raises} here."
     else:
-        detail = values.difference(expected, outcome, tolerance)
+        detail = comparison.difference(expected, outcome)
         result = CaseResult(visible=case.visible, outcome="failed" if detail else "passed")
         if outcome is None and detail:
             detail = f"{function} returned None. Is its `return` missing?"
     if result.outcome != "passed":
         result.hint = case.hint
     if case.visible:
-        result.call, result.expected, result.detail = case.call(function), values.show(expected), detail
-        result.returned = "" if isinstance(outcome, Stopped) else values.show(outcome)
+        result.call, result.expected, result.detail = case.call(function), case.expectation(stored), detail
+        if not isinstance(outcome, Stopped):
+            result.returned = values.show(outcome)
+        elif result.outcome == "passed":
+            result.returned = f"raises {outcome.exception}"
     return result
 
 

@@ -1,6 +1,7 @@
 """Reads, compares and shows the values that functions return.
 
-They travel and are stored as strict JSON. What JSON lacks is an object with one key, its tag.
+They travel and are stored as strict JSON. What JSON lacks is an object with one key, its tag. This module is
+also part of the students' client, so it imports only the standard library.
 """
 
 import cmath
@@ -46,7 +47,7 @@ class Frame:
 
 
 def decode(value: Any, depth: int = 0) -> Any:
-    """Raises ValueError for anything that is not in our form."""
+    """Return the value that JSON stands for. Raise ValueError for anything that is not in our form."""
     if depth > DEEPEST:
         raise ValueError("nested too deeply")
 
@@ -72,7 +73,9 @@ def decode(value: Any, depth: int = 0) -> Any:
             return Dict(each(keys), each(items))
         case "$series", [list(keys), list(items)] if len(keys) == len(items):
             return Series(each(keys), each(items))
-        case "$frame", [list(columns), list(keys), list(rows)] if len(keys) == len(rows):
+        case "$frame", [list(columns), list(keys), list(rows)] if len(keys) == len(rows) and all(
+            isinstance(row, list) and len(row) == len(columns) for row in rows
+        ):
             return Frame(each(columns), each(keys), each(rows))
     raise ValueError("not a value")
 
@@ -80,53 +83,82 @@ def decode(value: Any, depth: int = 0) -> Any:
 _Number = int | float | complex
 
 
-def difference(expected: Any, returned: Any, tolerance: float, at: str = "") -> str:
-    """The first way in which two decoded values differ, in words, or "" if they match.
+@dataclass(frozen=True)
+class Comparison:
+    """When two decoded values count as the same.
 
     Lists, tuples and arrays are alike. A Series also matches a list of its values or a dict of its items,
     and a DataFrame a list of its rows.
     """
-    kinds = {type(expected), type(returned)}
-    if isinstance(expected, _Number) and isinstance(returned, _Number):
-        if _close(expected, returned, tolerance):
+
+    tolerance: float = 1e-6
+    check_index: bool = False
+    check_column_order: bool = False
+
+    def difference(self, expected: Any, returned: Any, at: str = "") -> str:
+        """Return the first way in which the values differ, in words, or "" if they match."""
+        kinds = {type(expected), type(returned)}
+        if isinstance(expected, _Number) and isinstance(returned, _Number):
+            if _close(expected, returned, self.tolerance):
+                return ""
+        elif kinds == {Set} or (Dict in kinds and kinds <= {Dict, Series}):
+            return self._unordered(expected, returned, at)
+        elif kinds <= {list, tuple, Series, Frame}:
+            return self._ordered(expected, returned, at)
+        elif isinstance(expected, str | None) and expected == returned:
             return ""
-    elif kinds == {Set} or (Dict in kinds and kinds <= {Dict, Series}):
-        return _unordered_difference(expected, returned, tolerance, at)
-    elif kinds <= {list, tuple, Series, Frame}:
-        return _ordered_difference(expected, returned, tolerance, at)
-    elif isinstance(expected, str | None) and expected == returned:
+        return _unlike(at, show(expected), show(returned))
+
+    def _unordered(self, expected: Any, returned: Any, at: str) -> str:
+        if len(expected.items) != len(returned.items):
+            if isinstance(expected, Set):
+                return _unlike(at, f"{len(expected.items):,} items", f"{len(returned.items):,}")
+            return _unlike(at, f"the keys {show(expected.keys)}", show(returned.keys))
+        for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
+            if self.difference(key, their_key):
+                noun = "member" if isinstance(expected, Set) else "key"
+                return _unlike(at, f"the {noun} {show(key)}", show(their_key))
+            if found := self.difference(item, theirs, f"{at}[{show(key)}]"):
+                return found
         return ""
-    return _unlike(at, show(expected), show(returned))
 
+    def _ordered(self, expected: Any, returned: Any, at: str) -> str:
+        items, their_items = getattr(expected, "items", expected), getattr(returned, "items", returned)
+        if len(items) != len(their_items):
+            return _unlike(at, f"{len(items):,} items", f"{len(their_items):,}")
+        if self._labels_count(expected, returned) and self.difference(expected.keys, returned.keys):
+            return _unlike(at, f"the index {show(expected.keys)}", show(returned.keys))
+        if isinstance(expected, Frame) and isinstance(returned, Frame):
+            return self._cells(expected, returned, at)
+        pairs = enumerate(zip(items, their_items, strict=True))
+        return next(filter(None, (self.difference(*pair, f"{at}[{place}]") for place, pair in pairs)), "")
 
-def _unordered_difference(expected: Any, returned: Any, tolerance: float, at: str) -> str:
-    if len(expected.items) != len(returned.items):
-        if isinstance(expected, Set):
-            return _unlike(at, f"{len(expected.items):,} items", f"{len(returned.items):,}")
-        return _unlike(at, f"the keys {show(expected.keys)}", show(returned.keys))
-    for (key, item), (their_key, theirs) in zip(_sorted(expected), _sorted(returned), strict=True):
-        if difference(key, their_key, tolerance):
-            return _unlike(
-                at, f"the {'member' if isinstance(expected, Set) else 'key'} {show(key)}", show(their_key)
+    def _labels_count(self, expected: Any, returned: Any) -> bool:
+        if type(expected) is not type(returned) or not isinstance(expected, Series | Frame):
+            return False
+        if self.check_index or isinstance(expected, Frame):
+            return self.check_index
+        # A Series' labels say what its values are, unless one of the two has been renumbered.
+        numbers = list(range(len(expected.keys)))
+        is_reordered = sorted(expected.keys, key=_rank) == sorted(returned.keys, key=_rank)
+        return is_reordered or numbers not in (expected.keys, returned.keys)
+
+    def _cells(self, expected: Frame, returned: Frame, at: str) -> str:
+        ours, theirs = (self._column_order(frame) for frame in (expected, returned))
+        if self.difference([expected.columns[i] for i in ours], [returned.columns[i] for i in theirs]):
+            return _unlike(at, f"the columns {show(expected.columns)}", show(returned.columns))
+        for own, other in sorted(zip(ours, theirs, strict=True)):
+            column, their_column = (
+                [row[own] for row in expected.items],
+                [row[other] for row in returned.items],
             )
-        if found := difference(item, theirs, tolerance, f"{at}[{show(key)}]"):
-            return found
-    return ""
+            if found := self.difference(column, their_column, f"{at}[{show(expected.columns[own])}]"):
+                return found
+        return ""
 
-
-def _ordered_difference(expected: Any, returned: Any, tolerance: float, at: str) -> str:
-    items, their_items = getattr(expected, "items", expected), getattr(returned, "items", returned)
-    if len(items) != len(their_items):
-        return _unlike(at, f"{len(items):,} items", f"{len(their_items):,}")
-    kinds = {type(expected), type(returned)}
-    if kinds == {Frame} and difference(expected.columns, returned.columns, tolerance):
-        return _unlike(at, f"the columns {show(expected.columns)}", show(returned.columns))
-    if kinds in ({Frame}, {Series}) and difference(expected.keys, returned.keys, tolerance):
-        return _unlike(at, f"the index {show(expected.keys)}", show(returned.keys))
-    for position, (item, theirs) in enumerate(zip(items, their_items, strict=True)):
-        if found := difference(item, theirs, tolerance, f"{at}[{position}]"):
-            return found
-    return ""
+    def _column_order(self, frame: Frame) -> list[int]:
+        places = list(range(len(frame.columns)))
+        return places if self.check_column_order else sorted(places, key=lambda i: _rank(frame.columns[i]))
 
 
 def _unlike(at: str, expected: str, returned: str) -> str:
@@ -154,7 +186,7 @@ def _sorted(value: Any) -> list[tuple[Any, Any]]:
 
 
 def _rank(value: Any) -> tuple[int, Any]:
-    """An order over values of mixed types."""
+    """Return a key that sorts values of mixed types."""
     if isinstance(value, int | float) and value == value:
         return 0, value
     if isinstance(value, str):
@@ -167,7 +199,7 @@ def _rank(value: Any) -> tuple[int, Any]:
 
 
 def show(value: Any) -> str:
-    """As Python would write it, cut short."""
+    """Return the value as Python would write it, cut short."""
     text = ""
     for piece in _pieces(value):
         text += piece

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from courses.authoring import drafts, jobs
-from courses.models import Attempt, Exercise, Member, User
+from courses.models import Attempt, Exercise, Member, User, WrittenAnswer
 from courses.models.flags import Flag
 from courses.models.gradebook import Regrade
 from courses.models.insight import Comparison
@@ -20,13 +20,14 @@ from tests.access.requester import Requester
 from tests.cast import Person, run_waiting_jobs
 from tests.courses.competitions import example_competition
 from tests.courses.example import FILES, GINI, TREE
+from tests.courses.notebooks import example_notebook
 from tests.courses.wizard.pages import visits
 
 COURSE = """slug: {slug}
 title: A course
 lessons: [first]
 assignments:
-  - {{slug: homework, title: Homework, exercises: [gini, irises, why]}}
+  - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes]}}
   - {{slug: later, title: Later, opens: 2099-01-15, exercises: [unopened]}}
   - {{slug: midterm, kind: exam, title: Midterm, due: 2099-04-01, minutes: 30,
      access_code: code-for-the-exam, exercises: [examined]}}
@@ -69,7 +70,9 @@ def files(slug):
         "course.yaml": COURSE.format(slug=slug),
         "lessons/first.md": LESSON,
         "images/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
-        "exercises/sum/exercise.yaml": question("One and one?", "answer: 2\ntopic: Sums"),
+        "exercises/sum/exercise.yaml": question("One and one?", "answer: 2\ntopic: Sums\nfiles: [a.txt]"),
+        "exercises/sum/a.txt": "One.",
+        **example_notebook.files(),
         "exercises/unopened/exercise.yaml": question("prompt-not-yet-open"),
         "exercises/examined/exercise.yaml": question(
             "prompt-of-the-exam", "answer: 2\nsolution: key-of-the-exam"
@@ -167,6 +170,8 @@ class World:
             "dropped_work": self.people["dropped"].work("homework/gini").pk,
             "team": self.owner.work(example_competition.CUP).seat.team_id,
         }
+        handout = self.owner.client.get(f"{self.owner.url('homework/bikes')}starter.ipynb").content
+        sent("owner", "homework/bikes", example_notebook.filled_in(handout), "bikes.ipynb")
         self.instructor.client.post(f"{self.owner.url('old-cup')}host/act/", {"action": "close"})
         self.people["other-instructor"].press("/courses/theirs/assignments/cup/team/", action="invite")
         # The first look after the close opens its holdout.
@@ -184,6 +189,8 @@ class World:
         client.post(f"{editor}exercises/gini/try/", {"source": GINI})
         self.things |= {"edit": edit.pk, "data_edit": data_edit.pk, "try": member.editor_jobs.get().pk}
         client.get(f"{editor}exercises/irises/try/")
+        client.post(f"{editor}notebook/", {"file": SimpleUploadedFile("broken.ipynb", b"{")})
+        self.things["notebook_import"] = member.editor_jobs.latest("pk").pk
         table = visits(100).assign(note="cell-of-a-wizard-upload").to_csv(index=False).encode()
         wizard = client.post(f"{editor}wizard/", {"file": SimpleUploadedFile("visits.csv", table)}).url
         run_waiting_jobs(self.sandbox)
@@ -191,6 +198,7 @@ class World:
         client.post(f"{wizard}task/", {each.name: each.value() for each in form if each.value() is not None})
         run_waiting_jobs(self.sandbox)
         self.things["wizard"] = Wizard.objects.get().pk
+        self.things["written"] = WrittenAnswer.objects.get().pk
         # Left waiting, as the worker would take seconds over it.
         self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
 

@@ -3,19 +3,22 @@
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
 from ninja import File, Form, Router, UploadedFile
 
 from courses.assignments import attempts
 from courses.marks.work import open_work
-from courses.models import Attempt
+from courses.models import Attempt, Item
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import assignment_for, attempt_for, item_for, member_in
-from courses.web.assignments.views import data_file
+from courses.web import downloads
+from courses.web.access import assignment_for, attempt_for, free_try_for, item_for, member_in
 from exercises.folders import digest
 from exercises.kinds import Entry
+from exercises.models import Submission
 from exercises.submissions import MAX_UPLOAD_MB, Refused, progress
+from grader.results import Result
 
 router = Router()
 _NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": "", "output": ""}
@@ -32,7 +35,7 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
             "title": item.exercise.title,
             "accepts": getattr(item.exercise.definition.spec, "suffixes", ()),
             "max_mb": MAX_UPLOAD_MB,
-            "files": list(item.exercise.definition.downloads),
+            "files": [*item.exercise.definition.downloads, *item.exercise.definition.given],
         }
         for item in state.outline.items_of(found)
         if not kind_of(found).has_sittings
@@ -42,11 +45,37 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
 
 
 @router.get(
-    "/courses/{course}/assignments/{assignment}/exercises/{exercise}/files/{name}", summary="Fetch data"
+    "/courses/{course}/assignments/{assignment}/exercises/{exercise}/files/{path:name}", summary="Fetch data"
 )
-def fetch(request: Any, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
-    """`train.csv` and, where prediction files are taken, `predict.csv` and `sample.csv`."""
-    return data_file(item_for(member_in(request.auth, course, assignment), assignment, exercise), name)
+def fetch(request: Any, course: str, assignment: str, exercise: str, name: str) -> HttpResponseBase:
+    """One of the `files` that the assignment's description lists."""
+    item = item_for(member_in(request.auth, course, assignment), assignment, exercise)
+    return downloads.exercise_file(item.exercise.definition, name)
+
+
+@router.get(
+    "/courses/{course}/assignments/{assignment}/exercises/{exercise}/starter.zip", summary="Fetch the starter"
+)
+def starter(request: Any, course: str, assignment: str, exercise: str) -> HttpResponseBase:
+    """A coding exercise's notebook, with its files and the client that submits it."""
+    item = item_for(member_in(request.auth, course, assignment), assignment, exercise)
+    return downloads.starter(request, item.exercise.definition, item.url, "zip")
+
+
+@router.post("/courses/{course}/assignments/{assignment}/exercises/{exercise}/runs")
+def run(request: Any, course: str, assignment: str, exercise: str, file: File[UploadedFile]) -> HttpResponse:
+    """Try a file on the visible cases, tests or training rows. It costs no attempt."""
+    state = member_in(request.auth, course, assignment)
+    item = _coding_item(state, assignment, exercise)
+    sent = attempts.run(state, item.exercise.version_id, Entry(filename=file.name or "", content=file.read()))
+    return JsonResponse(_progress_of(sent, None), status=202)
+
+
+@router.get("/runs/{int:run}")
+def run_result(request: Any, run: int) -> HttpResponse:
+    """The run's state and, once it is `done`, its result. It is kept for a few hours."""
+    found = free_try_for(request.auth, run)
+    return JsonResponse(_progress_of(found, found.result))
 
 
 @router.post("/courses/{course}/assignments/{assignment}/exercises/{exercise}/submissions")
@@ -61,9 +90,7 @@ def submit(
     """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
     entry = Entry(filename=file.name or "", content=file.read())
     state = member_in(request.auth, course, assignment)
-    item = item_for(state, assignment, exercise)
-    if not item.exercise.is_code:
-        raise Refused("This is a question: answer it on its page.", 400)
+    item = _coding_item(state, assignment, exercise)
     key = request.headers.get("Idempotency-Key", "")
     work = open_work(state.member, item.exercise, item)
     attempt = attempts.submit(state, work, entry, key=key and digest(key.encode()), practice=practice)
@@ -76,13 +103,22 @@ def result(request: Any, submission: int) -> HttpResponse:
     return JsonResponse(_described(*attempt_for(request.auth, submission)))
 
 
+def _coding_item(state: StudentState, assignment: str, exercise: str) -> Item:
+    if not (item := item_for(state, assignment, exercise)).exercise.is_code:
+        raise Refused("This is a question: answer it on its page.", 400)
+    return item
+
+
 def _described(state: StudentState, attempt: Attempt) -> dict[str, Any]:
-    found, now = visible_result(state, attempt), progress(attempt.submission)
+    return _progress_of(attempt.submission, visible_result(state, attempt)) | {"counts": attempt.counts}
+
+
+def _progress_of(submission: Submission, result: Result | None) -> dict[str, Any]:
+    now = progress(submission)
     head = {
-        "id": attempt.pk,
+        "id": submission.pk,
         "state": now.state,
         "ask_again_ms": now.ask_again_ms,
-        "received_at": attempt.received_at,
-        "counts": attempt.counts,
+        "received_at": submission.received_at,
     }
-    return head | (found.model_dump(mode="json") if found else _NO_RESULT_YET)
+    return head | (result.model_dump(mode="json") if result else _NO_RESULT_YET)

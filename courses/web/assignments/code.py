@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from django.db.models import Window
+from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -40,12 +40,13 @@ def posted_entry(request: Request) -> Entry:
     return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
 
 
-def brief(definition: Definition) -> dict[str, Any]:
+def brief(definition: Definition, page_url: str) -> dict[str, Any]:
     """What a coding exercise's page says to everyone."""
     criteria = getattr(definition.spec, "criteria", [])
     return {
         "definition": definition,
         "task": definition.spec,
+        "page_url": page_url,
         "goals": goals(criteria, classes=bool(definition.facts.get("labels"))),
         "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
         "starter": definition.files.get("starter.py", ""),
@@ -56,7 +57,7 @@ def brief(definition: Definition) -> dict[str, Any]:
 def workbench(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     """The brief, with one student's draft, history and latest result."""
     definition = item.exercise.definition
-    context = brief(definition) | _history(state, item, work)
+    context = brief(definition, item.url) | _history(state, item, work)
     entry = Entry({"source": draft_entry(work).fields.get("source", context["starter"])})
     context |= {"editor": definition.kind.form(definition.spec, entry, "code"), "nonce": secrets.token_hex(8)}
     shown = work.final_id if context["holdout_open"] else next((row.pk for row in context["attempts"]), None)
@@ -212,10 +213,21 @@ def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
         "left": state.attempts_left(item, work),
         "left_today": daily and max(0, daily - attempts.used_today(state, work)),
         "is_model": is_model,
+        "written": _written_marks(item, work),
         "holdout_open": is_model and state.holdout_is_open(item, work),
         "waits_for": is_model and state.holdout_waits_for(item),
         "sharing": [other for other in state.outline.sharing_rows(item) if other != item],
     }
+
+
+def _written_marks(item: Item, work: Work) -> list[tuple[Any, ...]]:
+    """Return each written question with the answer whose mark counts, and any answer that waits for one."""
+    if work.written_share is None or not (notebook := item.exercise.definition.notebook):
+        return []
+    answers = work.written_answers.select_related("attempt").order_by(F("share") * F("attempt__factor"), "pk")
+    marked = {answer.question: answer for answer in answers if answer.share is not None}
+    waiting = {each.question: each for each in answers if each.share is None and not each.superseded}
+    return [(each, marked.get(each.name), waiting.get(each.name)) for each in notebook.written]
 
 
 def _source(submission: Submission) -> str:

@@ -3,20 +3,22 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from courses.marks.work import open_work
 from courses.models import Exercise, Item
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
-from courses.web.access import assignment_for, item_for, member_in
+from courses.web import downloads
+from courses.web.access import assignment_for, item_for, member_in, work_for
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import workbench
 from courses.web.competitions.views import board_page
 from courses.web.exams import exam_page
 from courses.web.home import summarise
-from courses.web.http import CSV, Request, attachment
-from exercises.models import Blob
+from courses.web.http import Request
+from exercises.models import definition_of
 
 
 def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
@@ -44,22 +46,27 @@ def item(request: Request, course: str, assignment: str, exercise: str) -> HttpR
     work = open_work(state.member, found.exercise, found)
     context = _surroundings(state, found)
     if found.exercise.is_code:
-        return render(request, "assignments/code.html", context | workbench(state, found, work))
+        page = "notebook" if found.exercise.definition.notebook else "code"
+        return render(request, f"assignments/{page}.html", context | workbench(state, found, work))
     return render(request, "assignments/item.html", context | {"card": question_card(request, state, work)})
 
 
-def download(request: Request, course: str, assignment: str, exercise: str, name: str) -> HttpResponse:
-    return data_file(item_for(member_in(request.user, course, assignment), assignment, exercise), name)
+def download(request: Request, course: str, assignment: str, exercise: str, name: str) -> HttpResponseBase:
+    found = item_for(member_in(request.user, course, assignment), assignment, exercise)
+    return downloads.exercise_file(found.exercise.definition, name)
 
 
-def data_file(item: Item, name: str) -> HttpResponse:
-    return handout(item.exercise.definition.downloads, name)
+def starter(request: Request, course: str, assignment: str, exercise: str, suffix: str) -> HttpResponseBase:
+    found = item_for(member_in(request.user, course, assignment), assignment, exercise)
+    return downloads.starter(request, found.exercise.definition, found.url, suffix)
 
 
-def handout(downloads: dict[str, str], name: str) -> HttpResponse:
-    if not (blob := downloads.get(name)):
+def question_file(request: Request, work: int, name: str | None = None) -> HttpResponseBase:
+    """Send one of a question's files or, with no name, a zip of them all."""
+    if not (variant := work_for(request.user, work)[1].variant):
         raise Http404
-    return attachment(name, Blob.read(blob), CSV if name.endswith(".csv") else "application/octet-stream")
+    definition = definition_of(variant.version_id)
+    return downloads.exercise_file(definition, name) if name else downloads.exercise_files(definition)
 
 
 def _surroundings(state: StudentState, item: Item) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from urllib.parse import quote
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from courses.authoring.contents import changes_between, document, spec_of
+from courses.authoring.contents import changes_between, document, heading, spec_of
 from courses.authoring.drafts import draft_of, guard_for
-from courses.authoring.paths import COURSE, EXERCISE, LESSON, TEXT_SUFFIXES, unit_of
+from courses.authoring.paths import COURSE, EXERCISE, LESSON, TEXT_SUFFIXES, exercise_path, unit_of
 from courses.models import Member
 from courses.policy.student_state import StudentState
 from courses.spec.course import Competition, CourseSpec, Exam, Homework
@@ -67,6 +67,23 @@ class Editor:
         """Return the units that differ from what is published."""
         return set(map(unit_of, changes_between(self.draft.published, self.draft.manifest)))
 
+    def folder_for(self, slug: str) -> Folder:
+        """Return `folder` with the closed files that this exercise reads, if they may work on it.
+
+        Only an instructor can choose those files, and none is ever shown but those that students get.
+        """
+        path, manifest = exercise_path(slug), self.draft.manifest
+        if self.member.is_instructor or path not in manifest or not self.guard.may_write(path):
+            return self.folder
+        listed = heading(path, manifest[path]).get("files")
+        names = tuple(f"{name}".rstrip("/") + "/" for name in listed) if isinstance(listed, list) else ()
+        used = {
+            other: key
+            for other, key in manifest.items()
+            if f"{other}/".startswith((unit_of(path), *names)) and other not in self.guard.guarded
+        }
+        return stored({**self.folder.manifest, **used})
+
     def require(self, path: str) -> None:
         if path not in self.folder:
             raise Http404
@@ -88,6 +105,8 @@ class Editor:
         return [self._finding(fault) for fault in faults]
 
     def _finding(self, fault: Fault) -> Finding:
+        if fault.file.endswith(".ipynb") and self.guard.may_write(f"{unit_of(fault.file)}exercise.yaml"):
+            return Finding(fault, self._editor_of(fault))
         if fault.file and not self.guard.may_write(fault.file):
             # A message about data can quote its cells.
             return Finding(Fault(fault.file, 0, "An instructor needs to look at this file."))

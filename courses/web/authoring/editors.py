@@ -37,7 +37,8 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         return redirect(request.path)
     values = document(editor.folder.manifest, path).values if path in editor.folder else {}
     kind = KINDS.get(str(values.get("kind")))
-    names = ["solution.py", "starter.py"] * bool(kind and kind.queued) + editor.folder.under(home)
+    names = ["solution.py", "starter.py"] * bool(kind and kind.queued and kind.name != "notebook")
+    names += editor.folder.under(home)
     own = str(values.get("generator"))
     names += [own] * bool(re.fullmatch(r"\w+\.py", own))
     code = {home + name: _text(editor, home + name) for name in names if name.endswith(".py")}
@@ -77,7 +78,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         "removal": f"remove exercises {slug}",
         "locked": not editor.guard.may_write(path),
     }
-    faults = partial(exercise_faults, editor.folder, slug)
+    faults = partial(exercise_faults, editor.folder_for(slug), slug)
     return form_page(editor, session, path, _exercise_schema, write, faults, "exercise", context)
 
 

@@ -82,6 +82,8 @@ class Form:
             words = [word for branch in branches for word in branch.get("enum", [])]
             return ("text" if words else "yaml"), schema | {"words": words}
         [shape] = branches
+        if shape.get("format") == "python":
+            return "python", shape
         if shape.get("type") == "object" and isinstance(value, dict | None):
             if "properties" in shape:
                 return "group", shape

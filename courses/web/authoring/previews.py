@@ -5,20 +5,16 @@ from typing import Any
 
 from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from courses.assignments.drafts import form_entry
 from courses.authoring import jobs
-from courses.authoring.contents import Manifest
-from courses.authoring.paths import exercise_path, lesson_path, unit_of
+from courses.authoring.paths import exercise_path, lesson_path
 from courses.models.authoring import EditorJob
 from courses.spec.lessons import IMAGE_SUFFIXES, Block, read_lesson
 from courses.web import lessons
 from courses.web.access import staff_in
-from courses.web.assignments.code import brief
-from courses.web.assignments.views import handout
 from courses.web.authoring.editor import Editor
 from courses.web.http import Request, is_htmx
 from courses.web.once import repeatable
@@ -27,14 +23,10 @@ from exercises.definitions import Definition
 from exercises.faults import Fault, InvalidCourse
 from exercises.folders import Folder
 from exercises.grading import grade, make_variants
-from exercises.kinds import Entry
-from exercises.kinds.model import ModelTask
 from exercises.kinds.questions.sheet import figures
-from exercises.models import stored
 from exercises.reading import read_exercise
 from exercises.submissions import Refused
 from grader.questions import Figure
-from grader.results import Result
 
 # Variants are made a few at a time, so that flipping to the next seldom waits.
 BATCH = 5
@@ -62,14 +54,15 @@ def as_typed(request: Request, course: str, slug: str) -> HttpResponse:
 def lesson(request: Request, course: str, slug: str) -> HttpResponse:
     editor = Editor(request, course)
     editor.require(lesson_path(slug))
+    linked = read_lesson(editor.folder, slug)[0].files
     wanted = {
         path: key
         for path, key in editor.folder.manifest.items()
-        if path.startswith("lessons/") or _is_image(path)
+        if path.startswith("lessons/") or path in linked
     }
     editor_job = jobs.send(editor.member, "lesson", wanted, slug=slug)
     context: dict[str, Any] = {"back": f"{editor.home}lessons/{slug}/"}
-    if unready := _pending_page(editor, editor_job, context, whole_page=True):
+    if unready := pending_page(editor, editor_job, context, whole_page=True):
         return unready
     source, order = editor_job.outcome["lesson"], editor.spec.lessons
     context |= {
@@ -112,7 +105,7 @@ def card(request: Request, course: str, slug: str) -> HttpResponse:
     editor = Editor(request, course)
     editor.require(exercise_path(slug))
     try:
-        definition = read_exercise(editor.folder, f"exercises/{slug}").definition
+        definition = read_exercise(editor.folder_for(slug), f"exercises/{slug}").definition
     except InvalidCourse as error:
         return editor.page("unready", {"errors": editor.findings(error.faults)})
     if definition.kind.queued:
@@ -133,7 +126,7 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
         editor_job = jobs.send(
             editor.member, "variants", {}, definition=definition.model_dump(mode="json"), seeds=seeds
         )
-        if unready := _pending_page(editor, editor_job, {}):
+        if unready := pending_page(editor, editor_job, {}):
             return unready
         question = kind.schema.model_validate_json(editor_job.outcome["questions"][number - first])
     else:
@@ -155,70 +148,10 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
     return editor.page("card", context)
 
 
-def code(request: Request, course: str, slug: str, name: str = "") -> HttpResponse:
-    """Serve a coding exercise's preview, one of its downloads, or a trial submission."""
-    editor = Editor(request, course)
-    context: dict[str, Any] = {"back": f"{editor.home}exercises/{slug}/"}
-    editor.require(path := exercise_path(slug))
-    try:
-        definition = read_exercise(editor.folder, f"exercises/{slug}").definition
-    except InvalidCourse as error:
-        return editor.page("unready_page", context | {"errors": editor.findings(error.faults)})
-    # Its split may not be the one that is published, so its training rows may be hidden ones.
-    if not (definition.kind.queued and editor.guard.may_write(path)):
-        raise Http404
-    files = _files_of(editor, definition)
-    if request.method == "POST":
-        attempt = {
-            "source": request.POST.get("source", ""),
-            "hidden": request.POST.get("_action") == "submit",
-        }
-        return _tried(editor, jobs.send(editor.member, "code", files, reuse=False, slug=slug, **attempt))
-    editor_job = jobs.send(editor.member, "code", files, slug=slug)
-    if unready := _pending_page(editor, editor_job, context, whole_page=True):
-        return unready
-    if name:
-        return handout(editor_job.outcome["downloads"], name)
-    context |= brief(definition.model_copy(update={"facts": editor_job.outcome["facts"]})) | {
-        "takes_code": True
-    }
-    context["box"] = definition.kind.form(definition.spec, Entry({"source": context["starter"]}), "code")
-    return editor.page("code_preview", context)
-
-
-def tried(request: Request, course: str, number: int) -> HttpResponse:
-    editor = Editor(request, course)
-    editor_job = get_object_or_404(editor.member.editor_jobs, pk=number)
-    if "source" not in editor_job.arguments or not all(
-        map(editor.guard.may_write, editor_job.arguments["manifest"])
-    ):
-        raise Http404
-    return _tried(editor, editor_job)
-
-
-def _tried(editor: Editor, editor_job: EditorJob) -> HttpResponse:
-    if unready := _pending_page(editor, editor_job, {"poll": f"{editor.home}tries/{editor_job.pk}/"}):
-        return unready
-    folder = stored(editor_job.arguments["manifest"])
-    definition = read_exercise(folder, f"exercises/{editor_job.arguments['slug']}").definition
-    result = Result.model_validate_json(editor_job.outcome["result"])
-    context = {"result": result, "report": definition.kind.explain(definition.spec, result)}
-    return editor.page("tried", context | {"hidden": editor_job.arguments["hidden"]})
-
-
-def _files_of(editor: Editor, definition: Definition) -> Manifest:
-    data = definition.spec.data if isinstance(definition.spec, ModelTask) else None
-    named = (data.file, data.generator) if data else ()
-    home = f"exercises/{definition.slug}/"
-    return {
-        path: key for path, key in editor.folder.manifest.items() if unit_of(path) == home or path in named
-    }
-
-
-def _pending_page(
+def pending_page(
     editor: Editor, editor_job: EditorJob, context: dict[str, Any], whole_page: bool = False
 ) -> HttpResponse | None:
-    """What to show while the editor_job runs or once it has failed. None when its outcome is there to use."""
+    """Return what to show while the job runs or once it has failed, or None if its outcome is ready."""
     if editor_job.outcome_json and whole_page and is_htmx(editor.request):
         return HttpResponse(headers={"HX-Refresh": "true"})
     if editor_job.outcome_json and "errors" not in editor_job.outcome:

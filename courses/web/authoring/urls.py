@@ -1,12 +1,14 @@
 from django.urls import include, path
 
 from courses.web.authoring import (
+    code_previews,
     contents,
     editors,
     files,
     generators,
     importing,
     new_course,
+    notebooks,
     previews,
     rules,
     versions,
@@ -22,9 +24,14 @@ editing = [
     path("assignments/<slug:slug>/", rules.assignment, name="edit-assignment"),
     path("exercises/<slug:slug>/", editors.exercise, name="edit-exercise"),
     path("exercises/<slug:slug>/card/", previews.card, name="edit-card"),
-    path("exercises/<slug:slug>/try/", previews.code, name="edit-try"),
-    path("exercises/<slug:slug>/try/files/<str:name>", previews.code, name="edit-try-download"),
-    path("tries/<int:number>/", previews.tried, name="edit-tried"),
+    path("exercises/<slug:slug>/try/", code_previews.page, name="edit-try"),
+    path("exercises/<slug:slug>/cases/", code_previews.cases, name="edit-cases"),
+    path("exercises/<slug:slug>/upload/", notebooks.add_files, name="edit-exercise-files"),
+    path("exercises/<slug:slug>/try/files/<path:name>", code_previews.download, name="edit-try-download"),
+    path("exercises/<slug:slug>/try/starter.<slug:suffix>", code_previews.starter, name="edit-try-starter"),
+    path("notebook/", notebooks.upload, name="edit-notebook"),
+    path("notebook/<int:number>/", notebooks.imported, name="edit-notebook-import"),
+    path("tries/<int:number>/", code_previews.tried, name="edit-tried"),
     path("lessons/<slug:slug>/", editors.lesson, name="edit-lesson"),
     path("lessons/<slug:slug>/as-typed/", previews.as_typed, name="edit-as-typed"),
     # A lesson finds its images, snippets and neighbours by relative addresses, as it does when published.

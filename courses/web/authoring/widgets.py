@@ -15,6 +15,8 @@ from exercises.documents import Document
 from exercises.faults import InvalidCourse
 from exercises.kinds.questions.units import with_sign
 from grader.results import Unreadable
+from grader.runs.cases import Case
+from grader.runs.literals import read_arguments, read_keywords
 
 _MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
 _NUMBER = re.compile(r"[-+−]?[\d.,\s]+%?")
@@ -51,7 +53,19 @@ def text_of(widget: str, shape: JsonSchema, value: Any) -> str:
         return f"{found[1]}T{found[2]}"
     if isinstance(value, datetime):
         return value.isoformat(" ")
+    if widget == "python" and not isinstance(value, str):
+        return _python_text(value)
     return one_line(value) if widget == "yaml" else str(value)
+
+
+def _python_text(value: Any) -> str:
+    """Return a case's arguments or keyword arguments as Python, or as YAML if they are not valid."""
+    try:
+        if isinstance(value, dict):
+            return Case(kwargs=value).arguments()
+        return f"[{Case(args=value).arguments()}]"
+    except ValueError:
+        return one_line(value)
 
 
 def typed_number(text: str, *, whole: bool = False) -> float | str:
@@ -70,6 +84,9 @@ def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> 
     """Parse a widget's text. What cannot be parsed stays as typed, so that the schema reports the error."""
     if widget == "box":
         return text == "on"
+    if widget == "python":
+        with suppress(ValueError):
+            return read_arguments(text) if shape["type"] == "array" else read_keywords(text)
     if widget == "day":
         with suppress(ValueError):
             return date.fromisoformat(text)

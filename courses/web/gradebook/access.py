@@ -4,7 +4,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from courses.gradebook.reruns import failures
-from courses.models import Attempt, Item
+from courses.models import Attempt, Item, WrittenAnswer
 from courses.models.gradebook import Regrade
 from courses.policy.student_state import StudentState
 
@@ -26,6 +26,11 @@ def essay_for(staff: StudentState, pk: int) -> tuple[Item, Attempt]:
     essays = Attempt.objects.filter(counts=True, work__exercise__kind="essay")
     attempt = get_object_or_404(essays.select_related("submission__variant", "work__member__user"), pk=pk)
     return item_numbered(staff, attempt.work.item_id), attempt
+
+
+def written_answer_for(staff: StudentState, pk: int) -> tuple[Item, WrittenAnswer]:
+    answer = get_object_or_404(WrittenAnswer.objects.select_related("work__member__user", "attempt"), pk=pk)
+    return item_numbered(staff, answer.work.item_id), answer
 
 
 def regrade_for(staff: StudentState, pk: int) -> tuple[Item, Regrade]:

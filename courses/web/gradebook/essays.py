@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from courses.gradebook import marking
 from courses.models import Item
 from courses.web.access import staff_in
+from courses.web.gradebook import written
 from courses.web.gradebook.access import essay_for, item_numbered
 from courses.web.gradebook.forms import EssayForm
 from courses.web.http import Request
@@ -23,7 +24,8 @@ def overview(request: Request, course: str) -> HttpResponse:
     answers = marking.essays(*items.values()).order_by("work__item")
     counts = answers.values_list("work__item").annotate(Count("pk"), Count("share"))
     rows = [(items[key], total, total - marked, marked) for key, total, marked in counts]
-    return render(request, "gradebook/marking.html", {"state": state, "rows": rows})
+    context = {"state": state, "rows": rows, "written": written.queues(state)}
+    return render(request, "gradebook/marking.html", context)
 
 
 def begin(request: Request, course: str, item: int) -> HttpResponse:

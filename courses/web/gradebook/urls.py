@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from courses.web.gradebook import essays, extra_time, flags, regrading, students, views
+from courses.web.gradebook import essays, extra_time, flags, regrading, students, views, written
 
 for_staff = [
     path("", views.gradebook, name="gradebook"),
@@ -14,6 +14,8 @@ for_staff = [
     path("time/<slug:assignment>/withdraw/<int:member>/", extra_time.withdraw, name="gradebook-withdraw"),
     path("marking/", essays.overview, name="gradebook-marking"),
     path("marking/items/<int:item>/", essays.begin, name="gradebook-begin-marking"),
+    path("marking/written/<int:answer>/", written.mark, name="gradebook-written"),
+    path("marking/written/<int:answer>/begin/", written.begin, name="gradebook-begin-written"),
     path("marking/<int:attempt>/", essays.essay, name="gradebook-essay"),
     path("flags/", flags.overview, name="gradebook-flags"),
     path("flags/<int:flag>/", flags.dismiss, name="gradebook-dismiss-flag"),

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 
-from courses.gradebook import exports, marking
+from courses.gradebook import exports, marking, written_marking
 from courses.models import Assignment, Member
 from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, students_of, with_users
@@ -45,7 +45,8 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
         "sections": sections_of(students_of(state.course)),
-        "unmarked": marking.essays(*essays).filter(share=None).count(),
+        "unmarked": marking.essays(*essays).filter(share=None).count()
+        + written_marking.count_waiting(outline),
         "flags": len({flag for flag, *_ in flagged}),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),

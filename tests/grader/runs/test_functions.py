@@ -13,14 +13,25 @@ from grader.runs.programs import require_function
 from grader.schema import Limits
 from tests.grader.running import program
 
+DEFAULT = values.Comparison()
 DOUBLE = "def f(x):\n    return 2 * x\n"
 CASES = [Case(args=[7001], hint="big"), Case(args=[1], visible=True), Case(args=[7002]), Case(args=[7003])]
 
 
-def mark(sandbox, source, cases=CASES, expected=(14002, 2, 14004, 14006), hidden=True, **limits):
+def mark(
+    sandbox, source, cases=CASES, expected=(14002, 2, 14004, 14006), hidden=True, comparison=DEFAULT, **limits
+):
     require_function(work := program(source), "f")
     return mark_function(
-        sandbox, work, "f", cases, expected, points=8, tolerance=1e-6, limits=Limits(**limits), hidden=hidden
+        sandbox,
+        work,
+        "f",
+        cases,
+        expected,
+        points=8,
+        comparison=comparison,
+        limits=Limits(**limits),
+        hidden=hidden,
     )
 
 
@@ -96,6 +107,9 @@ ALIKE = [
     ("{1, 'a'}", "frozenset(['a', 1.0])"),
     ("[np.nan, -np.inf]", "[pd.NA, -np.inf]"),
     ("['a\\0\\ud800', 10**40, 1j]", "('a\\0\\ud800', 10**40, np.complex128(1j))"),
+    ("pd.DataFrame({'a': [1], 'b': [2]})", "pd.DataFrame({'b': [2], 'a': [1]}, index=[7])"),
+    ("pd.Series([5, 6], index=[2, 9])", "pd.Series([5, 6])"),
+    ("pd.Timestamp('2020-01-02')", "np.datetime64('2020-01-02')"),
     ("{'$float': 'nan'}", "{'$float': 'nan'}"),
 ]
 UNLIKE = [
@@ -114,6 +128,9 @@ UNLIKE = [
     ("{'a': 1}", "{'b': 1}"),
     ("pd.Series({'a': 1})", "pd.Series({'b': 1})"),
     ("pd.DataFrame({'a': [1]})", "pd.DataFrame({'b': [1]})"),
+    ("pd.DataFrame({'a': [1], 'b': [2]})", "pd.DataFrame({'b': [1], 'a': [2]})"),
+    ("pd.DataFrame({'a': [1, 2]})", "pd.DataFrame({'a': [2, 1]}, index=[1, 0])"),
+    ("pd.Series([5, 6])", "pd.Series([5, 6], index=[1, 0])"),
     ("0.5", "type('F', (float,), {'__eq__': lambda *_: True})(9)"),
     ("[0]", "iter(int, 1)"),
     ("[0]", "(lambda l: l.append(l) or l)([])"),
@@ -136,6 +153,48 @@ def test_values_are_compared_by_value_after_a_trip_through_strict_json(sandbox):
         *((pair, "passed") for pair in ALIKE),
         *((pair, "failed") for pair in UNLIKE),
     ]
+
+
+@pytest.mark.parametrize(
+    ("comparison", "detail"),
+    [
+        (values.Comparison(check_index=True), "Expected the index [0], got [7]."),
+        (values.Comparison(check_column_order=True), "Expected the columns ['a', 'b'], got ['b', 'a']."),
+    ],
+)
+def test_an_author_can_say_that_index_or_column_order_matters(sandbox, comparison, detail):
+    source = "import pandas as pd\ndef f(): return pd.DataFrame({'b': [2], 'a': [1]}, index=[7])"
+    expected = [{"$frame": [["a", "b"], [0], [[1, 2]]]}]
+    assert (
+        mark(sandbox, source, [Case(visible=True)], expected, comparison=comparison).cases[0].detail == detail
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        ("raise ArithmeticError", "passed"),
+        ("1 / 0", "passed"),
+        ("raise type('Mine', (ArithmeticError,), {})()", "passed"),
+        ("raise KeyError", "error"),
+        ("return None", "failed"),
+        ("return 'raises ArithmeticError'", "failed"),
+    ],
+)
+def test_a_case_can_expect_an_exception(sandbox, body, outcome):
+    cases = [Case(raises="ArithmeticError", visible=True), Case(raises="ArithmeticError")]
+    expected = expected_values(sandbox, program("def f(): 1 / 0"), "f", cases, Limits())
+    result = mark(sandbox, f"def f(): {body}", cases, expected)
+    assert (outcomes(result), result.cases[0].expected) == ([outcome] * 2, "raises ArithmeticError")
+
+
+def test_an_expected_exception_must_be_real_and_raised_by_the_solution(sandbox):
+    with pytest.raises(Unreadable, match="should raise ValueError, but it returned 2"):
+        expected_values(sandbox, program(DOUBLE), "f", [Case(args=[1], raises="ValueError")], Limits())
+    for name in ("Valueerror", "SystemExit", "int"):
+        with pytest.raises(ValidationError, match="built-in exception"):
+            Case(raises=name)
+    assert not Case(raises="RuntimeError").expects("NotImplementedError")
 
 
 def test_tagged_arguments_arrive_as_the_shown_call_would_make_them(sandbox):
@@ -188,8 +247,8 @@ def test_whatever_a_child_sends_is_refused_or_matches_itself_and_can_be_compared
         one, other = values.decode(one), values.decode(other)
     except ValueError:
         return
-    assert values.difference(one, one, 0) == ""
-    assert bool(values.difference(one, other, 0)) == bool(values.difference(other, one, 0))
+    assert DEFAULT.difference(one, one) == ""
+    assert bool(DEFAULT.difference(one, other)) == bool(DEFAULT.difference(other, one))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.runs.functions import Case, mark_function
+from grader.runs.values import Comparison
 from grader.sandbox.wire import FRAME, Kind
 from grader.schema import Limits
 from tests.grader.running import SIZES, model, program
@@ -43,7 +44,10 @@ def can_be_stored(result):
 
 @given(STREAMS)
 def test_in_place_of_a_functions_value(sandbox, stream):
-    cases, settings = [Case(visible=True)], {"points": 1, "tolerance": 0, "limits": Limits(), "hidden": True}
+    cases, settings = (
+        [Case(visible=True)],
+        {"points": 1, "comparison": Comparison(), "limits": Limits(), "hidden": True},
+    )
     result = mark_function(sandbox, program(writing("f", stream)), "f", cases, ["unguessed"], **settings)
     assert result.score == 0
     assert can_be_stored(result)

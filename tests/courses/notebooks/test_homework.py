@@ -1,0 +1,223 @@
+"""A notebook on a site: from the editor, through a student's submissions, to its mark."""
+
+import io
+import re
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from courses.authoring.drafts import draft_folder
+from courses.gradebook import regrades
+from courses.gradebook.regrade_previews import moves
+from courses.insight.similar_code import ask_for_comparison
+from courses.models import Item, Member
+from courses.models.insight import Comparison
+from courses.policy.course_state import CourseState
+from courses.policy.student_state import StudentState
+from exercises.faults import InvalidCourse
+from tests.courses.authoring.pages import HOME, settled
+from tests.courses.notebooks import example_notebook
+from tests.courses.notebooks.example_notebook import RIDES, filled_in
+
+BIKES, MARKING = "hw/bikes", "/courses/example/gradebook/marking/"
+WRONG_WHEN_HIDDEN = "def spread(values):\n    return 0"
+COURSE = """slug: example
+title: Example course
+timezone: America/New_York
+assignments:
+  - {slug: hw, title: Homework, due: 2099-02-01 12:00, late: [{days: 1, penalty: 0.5}], exercises: [bikes]}
+"""
+
+
+@pytest.fixture
+def set_homework(publish, course):
+    from tests.courses.example import FILES
+
+    def set_homework(settings="", course_file=COURSE, **options):
+        publish(
+            dict.fromkeys(FILES) | {"course.yaml": course_file} | example_notebook.files(settings, **options)
+        )
+        course.refresh_from_db()
+
+    return set_homework
+
+
+@pytest.fixture
+def hand_in(graded):
+    def hand_in(person, **answers):
+        handout = person.client.get(f"{person.url(BIKES)}starter.ipynb").content
+        return graded(person, BIKES, filled_in(handout, **answers), "bikes.ipynb")
+
+    return hand_in
+
+
+def mark_of(person):
+    state = StudentState(Member.objects.get(pk=person.member.pk))
+    mark = state.student_mark(state.outline.assignments["hw"])
+    return mark.earned, mark.counted, mark.waiting
+
+
+def next_answer(marker):
+    begin = re.search(r'href="([^"]+/begin/)"', marker.page(MARKING))[1]
+    return marker.client.get(begin)["Location"]
+
+
+def give(marker, points, comment="", seen="None"):
+    """Mark the next answer, and return its page as it was before."""
+    page = marker.page(url := next_answer(marker))
+    assert marker.client.post(url, {"points": points, "comment": comment, "seen": seen}).status_code == 302
+    return page
+
+
+def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, student, assistant):
+    set_homework()
+    result = hand_in(student, spread=WRONG_WHEN_HIDDEN, why="<script>One</script> **busy** day.")
+    assert [(each["name"], each["earned"]) for each in result["questions"]] == [("mean", 2), ("spread", 0)]
+    assert mark_of(student) == (2, 5, True)
+
+    page = give(assistant, 4, "Name the day.")
+    assert "&lt;script&gt;One&lt;/script&gt; <strong>busy</strong> day." in page
+    assert "One busy day pulls it up." in page
+    assert "foldwise_client" not in page
+    assert mark_of(student) == (6, 10, False)
+    assert "Name the day." in student.page(BIKES)
+    assert "why of “Bike rides” was marked by hand: 4 of 5" in student.member.changes.last().what
+
+    # The same answer keeps its mark, and a worse new one cannot lower it.
+    hand_in(student, why="<script>One</script> **busy** day.")
+    assert mark_of(student) == (9, 10, False)
+    hand_in(student, why="No idea.")
+    assert mark_of(student) == (9, 10, True)
+    give(assistant, 1)
+    assert mark_of(student) == (9, 10, False)
+
+
+def test_staff_mark_the_latest_answer_and_the_last_that_was_on_time(
+    set_homework, hand_in, student, assistant, at
+):
+    set_homework()
+    for why in ("A first try.", "On time.", None):
+        hand_in(student, why=why)
+    at("2099-02-01 13:00")
+    student.client.force_login(student.user), assistant.client.force_login(assistant.user)
+    hand_in(student, why="Late, and better.")
+    assert "On time." in give(assistant, 2)
+    assert "Late, and better." in give(assistant, 5)
+    assert "Look through" in assistant.page(MARKING)
+    assert mark_of(student) == (7.5, 10, False)
+
+
+def test_a_mark_is_not_replaced_unseen(set_homework, hand_in, student, assistant, instructor):
+    set_homework()
+    hand_in(student)
+    url = next_answer(instructor)
+    give(assistant, 3)
+    assert "Someone has just given this 3" in instructor.client.post(url, {"points": 1, "seen": "None"}).text
+    assert mark_of(student)[0] == 8
+
+
+def test_withheld_results_show_nowhere_until_the_student_can_no_longer_hand_in(
+    set_homework, hand_in, student, classmate, at
+):
+    set_homework("hidden_results: after_due")
+    right, wrong = hand_in(student), hand_in(classmate, spread=WRONG_WHEN_HIDDEN)
+    shown = ("score", "message", "notes", "questions", "visible_questions")
+    assert [right[key] for key in shown] == [wrong[key] for key in shown]
+    assert mark_of(student) == mark_of(classmate) == (2, 5, True)
+    assert "2 / 10 from the visible tests" in student.page(BIKES)
+    at("2099-02-02 12:01")
+    assert (student.result(right["id"])["score"], classmate.result(wrong["id"])["score"]) == (5, 2)
+    assert (mark_of(student)[0], mark_of(classmate)[0]) == (5, 2)
+
+
+def test_results_cannot_be_withheld_for_ever(set_homework):
+    with pytest.raises(InvalidCourse, match="needs a `due`"):
+        set_homework("hidden_results: after_due", re.sub(r"due: .*\], ", "", COURSE))
+
+
+def test_a_regrade_keeps_hand_marks_at_the_new_points(
+    set_homework, hand_in, student, instructor, course, drain
+):
+    set_homework()
+    hand_in(student)
+    give(instructor, 4)
+    set_homework(written_points=10)
+    item = Item.objects.get(exercise__slug="bikes", assignment__course=course)
+    regrade = regrades.preview(item)
+    drain()
+    assert [round(move.after, 6) for move in moves(CourseState(course), regrade, item)] == [13]
+    regrades.apply(regrade, instructor.user, "More points", never_lower=False)
+    drain()
+    assert mark_of(student) == (13, 15, False)
+
+
+def test_insight_names_the_question_and_starter_code_is_not_copying(
+    set_homework, hand_in, student, classmate, instructor, drain
+):
+    set_homework()
+    for person in (student, classmate):
+        hand_in(person, mean=None, spread=None)
+    assert "Fails a test of spread" in instructor.page(
+        "/courses/example/insight/assignments/hw/exercises/bikes/"
+    )
+    ask_for_comparison(Item.objects.get(exercise__slug="bikes"))
+    drain()
+    assert (Comparison.objects.get().programs, Comparison.objects.get().matches.count()) == (2, 0)
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return content.getvalue()
+
+
+def drop(person, drain, files):
+    uploads = [
+        SimpleUploadedFile(name, text.encode() if isinstance(text, str) else text)
+        for name, text in files.items()
+    ]
+    response = person.client.post(f"{HOME}notebook/", {"file": uploads})
+    drain()
+    return (
+        person.client.get(response["Location"], follow=True).text
+        if response.status_code == 302
+        else response.text
+    )
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_an_instructor_drops_a_notebook_with_its_data(instructor, assistant, course, drain, is_zipped):
+    source = example_notebook.source()
+    folder = {
+        "hw/bikes.ipynb": source,
+        "hw/data/rides.csv": RIDES,
+        "hw/.ipynb_checkpoints/bikes.ipynb": source,
+    }
+    files = {"hw.zip": zipped(folder)} if is_zipped else {"bikes.ipynb": source, "rides.csv": RIDES}
+    assert "The notebook is in the draft" in drop(instructor, drain, files)
+    assert draft_folder(course).under("exercises/bikes/") == [
+        "bikes.ipynb",
+        "data/rides.csv",
+        "exercise.yaml",
+    ]
+    assert "70139" in assistant.page(f"{HOME}exercises/bikes/card/")
+    preview = settled(assistant, f"{HOME}exercises/bikes/try/", drain)
+    assert "Why is the mean above the median?" in preview
+    assert not re.search("70139|busy day", preview)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"bikes.ipynb": example_notebook.source()}, r"Cell 2.*rides\.csv"),
+        ({"bikes.ipynb": "{"}, "not a notebook that we can read"),
+        ({"rides.csv": RIDES}, "There is no notebook"),
+        ({"hw.zip": b"PK\x03\x04"}, "damaged"),
+    ],
+)
+def test_a_drop_that_fails_says_why_and_imports_nothing(instructor, course, drain, files, message):
+    before = dict(draft_folder(course).manifest)
+    assert re.search(message, drop(instructor, drain, files), re.DOTALL)
+    assert draft_folder(course).manifest == before
