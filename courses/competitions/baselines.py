@@ -44,7 +44,9 @@ def _constants(problem: "Problem") -> list[dict[Part, "Predictions"]]:
     known, classes = problem.truths["train"], len(problem.labels)
     shares = np.bincount(known, minlength=classes) / len(known) if classes else None
     constants = (
-        [known.mean(), np.median(known)] if shares is None else [shares.argmax(), *range(min(classes, 10))]
+        [known.mean(), np.median(known)]
+        if shares is None
+        else [problem.labels.index(problem.targets["train"].mode()[0]), *range(min(classes, 10))]
     )
     sizes = {part: len(truth) for part, truth in problem.truths.items()}
     return [

@@ -12,7 +12,7 @@ from grader.tables.cells import label_key
 
 # The usual periods, in steps: of quarters, working days, days, months, hours and weeks.
 SEASONS = (1, 4, 5, 7, 12, 24, 28, 48, 52, 168, 364, 365)
-NAIVE_FORECASTS_KEPT = 5
+NAIVE_FORECASTS_KEPT, MOST_SHIFTED = 5, 8
 NEAR_STEPS, ROWS_PER_COEFFICIENT, MOST_ROWS = 31, 10, 4000
 # A column gives the target away if its later values leave less than this share of the error that its
 # earlier ones leave.
@@ -111,7 +111,7 @@ def _naive_forecasts(problem: Problem) -> dict[Part, list[np.ndarray]]:
         each for each in columns if np.isnan(each).mean() < 0.5 and loss(filled(each), line.is_train) < limit
     ]
     earlier = [line.rows_at(line.steps - season + 1) for season in SEASONS[1:]] if alike else []
-    found += [*alike, *(_at(values, rows) for values in alike[:20] for rows in earlier)]
+    found += [*alike, *(_at(values, rows) for values in alike[:MOST_SHIFTED] for rows in earlier)]
     found = [filled(values) for values in found]
     forecasts = {}
     for part in PARTS[1:]:

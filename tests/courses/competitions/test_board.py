@@ -173,6 +173,22 @@ def test_baselines_stand_beside_the_entries(entrants, drain, graded):
     assert "Best constant" in student.page("cup")
 
 
+def test_a_cost_matrix_ranks_the_board_from_the_cheapest(entrants):
+    careless, careful, _ = entrants(2, criterion="cost, costs: {1: {0: 5}}, at_most: 0.3", baselines="{}")
+    hidden = ROWS[ROWS.part != "train"]
+    careless.upload(hidden[["id"]].assign(ill=(hidden.a > 1.5) * 1))
+    careful.upload(hidden[["id"]].assign(ill=(hidden.a > 0) * 1))
+    careful.enter(0.5)
+    test = ROWS[ROWS.part == "test"]
+    costs = [
+        (5 * ((test.a <= cut) & (test.ill == 1)) + ((test.a > cut) & (test.ill == 0))).mean()
+        for cut in (0, 1.5)
+    ]
+    assert careful.scores() == pytest.approx(costs)
+    assert careful.board()["baselines"][0]["score"] == pytest.approx((test.ill == 0).mean())
+    assert "Mean cost" in careful.page("cup")
+
+
 def test_the_better_of_two_finals_ranks_and_earns(entrants, at):
     picker, other, _ = entrants(2)
     unpicked, best, hunch = picker.enter(0.6, 1.0), picker.enter(0.7, 0.6), picker.enter(0.7, 0.9)

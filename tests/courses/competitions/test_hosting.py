@@ -189,7 +189,7 @@ def test_the_host_has_the_entrants_in_rank_order_with_addresses_entries_and_poin
 
 
 def test_copies_and_looked_up_answers_are_flagged_and_cost_nothing(entrants, graded, drain):
-    source, copier, alone, honest, also_honest, looker, host = entrants(
+    source, copier, alone, paster, also_paster, looker, host = entrants(
         6, baselines="{Logistic: solution.py}"
     )
     known = dict(zip(ROWS.a + ROWS.b * 1000, ROWS.ill, strict=True))
@@ -199,11 +199,12 @@ class Table:
 def train(X, y): return Table()"""
     copies = [source.enter(0.7)["id"], copier.enter(0.705)["id"]]
     alone.enter(0.7, start=30)
-    graded(honest, CUP, LOGISTIC), graded(also_honest, CUP, LOGISTIC)
+    pasted = [graded(each, CUP, LOGISTIC)["id"] for each in (paster, also_paster)]
     looked_up, before = graded(looker, CUP, lookup)["id"], host.scores()
     host.act("flag")
     drain()
     assert exported(host, "flags.csv").groupby("kind").entry.agg(list).to_dict() == {
+        "Matches the solution": pasted,
         "Near-identical predictions": copies,
         "Scores well on shuffled labels": [looked_up],
         "Too good to be true": [looked_up],
