@@ -10,7 +10,7 @@ from grader.marking.outcomes import Outcomes
 
 
 def margin(step: int) -> float:
-    """How many standard errors a team's `step`-th entry must gain: about the luckiest of that many tries."""
+    """Return how many standard errors a team's `step`-th entry must gain: the luck of so many tries."""
     return max(1.0, math.sqrt(2 * math.log(step)))
 
 
@@ -21,7 +21,7 @@ def climbs(metric: Metric, entry: Outcomes, best: Outcomes, step: int) -> bool:
 
 
 def paired_gain(metric: Metric, entry: Outcomes, best: Outcomes) -> tuple[float, float]:
-    """How much better `entry` is on the same rows, and the standard error of that."""
+    """Return how much better `entry` is on the same rows, and the standard error of that."""
     if metric.losses:
         gains = metric.losses(best) - metric.losses(entry)
         return float(gains.mean()), standard_error(gains)

@@ -9,19 +9,19 @@ from grader.marking.metrics import Metric
 
 
 def sort_key(metric: Metric, value: float) -> float:
-    """Lower is better. Scores that differ only by the order of a sum come out equal."""
+    """Return a key for which lower is better, and scores that differ only by rounding are equal."""
     return float(f"{-value if metric.higher_is_better else value:.12g}")
 
 
 def decimals(metric: Metric, values: Sequence[float]) -> int:
-    """One number for a whole column of scores. An error in the target's units gets about four figures."""
+    """Return the decimals for a column of scores. An error in the target's units gets four figures."""
     if math.isfinite(metric.bounds[1]) or not (values and (typical := median(values)) > 1e-9):
         return 4
     return max(2, 3 - math.floor(math.log10(typical)))
 
 
 def group_starts(ranked: Iterable[Estimate]) -> list[int]:
-    """The rank at which each group begins. The next begins with the first score clearly behind its leader."""
+    """Return the rank at which each group begins: the first score clearly behind the last leader."""
     starts, leader = [], None
     for rank, score in enumerate(ranked, 1):
         if leader is None or distance(leader, score).low > 0:

@@ -20,7 +20,7 @@ LOPSIDED = 0.6
 def build_dataset(
     table: pd.DataFrame, data: DataSpec, split: SplitSpec, seed: int, previous: DataSet | None = None
 ) -> DataSet:
-    """Splits a table. Rows that `previous` knows keep their part, however they have been mended."""
+    """Split a table. Rows that `previous` knows keep their part, however they have been mended."""
     table = plain_table(table)
     roles, cells = Roles.of(table, data, split), _hashes(table)
     past = Ledger.empty()

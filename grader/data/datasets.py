@@ -85,7 +85,7 @@ class DataSet:
         )
 
     def problem(self, data: DataSpec) -> Problem:
-        """One exercise's view of these rows. It is made once, so callers must not change it."""
+        """Return one exercise's view of these rows. It is made once, so callers must not change it."""
         key = data.model_dump_json()
         if key not in self._problems:
             self._problems[key] = self._problem(data)
@@ -98,7 +98,7 @@ class DataSet:
         return self._hidden[key]
 
     def _rows(self, roles: Roles, data: DataSpec) -> dict[Part, np.ndarray]:
-        """Each part's positions in the table, shuffled."""
+        """Return each part's positions in the table, shuffled."""
         labelled = self.table[roles.target].notna().to_numpy()
         if data.unlabelled == "refuse" and not labelled.all():
             rows = np.flatnonzero(~labelled) + 1
@@ -146,7 +146,7 @@ class DataSet:
         )
 
     def _check_holdout(self, roles: Roles) -> None:
-        """A split that the author fixed cannot be put right by moving rows."""
+        """Refuse a fixed split in which only the holdout has some category or gap."""
         for name in roles.features:
             alone = splits.in_holdout_alone(splits.kinds_of_cell(self.table[name], coded=False), self.parts)
             if alone.any():

@@ -15,7 +15,7 @@ CODE_LEAVES = 0.12
 
 
 def giveaways(problem: Problem) -> list[str]:
-    """Columns from which a rule that is learnt on the training rows holds on the hidden rows too."""
+    """Return columns from which a rule that is learnt on the training rows holds on the hidden rows too."""
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor  # Large, and seldom needed.
 
     features = pd.concat([problem.features[part].head(MOST_ROWS) for part in PARTS])
@@ -42,7 +42,7 @@ def giveaways(problem: Problem) -> list[str]:
 
 
 def _error_left(actual: np.ndarray, predicted: np.ndarray, classes: int) -> float:
-    """0 for perfect predictions and 1 for a guess."""
+    """Return the share of a guess's error that is left: 0 for perfect predictions."""
     if not np.ptp(actual):
         return 1.0
     if not classes:

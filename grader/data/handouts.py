@@ -100,7 +100,7 @@ def require_targets_kept(problem: Problem) -> None:
 
 
 def sample_predictions(dataset: DataSet, data: DataSpec, scores: str = "none") -> bytes:
-    """A prediction file that gives every row the training rows' commonest class, or their mean.
+    """Return a prediction file that gives every row the training rows' commonest class, or their mean.
 
     Unless `scores` is "none", it has the columns of probabilities too.
     """

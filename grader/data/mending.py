@@ -25,7 +25,7 @@ class Ledger:
         return cls({}, np.zeros(0, np.int64), np.zeros(0, np.int64))
 
     def then(self, other: "Ledger") -> "Ledger":
-        """These rows and then the other's, which have gaps in any column that they lack."""
+        """Return these rows and then the other's, which have gaps in any column that they lack."""
         gaps = np.zeros(len(other.parts), np.uint64)
         return Ledger(
             {name: np.append(cells, other.cells.get(name, gaps)) for name, cells in self.cells.items()},
@@ -64,7 +64,7 @@ def inherit(cells: Hashes, features: Sequence[str], identifier: str | None, past
 
 
 def give_tokens(inherited: np.ndarray, rows: np.ndarray, seed: int) -> np.ndarray:
-    """A different random number for each row: its place in every shuffle, and its opaque id."""
+    """Return a different random number for each row: its place in every shuffle, and its opaque id."""
     tokens, draws = inherited.copy(), numbered(rows)
     while True:
         first = np.unique(tokens, return_index=True)[1]

@@ -25,7 +25,7 @@ class Fingerprints:
         self.counters = {name for name in table if table[name].dtype.kind != "f" and table[name].is_unique}
 
     def given_away_by(self, other: "Fingerprints") -> int:
-        """How many of our hidden rows the other trains on, or 0 if chance explains them."""
+        """Return how many of our hidden rows the other trains on, or 0 if chance explains them."""
         # Names find even one shared row, and values find a copy whose columns were renamed.
         namesakes = {name: name for name in self.cells if name in other.cells}
         counts = [0]
@@ -38,7 +38,7 @@ class Fingerprints:
         return max(counts)
 
     def matches(self, theirs: Hashes, is_train: np.ndarray, names: Sequence[str]) -> tuple[int, float]:
-        """Our hidden rows that equal one of their training rows, and the most that chance could give."""
+        """Return how many hidden rows equal one of their training rows, and the most that chance gives."""
         hidden = hash_rows(self.cells, names)[~self.is_train]
         if not (count := int(np.isin(hidden, hash_rows(theirs, names)[is_train]).sum())):
             return 0, 0.0

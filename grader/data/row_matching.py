@@ -18,7 +18,7 @@ BANDS = 16
 
 
 def _scramble(values: np.ndarray) -> np.ndarray:
-    """SplitMix64."""
+    """Mix the bits of each value, by SplitMix64."""
     values = values + np.uint64(0x9E3779B97F4A7C15)
     values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
@@ -30,7 +30,7 @@ def _digests(items: Iterable[bytes], key: bytes = b"") -> np.ndarray:
 
 
 def hash_cells(column: pd.Series) -> np.ndarray:
-    """Equal for equal values, with 0 for a gap."""
+    """Return a hash of each cell, with 0 for a gap."""
     if column.dtype.kind not in "if":
         codes, texts = pd.factorize(column)
         return np.append(_digests(text.encode() for text in texts.tolist()), np.uint64(0))[codes]
@@ -44,7 +44,7 @@ def hash_cells(column: pd.Series) -> np.ndarray:
 
 
 def hash_rows(table: Hashes, columns: Sequence[str]) -> np.ndarray:
-    """Equal for rows that agree in these columns, in whatever order the columns come."""
+    """Return a hash of each row's cells in these columns, whatever the columns' order."""
     total = np.zeros(len(next(iter(table.values()))), np.uint64)
     for name, salt in zip(columns, _digests(name_key(name).encode() for name in columns), strict=True):
         total += _scramble(table[name] ^ salt)
@@ -52,18 +52,18 @@ def hash_rows(table: Hashes, columns: Sequence[str]) -> np.ndarray:
 
 
 def keyed(hashes: np.ndarray, seed: int, purpose: str) -> np.ndarray:
-    """Numbers that look random without the seed, and tell nothing about those for another purpose."""
+    """Return numbers that look random without the seed, and tell nothing about those for another purpose."""
     key = blake2b(f"{purpose} {seed}".encode(), digest_size=32).digest()
     return _digests(hashes.astype("<u8").view("V8").tolist(), key)
 
 
 def numbered(hashes: np.ndarray) -> np.ndarray:
-    """Tells equal hashes apart by their order."""
+    """Tell equal hashes apart by their order."""
     return _scramble(hashes) + pd.Series(hashes).groupby(hashes, sort=False).cumcount().to_numpy(np.uint64)
 
 
 def pair_columns(new: Hashes, old: Hashes) -> dict[str, str]:
-    """For each new column that holds much the same values as an old one, that column's name."""
+    """Return, for each new column with much the same values as an old one, that column's name."""
 
     def tally(cells: np.ndarray) -> pd.Series:
         return pd.Series(cells[cells != 0]).value_counts(sort=False)
@@ -92,7 +92,7 @@ def pair_columns(new: Hashes, old: Hashes) -> dict[str, str]:
 def match_rows(
     new: Hashes, old: Hashes, features: Sequence[str], identifier: str | None, exposure: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each new row's position among the old (-1 for none), and whether that match is beyond doubt.
+    """Return each new row's position among the old (-1 for none), and whether the match is sure.
 
     Both tables have the same columns. Of equally likely old rows, the one of lowest `exposure` is taken.
     """
@@ -127,13 +127,13 @@ def match_rows(
 
 
 def _look_up(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """Where each of our hashes first stands among theirs, or -1."""
+    """Return where each of our hashes first stands among theirs, or -1."""
     distinct, first = np.unique(theirs, return_index=True)
     return np.append(first, -1)[pd.Index(distinct).get_indexer(pd.Index(ours))]
 
 
 def _nearest(new: Hashes, old: Hashes, identifier: str | None) -> np.ndarray:
-    """The old row that agrees in most cells, if in half or more, without comparing every pair of rows."""
+    """Return the old row that agrees in most cells, if in half or more, without comparing every pair of rows."""
     names = list(new)
     bands = [names[start::BANDS] for start in range(min(BANDS, len(names)))]
     ours, theirs = [hash_rows(new, band) for band in bands], [hash_rows(old, band) for band in bands]

@@ -4,7 +4,7 @@ import pandas as pd
 
 
 def sklearn_table(name: str) -> pd.DataFrame:
-    """In its own units and with its classes by name."""
+    """Return one of the data sets, in its own units and with its classes by name."""
     from sklearn import datasets  # Large, and needed only while a course loads.
 
     if name == "diabetes":

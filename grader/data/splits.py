@@ -20,7 +20,7 @@ PART_NAMES = {name: index for index, name in enumerate(PARTS)} | {
 
 
 def units_of(links: Sequence[np.ndarray]) -> np.ndarray:
-    """Numbers the sets of rows that must stay together: those that share a hash other than 0 in any link."""
+    """Number the sets of rows that must stay together: those that share a hash other than 0 in any link."""
     units = np.arange(len(links[0]))
     sets = [np.where(link == 0, units, np.unique(link, return_index=True)[1][_codes(link)]) for link in links]
     while True:
@@ -37,14 +37,14 @@ def _codes(values: np.ndarray) -> np.ndarray:
 
 
 def _lowest(values: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """For each row, the lowest value in its unit."""
+    """Return, for each row, the lowest value in its unit."""
     lowest = np.full(len(values), values.max())
     np.minimum.at(lowest, units, values)
     return lowest[units]
 
 
 def strata_of(target: pd.Series, *, regression: bool) -> np.ndarray:
-    """Classes, or bands of a quantity, numbered from the rarest."""
+    """Return each row's class, or band of a quantity, numbered from the rarest."""
     if regression:
         target = np.ceil(target.rank(pct=True) * np.clip(len(target) // 50, 1, 10))
     codes = pd.factorize(target, sort=True, use_na_sentinel=False)[0]
@@ -54,7 +54,7 @@ def strata_of(target: pd.Series, *, regression: bool) -> np.ndarray:
 def by_shares(
     kept: np.ndarray, units: np.ndarray, strata: np.ndarray, lots: np.ndarray, shares: Sequence[float]
 ) -> np.ndarray:
-    """Places new rows so that each stratum comes near the shares. `lots` gives their random order."""
+    """Place new rows so that each stratum comes near the shares. `lots` gives their random order."""
     parts = _with_their_unit(kept, units)
     strata, lots = _lowest(strata, units), _lowest(lots, units)
     for stratum in np.unique(strata[parts == UNPLACED]):
@@ -67,7 +67,7 @@ def by_shares(
 
 
 def by_time(kept: np.ndarray, units: np.ndarray, column: pd.Series, shares: Sequence[float]) -> np.ndarray:
-    """The earliest rows train. Rows added later fall on either side of the same dates."""
+    """Return parts in which the earliest rows train. New rows fall on either side of the same dates."""
     if column.hasnans or not (column.dtype.kind in "if" or is_dates(column)):
         raise Unreadable(f"`split.time` needs a date or a number in every row, which `{column.name}` lacks.")
     times = _lowest(pd.factorize(column, sort=True)[0], units)
@@ -79,7 +79,7 @@ def by_time(kept: np.ndarray, units: np.ndarray, column: pd.Series, shares: Sequ
 
 
 def _boundary(times: np.ndarray, kept: np.ndarray, part: int) -> int:
-    """The time at which a part ends, found by count so that one corrected date cannot drag it far."""
+    """Return the time at which a part ends, by count, so that one corrected date cannot drag it far."""
     return int(np.append(-1, np.sort(times[kept != UNPLACED]))[(kept <= part).sum()])
 
 
@@ -98,7 +98,7 @@ def _with_their_unit(kept: np.ndarray, units: np.ndarray) -> np.ndarray:
 
 
 def _cut(order: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Cuts rows into three runs by `order`, never between equals."""
+    """Cut rows into three runs by `order`, never between equals."""
     _, runs, sizes = np.unique(order, return_inverse=True, return_counts=True)
     middles = np.cumsum(sizes) - sizes / 2
     return np.searchsorted(np.cumsum(weights)[:2] / weights.sum() * len(order), middles)[runs]
@@ -112,7 +112,7 @@ def straddling(parts: np.ndarray, linked: Sequence[np.ndarray]) -> int:
 
 
 def kinds_of_cell(column: pd.Series, *, coded: bool) -> np.ndarray:
-    """Numbers each category and the gap, which a model may fail on if it never met them; -1 is neither.
+    """Number each category and the gap, which a model may fail on if it never met them; -1 is neither.
 
     With `coded`, a few distinct numbers count as categories too.
     """
@@ -129,7 +129,7 @@ def in_holdout_alone(kinds: np.ndarray, parts: np.ndarray) -> np.ndarray:
 def expose_rare_cells(
     parts: np.ndarray, kept: np.ndarray, units: np.ndarray, lots: np.ndarray, features: pd.DataFrame
 ) -> np.ndarray:
-    """Moves a unit for each category or gap in the holdout alone: to training if new, else to test."""
+    """Move a unit for each category or gap in the holdout alone: to training if new, else to test."""
     parts = parts.copy()
     is_new = _lowest(kept, units) == UNPLACED
     for name in sorted(features.columns):

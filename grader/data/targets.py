@@ -21,7 +21,7 @@ PLAIN_PAIRS = [
 
 
 def target_of(column: pd.Series, data: DataSpec) -> pd.Series:
-    """What students predict: the column itself, or whether it reaches `data.positive_from`."""
+    """Return what students predict: the column itself, or whether it reaches `data.positive_from`."""
     if (cut := data.positive_from) is None:
         return column
     if column.dtype.kind not in "if":
@@ -36,7 +36,7 @@ def target_of(column: pd.Series, data: DataSpec) -> pd.Series:
 
 
 def plain_positive(labels: Iterable[Any]) -> str | None:
-    """The key of the positive class, if the classes' names settle it."""
+    """Return the key of the positive class, if the classes' names settle it."""
     keys = set(map(label_key, labels))
     return next((pair[0] for pair in PLAIN_PAIRS if set(pair) == keys), None)
 
@@ -65,7 +65,7 @@ def task_of(target: pd.Series, data: DataSpec) -> Task:
 
 
 def labels_of(targets: Mapping[Part, pd.Series], task: Task, data: DataSpec) -> tuple[Any, ...]:
-    """The classes, the positive one first."""
+    """Return the classes, the positive one first."""
     name = targets["train"].name
     for part, values in targets.items():
         if values.nunique() < 2:

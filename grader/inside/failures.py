@@ -32,7 +32,7 @@ def summary(error: BaseException) -> str:
 
 
 def report(error: BaseException) -> str:
-    """The payload of a FAILED frame."""
+    """Return the payload of a FAILED frame."""
     if isinstance(error, Unreadable):
         return f"invalid\n\n{error}"
     verdict = "out_of_memory" if isinstance(error, MemoryError) else "error"

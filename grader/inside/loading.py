@@ -27,7 +27,7 @@ _QUICK = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 def display(*values: object) -> None:
-    """Stands in for the function of this name that notebooks provide."""
+    """Print values, in place of the function of this name that notebooks provide."""
     for value in values:
         print(value if isinstance(value, str) else repr(value))
 
@@ -104,7 +104,7 @@ def _unneeded(
 
 
 def run(program: Program) -> None:
-    """Runs all of it as a notebook would, showing the value of each cell's last expression."""
+    """Run all of it as a notebook would, showing the value of each cell's last expression."""
     namespace = new_namespace("__main__")
     try:
         for cell in program.cells:

@@ -20,7 +20,7 @@ _NOT_PYTHON = re.compile(
 
 
 def parse(source: str, name: str) -> tuple[ast.Module, list[tuple[int, str]]]:
-    """The tree, with its line numbers kept, and each line that was skipped."""
+    """Return the tree, with its line numbers kept, and each line that was skipped."""
     lines = source.split("\n")
     skipped: list[tuple[int, str]] = []
     if magic := _CELL_MAGIC.match(source):

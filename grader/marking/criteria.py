@@ -107,7 +107,7 @@ class Criterion(Schema):
     @field_validator("costs", mode="before")
     @classmethod
     def _truths_as_text(cls, given: Any) -> Any:
-        """YAML reads the classes `true` and `false` as truths."""
+        """Spell as text the classes `true` and `false`, which YAML reads as truths."""
         if not isinstance(given, dict):
             return given
         return {str(name): cls._truths_as_text(value) for name, value in given.items()}

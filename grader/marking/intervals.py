@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
 
 
 def wilson(hits: float, rows: float) -> Estimate:
-    """A proportion. Of no rows it is 0, as in scikit-learn, and could be anything."""
+    """Return a proportion. Of no rows it is 0, as in scikit-learn, and could be anything."""
     if not rows:
         return Estimate(0.0, 0.0, 1.0)
     share = hits / rows
@@ -32,7 +32,7 @@ def wilson(hits: float, rows: float) -> Estimate:
 
 
 def mean_loss(losses: np.ndarray) -> Estimate:
-    """The mean of losses, with an interval on the log scale because a few large ones skew it."""
+    """Return the mean of losses, with an interval on the log scale because a few large ones skew it."""
     mean = float(losses.sum()) / len(losses)
     return around_positive(mean, standard_error(losses))
 
@@ -49,7 +49,7 @@ def standard_error(values: np.ndarray) -> float:
 
 
 def average(estimates: Sequence[Estimate], overlap: float = 1) -> Estimate:
-    """The mean of proportions, by Newcombe's method. `overlap` is how many of them one row can count in."""
+    """Return the mean of proportions, by Newcombe's method. One row counts in up to `overlap` of them."""
     if len(estimates) == 1:
         return estimates[0]
     mean = sum(each.value for each in estimates) / len(estimates)
@@ -60,7 +60,7 @@ def average(estimates: Sequence[Estimate], overlap: float = 1) -> Estimate:
 
 
 def distance(first: Estimate, second: Estimate) -> Estimate:
-    """The absolute difference between independent estimates, by Newcombe's method."""
+    """Return the absolute difference between independent estimates, by Newcombe's method."""
     larger, smaller = max(first, second), min(first, second)
     value = larger.value - smaller.value
     low = value - math.hypot(larger.value - larger.low, smaller.high - smaller.value)

@@ -83,7 +83,7 @@ def _balanced_accuracy(outcomes: Outcomes) -> Estimate:
 
 
 def _correlation(matrix: np.ndarray) -> tuple[float, float]:
-    """Matthews' coefficient and its standard error, by the delta method."""
+    """Return Matthews' coefficient and its standard error, by the delta method."""
     rows = float(matrix.sum())
     shares = matrix / rows
     actual, called = shares.sum(axis=1), shares.sum(axis=0)
@@ -150,7 +150,7 @@ def _brier_losses(outcomes: Outcomes) -> np.ndarray:
 
 
 def _brier_scale(outcomes: Outcomes) -> float:
-    """By custom, the score of two classes counts only the positive one."""
+    """Return the score's factor: by custom, that of two classes counts only the positive one."""
     return 0.5 if outcomes.classes == 2 else 1
 
 

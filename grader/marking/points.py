@@ -93,7 +93,7 @@ class Marker:
         ]
 
     def _own_estimate(self, criterion: Criterion, lead: Criterion) -> CriterionResult:
-        """Its value is the estimate's distance from the score, and its threshold the distance allowed."""
+        """Mark the estimate. The value is its distance from the score, and the threshold that allowed."""
         stated, score = self.predictions.expected, self.estimates.get(lead.key)
         error, allowed, note = None, 0.0, ""
         if stated is None:

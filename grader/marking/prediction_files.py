@@ -117,7 +117,7 @@ def _refuse_any(wrong: np.ndarray, ids: pd.Series, problem: str) -> None:
 
 
 def _score_columns(names: Sequence[str], problem: Problem) -> list[str]:
-    """A column for each class or, of two classes, for the positive one alone."""
+    """Return a column for each class or, of two classes, for the positive one alone."""
     prefixes = ("", *SCORE_NAMES, problem.target)
     found = [
         _named(names, [f"{prefix}_{label}".lstrip("_") for prefix in prefixes]) for label in problem.labels
@@ -130,7 +130,7 @@ def _score_columns(names: Sequence[str], problem: Problem) -> list[str]:
 
 
 def _check_holds_scores(column: pd.Series, problem: Problem) -> None:
-    """With no other column for them, a binary task's probabilities may stand where its labels would."""
+    """Refuse a column that cannot stand in for a binary task's probabilities."""
     keys = {label_key(label) for label in problem.labels} - {"0", "1"}
     is_labels = any(label_key(each) in keys for each in column.head(100).unique())
     is_hard = column.dtype.kind in "ifb" and ((column == 0) | (column == 1)).all()
@@ -145,7 +145,7 @@ def _check_holds_scores(column: pd.Series, problem: Problem) -> None:
 
 
 def _order(ids: pd.Series, hidden: HiddenRows) -> np.ndarray:
-    """For each published row, its position in the file."""
+    """Return each published row's position in the file."""
     if np.array_equal(ids.to_numpy(), hidden.ids.to_numpy()):
         return np.arange(len(ids))
     if ids.hasnans:

@@ -37,7 +37,7 @@ def resolution(problem: Problem, criterion: Criterion) -> Resolution:
 
 
 def _imagined(truth: Outcomes, noise: np.ndarray, skill: float) -> Outcomes:
-    """The predictions of a model that sees the truth through noise, and knows how much."""
+    """Return the predictions of a model that sees the truth through noise, and knows how much."""
     actual = truth.actual
     if not truth.classes:
         seen = skill * (actual - actual.mean()) + actual.std() * noise[:, 0]

@@ -87,12 +87,12 @@ def _read_notebook(content: bytes) -> Program:
 
 
 def _tidy(text: str) -> str:
-    """With one kind of line break, and no lone surrogate, which a database would refuse."""
+    """Return text with one kind of line break, and no lone surrogate, which a database would refuse."""
     return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
 
 
 def require_function(program: Program, name: str) -> None:
-    """Refuses code that cannot define `name`, without running it.
+    """Refuse code that cannot define `name`, without running it.
 
     Python has many ways to bind a name, so any mention outside a comment passes. Running the code settles
     the rest, and gives the verdict `invalid` for a function that is still missing or for a syntax error.

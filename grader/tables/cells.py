@@ -37,7 +37,7 @@ DATE = re.compile(r"(\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}|[A-Za-z]{3,9} \d\d?,? \d{
 
 
 def name_key(name: str) -> str:
-    """Equal for `Body mass (g)` and `body_mass_g`."""
+    """Return a key that is equal for `Body mass (g)` and `body_mass_g`."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return re.sub(r"[\s_.()\[\]]+|(?<=\w)-(?=[^\W\d])", "", plain) or plain
 
@@ -53,13 +53,13 @@ def find_name(among: Iterable[Any], name: str, parameter: str, kind: str = "colu
 
 
 def label_key(label: object) -> str:
-    """Equal for `Yes`, `yes` and `yes.`, and for `1` and `1.0`."""
+    """Return a key that is equal for `Yes`, `yes` and `yes.`, and for `1` and `1.0`."""
     text = unicodedata.normalize("NFKC", str(label)).casefold().strip().removesuffix(".").replace("−", "-")
     return re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", text)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that most of these cells can only be read with, if any."""
+    """Return the decimal mark that most of these cells can only be read with, if any."""
     lead = sum(
         bool(NUMBERS["."].fullmatch(cell)) - bool(NUMBERS[","].fullmatch(cell))
         for cell in cells
@@ -112,7 +112,7 @@ def _refuse(cells: pd.DataFrame, which: pd.Series, problem: str) -> NoReturn:
 
 
 def _bare_number(text: str) -> tuple[str, str]:
-    """The number without its unit and with an ordinary minus sign, and the unit."""
+    """Return the number without its unit and with an ordinary minus sign, and the unit."""
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
     unit = ""
     if len(text) < 40 and (match := UNIT.fullmatch(text)):
@@ -192,7 +192,7 @@ def _dates(cells: pd.DataFrame, *, required: bool) -> pd.Series | None:
 
 
 def _one_spelling(cells: pd.DataFrame) -> pd.Series:
-    """`male`, `Male` and `Male.` become the commonest of them."""
+    """Return the texts with `male`, `Male` and `Male.` all spelt as the commonest of them."""
     if len(cells) > 100:
         return cells["text"]
     usual: dict[str, tuple[str, int]] = {}

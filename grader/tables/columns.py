@@ -45,7 +45,7 @@ class Roles:
 
 
 def plain_table(table: pd.DataFrame) -> pd.DataFrame:
-    """Every column as int64, float64 or text, whatever a reader or a generator made of it."""
+    """Return every column as int64, float64 or text, whatever a reader or a generator made of it."""
     names = [str(name) for name in table.columns]
     if table.empty or len(set(names)) < len(names) or not all(names):
         raise Unreadable("The data needs at least one row, and a different name for each column.")
@@ -67,7 +67,7 @@ def _plain(column: pd.Series) -> pd.Series:
 
 
 def text_column(codes: np.ndarray, texts: list[str]) -> pd.Series:
-    """The texts at these positions, with a gap for -1."""
+    """Return the texts at these positions, with a gap for -1."""
     return pd.Series(np.array([*(text or np.nan for text in texts), np.nan], object)[codes])
 
 
@@ -77,7 +77,7 @@ def is_dates(column: pd.Series) -> bool:
 
 
 def is_categories(column: pd.Series) -> bool:
-    """Short texts that repeat, unlike names, sentences and dates."""
+    """Whether a column holds short texts that repeat, unlike names, sentences and dates."""
     if column.dtype.kind in "if" or is_dates(column):
         return False
     counts = column.value_counts()
@@ -99,7 +99,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
 def as_students_read(
     column: pd.Series, rows: Mapping[Part, np.ndarray], *, is_target: bool = False, is_text: bool = False
 ) -> dict[Part, pd.Series]:
-    """Each part of a column, as `pandas.read_csv` would give it.
+    """Return each part of a column, as `pandas.read_csv` would give it.
 
     The training rows set the type, so that it tells nothing about hidden rows. A hidden part departs from
     it only where its own values do not fit, as when whole numbers have a gap. Codes such as 042 and

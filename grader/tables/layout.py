@@ -113,7 +113,7 @@ def _separator(head: str, columns: Sequence[str] | None) -> str:
 
 
 def _number_columns(rows: list[Row]) -> list[int]:
-    """The columns that hold numbers in the lower rows, which titles do not reach."""
+    """Return the columns that hold numbers in the lower rows, which titles do not reach."""
     lower = rows[min(len(rows) // 2, MAX_TITLE_ROWS) :][:20]
     votes: Counter[int] = Counter()
     for row in lower:
@@ -179,7 +179,7 @@ def _header(rows: list[Row], expect: Collection[str]) -> int:
 
 
 def _without_titles(rows: list[Row], columns: Sequence[str]) -> list[Row]:
-    """The rows of a table whose names are given, without the titles or header that it may have anyway."""
+    """Return the rows of a table whose names are given, without any titles or header."""
     width = max(max(i for i, cell in enumerate(row.cells, 1) if cell) for row in rows[len(rows) // 2 :])
     if not width <= len(columns) <= max(len(row.cells) for row in rows):
         raise Unreadable(f"`data.columns` names {len(columns)} columns, but the table has {width}.")

@@ -44,7 +44,7 @@ def read_table(
     as_text: bool = False,
     expect: Collection[str] = (),
 ) -> pd.DataFrame:
-    """A table's rows, as numbers and text (dates in ISO form), with NaN for a gap.
+    """Return a table's rows, as numbers and text (dates in ISO form), with NaN for a gap.
 
     `columns` names the columns of a table with no header. `as_text` keeps each cell as trimmed text, "" when
     empty. `expect` lists names that the header may hold, which settles where it is among lines of text.
@@ -69,7 +69,7 @@ def open_table(
     expect: Collection[str] = (),
     sheet: str | None = None,
 ) -> "Sheet":
-    """A table that is found but not yet parsed, for a caller who wants only some columns of it."""
+    """Return a table that is found but not yet parsed, for a caller who wants only some columns of it."""
     text = unicodedata.normalize("NFC", _text(content, filename, sheet))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -109,7 +109,7 @@ def _text(content: bytes, filename: str, sheet: str | None, *, nested: bool = Fa
 
 
 def _end_of_rows(text: str, layout: Layout) -> int:
-    """Where the data stops: before a last row of totals, or the fence of a pasted code block."""
+    """Return where the data stops: before a last row of totals, or the fence of a pasted code block."""
     offset = max(len(text) - 100_000, layout.sample[0].end)
     tail = text[offset:].rstrip(f" \n{layout.separator}")
     start = tail.rfind("\n") + 1
@@ -139,7 +139,7 @@ class Sheet:
         return self._named(cells, cells != "", keep_empty=True)
 
     def raw(self, text_columns: Collection[str] = (), category_columns: Collection[str] = ()) -> pd.DataFrame:
-        """As pandas reads it, with numbers where a whole column is plainly numbers and NaN in empty cells."""
+        """Return the cells as pandas reads them: numbers where a whole column is, and NaN where empty."""
         kinds = dict.fromkeys(text_columns, "str") | dict.fromkeys(category_columns, "category")
         dtype = {index: kinds[name] for index, name in enumerate(self.layout.names) if name in kinds}
         cells = self._parse(dtype=dtype, na_values=[""])
@@ -236,7 +236,7 @@ class Sheet:
         return cells
 
     def _check_short_rows(self, width: int) -> None:
-        """pandas fills a short row with gaps, which would hide a lost cell or a file that was cut off."""
+        """Refuse a short row, which pandas would fill with gaps, hiding a lost cell or a cut-off file."""
         for row in split_rows(self.body.decode(), self.layout.separator):
             if len(row.cells) < min(width, len(self.layout.names)) and row.filled:
                 raise self._ragged(self.layout.sample[0].line + row.line - 1, len(row.cells))
@@ -252,7 +252,7 @@ class Sheet:
         return bool(INDEX_NAME.fullmatch(self.layout.names[index])) and all(map(str.isdigit, cells))
 
     def _named(self, cells: pd.DataFrame, filled: pd.DataFrame, *, keep_empty: bool) -> pd.DataFrame:
-        """Under the header's names, without empty rows, empty columns or the index that pandas saves."""
+        """Return the cells under the header's names, without empty rows or columns, or pandas' index."""
         names: dict[int, str] = {}
         for index in range(self.width):
             name = self.layout.names[index] if index < len(self.layout.names) else None

@@ -7,7 +7,7 @@ FEWEST_OF_A_CLASS = 5
 
 
 def doubt_about(criterion: Criterion, baseline: float, margin: float, rows: int) -> str:
-    """Empty if there is none. `margin` is how far luck moves the metric on a holdout of `rows`."""
+    """Return the doubt, or "". `margin` is how far luck moves the metric on a holdout of `rows`."""
     goal = f"{criterion.label} {criterion.threshold:g}"
     if criterion.is_met(baseline):
         return f"The baseline, a guess that learns nothing, gets {baseline:.3g} and so already meets {goal}."

@@ -49,7 +49,7 @@ _PEOPLE = re.compile(r"sex|gender|ethnic|race|hospital|site", re.IGNORECASE)
 def begin(
     sandbox: Sandbox, dataset: DataSet, data: DataSpec, progress: Callable[[float], object]
 ) -> tuple[Study, DataSet]:
-    """A study with no trials yet, and the rows to hold them on. `dataset` is split as `check` does."""
+    """Return a study with no trials yet, and its rows. `dataset` is split as `check` splits it."""
     problem, is_fixed = dataset.problem(data), dataset.split.is_fixed
     types = {str(name): type_of(column) for name, column in problem.features["train"].items()}
     width = sum(WEIGHTS[kind] for kind in types.values())
@@ -174,7 +174,7 @@ def with_another_trial(sandbox: Sandbox, study: Study, sample: DataSet, data: Da
 
 
 def _margin(problem: Problem, study: Study, metric: str) -> float:
-    """For a model half-way from the baseline to the best of ours, on a holdout of the real size."""
+    """Return the margin of a middling model, on a holdout of the real size."""
     values = [value for model in study.models for value in study.values(model, metric)]
     baseline = study.baseline(metric)
     best = (max if metric_of(metric).higher_is_better else min)([baseline, *values])
@@ -183,7 +183,7 @@ def _margin(problem: Problem, study: Study, metric: str) -> float:
 
 
 def _own_split(sample: DataSet, data: DataSpec, study: Study, number: int) -> Problem:
-    """A fresh split. Where the author has fixed it, test rows drawn with replacement act as the holdout."""
+    """Return a fresh split. In a fixed one, test rows drawn with replacement act as the holdout."""
     if not study.is_fixed:
         return build_dataset(sample.table, data, sample.split, number).problem(data)
     rng = np.random.default_rng(number)

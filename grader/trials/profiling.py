@@ -72,13 +72,13 @@ def _bands(numbers: pd.Series) -> dict[str, int]:
 
 
 def _positive(counts: pd.Series) -> str:
-    """By the classes' names, or else the rarer."""
+    """Return the positive class: by the classes' names, or else the rarer."""
     plain = plain_positive(counts.index)
     return _spelt(next((label for label in counts.index if label_key(label) == plain), counts.idxmin()))
 
 
 def _is_id_like(cells: pd.Series, kind: str, distinct: int) -> bool:
-    """Nearly every row has its own value, and it is a name or a counter rather than a measurement."""
+    """Whether nearly every row has its own value, which is a name or a counter and no measurement."""
     filled = cells.dropna()
     if kind == "date" or distinct < max(0.95 * len(filled), 10):
         return False

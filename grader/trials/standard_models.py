@@ -51,7 +51,7 @@ class Cap(NamedTuple):
 
 
 def program(model: Model, types: Mapping[str, str], is_regression: bool, cap: Cap | None) -> str:
-    """Code for features of these types, with only the steps that they need."""
+    """Return code for features of these types, with only the steps that they need."""
     call = model.regressor if is_regression else model.classifier
     categories, dates, texts = (
         [name for name in types if types[name] == kind] for kind in ("category", "date", "text")

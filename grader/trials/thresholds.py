@@ -32,7 +32,7 @@ def criterion_of(metric: str, threshold: float, points: float = 0) -> Criterion:
 
 
 def passes(study: Study, model: str, criteria: list[Criterion]) -> int:
-    """On how many splits it earns full marks."""
+    """Count the splits on which the model earns full marks."""
     return sum(score.earns_all(criteria) for score in study.scores(model))
 
 
@@ -41,7 +41,7 @@ def passes_check(study: Study, model: str, criteria: list[Criterion]) -> bool:
 
 
 def starter_for(study: Study, criteria: list[Criterion]) -> str:
-    """The strongest simple model that earns full marks on no split. A constant guess never does."""
+    """Return the strongest simple model that earns full marks on no split. A constant guess never does."""
     for model in STARTERS:
         if model in study.models and not (
             passes(study, model, criteria) or passes_check(study, model, criteria)
@@ -51,7 +51,7 @@ def starter_for(study: Study, criteria: list[Criterion]) -> str:
 
 
 def propose(study: Study) -> Proposal | None:
-    """None if no model beats the baseline by enough to mark on."""
+    """Return a solution and criteria, or None if no model beats the baseline by enough to mark on."""
     learners = [model for model in study.models if _learns(study, model)]
     for model in sorted(learners, key=lambda model: _merit(study, model), reverse=True):
         criteria = [_criterion(study, model, metric) for metric in study.metrics]
@@ -75,19 +75,19 @@ def _learns(study: Study, model: str) -> bool:
 
 
 def _merit(study: Study, model: str) -> tuple[float, float]:
-    """Beating chance reliably comes first, and then how much can safely be asked."""
+    """Rank a model: first by how reliably it beats chance, and then by how much can safely be asked."""
     reliability = min(passes(study, model, []) / len(study.measured), RELIABLY)
     return reliability, sum(_skill(study, name, _safe(study, model, name)) for name in study.metrics[:2])
 
 
 def _skill(study: Study, metric: str, value: float) -> float:
-    """0 at the baseline and 1 for perfection."""
+    """Return the value on a scale from 0 at the baseline to 1 for perfection."""
     baseline = study.baseline(metric)
     return (value - baseline) / ((metric_of(metric).higher_is_better - baseline) or 1)
 
 
 def _safe(study: Study, model: str, metric: str) -> float:
-    """A value that the model reaches on nearly every split."""
+    """Return a value that the model reaches on nearly every split."""
     values = study.values(model, metric) or [study.baseline(metric)]
     spread = pstdev(values)
     if study.is_fixed:
@@ -114,7 +114,7 @@ def _criterion(study: Study, model: str, metric: str) -> Criterion:
 
 
 def _rounded(metric: str, threshold: float) -> Criterion:
-    """To hundredths, or three figures for an error in the target's units, always in the student's favour."""
+    """Return the criterion, rounded in the student's favour to hundredths or three figures of an error."""
     low, high = metric_of(metric).bounds
     places = 2 - math.floor(math.log10(threshold)) if high == math.inf and threshold > 0 else 2
     ease = math.floor if metric_of(metric).higher_is_better else math.ceil
