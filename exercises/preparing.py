@@ -47,7 +47,7 @@ def blaming(source: Source, *location: str | int) -> Iterator[None]:
 
 
 def data_recipe(source: Source, folder: Folder) -> str:
-    """Equal for two exercises that start from the same table, whatever its file is called."""
+    """Return a key that is equal for two exercises that start from the same table, by any name."""
     data = source.definition.spec.data
     origin = data.file or data.generator or data.sklearn
     return json.dumps([folder.manifest.get(origin, origin), data.parameters, data.sheet], sort_keys=True)

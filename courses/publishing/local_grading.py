@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from courses.publishing.build import rows_for
+from exercises import starters
 from exercises.context import GradingContext
 from exercises.folders import digest, on_disk
 from exercises.grading import grade, make_variants
@@ -16,6 +17,8 @@ from exercises.reading import read_exercise
 from grader.decoding import decode
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
+
+NO_PAGE = "https://site.invalid/courses/COURSE/assignments/ASSIGNMENT/exercises/EXERCISE/"
 
 
 def course_root(exercise: Path) -> Path:
@@ -44,9 +47,15 @@ class Trial:
             self.question = self.definition.spec
 
     def downloads(self) -> dict[str, bytes]:
-        """Return the files that a student gets, by their paths."""
+        """Return the files that a student gets, by their paths. A starter names no real site."""
         digests = self.definition.given | self.definition.downloads
-        return {path: self.preparer.content(key) for path, key in digests.items()}
+        files = {path: self.preparer.content(key) for path, key in digests.items()}
+        if self.definition.kind.queued and not self.definition.notebook:
+            files[starters.notebook_name(self.definition)] = starters.starter_notebook(
+                self.definition, NO_PAGE, None
+            )
+            files[starters.CLIENT] = starters.client_source()
+        return files
 
     def file(self, name: str, content: bytes) -> Result:
         if self.definition.kind.queued:

@@ -90,7 +90,7 @@ def page(editor: Editor, definition: Definition) -> HttpResponse:
 def cases(editor: Editor, definition: Definition) -> HttpResponse:
     """List each case's call beside what the solution gives for it."""
     task = definition.spec
-    pairs = zip(getattr(task, "cases", []), definition.expected, strict=True)
+    pairs = zip(getattr(task, "cases", []), definition.expected, strict=False)
     rows = [(case, case.call(task.function), case.expectation(value)) for case, value in pairs]
     return editor.page("cases", {"cases": rows})
 

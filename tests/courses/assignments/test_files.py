@@ -96,7 +96,9 @@ def test_a_generator_reads_a_questions_files_and_the_student_downloads_them(publ
     )
     publish(
         {
-            "exercises/node-gini/exercise.yaml": "kind: number\ntitle: Rows\ngenerator: own.py\nfiles: [rows.csv]",
+            "exercises/node-gini/exercise.yaml": (
+                "kind: number\ntitle: Rows\ngenerator: own.py\nfiles: [rows.csv]"
+            ),
             "exercises/node-gini/own.py": generator,
             "exercises/node-gini/rows.csv": "a\n1\n2\n",
         }

@@ -331,7 +331,7 @@ def check_and_publish(files, sandbox, progress=lambda _: None):
 
 
 def test_load_checks_only_what_changed(course, sandbox):
-    steps, lesson = [], course.lessons.values("blocks", "sections", "images").get()
+    steps, lesson = [], course.lessons.values("blocks", "sections", "files").get()
     changes = edited("exercises/irises/exercise.yaml", "Name the", "Give the")
     published, report = check_and_publish(example(changes), sandbox, steps.append)
     assert published == course and not report.errors
@@ -341,7 +341,7 @@ def test_load_checks_only_what_changed(course, sandbox):
         if step.startswith(("Drawing", "Grading", "Generating", "Running"))
     ]
     assert tried == ["Grading irises"]
-    assert published.lessons.values("blocks", "sections", "images").get() == lesson
+    assert published.lessons.values("blocks", "sections", "files").get() == lesson
 
     edition = published.edition
     published, report = check_and_publish(example({"exercises/gini-function/starter.py": GINI}), sandbox)
