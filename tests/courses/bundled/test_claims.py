@@ -197,3 +197,23 @@ def test_the_network_needs_room_and_a_modest_rate_but_no_order_of_pixels():
     assert printed("pca-and-networks", "MLP", "[32]", "[2]")[2] < 85
     assert printed("pca-and-networks", "MLP", "0.02", "2")[2] < 50
     assert printed("pca-and-networks", "MLP", "X / 16", "X[:, [7 * n % 64 for n in range(64)]] / 16")[2] > 95
+
+
+def test_the_calls_that_the_text_names_work():
+    calls = """
+from scipy.stats import loguniform
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import GroupKFold, RandomizedSearchCV, cross_val_score
+ranges = {"svc__C": loguniform(0.01, 100), "svc__gamma": loguniform(0.001, 10)}
+print(RandomizedSearchCV(model, ranges, n_iter=2, random_state=0).fit(X_train, y_train).best_score_)
+print(cross_val_score(model, X, y, cv=GroupKFold(5), groups=[n // 3 for n in range(600)]).mean())
+for scoring in ["recall", "balanced_accuracy", "roc_auc", "neg_mean_absolute_error"]:
+    print(cross_val_score(model, X, y, scoring=scoring).mean())
+words = [["no", "yes"][label] for label in y]
+print(cross_val_score(model, X, words, scoring=make_scorer(recall_score, pos_label="yes")).mean())
+"""
+    found = printed(
+        "tuning", "svc__C", "search.fit(X_train, y_train)", f"search.fit(X_train, y_train){calls}"
+    )
+    *scores, error, by_name = found[:7]
+    assert min(scores) > 0.8 and error < 0 and by_name == scores[2]

@@ -28,7 +28,7 @@ def test_it_is_complete_and_self_paced():
     assert sum(not (each.generated or each.kind.queued) for each in definitions) >= 60
     for each in definitions:
         if each.kind.name in ("function", "model"):
-            assert {"starter.py", "solution.py"} < each.files.keys(), each.slug
+            assert {"starter.py", "solution.py"} <= each.files.keys(), each.slug
     for lesson in course.lessons:
         assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug
     assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 10
@@ -40,3 +40,10 @@ def test_homework_and_exams_link_to_lessons_that_exist():
     for rules in spec.assignments:
         linked = set(re.findall(r"\(\.\./\.\./lessons/(.*?)/\)", rules.description))
         assert rules.kind == "competition" or (linked and linked <= set(spec.lessons)), rules.slug
+
+
+def test_no_number_of_keys_is_a_safe_guess():
+    definitions = [source.definition for source in read_course(on_disk(BUNDLED)).exercises.values()]
+    written = [each.spec for each in definitions if each.kind.name == "choices" and not each.generated]
+    keys = Counter(sum(option.correct for option in question.options) for question in written)
+    assert len(keys) >= 4 and max(keys.values()) < 0.4 * len(written)

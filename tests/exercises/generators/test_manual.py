@@ -34,4 +34,4 @@ def test_the_example_plot_is_drawn():
 
 def test_the_example_check_passes():
     names = example("@checks", checks=harness.checks, table=harness.table, trees=trees, scipy=scipy)
-    names["test_entropy"]({"measure": "entropy"})
+    names["test_entropy"]({"measure": "entropy"}, count=20)
