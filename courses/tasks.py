@@ -11,7 +11,7 @@ from courses.gradebook import regrades, reruns
 from courses.insight import cheat_checks, similar_code
 from courses.marks import flags, releases
 from courses.wizard import jobs as wizard
-from exercises import queue, submissions, variants
+from exercises import queue, storage, submissions, variants
 from exercises.models import Job, Submission
 from exercises.queue import Periodic, Task
 
@@ -41,6 +41,7 @@ TASKS: dict[str, Task] = {
     flags.COMPARE: Task(cheat_checks.compare, cheat_checks.give_up, lock=baselines.lock),
     flags.RETRAIN: Task(cheat_checks.retrain),
     similar_code.TASK: Task(similar_code.compare, similar_code.give_up),
+    storage.TASK: Task(storage.run),
     **wizard.TASKS,
     queue.UNKNOWN: Task(lambda job, sandbox: queue.nothing, _end_unknown),
 }
@@ -52,4 +53,5 @@ PERIODIC: list[Periodic] = [
     Periodic(flags.look_at_new_finals, seconds=60),
     Periodic(variant_pool.fill_all_pools, seconds=20),
     Periodic(submissions.delete_old_runs, seconds=1),
+    Periodic(storage.queue_freeing, seconds=3600, at_start=False),
 ]

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from operator import not_
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, Field, JsonValue, StringConstraints, field_validator
 
@@ -64,6 +64,9 @@ class Definition(BaseModel):
     downloads: dict[str, str] = {}
     # What the page says about the training rows.
     facts: dict[str, Any] = {}
+
+    # The fields that are filled in, or added to, by running code or splitting data.
+    PREPARED: ClassVar[set[str]] = {"notebook", "expected", "dataset", "downloads", "facts"}
 
     @property
     def kind(self) -> Kind:

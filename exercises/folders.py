@@ -17,7 +17,7 @@ MAX_FILE_MB = 200
 MAX_TEXT_MB = 2
 
 
-def digest(content: bytes) -> str:
+def digest(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
@@ -69,7 +69,8 @@ def on_disk(root: Path) -> Folder:
             relative = path.relative_to(root).as_posix()
             if fault := _refusal(path, root, len(manifest)):
                 raise InvalidCourse(Fault(relative, 1, fault))
-            manifest[relative] = digest(path.read_bytes())
+            with path.open("rb") as file:
+                manifest[relative] = hashlib.file_digest(file, "sha256").hexdigest()
     return Folder(manifest, lambda path: (root / path).read_bytes())
 
 

@@ -10,6 +10,7 @@ from exercises.kinds.code import CodeKind
 from grader.results import Result, Unreadable
 from grader.runs.authors import generate
 from grader.sandbox import Sandbox
+from grader.sandbox.turns import one_sleep_allowance
 from grader.schema import Limits
 
 
@@ -25,7 +26,8 @@ def grade(
     try:
         answer = kind.parse(question, entry)
         if isinstance(kind, CodeKind) and context:
-            result = kind.execute(question, answer, context, hidden=hidden)
+            with one_sleep_allowance():
+                result = kind.execute(question, answer, context, hidden=hidden)
         else:
             result = kind.mark(question, answer)
     except Unreadable as error:

@@ -1,32 +1,85 @@
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+import zlib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 
+from exercises.caching import MB, SizedCache
 from exercises.definitions import Definition
 from exercises.folders import Folder, digest
 from exercises.kinds import Entry
+from exercises.pieces import pieces_of
 from grader.results import Result
+
+# A file up to this size is kept whole, in the row that it belongs to.
+SMALL_BYTES = 64 << 10
 
 
 class Blob(models.Model):
     """A file, keyed by the digest of its content. It is in the database because workers share no disk."""
 
     digest = models.CharField(primary_key=True, max_length=64)
+    # Empty if it is kept in pieces.
     content = models.BinaryField()
+    # When `exercises.storage` found that nothing refers to it.
+    unused_since = models.DateTimeField(null=True)
 
     @classmethod
     def read(cls, key: str) -> bytes:
-        return bytes(cls.objects.values_list("content", flat=True).get(pk=key))
+        if whole := cls.objects.values_list("content", flat=True).get(pk=key):
+            return bytes(whole)
+        pieces = BlobPiece.objects.filter(blob=key).order_by("position").values_list("piece__compressed")
+        return b"".join(zlib.decompress(compressed) for [compressed] in pieces)
 
     @classmethod
     def keep(cls, content: bytes) -> str:
-        if not cls.objects.filter(pk=(key := digest(content))).exists():
-            Blob.objects.bulk_create([Blob(key, content)], ignore_conflicts=True)
+        if not cls.keep_stored([key := digest(content)]):
+            is_small = len(content) <= SMALL_BYTES
+            pieces = [] if is_small else [(digest(piece), piece) for piece in pieces_of(content)]
+            with transaction.atomic():
+                # Locked, so that none is freed before this file refers to it.
+                found = Piece.objects.select_for_update(no_key=True).filter(pk__in=dict(pieces))
+                had = set(found.order_by("pk").values_list("pk", flat=True))
+                for name, piece in sorted(dict(pieces).items(), key=lambda pair: pair[0]):
+                    if name not in had:
+                        Piece.objects.bulk_create(
+                            [Piece(name, zlib.compress(piece, 1))], ignore_conflicts=True
+                        )
+                Blob.objects.bulk_create([Blob(key, content if is_small else b"")], ignore_conflicts=True)
+                places = [
+                    BlobPiece(blob_id=key, position=at, piece_id=name) for at, (name, _) in enumerate(pieces)
+                ]
+                BlobPiece.objects.bulk_create(places, ignore_conflicts=True)
         return key
+
+    @classmethod
+    def keep_stored(cls, keys: Iterable[str]) -> set[str]:
+        """Return which of these files are stored, and keep those from being freed for a while."""
+        found = dict(cls.objects.filter(pk__in=keys).values_list("pk", "unused_since"))
+        return {
+            key
+            for key, since in found.items()
+            if not since or cls.objects.filter(pk=key).update(unused_since=None)
+        }
+
+
+class Piece(models.Model):
+    """A part of one or more large files, keyed by the digest of its content."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    compressed = models.BinaryField()
+
+
+class BlobPiece(models.Model):
+    blob = models.ForeignKey(Blob, models.CASCADE, related_name="+", db_index=False)
+    position = models.IntegerField()
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["blob", "position"], name="one_piece_a_position")]
 
 
 def stored(manifest: Mapping[str, str]) -> Folder:
@@ -49,11 +102,17 @@ class Version(models.Model):
         return version.pk
 
 
-@lru_cache(maxsize=2048)
-def definition_of(version: str) -> Definition:
-    return Definition.model_validate_json(
-        Version.objects.values_list("definition", flat=True).get(pk=version)
-    )
+def _load_definition(version: str) -> tuple[Definition, int]:
+    text = Version.objects.values_list("definition", flat=True).get(pk=version)
+    # Its objects take a few times the room of their JSON.
+    return Definition.model_validate_json(text), 4 * len(text) + 4096
+
+
+_definitions = SizedCache(_load_definition, lambda: 64 * MB)
+
+
+def definition_of(version: str | None) -> Definition:
+    return _definitions(version or "")
 
 
 class Variant(models.Model):
@@ -91,17 +150,29 @@ class Submission(models.Model):
     fields = models.JSONField(default=dict)
     outcome = models.TextField(blank=True)
     predictions = models.BinaryField(default=b"")
-    content = models.BinaryField(default=b"")
+    # What was sent is in one of these two. Use `content`.
+    small_file = models.BinaryField(default=b"", db_column="content")
+    file = models.ForeignKey(Blob, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["received_at"], condition=~Q(mode="submit"), name="submission_free"),
             models.Index(fields=["finished_at"], condition=Q(verdict="platform_error"), name="our_faults"),
+            models.Index(fields=["file"], condition=Q(file__isnull=False), name="submission_file"),
         ]
 
     @property
+    def content(self) -> bytes:
+        return Blob.read(self.file_id) if self.file_id else bytes(self.small_file)
+
+    @content.setter
+    def content(self, content: bytes) -> None:
+        is_small = len(content) <= SMALL_BYTES
+        self.small_file, self.file_id = (content, None) if is_small else (b"", Blob.keep(content))
+
+    @property
     def entry(self) -> Entry:
-        return Entry(self.fields, self.filename, bytes(self.content))
+        return Entry(self.fields, self.filename, self.content)
 
     @cached_property
     def result(self) -> Result | None:
@@ -113,25 +184,36 @@ class Job(models.Model):
     """A waiting or running job. Only this row records it: a broker's message just wakes a worker."""
 
     class Priority(models.IntegerChoices):
+        # A Run or a snippet, and a submission. Each gets a short slice, and becomes `SLOW` if it needs more.
+        TRIAL = -2
+        SUBMISSION = -1
+        # Other work that someone is waiting for. It runs to its end.
         LIVE = 0
         BACKGROUND = 1
+        SLOW = 2
 
     task = models.CharField(max_length=30)
     subject = models.CharField(max_length=100)
     arguments = models.JSONField(default=dict)
+    # Owners take turns.
     owner = models.CharField(max_length=100, db_index=True)
+    # The jobs of one line run one at a time, in the order in which they came.
+    line = models.CharField(max_length=200, db_index=True)
     priority = models.SmallIntegerField(choices=Priority)
     # By the database's clock, which every machine shares.
     queued_at = models.DateTimeField(db_default=Now())
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
     tries = models.SmallIntegerField(default=0)
+    cancelled = models.BooleanField(default=False)
+    # In a slice that was cut short. Cancelling it then costs the attempt.
+    has_met_hidden_data = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["priority", "queued_at", "id"], name="job_order")]
         constraints = [
             models.UniqueConstraint(fields=["task", "subject"], name="job_once"),
-            models.UniqueConstraint(fields=["owner"], condition=Q(lease__isnull=False), name="one_slot_each"),
+            models.UniqueConstraint(fields=["line"], condition=Q(lease__isnull=False), name="one_job_a_line"),
         ]
 
 
@@ -141,3 +223,5 @@ class Worker(models.Model):
     name = models.CharField(primary_key=True, max_length=300)
     slots = models.SmallIntegerField()
     seen_at = models.DateTimeField()
+    # How long its last slow jobs took on average.
+    slow_seconds = models.FloatField(null=True)

@@ -1,24 +1,26 @@
 """The queue: jobs are rows, claimed under a short lease and finished exactly once.
 
-Owners take turns. Each has at most one job running, and when it ends their others go to the back.
+Nobody knows beforehand how long a student's code takes, so it gets a short slice at once. If it needs more,
+it goes on where a slot is free, and otherwise waits its turn among the slow jobs and starts again. Owners
+take turns: each has at most one job of a priority running, and when it ends their others go to the back.
 """
 
 import logging
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from celery import current_app
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Avg, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from exercises.models import Job, Worker
-from grader.sandbox import Sandbox
+from grader.sandbox import Sandbox, turns
 
 logger = logging.getLogger(__name__)
 
@@ -26,10 +28,24 @@ LEASE = timedelta(seconds=10)
 MAX_TRIES = 5
 SUSPECT_AFTER = 2
 WAKE_UP = "foldwise.work"
+SLICE_SECONDS = 0.6
+# Of the slots' time, while slow jobs wait too.
+BACKGROUND_SHARE = 0.25
 
+Priority = Job.Priority
+SLICED = (Priority.TRIAL, Priority.SUBMISSION)
+ORDER = (*SLICED, Priority.LIVE, Priority.SLOW, Priority.BACKGROUND)
+# With more jobs than cores, the kernel then runs the quick ones first.
+NICENESS = {
+    Priority.SUBMISSION: 3,
+    Priority.SLOW: turns.SLOW_NICENESS,
+    Priority.BACKGROUND: turns.SLOW_NICENESS,
+}
 
 # In a table of tasks, the entry that gives up on a job whose own task is not there.
 UNKNOWN = "*"
+
+_UNCLAIMED = {"lease": None, "leased_until": None, "tries": F("tries") - 1}
 
 T = TypeVar("T")
 Commit = Callable[[], object]
@@ -47,6 +63,8 @@ class Task:
     give_up: Callable[[Job], object] = nothing
     # Takes, before the job's own row, any lock that others hold while they queue this job.
     lock: Callable[[Job], object] = nothing
+    # Called in the last transaction of a job that was cancelled.
+    cancel: Callable[[Job], object] = nothing
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,7 @@ class Periodic:
 
     run: Callable[[], object]
     seconds: int
+    at_start: bool = True
 
 
 def each_alone(function: Callable[[T], object], things: Iterable[T]) -> None:
@@ -68,11 +87,27 @@ def each_alone(function: Callable[[T], object], things: Iterable[T]) -> None:
             logger.exception("%s failed on %r", function.__name__, thing)
 
 
-def enqueue(task: str, subject: object, owner: str, priority: int, **arguments: Any) -> None:
-    """Add a job, unless the same one is already there."""
-    job = Job(task=task, subject=str(subject), owner=owner, priority=priority, arguments=arguments)
+def enqueue(task: str, subject: object, owner: str, priority: int, line: str = "", **arguments: Any) -> None:
+    """Add a job, unless the same one is already there. Without a `line`, it joins its owner's."""
+    job = Job(
+        task=task,
+        subject=str(subject),
+        owner=owner,
+        line=line or owner,
+        priority=priority,
+        arguments=arguments,
+    )
     Job.objects.bulk_create([job], ignore_conflicts=True)
     transaction.on_commit(wake)
+
+
+def cancel(job: Job) -> None:
+    """Have a job stopped and ended by its task's `cancel`, unless it finishes first."""
+    with transaction.atomic():
+        Job.objects.filter(pk=job.pk).update(cancelled=True, priority=Priority.TRIAL)
+        # Ending it need not wait for the jobs before it.
+        Job.objects.filter(pk=job.pk, lease=None).update(line=f"cancelled:{job.pk}")
+        transaction.on_commit(wake)
 
 
 def wake() -> None:
@@ -83,37 +118,107 @@ def wake() -> None:
         logger.warning("The broker took no wake-up call: %s", error)
 
 
-def claimable() -> QuerySet[Job]:
-    busy = Job.objects.filter(lease__isnull=False).values("owner")
-    return Job.objects.exclude(owner__in=busy).order_by("priority", "queued_at", "id")
+def claimable(priority: int | None = None) -> QuerySet[Job]:
+    """Return the jobs, of one priority or of any, that nothing stops from starting."""
+    running = Job.objects.filter(lease__isnull=False)
+    jobs = Job.objects.exclude(line__in=running.values("line"))
+    if priority is None:
+        return jobs
+    jobs = jobs.filter(priority=priority).exclude(owner__in=running.filter(priority=priority).values("owner"))
+    return jobs.filter(~Exists(_before_in_line())) if priority == Priority.SUBMISSION else jobs
 
 
-def claim(*, suspects: bool = True) -> Job | None:
-    """With `suspects` false, no job that has already failed repeatedly."""
-    while job := (claimable() if suspects else claimable().filter(tries__lt=SUSPECT_AFTER)).first():
-        job.lease, job.tries = uuid.uuid4(), job.tries + 1
-        try:
-            if Job.objects.filter(pk=job.pk, lease=None).update(
-                lease=job.lease, leased_until=Now() + LEASE, tries=F("tries") + 1
-            ):
-                return job
-        except IntegrityError:
-            # Another slot has just taken a job of the same owner.
-            continue
+def _before_in_line() -> QuerySet[Job]:
+    return Job.objects.filter(line=OuterRef("line"), pk__lt=OuterRef("pk")).exclude(
+        priority=Priority.BACKGROUND
+    )
+
+
+def claim(priorities: Sequence[int] = ORDER, *, suspects: bool = True, last_task: str = "") -> Job | None:
+    """Take the next job of the first of these priorities that has one.
+
+    With `suspects` false, take none that has failed repeatedly. `last_task` is the last background job's.
+    """
+    waiting = set(Job.objects.filter(lease=None).values_list("priority", flat=True).distinct())
+    for priority in (each for each in priorities if each in waiting):
+        jobs = claimable(priority) if suspects else claimable(priority).filter(tries__lt=SUSPECT_AFTER)
+        while job := _next(jobs, priority, last_task):
+            job.lease, job.tries = uuid.uuid4(), job.tries + 1
+            try:
+                if Job.objects.filter(pk=job.pk, lease=None, priority=priority).update(
+                    lease=job.lease, leased_until=Now() + LEASE, tries=F("tries") + 1
+                ):
+                    return job
+            except IntegrityError:
+                # Another worker has just taken a job of the same line.
+                continue
     return None
 
 
-def perform(job: Job, sandbox: Sandbox, tasks: Mapping[str, Task]) -> None:
+def _next(jobs: QuerySet[Job], priority: int, last_task: str) -> Job | None:
+    if priority == Priority.TRIAL:
+        # The newest first, so that a burst of slow Runs does not hold up the ones after it.
+        return jobs.order_by("queued_at", "id").last()
+    if priority == Priority.BACKGROUND:
+        # Tasks take turns, so that a regrade of a whole class does not hold up an exam's variants.
+        jobs = jobs.order_by("task", "queued_at", "id")
+        return jobs.filter(task__gt=last_task).first() or jobs.first()
+    return jobs.order_by("queued_at", "id").first()
+
+
+def go_on_as_slow(job: Job) -> bool:
+    """Make a running job slow, and return True, unless that would take another slow job's turn."""
+    has_one = Job.objects.filter(owner=job.owner, priority=Priority.SLOW).exists()
+    if has_one or claimable(Priority.SLOW).exists():
+        return False
+    if not _held([job]).filter(cancelled=False).update(priority=Priority.SLOW):
+        return False
+    job.priority = Priority.SLOW
+    return True
+
+
+def perform(
+    job: Job, sandbox: Sandbox, tasks: Mapping[str, Task], may_go_on: Callable[[Job], bool] = lambda _: True
+) -> bool:
+    """Run a claimed job. Return False if it outlasted its slice and was put back, as `may_go_on` said no."""
     task, started = tasks.get(job.task) or tasks[UNKNOWN], timezone.now()
     gives_up = job.tries > MAX_TRIES or job.task not in tasks
-    commit = partial(task.give_up, job) if gives_up else task.run(job, sandbox)
+    commit: Commit = partial(task.give_up if gives_up else task.cancel, job)
+    if not (gives_up or job.cancelled):
+        turn = _turn_for(job, may_go_on)
+        try:
+            with turns.taking(turn):
+                commit = task.run(job, sandbox)
+        except turns.Interrupted:
+            job.has_met_hidden_data |= turn.has_met_hidden_data
+            if _put_back_as_slow(job):
+                return False
     with transaction.atomic():
         task.lock(job)
-        # No row means that the lease ran out, and the job is another worker's to finish.
-        if Job.objects.filter(pk=job.pk, lease=job.lease).delete()[0]:
+        # No row means that the job was replaced, or that its lease ran out and another worker has it.
+        if _held([job]).delete()[0]:
             commit()
-            Job.objects.filter(owner=job.owner).update(queued_at=Now())
+            own = Job.objects.filter(owner=job.owner)
+            (own if job.priority == Priority.SLOW else own.filter(priority=job.priority)).update(
+                queued_at=Now()
+            )
             transaction.on_commit(lambda: _log_finished(job, started, gives_up))
+    return True
+
+
+def _turn_for(job: Job, may_go_on: Callable[[Job], bool]) -> turns.Turn:
+    turn = turns.Turn(lambda: _held([job]).filter(cancelled=False).exists())
+    turn.niceness = NICENESS.get(Priority(job.priority), 0)
+    if job.priority in SLICED:
+        turn.slice_seconds, turn.may_go_on = SLICE_SECONDS, partial(may_go_on, job)
+    return turn
+
+
+def _put_back_as_slow(job: Job) -> bool:
+    wanted = _held([job]).filter(cancelled=False)
+    return bool(
+        wanted.update(priority=Priority.SLOW, has_met_hidden_data=job.has_met_hidden_data, **_UNCLAIMED)
+    )
 
 
 def _log_finished(job: Job, started: datetime, gave_up: bool) -> None:
@@ -121,7 +226,7 @@ def _log_finished(job: Job, started: datetime, gave_up: bool) -> None:
     spans = {"waited_ms": started - job.queued_at, "ran_ms": timezone.now() - started}
     extra = {"facts": facts | {name: round(span.total_seconds() * 1000) for name, span in spans.items()}}
     if not gave_up:
-        live = job.priority == Job.Priority.LIVE
+        live = job.priority != Priority.BACKGROUND
         logger.log(logging.INFO if live else logging.DEBUG, "Job finished", extra=extra)
     else:
         logger.error("Job given up", extra=extra)
@@ -133,7 +238,7 @@ def renew(jobs: Iterable[Job], by: timedelta = LEASE) -> None:
 
 def hand_back(jobs: Iterable[Job]) -> None:
     """Return jobs that their worker cannot finish through no fault of theirs."""
-    _held(jobs).update(lease=None, leased_until=None, tries=F("tries") - 1)
+    _held(jobs).update(**_UNCLAIMED)
 
 
 def release_expired() -> None:
@@ -154,13 +259,35 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - LEASE)
 
 
-def is_running_for(owner: str) -> bool:
-    return Job.objects.filter(owner=owner, lease__isnull=False).exists()
+class Wait(NamedTuple):
+    """Why a job has not started."""
+
+    # 1 for the job that starts next.
+    place: int
+    is_slow: bool
+    # An earlier job of its line has yet to end.
+    is_behind_own: bool
+    is_unattended: bool
+    # Until it starts, going by the last slow jobs. None if there is nothing to go by.
+    seconds: int | None
+
+    @property
+    def minutes(self) -> int:
+        return round((self.seconds or 0) / 60)
 
 
-def place_of(job: Job) -> int:
-    """1 for the job that starts next. Owners take turns, so each one ahead counts once."""
-    earlier = Q(priority__lt=job.priority) | Q(priority=job.priority, queued_at__lt=job.queued_at)
-    ahead = Job.objects.filter(earlier, lease=None).exclude(owner=job.owner).values("owner").distinct()
-    own = Job.objects.filter(owner=job.owner, lease=None, pk__lt=job.pk)
-    return 1 + ahead.count() + own.count()
+def wait_of(job: Job) -> Wait:
+    is_slow = job.priority == Priority.SLOW
+    earlier = (
+        Q(queued_at__gt=job.queued_at) if job.priority == Priority.TRIAL else Q(queued_at__lt=job.queued_at)
+    )
+    others = Job.objects.filter(earlier, priority=job.priority, lease=None).exclude(owner=job.owner)
+    # Owners take turns, so each one ahead counts once.
+    place = 1 + others.values("owner").distinct().count()
+    workers = live_workers().aggregate(slots=Sum("slots"), each=Avg("slow_seconds"))
+    seconds = None
+    if is_slow and workers["each"]:
+        share = 1 - BACKGROUND_SHARE * Job.objects.filter(priority=Priority.BACKGROUND).exists()
+        seconds = round(place * workers["each"] / workers["slots"] / share)
+    is_behind_own = Job.objects.filter(Exists(_before_in_line()), pk=job.pk).exists()
+    return Wait(place, is_slow, is_behind_own, not workers["slots"], seconds)

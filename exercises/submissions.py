@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Literal
 
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from exercises import queue
+from exercises.caching import MB, SizedCache
 from exercises.context import GradingContext
 from exercises.grading import grade
 from exercises.kinds import Entry
-from exercises.models import Blob, Job, Submission, Variant, definition_of
+from exercises.models import SMALL_BYTES, Blob, Job, Submission, Variant, definition_of
 from grader.results import Result, Unreadable
 from grader.runs.programs import read_program
 from grader.runs.snippets import run_snippet
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 
 MAX_UPLOAD_MB = 50
 MAX_WAITING = 400
+# A data set in use is in memory as a table, as an exercise's parts, as `train.csv` and as requests.
+COPIES_OF_DATA = 5
 KEEP_FREE_TRIES = timedelta(hours=6)
 OUR_FAULT = (
     "We could not grade this because of a fault on our side. It cost you no attempt: please send it again."
@@ -41,38 +46,121 @@ class Refused(Exception):
 class Progress:
     state: Literal["queued", "running", "done"]
     ask_again_ms: int | None = None
-    # Its job, once it has been queued for long enough to be worth explaining.
-    held_up: Job | None = None
+    # Once it has been queued for long enough to be worth explaining.
+    wait: queue.Wait | None = None
+
+
+def _job_of(submission: Submission) -> QuerySet[Job]:
+    return Job.objects.filter(task="grade", subject=str(submission.pk))
 
 
 def progress(submission: Submission) -> Progress:
     if submission.verdict:
         return Progress("done")
-    waited_ms = (timezone.now() - submission.received_at) // timedelta(milliseconds=1)
-    job = Job.objects.filter(task="grade", subject=str(submission.pk), lease=None).first()
+    waited_ms = max(0, (timezone.now() - submission.received_at) // timedelta(milliseconds=1))
     # Few jobs run at once, so those can be watched closely. A long queue must not slow the site by asking.
-    pause = min(2000, 3 + max(0, waited_ms) // (5 if job else 25))
-    return Progress("queued" if job else "running", pause, job if waited_ms > 500 else None)
+    if not (job := _job_of(submission).filter(lease=None).first()):
+        return Progress("running", min(2000, 3 + waited_ms // 25))
+    if job.cancelled:
+        return Progress("running", 200)
+    wait = queue.wait_of(job) if waited_ms > 500 else None
+    longest = 2000
+    if wait and wait.is_slow:
+        longest = min(20_000, max(longest, 1000 * (wait.seconds or 2 * wait.place) // 4))
+    return Progress("queued", min(longest, 3 + waited_ms // (1 if longest > 2000 else 5)), wait)
+
+
+def refusal_of(version: str | None, entry: Entry) -> Result | None:
+    """Return the result of a file that cannot be graded, if that shows without running it."""
+    if len(entry.content) > MAX_UPLOAD_MB << 20:
+        raise Refused(f"A file can be at most {MAX_UPLOAD_MB} MB.", 413)
+    definition = definition_of(version) if version else None
+    try:
+        if definition:
+            definition.kind.parse(definition.spec, entry)
+        else:
+            read_program(entry.filename, entry.content)
+    except Unreadable as error:
+        return Result(verdict="invalid", message=str(error), max_score=_points(version))
+    return None
 
 
 def receive_code(
-    owner: str, version: str | None, entry: Entry, mode: str, received_at: datetime
+    owner: str,
+    version: str | None,
+    entry: Entry,
+    mode: str,
+    received_at: datetime,
+    refusal: Result | None,
+    *,
+    in_order: bool = False,
 ) -> Submission:
-    """Store the entry and queue it. Call this in a transaction."""
-    if len(entry.content) > MAX_UPLOAD_MB << 20:
-        raise Refused(f"A file can be at most {MAX_UPLOAD_MB} MB.", 413)
-    if Job.objects.filter(owner=owner).count() >= MAX_WAITING:
-        raise Refused(f"You have {MAX_WAITING} submissions waiting. Let some finish first.", 429)
-    submission = Submission.objects.create(
-        owner=owner,
-        mode=mode,
-        version_id=version,
-        received_at=received_at,
-        filename=PureWindowsPath(entry.filename).name[-255:],
-        content=entry.content,
+    """Store the entry, and queue it unless `refusal_of` gave a `refusal`. Call this in a transaction.
+
+    With `in_order`, it is graded after all of its owner's earlier jobs, and not only this exercise's.
+    """
+    filename = PureWindowsPath(entry.filename).name[-255:]
+    submission = Submission(
+        owner=owner, mode=mode, version_id=version, received_at=received_at, filename=filename
     )
-    queue.enqueue("grade", submission.pk, owner, Job.Priority.LIVE)
+    if refusal:
+        # A small one may have been typed, so it is kept.
+        submission.content = entry.content if len(entry.content) <= SMALL_BYTES else b""
+        _fill_in(submission, refusal)
+        submission.save()
+        return submission
+    is_trial = mode != Submission.Mode.SUBMIT
+    if not is_trial and Job.objects.filter(owner=owner).count() >= MAX_WAITING:
+        raise Refused(f"You have {MAX_WAITING} submissions waiting. Let some finish first.", 429)
+    submission.content = entry.content
+    submission.save()
+    if is_trial:
+        queue.enqueue("grade", submission.pk, owner, Job.Priority.TRIAL, _trial_line(owner))
+    else:
+        line = owner if in_order else f"{owner}:{version}"
+        queue.enqueue("grade", submission.pk, owner, Job.Priority.SUBMISSION, line)
     return submission
+
+
+def _trial_line(owner: str) -> str:
+    return f"{owner}:trial"
+
+
+def replace_trials(owner: str, version: str | None = None) -> None:
+    """End the owner's unfinished Run or snippet or, with `version`, only a Run of that."""
+    if waiting := list(Job.objects.filter(line=_trial_line(owner)).values_list("subject", flat=True)):
+        trials = Submission.objects.filter(pk__in=waiting)
+        for trial in trials.filter(version=version) if version else trials:
+            _end_trial(trial, "This was stopped, because you sent something newer.")
+
+
+def cancel(submission: Submission) -> None:
+    """Stop grading it. A Run ends here, and a submission as soon as a worker has seen this."""
+    if submission.mode != Submission.Mode.SUBMIT:
+        _end_trial(submission, "You cancelled this.")
+    elif job := _job_of(submission).first():
+        queue.cancel(job)
+
+
+def _end_trial(trial: Submission, message: str) -> None:
+    with transaction.atomic():
+        # A worker stops a job whose row has gone, and stores nothing for it.
+        if _job_of(trial).delete()[0]:
+            replace_result(trial, Result(verdict="cancelled", score=None, message=message))
+
+
+def cancelled(submission: Submission, job: Job) -> Result:
+    """Return the result of a submission whose job was cancelled."""
+    spent = job.has_met_hidden_data
+    when = (
+        "after it had met hidden data, so it spent an attempt" if spent else "before it met any hidden data"
+    )
+    message, points = f"This was cancelled {when}.", _points(submission.version_id)
+    return Result(verdict="cancelled", message=message, max_score=points, spends_attempt=spent)
+
+
+def _points(version: str | None) -> float:
+    return definition_of(version).tested_points if version else 0
 
 
 def receive_answer(
@@ -106,14 +194,17 @@ def replace_result(submission: Submission, result: Result, **provenance: str) ->
     submission.save(update_fields=["version", "variant", "outcome", "verdict", "predictions", "finished_at"])
 
 
-@lru_cache(maxsize=16)
-def stored_dataset(key: str) -> "DataSet":
+def _load_dataset(key: str) -> "tuple[DataSet, int]":
     from grader.data.datasets import DataSet  # It brings pandas, which the web process does without.
 
-    return DataSet.unpack(Blob.read(key))
+    dataset = DataSet.unpack(Blob.read(key))
+    size = int(dataset.table.memory_usage(deep=True).sum()) + getattr(dataset.arrays, "nbytes", 0)
+    return dataset, COPIES_OF_DATA * size
 
 
-@lru_cache(maxsize=32)
+stored_dataset = SizedCache(_load_dataset, lambda: settings.CACHE_MB * MB)
+
+
 def grading_context(sandbox: Sandbox, version: str) -> GradingContext:
     definition = definition_of(version)
     return GradingContext(
@@ -133,13 +224,13 @@ def grade_submission(submission: Submission, sandbox: Sandbox) -> tuple[Result, 
 
 def _snippet_result(submission: Submission, sandbox: Sandbox) -> Result:
     try:
-        return run_snippet(sandbox, read_program(submission.filename, submission.entry.content))
+        return run_snippet(sandbox, read_program(submission.filename, submission.content))
     except Unreadable as error:
         return Result(verdict="invalid", message=str(error))
 
 
 def our_fault(submission: Submission) -> Result:
-    points = definition_of(submission.version_id).points if submission.version_id else 0
+    points = _points(submission.version_id)
     return Result(verdict="platform_error", score=None, max_score=points, message=OUR_FAULT)
 
 

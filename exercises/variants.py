@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from exercises import queue
@@ -20,12 +21,12 @@ def stock(version: str) -> QuerySet[Variant]:
 
 
 def take(version: str) -> Variant | None:
-    """A variant that nobody else has, or None while one is being made. Call this in a transaction."""
+    """Return a variant that nobody else has, or None while one is being made. Call it in a transaction."""
     return next(iter(take_each([version])), None)
 
 
 def take_each(versions: list[str]) -> list[Variant]:
-    """One variant of each version, or none at all."""
+    """Return one variant of each version, or none at all."""
     generated = [version for version in versions if definition_of(version).generated]
     found = {version: _next_in_stock(version) for version in generated}
     if None in found.values():
@@ -45,13 +46,34 @@ def _next_in_stock(version: str) -> Variant | None:
     if len(first) < BATCH // 2:
         order(version, BATCH)
     if not first:
+        # Someone is waiting for it now.
         Job.objects.filter(task="stock", subject=version).update(priority=Job.Priority.LIVE)
+        transaction.on_commit(queue.wake)
     return next(iter(first), None)
 
 
 def order(version: str, count: int) -> None:
     """Have the stock filled up to `count`."""
     queue.enqueue("stock", version, f"stock:{version}", Job.Priority.BACKGROUND, count=count)
+
+
+def generate_alike(version: str, other: str) -> bool:
+    """Return whether each seed gives the same generated question in both, as when only a title differs."""
+    one, two = (
+        (each.generated, each.kind, each.body, each.files, each.given)
+        for each in map(definition_of, (version, other))
+    )
+    return one[0] and one == two
+
+
+def carry_over(version: str, to: str, *, copy: bool) -> None:
+    """Give a version's stock to another that generates alike."""
+    if copy:
+        Variant.objects.bulk_create(
+            (Variant(version_id=to, seed=each.seed, content=each.content) for each in stock(version)), 50
+        )
+    else:
+        stock(version).update(version=to)
 
 
 def _made(version: str, count: int, sandbox: Sandbox | None = None, *, taken: bool = False) -> list[Variant]:

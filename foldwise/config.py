@@ -47,6 +47,7 @@ class Config(BaseSettings):
         ip_network("::1"),
     ]
     daily_upload_mb: int = Field(1000, ge=100)
+    cache_mb: int = Field(400, ge=0)
 
     mail_url: (
         Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None

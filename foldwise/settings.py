@@ -32,6 +32,7 @@ if _config.url and _config.url.scheme == "https":
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
 PROXIES = _config.proxies
 DAILY_UPLOAD_MB = _config.daily_upload_mb
+CACHE_MB = _config.cache_mb
 
 INSTALLED_APPS = [
     "foldwise",

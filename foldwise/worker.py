@@ -1,4 +1,4 @@
-"""Running a Celery worker whose threads are grading slots."""
+"""Running a Celery worker whose threads run the queue's jobs."""
 
 import gc
 import warnings
@@ -40,7 +40,7 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
         gc.freeze()
         app.Worker(
             pool="threads",
-            concurrency=slots,
+            concurrency=pool.threads,
             quiet=True,
             without_gossip=True,
             without_mingle=True,

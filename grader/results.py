@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "platform_error"]
+Verdict = Literal["graded", "invalid", "error", "timeout", "out_of_memory", "cancelled", "platform_error"]
 Outcome = Literal["passed", "failed", "error", "timeout", "out_of_memory"]
 # The verdicts of code that ran and did not finish.
 CRASHED = ("error", "timeout", "out_of_memory")

@@ -18,7 +18,7 @@ from courses.policy.times import when
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Submission, definition_of
-from exercises.submissions import Refused, receive_answer, receive_code
+from exercises.submissions import Refused, receive_answer, receive_code, refusal_of, replace_trials
 from grader.results import Result, Unreadable
 
 _CHANGED = "This question has just been changed. Reload the page to see it."
@@ -30,6 +30,7 @@ def submit(
     """Queue code or a file for grading. `state.now` is the time of receipt."""
     assert work.item_id is not None
     item = state.outline.items[work.item_id]
+    refusal = refusal_of(item.exercise.version_id, entry)
     with transaction.atomic():
         team = locked_team(state, item, work) if kind_of(item.assignment).has_teams else None
         work = locked(work)
@@ -42,21 +43,26 @@ def submit(
             how = "reload the page, or add --practice to the command"
             raise Refused(f"{_closed(state, item)} You can still submit for practice: {how}.")
         owner, version = (team or state.member.user).owner, item.exercise.version_id
-        submission = receive_code(owner, version, entry, Submission.Mode.SUBMIT, state.now)
+        mode, marks = Submission.Mode.SUBMIT, attempt_fields(refusal) if refusal else {}
+        submission = receive_code(owner, version, entry, mode, state.now, refusal, in_order=bool(team))
         attempt = Attempt.objects.create(
-            submission=submission, work=work, received_at=state.now, counts=counts, key=key
+            submission=submission, work=work, received_at=state.now, counts=counts, key=key, **marks
         )
-        note_submission(work, state.now, counts=counts and not team)
-        if team:
-            add_entry(team, attempt)
+        note_submission(work, state.now, counts=counts and not (team or refusal))
+        if not refusal:
+            replace_trials(state.member.user.owner, version)
+            if team:
+                add_entry(team, attempt)
     return attempt
 
 
 def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
     """Queue a free run of an exercise or, with no version, of a lesson's snippet."""
     mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
+    owner, refusal = state.member.user.owner, refusal_of(version, entry)
     with transaction.atomic():
-        return receive_code(state.member.user.owner, version, entry, mode, state.now)
+        replace_trials(owner)
+        return receive_code(owner, version, entry, mode, state.now, refusal)
 
 
 def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
@@ -118,7 +124,8 @@ def used_today(state: StudentState, work: Work) -> int:
 
 
 def _repeated(work: Work, key: str) -> Attempt | None:
-    return work.attempts.filter(key=key).exclude(verdict="platform_error").first() if key else None
+    attempts = work.attempts.filter(key=key).exclude(verdict__in=("platform_error", "cancelled"))
+    return attempts.first() if key else None
 
 
 def _require_quota(state: StudentState, item: Item, work: Work) -> None:

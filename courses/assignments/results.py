@@ -17,7 +17,7 @@ from courses.policy.course_state import CourseState
 from exercises import queue
 from exercises.context import GradingContext
 from exercises.models import Job, Submission, definition_of
-from exercises.submissions import grade_submission, our_fault, replace_result
+from exercises.submissions import cancelled, grade_submission, our_fault, replace_result
 from grader.notebooks.submission import WrittenAnswer
 from grader.results import Result
 from grader.sandbox import Sandbox
@@ -53,7 +53,11 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
         if submission := find(job):
             finish(submission, our_fault(submission), None)()
 
-    return queue.Task(run, give_up)
+    def cancel(job: Job) -> None:
+        if submission := find(job):
+            finish(submission, cancelled(submission, job), None)()
+
+    return queue.Task(run, give_up, cancel=cancel)
 
 
 def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:

@@ -5,15 +5,25 @@ from collections import Counter
 from django.db.models import Count
 from django.utils import timezone
 
-from courses.models import Course, Work
+from courses.models import Course, Exercise, Work
 from courses.policy.kinds import kind_of
-from courses.policy.outline import outline_of
+from courses.policy.outline import Outline, outline_of
 from exercises import variants
 from exercises.models import Variant, Version
 from exercises.queue import each_alone
 
 
+def carry_stock_over(was: Outline, outline: Outline) -> None:
+    """Keep the variants in stock for each exercise whose new version generates the same questions."""
+    for slug, exercise in outline.exercises.items():
+        old, new = was.exercises.get(slug, exercise).version_id, exercise.version_id
+        if old != new and variants.generate_alike(old, new):
+            is_shared = Exercise.objects.filter(version=old, retired=False).exists()
+            variants.carry_over(old, new, copy=is_shared)
+
+
 def fill_pool(course: Course) -> None:
+    """Order the variants that the course lacks."""
     outline, now = outline_of(course), timezone.now()
     people = course.members.filter(dropped=False).count()
     started = dict(

@@ -4,6 +4,8 @@ import posixpath
 from dataclasses import asdict
 from functools import partial
 
+from django.db.models.functions import Length
+
 from courses.authoring import drafts
 from courses.authoring.contents import changes_between
 from courses.authoring.drafts import locked_draft
@@ -15,6 +17,7 @@ from courses.models.authoring import Edit, EditorJob
 from courses.models.gradebook import Change
 from courses.publishing import commit
 from courses.publishing.build import draw_lesson, rows_for
+from courses.publishing.steps import in_callers_thread
 from courses.spec.lessons import read_lesson
 from exercises.definitions import Definition
 from exercises.faults import Fault, InvalidCourse
@@ -23,7 +26,7 @@ from exercises.grading import grade, make_variants
 from exercises.importers.notebooks import import_notebook
 from exercises.kinds import Entry
 from exercises.kinds.model import ModelTask
-from exercises.models import Blob, stored
+from exercises.models import SMALL_BYTES, Blob, stored
 from exercises.preparing import Preparer
 from exercises.reading import read_exercise
 from exercises.submissions import Refused
@@ -32,10 +35,9 @@ from grader.sandbox import Sandbox
 
 def publish(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
     arguments, manifest = editor_job.arguments, editor_job.arguments["manifest"]
-    # Checks run in threads, each of which would otherwise open a connection of its own.
-    contents = dict(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", "content"))
-    folder = Folder(manifest, lambda path: bytes(contents[manifest[path]]))
-    checked = commit.check_for_site(folder, sandbox, reporter(editor_job))
+    checked = commit.check_for_site(_folder(manifest), sandbox, reporter(editor_job))
+    if not checked.report.errors:
+        commit.store_files(checked.built)
     warnings = {"warnings": [asdict(fault) for fault in checked.report.warnings]}
 
     def commit_draft() -> list[Change]:
@@ -61,6 +63,14 @@ def publish(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
         return warnings | {"preview": preview and asdict(preview)}
 
     return finish
+
+
+def _folder(manifest: dict[str, str]) -> Folder:
+    """Return the folder, with its small files fetched in one query and the others when they are read."""
+    blobs = Blob.objects.filter(pk__in=manifest.values()).alias(size=Length("content"))
+    small = dict(blobs.filter(size__range=(1, SMALL_BYTES)).values_list("pk", "content"))
+    read = in_callers_thread(Blob.read)
+    return Folder(manifest, lambda path: bytes(small.get(manifest[path]) or read(manifest[path])))
 
 
 def lesson(editor_job: EditorJob, sandbox: Sandbox) -> Finish:

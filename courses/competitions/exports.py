@@ -42,10 +42,10 @@ def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
         for name, table in tables.items():
             bundle.writestr(name, csv_text(table))
-        for pk, filename, content in sent.values_list("pk", "filename", "content").iterator(4):
+        for entry in sent.only("filename", "small_file", "file").iterator(4):
             # An entrant's own name for a file is not trusted with a place in the archive.
-            suffix = next((each for each in suffixes if filename.lower().endswith(each)), "")
-            bundle.writestr(f"entries/{pk}{suffix}", bytes(content))
+            suffix = next((each for each in suffixes if entry.filename.lower().endswith(each)), "")
+            bundle.writestr(f"entries/{entry.pk}{suffix}", entry.content)
     file.seek(0)
     return file
 

@@ -38,7 +38,7 @@ def rerun(attempt: Attempt, by: User) -> None:
         if state.course_state.is_revealed(item.assignment):
             raise Refused("The competition's final board is out, so it takes no more entries.", 409)
         Submission.objects.filter(pk=attempt.pk).update(version=item.exercise.version_id)
-        queue.enqueue("rerun", attempt.pk, owner, Job.Priority.LIVE, by=by.pk, work=work.pk)
+        queue.enqueue("rerun", attempt.pk, owner, Job.Priority.SUBMISSION, by=by.pk, work=work.pk)
 
 
 def rerun_task(grade: queue.Task) -> queue.Task:

@@ -42,9 +42,9 @@ def compared(item: Item) -> QuerySet[Attempt]:
 
 def source_of(attempt: int) -> str:
     """Return an attempt's source code, or "" for a file of predictions."""
-    filename, content = Submission.objects.values_list("filename", "content").get(pk=attempt)
+    sent = Submission.objects.only("filename", "small_file", "file").get(pk=attempt)
     try:
-        return read_program(filename, bytes(content)).text
+        return read_program(sent.filename, sent.content).text
     except Unreadable:
         return ""
 

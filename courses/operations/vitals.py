@@ -52,7 +52,7 @@ def _sandbox(*, graded: bool) -> str:
 
 
 def queue_figures() -> dict[str, Any]:
-    live = Q(lease=None, priority=Job.Priority.LIVE)
+    live = Q(lease=None) & ~Q(priority=Job.Priority.BACKGROUND)
     found = Job.objects.aggregate(
         waiting=Count("pk", filter=live),
         background=Count("pk", filter=Q(lease=None) & ~live),

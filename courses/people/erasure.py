@@ -24,6 +24,7 @@ from courses.models.flags import Flag
 from courses.people.administration import set_administrator
 from courses.people.enrolment import changing_members
 from courses.people.sheets import name_words
+from exercises import storage
 from exercises.models import Job, Submission
 
 ERASED = "Its sender has been erased from the site, with their file. The team keeps the score."
@@ -34,6 +35,8 @@ def erase_person(user: User) -> None:
         for member in user.memberships.select_related("course").order_by("course"):
             courses.enter_context(changing_members(member.course))
         set_administrator(user, False)
+        own = Submission.objects.filter(Q(owner=user.owner) | Q(attempt__work__member__user=user))
+        files = list(own.exclude(file=None).values_list("file", flat=True))
         teams = _leave_teams(user)
         sent = {*Submission.objects.filter(owner=user.owner).values_list("pk", flat=True)}
         sent.update(_submissions_under(User.objects.filter(pk=user.pk)))
@@ -48,6 +51,7 @@ def erase_person(user: User) -> None:
                 update_team(contest, team)
             else:
                 _disband(contest, team)
+        storage.forget(files)
 
 
 def _submissions_under(rows: QuerySet, path: tuple[type[Model], ...] = ()) -> Iterator[int]:
@@ -100,7 +104,11 @@ def _anonymise_entries(work: Work) -> None:
         )
         # The predictions stay: the Ladder compares the team's next entry with them.
         Submission.objects.filter(pk=submission.pk).update(
-            content=b"", fields={}, filename="erased", outcome=result.model_dump_json(exclude_defaults=True)
+            small_file=b"",
+            file=None,
+            fields={},
+            filename="erased",
+            outcome=result.model_dump_json(exclude_defaults=True),
         )
 
 

@@ -127,8 +127,8 @@ def _submission(submission: Submission, result: Result | None, folder: str, abou
         "answer": submission.fields,
     }
     yield f"{folder}/submission.json", about | sent | {"result": result and result.model_dump(mode="json")}
-    if submission.content:
+    if content := submission.content:
         yield (
             f"{folder}/{get_valid_filename(f'sent-{submission.filename[-100:]}')}",
-            bytes(submission.content),
+            content,
         )

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -14,7 +14,9 @@ from courses.spec.lessons import LessonSource, illustrate
 from courses.spec.reading import CourseSource
 from courses.spec.sharing import can_share
 from exercises.context import GradingContext
+from exercises.definitions import Definition
 from exercises.faults import Fault, Faults, InvalidCourse
+from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
 from exercises.labs import compute_lab
 from exercises.preparing import Preparer, Rows, data_recipe
@@ -29,8 +31,33 @@ from grader.schema import Limits
 # The secret for commands that have no site. A site gives each course a random one.
 FIXED_SECRET = "foldwise"
 
-# Returns the already published split of the rows that these exercises use, if there is one.
-History = Callable[[list[Source]], DataSet | None]
+
+def _no_data(key: str) -> DataSet:
+    raise LookupError(key)
+
+
+@dataclass(frozen=True)
+class Published:
+    """What a site already has of a course, and so need not build or check again."""
+
+    # The digest of each file by its path, and each exercise's definition by its slug.
+    manifest: Mapping[str, str] = field(default_factory=dict)
+    definitions: Mapping[str, Definition] = field(default_factory=dict)
+    # The slugs of the lessons whose figures and values have been taken over.
+    drawn: Collection[str] = ()
+    snippets: Collection[str] = ()
+    # Returns the split that students have of these exercises' rows, if there is one.
+    split_of: Callable[[list[Source]], DataSet | None] = lambda _: None
+    dataset: Callable[[str], DataSet] = _no_data
+
+    def has(self, source: Source, folder: Folder) -> bool:
+        """Return whether the exercise was published from the same files."""
+        read, was = source.definition, self.definitions.get(source.definition.slug)
+        if was is None or was.model_dump(exclude=Definition.PREPARED) != read.model_dump(
+            exclude=Definition.PREPARED
+        ):
+            return False
+        return all(self.manifest.get(path) == folder.manifest.get(path) for path in source.secrets(folder))
 
 
 def seed_for(secret: str, name: str, purpose: bytes) -> int:
@@ -52,6 +79,8 @@ class BuiltCourse:
     # An exercise that could not be prepared has no context, and has a fault that says why.
     contexts: dict[str, GradingContext] = field(default_factory=dict)
     faults: Faults = field(default_factory=Faults)
+    # The slugs of the exercises that differ from the site's. The others' contexts may hold no data.
+    changed: list[str] = field(default_factory=list)
 
     @property
     def blobs(self) -> dict[str, bytes]:
@@ -63,19 +92,24 @@ def build(
     course: CourseSource,
     sandbox: Sandbox,
     secret: str,
-    history: History = lambda _: None,
+    site: Published | None = None,
     progress: Progress = silent,
-    drawn: Collection[str] = (),
 ) -> BuiltCourse:
-    """Prepare every exercise, and every lesson not already `drawn`. The caller must check `faults`."""
+    """Prepare every exercise and lesson that the `site` lacks. The caller must check `faults`."""
     preparer = Preparer(course.folder, sandbox)
     built = BuiltCourse(course, preparer, _sharing(course))
-    contexts: dict[str, GradingContext] = {}
+    known = site or Published()
+    same = {slug for slug, source in course.exercises.items() if known.has(source, course.folder)}
+    for group in built.sharing:
+        built.faults.extend(_sharing_faults(course, group))
+        if not same.issuperset(slugs := [source.definition.slug for source in group]):
+            same.difference_update(slugs)
+    contexts = {slug: GradingContext(preparer.sandbox, known.definitions[slug]) for slug in same}
 
-    def split(group: list[Source], previous: DataSet | None) -> None:
-        faults = Faults(_sharing_faults(course, group))
-        with faults.gathering():
-            dataset = preparer.split(group[0], rows_for(secret, group[0], lambda: previous))
+    def split(group: list[Source]) -> None:
+        with (faults := Faults()).gathering():
+            rows = rows_for(secret, group[0], lambda: known.split_of(group))
+            dataset = preparer.split(group[0], rows)
             stored = preparer.keep(dataset.pack())
             for source in group:
                 with faults.gathering():
@@ -95,21 +129,28 @@ def build(
 
     # Rows that need no generator come first, so that they are split while the sandbox starts.
     steps = [
-        step(f"Splitting the rows of {group[0].definition.slug}", split, group, history(group))
+        step(f"Splitting the rows of {group[0].definition.slug}", split, group)
         for group in sorted(built.sharing, key=lambda group: bool(group[0].definition.spec.data.generator))
+        if group[0].definition.slug not in same
     ]
     steps += [
         step(f"Drawing {lesson.slug}", draw_lesson, lesson, preparer)
         for lesson in course.lessons
-        if lesson.slug not in drawn
+        if lesson.slug not in known.drawn
     ]
     steps += [
         step(f"Preparing {slug}", prepare, source)
         for slug, source in course.exercises.items()
-        if not isinstance(source.definition.spec, ModelTask)
+        if not (slug in same or isinstance(source.definition.spec, ModelTask))
     ]
     built.faults.extend(chain.from_iterable(run_steps(steps, sandbox, progress)))
     built.contexts = {slug: contexts[slug] for slug in course.exercises if slug in contexts}
+    built.changed = [
+        slug
+        for slug, context in built.contexts.items()
+        if slug not in same
+        and (slug not in known.definitions or known.definitions[slug].digest != context.definition.digest)
+    ]
     return built
 
 

@@ -1,13 +1,12 @@
 """Checking a course for everything that can be found wrong before students see it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from pydantic import BaseModel
 
-from courses.publishing.build import BuiltCourse, build
+from courses.publishing.build import BuiltCourse, Published, build
 from courses.publishing.checks import data, lessons, notebooks, questions, solutions
 from courses.publishing.checks.cautions import Caution
 from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
@@ -15,6 +14,7 @@ from courses.spec.reading import PartialCourse, read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 from exercises.kinds.model import ModelTask
+from exercises.reading import Source
 from grader.data.overlaps import Fingerprints
 from grader.sandbox import Sandbox
 
@@ -32,14 +32,6 @@ class Report(BaseModel):
     warnings: list[Fault] = []
 
 
-@dataclass(frozen=True)
-class Published:
-    """What a site already has of a course, and so need not check again."""
-
-    versions: Collection[str] = ()
-    snippets: Collection[str] = ()
-
-
 def check_course(folder: Folder, sandbox: Sandbox, secret: str, progress: Progress = silent) -> Report:
     warm_up(sandbox)
     reading = read_partial_course(folder)
@@ -51,12 +43,10 @@ def review(
 ) -> Report:
     """Run the checks. For a `site`, only on what has changed, and without the slow trials on other seeds."""
     course, sandbox, known = built.source, built.preparer.sandbox, site or Published()
-    changed = [
-        slug for slug, context in built.contexts.items() if context.definition.digest not in known.versions
-    ]
+    changed = built.changed
     steps = [
         *_code_steps(built, changed, on_site=site is not None),
-        *_data_steps(built, changed),
+        *_data_steps(built, changed, known),
         *_question_steps(built, changed),
         *(
             _step(f"Running {lesson.path}", lessons.snippet(lesson, block, sandbox))
@@ -105,25 +95,29 @@ def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterat
             )
 
 
-def _data_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:
+def _data_steps(built: BuiltCourse, changed: list[str], site: Published) -> Iterator[Step[Faults]]:
     # Each data set is checked through one of its exercises: a changed one, if there is any.
-    representatives = [
-        max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing
+    chosen = (max(group, key=lambda source: source.definition.slug in changed) for group in built.sharing)
+    sources = [source for source in chosen if source.definition.slug in built.contexts]
+    new = [
+        (source, dataset, Fingerprints(dataset))
+        for source in sources
+        if source.definition.slug in changed and (dataset := built.contexts[source.definition.slug].dataset)
     ]
-    sets = [
-        (source, context.dataset, Fingerprints(context.dataset))
-        for source in representatives
-        if (context := built.contexts.get(source.definition.slug)) and context.dataset
-    ]
-    for source, dataset, rows in sets:
-        is_changed = (slug := source.definition.slug) in changed
-        others = [
-            (other, theirs)
-            for other, _, theirs in sets
-            if other is not source and (is_changed or other.definition.slug in changed)
-        ]
-        notes = data.notes(source, dataset, rows) if is_changed else ()
-        yield _step(f"Comparing the rows of {slug}", chain(notes, data.handed_out(source, rows, others)))
+    for source, dataset, rows in new:
+        others = [(other, theirs) for other, _, theirs in new if other is not source]
+        checks = chain(data.notes(source, dataset, rows), data.handed_out(source, rows, others))
+        yield _step(f"Comparing the rows of {source.definition.slug}", checks)
+
+    def compare_with_new(old: Source) -> Iterator[Fault]:
+        theirs = Fingerprints(site.dataset(built.contexts[old.definition.slug].definition.dataset))
+        for source, _, rows in new:
+            yield from data.handed_out(source, rows, [(old, theirs)])
+            yield from data.handed_out(old, theirs, [(source, rows)])
+
+    for source in sources if new else ():
+        if source.definition.slug not in changed:
+            yield _step(f"Comparing the rows of {source.definition.slug}", compare_with_new(source))
 
 
 def _question_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Faults]]:

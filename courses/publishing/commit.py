@@ -10,18 +10,18 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
-from courses.assignments.variant_pool import fill_pool
+from courses.assignments.variant_pool import carry_stock_over, fill_pool
 from courses.marks.deadline_changes import changing_course
 from courses.marks.locks import lock_course
 from courses.marks.record import Record
 from courses.models import Assignment, Course, CourseData, Exercise, Item, Lesson, Member, Revision, User
 from courses.models.gradebook import Change
 from courses.policy.outline import Outline, outline_of
-from courses.publishing.build import BuiltCourse, build
+from courses.publishing.build import BuiltCourse, Published, build
 from courses.publishing.changes import follow_changes
-from courses.publishing.check import Published, Report, review
+from courses.publishing.check import Report, review
 from courses.publishing.competitions import follow_publication
-from courses.publishing.steps import Progress, silent, warm_up
+from courses.publishing.steps import Progress, in_callers_thread, silent, warm_up
 from courses.spec.course import in_zone
 from courses.spec.reading import CourseSource, read_course, read_partial_course
 from exercises.documents import Document
@@ -49,7 +49,8 @@ class Checked:
 def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Course:
     """Publish a course that can be built, without trying its generators, solutions or snippets."""
     warm_up(sandbox)
-    course, built = _build(read_course(folder), sandbox, progress)
+    course, site = _on_site(source := read_course(folder))
+    built = build(source, sandbox, course.secret, site, progress)
     built.faults.raise_any()
     commit(course, built)
     return Course.objects.get(slug=course.slug)
@@ -57,10 +58,27 @@ def publish(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Co
 
 def check_for_site(folder: Folder, sandbox: Sandbox, progress: Progress = silent) -> Checked:
     """Check what has changed since the last publication. This writes nothing."""
-    warm_up(sandbox)
+    # A small change may need no sandbox at all.
+    if not Course.objects.filter(slug=slug_of(folder)).exists():
+        warm_up(sandbox)
     reading = read_partial_course(folder)
-    course, built = _build(reading.course, sandbox, progress)
-    return Checked(course, built, review(reading, built, progress, _published(course)))
+    course, site = _on_site(reading.course)
+    built = build(reading.course, sandbox, course.secret, site, progress)
+    return Checked(course, built, review(reading, built, progress, site))
+
+
+def store_files(built: BuiltCourse) -> None:
+    """Store the course's files, and those that were made from them.
+
+    Committing does this too. Done beforehand, it keeps large files out of that transaction.
+    """
+    folder = built.source.folder
+    kept = Blob.keep_stored([*built.blobs, *folder.manifest.values()])
+    for key in built.blobs.keys() - kept:
+        Blob.keep(built.blobs[key])
+    for path, key in folder.manifest.items():
+        if key not in kept and Blob.keep(folder.read(path)) != key:
+            raise InvalidCourse(Fault(path, 1, "This file changed while it was being checked. Try again."))
 
 
 def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
@@ -69,34 +87,32 @@ def split_so_far(course: Course, group: list[Source]) -> DataSet | None:
     return replace(stored_dataset(data.blob_id), key=data.key) if data else None
 
 
-def _build(source: CourseSource, sandbox: Sandbox, progress: Progress) -> tuple[Course, BuiltCourse]:
+def _on_site(source: CourseSource) -> tuple[Course, Published]:
+    """Return the course, which may be new, and what is published of it."""
     course = Course.objects.filter(slug=source.spec.slug).first() or Course(slug=source.spec.slug)
-    drawn = _take_over_drawings(course, source)
-    return course, build(source, sandbox, course.secret, partial(split_so_far, course), progress, drawn)
-
-
-def _take_over_drawings(course: Course, source: CourseSource) -> set[str]:
-    """Give each unchanged lesson the figures, labs and values that were published. Returns their slugs."""
     if not (revision := course.pk and course.revisions.last()):
-        return set()
-    published = {row.slug: row for row in course.lessons.filter(retired=False)}
-    was, now, drawn = revision.manifest, source.folder.manifest, set()
+        return course, Published()
+    lessons = {row.slug: row for row in course.lessons.filter(retired=False)}
+    blocks = (block for row in lessons.values() for block in row.blocks)
+    return course, Published(
+        manifest=revision.manifest,
+        definitions={row.slug: row.definition for row in course.exercises.filter(retired=False)},
+        drawn=_take_over_drawings(source, revision.manifest, lessons),
+        snippets={block["code"] for block in blocks if block["type"] == "snippet"},
+        split_of=in_callers_thread(partial(split_so_far, course)),
+        dataset=in_callers_thread(stored_dataset),
+    )
+
+
+def _take_over_drawings(source: CourseSource, was: dict[str, str], published: dict[str, Lesson]) -> set[str]:
+    """Give each unchanged lesson the figures, labs and values that were published. Return their slugs."""
+    now, drawn = source.folder.manifest, set()
     for lesson in source.lessons:
         row = published.get(lesson.slug)
         if row and all(was.get(path) == now.get(path) for path in (lesson.path, lesson.code_path)):
             lesson.blocks, lesson.sections = row.blocks, row.sections
             drawn.add(lesson.slug)
     return drawn
-
-
-def _published(course: Course) -> Published:
-    if not course.pk:
-        return Published()
-    lessons = course.lessons.filter(retired=False).values_list("blocks", flat=True)
-    return Published(
-        versions=set(course.exercises.filter(retired=False).values_list("version", flat=True)),
-        snippets={block["code"] for blocks in lessons for block in blocks if block["type"] == "snippet"},
-    )
 
 
 def commit(
@@ -123,6 +139,7 @@ def commit(
                     _note_rescoring(record, item)
                 follow_changes(record, was)
             changes = record.changes
+            carry_stock_over(was, outline_of(course))
         fill_pool(course)
     return changes
 
@@ -153,7 +170,7 @@ def published_from(folder: Folder) -> Course | None:
 
 
 def _data_behind(course: Course, group: list[Source]) -> CourseData | None:
-    """Found by name or, when a mended file was renamed, through the exercises that used it."""
+    """Return their rows, found by name or, if a mended file was renamed, by the exercises that used it."""
     if not course.pk:
         return None
     keys = [source.definition.spec.data.key for source in group]
@@ -168,13 +185,8 @@ def _store(course: Course, built: BuiltCourse) -> None:
     course.save(
         update_fields=["title", "description", "timezone", "edition", "published"] if course.pk else None
     )
-    for content in built.blobs.values():
-        Blob.keep(content)
+    store_files(built)
     manifest = dict(source.folder.manifest)
-    kept = set(Blob.objects.filter(pk__in=manifest.values()).values_list("pk", flat=True))
-    for path, key in manifest.items():
-        if key not in kept and Blob.keep(source.folder.read(path)) != key:
-            raise InvalidCourse(Fault(path, 1, "This file changed while it was being checked. Try again."))
     Revision.objects.create(course=course, manifest=manifest)
 
     _sync(

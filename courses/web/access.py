@@ -93,7 +93,7 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
     """
     attempts = Attempt.objects.select_related("submission", "work__member__course")
     attempt = get_object_or_404(
-        attempts.defer("submission__content", "submission__predictions", "work__draft"), pk=pk
+        attempts.defer("submission__small_file", "submission__predictions", "work__draft"), pk=pk
     )
     member = attempt.work.member
     state = state_for_work(attempt.work)
@@ -102,6 +102,14 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
     if own := works_for(user).filter(seat__team__entries=pk).first():
         return state_for_work(own), attempt
     staff_in(user, member.course.slug)
+    return state, attempt
+
+
+def own_attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
+    """Return an attempt at a coding exercise, to the person who sent it."""
+    state, attempt = attempt_for(user, pk)
+    if attempt.work.member.user_id != user.pk or attempt.submission.variant_id:
+        raise Http404
     return state, attempt
 
 

@@ -50,7 +50,9 @@ urlpatterns = [
     path(CLIENT, downloads.client, name="client"),
     path("drafts/", drafts.sync, name="drafts"),
     path("runs/<int:submission>/", code.free_try, name="run"),
+    path("runs/<int:submission>/cancel/", code.cancel_try, name="cancel-run"),
     path("submissions/<int:submission>/", code.submission, name="submission"),
+    path("submissions/<int:submission>/cancel/", code.cancel, name="cancel"),
     path("submissions/<int:submission>/file", code.submitted_file, name="submitted-file"),
     *(
         path("", include(f"courses.web.{feature}.urls"))

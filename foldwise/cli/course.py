@@ -32,7 +32,7 @@ def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, c
 
     from courses.authoring.import_export import plan_load, receipt_in
     from courses.marks import previews
-    from courses.publishing.commit import check_for_site, commit, published_from, slug_of
+    from courses.publishing.commit import check_for_site, commit, published_from, slug_of, store_files
     from exercises.context import new_sandbox
     from exercises.folders import on_disk
     from foldwise.cli.findings import fault_lines, progress_line
@@ -72,6 +72,7 @@ def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, c
         _show(previews.dry_run(publish))
         click.echo("It passes its checks. This was a dry run, so nothing was published.")
         return
+    store_files(checked.built)
     preview = None
     while preview := previews.run_if_confirmed(publish, preview.key if preview else None):
         _show(preview)

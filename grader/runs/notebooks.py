@@ -157,6 +157,7 @@ class NotebookRun:
         tests = [test for test in self._tests_of(question) if test.number not in self._lost]
         for position, test in enumerate(tests):
             if test.hidden_lines and not self.is_trusted:
+                self._student.meet_hidden_data()
                 self._is_listening = False
             try:
                 result = self._run_test(test, None if position else self._outlines_up_to(question))

@@ -10,20 +10,24 @@ import select
 import signal
 import time
 from collections import Counter
+from contextlib import suppress
 from typing import NoReturn
 
-from grader.sandbox import caps
+from grader.sandbox import caps, turns
 from grader.sandbox.errors import Failure, SandboxError, Stopped
 from grader.sandbox.launcher import Child
 from grader.sandbox.transcript import Transcript, clean
-from grader.sandbox.usage import LinuxMeter, Meter
+from grader.sandbox.usage import LinuxMeter, Meter, Usage
 from grader.sandbox.wire import FRAME, Kind
 from grader.schema import Limits
 
 POLL_SECONDS = 0.04
+RECEIVE_BYTES = 1 << 16
 # Floods past these would cost the supervisor more than they cost the child.
 MOST_FRAMES = 300_000
 MOST_OUTPUT = 16 * caps.MB
+# Sleep may last this much longer than the CPU time that is allowed.
+SLEEP_MARGIN_SECONDS = 0.5
 
 EXCEPTIONS = {
     name
@@ -34,7 +38,7 @@ GARBLED = "The code interfered with its connection to the grader."
 
 
 def request(task: str, *arguments: object) -> bytes:
-    """A call of `task`, which is "module.function" under `grader.inside`."""
+    """Return a call of `task`, which is "module.function" under `grader.inside`."""
     return pickle.dumps((task, arguments), protocol=5)
 
 
@@ -54,6 +58,10 @@ class Job:
         self._checked = time.monotonic()
         self._events = select.poll()
         self._events.register(child.output, select.POLLIN)
+        self._turn, self._sleep = turns.current_turn(), turns.current_sleep()
+        self._niceness = 0
+        self._counted = self._cpu_at_start + self._sleep.seconds
+        self._count_in_turn(self._cpu_at_start)
 
     @property
     def alive(self) -> bool:
@@ -64,7 +72,7 @@ class Job:
         return (self._meter.read().cpu_seconds if self.alive else self._cpu_at_end) - self._cpu_at_start
 
     def place(self, name: str, content: bytes) -> None:
-        """Puts a file in the working folder. Only for use before any untrusted code has run."""
+        """Put a file in the working folder. Only for use before any untrusted code has run."""
         try:
             # Writing through a link would change the exercise's file for every job.
             (self.child.scratch / name).unlink(missing_ok=True)
@@ -73,18 +81,23 @@ class Job:
             raise SandboxError(f"Could not write {name} for the sandbox: {error}") from error
         self._scratch_allowed += len(content)
 
+    def meet_hidden_data(self) -> None:
+        """Call before sending anything hidden. From here on, cancelling the work costs an attempt."""
+        if self._turn:
+            self._turn.meet_hidden_data()
+
     def stop_listening(self) -> None:
-        """Call before sending anything hidden. No text or figure from the child is kept from here on."""
+        """Meet hidden data, and keep no text or figure from the child from here on."""
+        self.meet_hidden_data()
         self._read_output()
         self._listening = False
         self._time_at.clear()
 
     def ask(self, message: bytes, *, seconds: float | None = None, most: int = caps.VALUE_BYTES) -> bytes:
-        """The reply, of at most `most` bytes, within `seconds` of CPU or else what is left of the limit."""
+        """Return the reply, of at most `most` bytes, within `seconds` of CPU or what is left of the limit."""
         used = self.cpu_seconds
-        timer = _Timer(
-            self._cpu_at_start + used, self.limits.cpu_seconds - used if seconds is None else seconds
-        )
+        seconds = self.limits.cpu_seconds - used if seconds is None else seconds
+        timer = _Timer(self._cpu_at_start + used, seconds, self._sleep, self.limits.cpu_seconds)
         unsent = self._send(memoryview(message))
         while (reply := self._take_reply(most)) is None:
             self._events.register(self.child.channel, select.POLLIN | (select.POLLOUT if unsent else 0))
@@ -93,8 +106,9 @@ class Job:
                     self._read_output()
                 elif event == select.POLLOUT:
                     unsent = self._send(unsent)
-                else:
-                    self._receive()
+                    timer.note_progress()
+                elif self._receive() == RECEIVE_BYTES:
+                    timer.note_progress()
             if time.monotonic() - self._checked >= POLL_SECONDS:
                 self._check(timer)
         self._read_output()
@@ -118,14 +132,15 @@ class Job:
         except ConnectionError:
             self._died()
 
-    def _receive(self) -> None:
+    def _receive(self) -> int:
         try:
-            data = self.child.channel.recv(1 << 16)
+            data = self.child.channel.recv(RECEIVE_BYTES)
         except ConnectionError:
             data = b""
         if not data:
             self._died()
         self._inbox += data
+        return len(data)
 
     def _take_reply(self, most: int) -> tuple[int, bytes] | None:
         while len(self._inbox) >= FRAME.size:
@@ -186,13 +201,24 @@ class Job:
                 f"The code wrote more than its folder may hold: {caps.SCRATCH_BYTES // caps.MB} MB, in "
                 f"{caps.SCRATCH_ENTRIES:,} files and folders, {caps.SCRATCH_DEPTH} deep.",
             )
-        if overrun := timer.overrun(usage.cpu_seconds, running=usage.state == "R"):
+        if overrun := timer.overrun(usage, self._meter):
             self._reach("")
             place = self._time_at.most_common(1)[0][0] if self._time_at else ""
             where = f" Most of the time went on {place}." if place else ""
             limit = f"(the limit is {self.limits.cpu_seconds:g} s in all)"
             self.stop("timeout", f"{overrun} {limit}.{where} Is there a loop that never ends?")
+        self._count_in_turn(usage.cpu_seconds)
         self._checked = time.monotonic()
+
+    def _count_in_turn(self, cpu_seconds: float) -> None:
+        if not self._turn:
+            return
+        before, self._counted = self._counted, cpu_seconds + self._sleep.seconds
+        self._turn.spend(max(0, self._counted - before))
+        if self._niceness != self._turn.niceness:
+            self._niceness = self._turn.niceness
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.child.pid, os.nice(0) + self._niceness)
 
     def _died(self) -> NoReturn:
         # It cannot signal itself, we have not killed it, and its own memory limit only refuses requests.
@@ -220,22 +246,33 @@ class Job:
 
 
 class _Timer:
-    """CPU time is what counts, so that a busy machine changes no verdict. Sleep has a larger limit."""
+    """The limits of one request. Waiting for a core counts in none, so a busy machine changes no verdict."""
 
-    def __init__(self, cpu_now: float, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, cpu_now: float, seconds: float, sleep: turns.Sleep, whole_limit: float) -> None:
+        self.seconds, self.sleep = seconds, sleep
         self.cpu_at_start = self.cpu = cpu_now
         self.started = self.seen = time.monotonic()
-        self.slept = 0.0
+        self.was_asleep = False
+        # Sleep has the same limits as CPU time: this request's, and the whole job's.
+        self.most_sleep = max(sleep.seconds, min(sleep.seconds + seconds, whole_limit) + SLEEP_MARGIN_SECONDS)
 
-    def overrun(self, cpu: float, running: bool) -> str:
-        now = time.monotonic()
-        if not running:
+    def note_progress(self) -> None:
+        """Note that a long message is passing, so the child may only be waiting for us."""
+        self.was_asleep = False
+
+    def overrun(self, usage: Usage, meter: Meter) -> str:
+        """Return which limit has been passed, if any has."""
+        now, is_asleep = time.monotonic(), meter.is_asleep(usage)
+        if is_asleep and self.was_asleep:
             # If we were held up ourselves, the child may only have been waiting for us.
-            self.slept += min(now - self.seen, 5 * POLL_SECONDS) - (cpu - self.cpu)
-        self.cpu, self.seen = cpu, now
-        if cpu - self.cpu_at_start > self.seconds:
+            self.sleep.seconds += max(
+                0, min(now - self.seen, 5 * POLL_SECONDS) - (usage.cpu_seconds - self.cpu)
+            )
+        self.cpu, self.seen, self.was_asleep = usage.cpu_seconds, now, is_asleep
+        if self.cpu - self.cpu_at_start > self.seconds:
             return "The code ran out of CPU time"
-        if self.slept > 2 * self.seconds + 0.5 or now - self.started > 10 * self.seconds + 20:
+        # This stops sleep that the checks miss.
+        beyond = now - self.started - (10 * self.seconds + 20)
+        if self.sleep.seconds > self.most_sleep or (beyond > 0 and beyond > meter.waited_for_a_core()):
             return "The code waited or slept for too long"
         return ""

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from grader.sandbox import libraries, selftest
+from grader.sandbox import libraries, selftest, turns
 from grader.sandbox.errors import SandboxError
 from grader.sandbox.job import Job
 from grader.sandbox.launcher import MainServer
@@ -25,7 +25,7 @@ QUIET_SECONDS = 0.08
 
 
 class Sandbox:
-    """Runs up to `slots` jobs at once, for any number of threads.
+    """Runs up to `slots` jobs at once, for any number of threads. Work under a `Turn` comes on top.
 
     `hidden` folders stay unreadable wherever they lie. `library` names a package that generators may import.
     `confined=False` drops every wall, for authors who run their own files where there is no sandbox.
@@ -154,7 +154,7 @@ class Pool:
 
     @contextmanager
     def job(self, needs: Needs, limits: Limits, room: int) -> Iterator[Job]:
-        with nullcontext() if needs.companion else self._free:
+        with nullcontext() if needs.companion or turns.current_turn() else self._free:
             try:
                 supply, job = self._begin(needs, limits, room)
             except (SandboxError, OSError):

@@ -35,6 +35,12 @@ class Meter:
     def scratch_used(self) -> float:
         return 0
 
+    def is_asleep(self, usage: Usage) -> bool:
+        return False
+
+    def waited_for_a_core(self) -> float:
+        return 0
+
 
 class LinuxMeter(Meter):
     def __init__(self, pid: int, folder: Path) -> None:
@@ -62,8 +68,24 @@ class LinuxMeter(Meter):
         ):
             resource.prlimit(self.pid, name, (most, most))
 
+    def is_asleep(self, usage: Usage) -> bool:
+        """Return whether every thread sleeps. One that waits for a core or for the disk does not."""
+        if usage.state != "S" or usage.threads == 1:
+            return usage.state == "S"
+        return all(stat.rpartition(b") ")[2].startswith(b"S") for stat in self._of_each_thread("stat"))
+
+    def waited_for_a_core(self) -> float:
+        """Return the longest that one of its threads has waited, in seconds."""
+        return max((int(stat.split()[1]) / 1e9 for stat in self._of_each_thread("schedstat")), default=0)
+
+    def _of_each_thread(self, name: str) -> Iterator[bytes]:
+        with suppress(OSError):
+            for thread in (self.proc / "task").iterdir():
+                with suppress(OSError):
+                    yield (thread / name).read_bytes()
+
     def scratch_used(self) -> float:
-        """With the files that have no name left, but take up space while they are open or mapped."""
+        """Return its folder's bytes, with those of deleted files that are still open or mapped."""
         # Only a file's inode shows in a mapping, so it counts as the largest that a file can be.
         nameless = dict.fromkeys(self._mapped_nameless(), caps.SCRATCH_BYTES)
         with suppress(OSError):

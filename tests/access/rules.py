@@ -52,6 +52,7 @@ RULES = [
     # Anyone may ask, and is answered about their own work alone.
     Rule("/drafts/", post=SIGNED_IN, form='{{"{code_work}": {{}}}}'),
     Rule("/runs/{run}/", OWNER),
+    Rule("/runs/{run}/cancel/", post=OWNER),
     Rule("/competitions/{course}/cup/", ANYONE),
     Rule("/competitions/{course}/cup/enter/", SIGNED_IN, SIGNED_IN - DROPPED),
     Rule("/competitions/{course}/old-cup/", NOBODY),
@@ -59,6 +60,7 @@ RULES = [
     *under(
         "/submissions/",
         Rule("{submission}/", OWNER | STAFF),
+        Rule("{submission}/cancel/", post=OWNER),
         Rule("{submission}/file", OWNER | STAFF),
         Rule("{entry}/file", OWNER | STAFF),
         Rule("{guest_entry}/", GUEST | STAFF),
@@ -259,6 +261,7 @@ RULES = [
         Rule("openapi.json", ANYONE),
         Rule("submissions/{submission}", OWNER | STAFF),
         Rule("runs/{run}", OWNER),
+        Rule("submissions/{submission}/cancel", post=OWNER),
         Rule("submissions/{exam_answer}", OWNER | STAFF),
         Rule("submissions/{guest_entry}", GUEST | STAFF),
         Rule("submissions/{dropped_submission}", STAFF),

@@ -82,3 +82,11 @@ def test_a_job_with_an_unknown_task_ends_as_our_fault(student, drain):
     drain()
     assert (student.result(number)["verdict"], Job.objects.exists()) == ("platform_error", False)
     assert "3 attempts left" in student.page("trees/tumours")
+
+
+def test_background_tasks_take_turns(done, monkeypatch):
+    for task, subject in [("regrade", 1), ("regrade", 2), ("regrade", 3), ("stock", 4)]:
+        queue.enqueue(task, subject, f"owner-{subject}", Job.Priority.BACKGROUND)
+    first = queue.claim()
+    second = queue.claim(last_task=first.task)
+    assert [first.subject, second.subject, queue.claim(last_task=second.task).subject] == ["1", "4", "2"]

@@ -13,11 +13,11 @@ from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web import downloads
-from courses.web.access import assignment_for, attempt_for, free_try_for, item_for, member_in
+from courses.web.access import assignment_for, attempt_for, free_try_for, item_for, member_in, own_attempt_for
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.models import Submission
-from exercises.submissions import MAX_UPLOAD_MB, Refused, progress
+from exercises.submissions import MAX_UPLOAD_MB, Refused, cancel, progress
 from grader.results import Result
 
 router = Router()
@@ -103,6 +103,14 @@ def result(request: Any, submission: int) -> HttpResponse:
     return JsonResponse(_described(*attempt_for(request.auth, submission)))
 
 
+@router.post("/submissions/{int:submission}/cancel", summary="Cancel a submission")
+def cancel_submission(request: Any, submission: int) -> HttpResponse:
+    """Stop grading it. That costs no attempt unless it has met hidden data. A finished one stays as it is."""
+    state, attempt = own_attempt_for(request.auth, submission)
+    cancel(attempt.submission)
+    return JsonResponse(_described(state, attempt), status=202)
+
+
 def _coding_item(state: StudentState, assignment: str, exercise: str) -> Item:
     if not (item := item_for(state, assignment, exercise)).exercise.is_code:
         raise Refused("This is a question: answer it on its page.", 400)
@@ -119,6 +127,8 @@ def _progress_of(submission: Submission, result: Result | None) -> dict[str, Any
         "id": submission.pk,
         "state": now.state,
         "ask_again_ms": now.ask_again_ms,
+        "place": now.wait and now.wait.place,
+        "wait_seconds": now.wait and now.wait.seconds,
         "received_at": submission.received_at,
     }
     return head | (result.model_dump(mode="json") if result else _NO_RESULT_YET)

@@ -16,17 +16,16 @@ from courses.models import Attempt, Item, Work
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import attempt_for, free_try_for, work_for
+from courses.web.access import attempt_for, free_try_for, own_attempt_for, work_for
 from courses.web.http import Request, attachment, is_htmx
 from courses.web.once import repeatable
-from exercises import queue
+from exercises import submissions
 from exercises.definitions import Definition
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.kinds.code import CODE_SUFFIXES
 from exercises.model_report import goals, reading
 from exercises.models import Submission, definition_of
-from exercises.submissions import progress
 from grader.results import Result, Unreadable
 from grader.runs.programs import read_program
 from grader.sandbox import packages
@@ -64,7 +63,7 @@ def workbench(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     if shown:
         # In a competition it can be a teammate's.
         attempt = (
-            Attempt.objects.select_related("submission", "work").defer("submission__content").get(pk=shown)
+            Attempt.objects.select_related("submission", "work").defer("submission__small_file").get(pk=shown)
         )
         context["outcome"] = _attempt_outcome(state, attempt)
     return context
@@ -89,14 +88,31 @@ def send(request: Request, work: int) -> HttpResponse:
 
 def follow(request: Request, submission: Submission) -> HttpResponse:
     """The result of a free try, or a note that waits for it."""
-    context = {"outcome": _outcome(submission, submission.result, f"/runs/{submission.pk}/")}
-    return render(
-        request, "assignments/outcome.html" if is_htmx(request) else "assignments/run.html", context
-    )
+    outcome = _outcome(submission, submission.result, f"/runs/{submission.pk}/")
+    if is_htmx(request):
+        return _outcome_part(request, outcome)
+    return render(request, "assignments/run.html", {"outcome": outcome})
 
 
 def free_try(request: Request, submission: int) -> HttpResponse:
     return follow(request, free_try_for(request.user, submission))
+
+
+@repeatable
+@require_POST
+def cancel_try(request: Request, submission: int) -> HttpResponse:
+    submissions.cancel(found := free_try_for(request.user, submission))
+    return follow(request, found) if is_htmx(request) else redirect("run", submission)
+
+
+@repeatable
+@require_POST
+def cancel(request: Request, submission: int) -> HttpResponse:
+    state, attempt = own_attempt_for(request.user, submission)
+    submissions.cancel(attempt.submission)
+    return (
+        _outcome_response(request, state, attempt) if is_htmx(request) else redirect("submission", submission)
+    )
 
 
 def submission(request: Request, submission: int) -> HttpResponse:
@@ -115,6 +131,8 @@ def submission(request: Request, submission: int) -> HttpResponse:
 
 def submitted_file(request: Request, submission: int) -> HttpResponse:
     entry = _code_attempt_for(request, submission)[1].submission.entry
+    if not entry.content:
+        raise submissions.Refused("This file was not kept.", 404)
     return attachment(entry.filename, entry.content)
 
 
@@ -157,13 +175,7 @@ def _code_attempt_for(request: Request, pk: int) -> tuple[StudentState, Attempt]
 def _outcome(submission: Submission, result: Result | None, url: str) -> dict[str, Any]:
     outcome: dict[str, Any] = {"submission": submission, "result": result, "url": url}
     if result is None:
-        outcome["progress"] = now = progress(submission)
-        if now.held_up:
-            outcome |= {
-                "place": queue.place_of(now.held_up),
-                "behind_own": queue.is_running_for(submission.owner),
-                "unattended": not queue.live_workers().exists(),
-            }
+        outcome["progress"] = submissions.progress(submission)
     elif submission.version_id:
         definition = definition_of(submission.version_id)
         outcome["report"] = definition.kind.explain(definition.spec, result)
@@ -174,11 +186,21 @@ def _attempt_outcome(state: StudentState, attempt: Attempt) -> dict[str, Any]:
     outcome = _outcome(attempt.submission, visible_result(state, attempt), f"/submissions/{attempt.pk}/")
     if result := outcome["result"]:
         outcome["kept"] = attempt.factor * (result.shown_score or 0)
-    return outcome | {"attempt": attempt, "course": state.course}
+    return outcome | {"attempt": attempt, "course": state.course, "sender": attempt.work.member.user_id}
+
+
+def _outcome_part(request: Request, outcome: dict[str, Any]) -> HttpResponse:
+    status = f"status-{outcome['submission'].pk}"
+    if outcome["result"] or request.headers.get("HX-Trigger") != status:
+        return render(request, "assignments/outcome.html", {"outcome": outcome})
+    # Only the words change, so that a press on Cancel is not lost.
+    response = render(request, "assignments/waiting.html", {"outcome": outcome})
+    response["HX-Retarget"] = f"#{status}"
+    return response
 
 
 def _outcome_response(request: Request, state: StudentState, attempt: Attempt) -> HttpResponse:
-    response = render(request, "assignments/outcome.html", {"outcome": _attempt_outcome(state, attempt)})
+    response = _outcome_part(request, _attempt_outcome(state, attempt))
     if attempt.verdict:
         # The page then fetches the history, so that the result does not wait for it.
         response["HX-Trigger"] = "graded"

@@ -142,7 +142,7 @@ def _runs(work: Work) -> list[Submission]:
         return []
     runs = Submission.objects.exclude(mode=Submission.Mode.SUBMIT).exclude(verdict="")
     return list(
-        runs.filter(owner=user.owner, version=version).defer("content").order_by("-received_at")[:RUNS]
+        runs.filter(owner=user.owner, version=version).defer("small_file").order_by("-received_at")[:RUNS]
     )
 
 

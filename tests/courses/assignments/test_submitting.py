@@ -110,7 +110,7 @@ def train(X, y): return Model(y)"""
 
 
 def test_submissions_that_wait_hold_their_attempts(student, drain):
-    assert [student.send(TUMOURS, "oops").status_code for _ in range(4)] == [202, 202, 202, 429]
+    assert [student.send(TUMOURS, "def train(:").status_code for _ in range(4)] == [202, 202, 202, 429]
     drain()
     assert student.send(TUMOURS, SOLUTION).status_code == 202
 

@@ -68,7 +68,7 @@ def test_nothing_that_anyone_sees_depends_on_a_withheld_score(entrants, cup, dra
     summaries = list(Attempt.objects.values("provisional")), list(Work.objects.values("provisional", "final"))
 
     Submission.objects.filter(pk=results[1]["id"]).update(
-        content=answers(0.55).to_csv(index=False).encode(), outcome=""
+        small_file=answers(0.55).to_csv(index=False).encode(), outcome=""
     )
     host.client.get(host.act("rescore").url)
     Job.objects.filter(task="baselines").delete()

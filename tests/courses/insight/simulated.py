@@ -111,7 +111,7 @@ class SimulatedTerm:
         number = int(member.user.username.removeprefix("sim-"))
         source = disguised(program(number - 1)) if number % 40 == 1 else program(number)
         return Entry(
-            filename="editor.py", content=f"{exercise.definition.files['starter.py']}\n{source}".encode()
+            filename="editor.py", small_file=f"{exercise.definition.files['starter.py']}\n{source}".encode()
         )
 
     def _function(self, exercise, knows, member):
