@@ -39,6 +39,9 @@ def findings(
     yield from _solution(solution)
     cells = read_cells(handout_notebook(homework))
     yield from _blank(NotebookRun(sandboxes, homework, steps(homework, cells), limits, hidden=True).run())
+    for path, number in homework.missing_config.items():
+        message = f"`{path}` was not found, so any seed, files or test format in it are not used."
+        yield _about(homework, number, f"{message} Put it beside the notebook.", is_error=False)
     if not homework.points:
         yield Finding("Every question is worth 0 points.", is_error=False)
 

@@ -1,5 +1,6 @@
 """An instructor's notebook once it has been read. It is the same for either markup, and is stored."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -10,6 +11,7 @@ MOST_TESTS = 1000
 MOST_POINTS = 10_000
 # Modules that only serve a live notebook. Importing one that the sandbox lacks gives one that does nothing.
 STAND_INS = ("otter", "IPython", "ipywidgets", "matplotlib_inline")
+WRITEFILE = re.compile(r"^%%(?:write)?file +(-a +)?(\S+) *\n", re.MULTILINE)
 # Begins a reply of the checker's that the supervisor passes on to the student's process.
 FOR_STUDENT = b">"
 
@@ -112,6 +114,8 @@ class Homework(BaseModel):
     # The paths that Otter's configuration gives to students, and to the tests alone, each with its cell.
     files: dict[str, int] = {}
     test_files: dict[str, int] = {}
+    # Otter's `config_file`, if it was not found.
+    missing_config: dict[str, int] = {}
 
     # The rest comes from running code, when the exercise is prepared.
     outlines: dict[str, Outline] = {}

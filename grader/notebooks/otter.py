@@ -181,8 +181,10 @@ class _Reader:
 
     def _configure(self, cell: NotebookCell) -> None:
         settings = _settings(cell, cell.source)
-        if isinstance(path := settings.get("config_file"), str) and (text := self.read_file(path)):
-            settings = _settings(cell, text) | settings
+        if isinstance(path := settings.get("config_file"), str):
+            if (text := self.read_file(path)) is None:
+                self.homework.missing_config = {path: cell.number}
+            settings = _settings(cell, text or "") | settings
         self.tests_are_functions = _section(settings, "tests").get("ok_format") is False
         self.homework.files = _paths(cell, settings, "files")
         self.homework.test_files = _paths(cell, settings, "autograder_files")

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 
-from grader.notebooks.homework import STAND_INS, Homework, Outline, Recording
+from grader.notebooks.homework import STAND_INS, WRITEFILE, Homework, Outline, Recording
 from grader.notebooks.submission import solution_steps
 from grader.results import Unreadable
 from grader.runs.notebooks import NotebookRun, Sandboxes
@@ -14,6 +14,7 @@ from grader.sandbox.libraries import importable
 from grader.schema import Limits
 
 _MISSING_FILE = re.compile(r"^FileNotFoundError: (?:.*No such file or directory: (.*)|(.*))", re.M)
+_MISSING_MODULE = re.compile(r"^ModuleNotFoundError: No module named '(\w+)'", re.M)
 
 
 class InvalidNotebook(Unreadable):
@@ -26,7 +27,7 @@ def record(sandboxes: Sandboxes, homework: Homework, limits: Limits, files: Coll
     """Return the homework with its outlines and recording. `files` are the paths of all its files."""
     homework = _outlined(sandboxes, homework, limits, files)
     best = _record(sandboxes, homework, limits, shares_random=False)
-    if problems := list(_missing_files(homework, best)):
+    if problems := list(_missing(homework, best)):
         raise InvalidNotebook(problems)
     if _passes(best) < len(homework.tests) and "random" in homework.code:
         best = max(best, _record(sandboxes, homework, limits, shares_random=True), key=_passes)
@@ -43,13 +44,13 @@ def _outlined(sandboxes: Sandboxes, homework: Homework, limits: Limits, files: C
             found = json.loads(job.ask(request("notebook.outline", homework), most=64 << 20))
         except Stopped as stopped:
             raise Unreadable(f"The notebook's code could not be read. {stopped.message}") from None
+    files = [*files, *(found[2] for found in WRITEFILE.finditer(homework.code))]
     own = {part.removesuffix(".py") for path in files for part in path.split("/")}
     problems = found["errors"] + [
-        (number, f"the package `{name}` is not on this site. An operator can add it with FOLDWISE_PACKAGES. "
-         f"If it is your own {name}.py, put it beside the notebook and list it in `files`.")
+        (number, _no_package(name))
         for name, number in found["imports"].items()
         if name not in importable() and name not in own and name not in STAND_INS
-    ]  # fmt: skip
+    ]
     if problems:
         raise InvalidNotebook([f"{homework.name_of_cell(number)}: {problem}" for number, problem in problems])
     outlines = {name: Outline(**outline) for name, outline in found["outlines"].items()}
@@ -68,11 +69,20 @@ def _passes(run: NotebookRun) -> int:
     return sum(test.outcome == "passed" for test in run.tests.values())
 
 
-def _missing_files(homework: Homework, run: NotebookRun) -> Iterator[str]:
+def _missing(homework: Homework, run: NotebookRun) -> Iterator[str]:
     texts = {int(name.split()[1]): problem for name, problem in run.problems.items()}
     texts |= {number: test.detail for number, test in run.tests.items()}
     for number, text in sorted(texts.items()):
-        if missing := _MISSING_FILE.search(text):
+        if missing := _MISSING_MODULE.search(text):
+            yield f"{homework.name_of_cell(number)}: {_no_package(missing[1])}"
+        elif missing := _MISSING_FILE.search(text):
             what = f"there is no file {missing[1]}" if missing[1] else missing[2].rstrip(".")
             advice = "Put it beside the notebook, and list it in `files`."
             yield f"{homework.name_of_cell(number)}: {what}. {advice}"
+
+
+def _no_package(name: str) -> str:
+    return (
+        f"the package `{name}` is not on this site. An operator can add it with FOLDWISE_PACKAGES. If it is "
+        f"your own {name}.py, put it beside the notebook and list it in `files`."
+    )

@@ -115,15 +115,24 @@ class NotebookRun:
 
     @cached_property
     def _mentioned(self) -> frozenset[str]:
-        """Otter's tests run in a copy of the globals. nbgrader's set names that the student's code may use."""
-        cells = (step for step in self.steps if isinstance(step, Cell) and self.homework.markup == "nbgrader")
-        return frozenset(word for cell in cells for word in re.findall(r"\w+", cell.source))
+        """The names that a visible test sets for the student's cells too. Otter's tests run in a copy."""
+        if self.homework.markup == "otter":
+            return frozenset()
+        sources = [step.source for step in self.steps if isinstance(step, Cell)]
+        # A student could otherwise ask, by naming it, for what a test has read from a hidden file.
+        if self.sandboxes.checker.workspace.files != self.sandboxes.student.workspace.files:
+            sources = [
+                part.solution or ""
+                for part in self.homework.parts
+                if part.role != "check" and part.type == "code"
+            ]
+        return frozenset(re.findall(r"\w+", "\n".join(sources)))
 
     def _used(self) -> float:
         return self._spent + self._student.cpu_seconds + self._checker.cpu_seconds
 
     def _allowance(self) -> float:
-        """Return half of the time that is left, so that an endless loop leaves some for the later steps."""
+        """Return half of the time that is left, so that an endless loop leaves some for later steps."""
         return max((self.limits.cpu_seconds - self._used()) / 2, self.limits.cpu_seconds / 30)
 
     def _run_cell(self, cell: Cell) -> bool:

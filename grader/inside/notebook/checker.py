@@ -41,7 +41,7 @@ class _Checker:
             link.seed_everything(self.seeding.value)
             self.remote.random.if_changed()
         if self.remote.files or self.remote.recording.shares_random:
-            self.remote.ask("nothing")
+            self.remote.ask("random")
 
 
 _checker: _Checker
@@ -111,10 +111,8 @@ class _TestRun:
         if self.test.style != "doctest" or is_same_output(expected, got):
             return "passed", ""
         lines = [self._statement_at(self.statements[-1].lineno)] if self.statements else []
-        if (
-            expected.strip() != "True"
-            or got.strip() not in ("False", "np.False_")
-            or not self.comparisons.describe()
+        if not (
+            is_same_output(expected, "True") and is_same_output(got, "False") and self.comparisons.describe()
         ):
             lines += [
                 f"Expected: {expected.strip() or 'no output'}",
@@ -123,9 +121,10 @@ class _TestRun:
         return "failed", "\n".join([*lines, *self.comparisons.describe()])
 
     def share(self) -> None:
-        """Send the student's process the names that the visible code has set."""
-        if self.scope.remote.bindings:
-            self.scope.remote.ask("nothing")
+        """Send the student's process the names and the random state that the visible code has set."""
+        remote = self.scope.remote
+        if remote.bindings or (not self.scope.in_hidden_code and remote.random.has_changed()):
+            remote.ask("nothing")
 
     def partial_credit(self) -> float:
         """nbgrader gives the number that a test cell ends in, where the solution's gives full points."""
@@ -137,7 +136,7 @@ class _TestRun:
 
     def _execute(self, node: ast.stmt) -> None:
         is_hidden = any(node.lineno <= line <= (node.end_lineno or 0) for line in self.test.hidden_lines)
-        if is_hidden and not self.scope.in_hidden_code:
+        if is_hidden and not self.scope.in_hidden_code and node is not self.statements[0]:
             self.share()
         self.scope.in_hidden_code = is_hidden
         self.comparisons.forget()

@@ -46,10 +46,14 @@ class Garbled(ValueError):
         super().__init__("The notebook's value could not be copied for the test.")
 
 
-def decode(content: bytes, make_proxy: MakeProxy) -> Any:
+def decode(content: bytes, make_proxy: MakeProxy, may_mask: Callable[[], bool]) -> Any:
+    """Masked entries, and pandas' NA, are passed over by `.all()` and NumPy's assertions, so that a column of
+    them equals anything. They become NaN unless `may_mask` says otherwise.
+    """
     try:
         end = HEADER.size + HEADER.unpack_from(content)[0]
-        return _Decoder(memoryview(content)[end:], make_proxy).decode(json.loads(content[HEADER.size : end]))
+        decoder = _Decoder(memoryview(content)[end:], make_proxy, may_mask)
+        return decoder.decode(json.loads(content[HEADER.size : end]))
     except Exception:
         raise Garbled from None
 
@@ -57,8 +61,8 @@ def decode(content: bytes, make_proxy: MakeProxy) -> Any:
 class _Decoder:
     """Each method whose name begins with `read_` rebuilds the tag of that name."""
 
-    def __init__(self, buffer: memoryview, make_proxy: MakeProxy) -> None:
-        self.buffer, self.make_proxy = buffer, make_proxy
+    def __init__(self, buffer: memoryview, make_proxy: MakeProxy, may_mask: Callable[[], bool]) -> None:
+        self.buffer, self.make_proxy, self.may_mask = buffer, make_proxy, may_mask
 
     def decode(self, tree: Any) -> Any:
         if not isinstance(tree, list | dict):
@@ -132,7 +136,10 @@ class _Decoder:
         return self.array(tree)[()]
 
     def read_masked(self, data: Any, mask: Any) -> Any:
-        return np.ma.MaskedArray(self.array(data), self.array(mask))
+        masked = np.ma.MaskedArray(self.array(data), self.array(mask))
+        if not masked.mask.any() or self.may_mask():
+            return masked
+        return masked.astype(float if masked.dtype.kind in "biuf" else object).filled(np.nan)
 
     def read_matrix(self, tree: Any) -> Any:
         return self.array(tree).view(np.matrix)
@@ -200,7 +207,10 @@ class _Decoder:
         return pd.arrays.IntervalArray.from_arrays(self.index(left), self.index(right), closed)
 
     def read_extension(self, tree: Any, dtype: Any) -> Any:
-        return pd.array(self.array(tree), dtype=_of(str | None, dtype))
+        array: Any = pd.array(self.array(tree), dtype=_of(str | None, dtype))
+        if getattr(array.dtype, "na_value", None) is not pd.NA or not array.isna().any() or self.may_mask():
+            return array
+        return array.to_numpy(float if array.dtype.kind in "iuf" else object, na_value=np.nan)
 
 
 def _of(kind: Any, value: Any) -> Any:

@@ -48,6 +48,9 @@ class RandomState:
         self.last = current
         return None if current == last else current
 
+    def has_changed(self) -> bool:
+        return self._current() != self.last
+
     def adopt(self, state: Any) -> None:
         python, keys, position, has_normal, normal = state
         # NumPy would read outside its buffer.

@@ -162,7 +162,8 @@ def _library_class(reference: Reference) -> type | None:
     own = reference.classes[0]
     if own.module == "__main__":
         found = reference.remote.provided.get(own.name)
-        return found if isinstance(found, type) and reference.is_allowed() else None
+        is_given = isinstance(found, type) and found.__module__ == "__main__"
+        return found if is_given and reference.is_allowed() else None
     is_known = reference.remote.allows({f"class {own.module}.{own.name}"})
     return own.resolve() if is_known and reference.is_allowed() else None
 

@@ -7,11 +7,13 @@ import types
 from collections import deque
 from collections.abc import Iterable, Iterator, MappingView
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from grader.inside.notebook import link, proxies
 from grader.inside.notebook.decoding import Garbled, decode
@@ -21,6 +23,10 @@ from grader.notebooks.homework import FOR_STUDENT, Recording
 _EXCEPTION_PACKAGES = ("builtins", "numpy", "pandas", "scipy", "sklearn", "json", "statistics", "decimal")
 # The checker would import, and so run, these.
 _CODE_SUFFIXES = (".py", ".pyc", ".so", ".pth")
+
+
+# The label of a test's own object once the student's code has changed it. Any test may look into those.
+ARGUMENT = "an argument"
 
 
 class StudentTimeout(BaseException):
@@ -51,12 +57,12 @@ class Remote:
         self._exceptions: dict[int, type[Exception]] = {}
         self._callbacks: list[Any] = []
 
-    def allows(self, labels: Iterable[str], records: bool = True) -> bool:
+    def allows(self, labels: set[str], records: bool = True) -> bool:
         """Return whether the solution's run of this test did any of these things."""
         if self.is_recording and records:
             self.uses.update(labels)
             return True
-        return not self.uses.isdisjoint(labels)
+        return ARGUMENT in labels or not self.uses.isdisjoint(labels)
 
     def ask(
         self,
@@ -89,14 +95,15 @@ class Remote:
         return given[same[0]] if same else result
 
     def decode(self, content: bytes, labels: Iterable[str]) -> Any:
-        return decode(content, lambda description, data: self._proxy(description, data, labels))
+        return decode(content, partial(self._proxy, labels), lambda: self.allows({"masked values"}))
 
     def _exchange(self, do: str, arguments: tuple[Any, ...], labels: Iterable[str]) -> tuple[Any, Any]:
         message = {
             "do": do,
             "with": self._pickled(arguments),
             "new_question": self.new_question,
-            "random": self.random.if_changed(),
+            # Only code that may draw from it needs the test's seed.
+            "random": self.random.if_changed() if do not in ("fetch", "names", "name_of", "random") else None,
             "files": self.files.if_changed() if self.files else {},
             "bindings": list(self._bindings()),
         }
@@ -177,7 +184,7 @@ class Remote:
             kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
             return "raise", (error if kind is type(error) else kind(str(error)),)
 
-    def _proxy(self, description: Any, data: Any, labels: Iterable[str]) -> Any:
+    def _proxy(self, labels: Iterable[str], description: Any, data: Any) -> Any:
         if description[0] == "callback":
             return self._callbacks[description[1]]
         handle, name, classes, bases, operations = description
@@ -225,7 +232,9 @@ class Remote:
         """Make an argument what the student's function made of its copy."""
         if (reference := reference_of(theirs)) and not reference_of(ours):
             # An estimator that they fitted, say. From now on the test's object is a proxy of theirs.
-            if type(ours).__module__ != "__main__" or type(ours) in self.provided.values():
+            is_given_class = type(ours).__module__ == "__main__" and type(ours) in self.provided.values()
+            if is_given_class or isinstance(ours, BaseEstimator):
+                reference.labels.add(ARGUMENT)
                 with suppress(TypeError):
                     ours.__class__ = type(theirs)
                     object.__setattr__(ours, "__dict__", {"_reference": reference})

@@ -13,7 +13,8 @@ import signal
 import sys
 import types
 from collections.abc import Iterator
-from importlib import import_module
+from importlib import import_module, invalidate_caches
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from grader.inside.notebook import link, stand_ins
 from grader.inside.notebook.encoding import encode
 from grader.inside.notebook.operations import OPERATIONS
 from grader.inside.skipping import assigned_names
-from grader.notebooks.homework import Seeding
+from grader.notebooks.homework import WRITEFILE, Seeding
 from grader.results import Unreadable
 from grader.runs.programs import Cell, Program
 
@@ -98,6 +99,9 @@ class _Student:
             self.seed()
         if message["random"]:
             self.random.adopt(message["random"])
+        elif message["do"] != "random":
+            # The reply tells of only what this request draws.
+            self.random.if_changed()
         if self.files:
             self.files.adopt(message["files"])
         for name, how, content in message["bindings"]:
@@ -130,6 +134,9 @@ class _Student:
 
     def do_nothing(self) -> None:
         pass
+
+    def do_random(self) -> None:
+        """The reply carries the state that the cells have left."""
 
     def do_names(self) -> list[str]:
         return list(self.namespace)
@@ -169,6 +176,8 @@ class _Student:
 
         `given` holds the arguments by position or keyword. `names` says which are copies of globals.
         """
+        # A test's literal is the same object as theirs in one process, which `mode is "sum"` relies on.
+        given = {key: sys.intern(value) if type(value) is str else value for key, value in given.items()}
         before = {key: self._snapshot(value) for key, value in given.items()}
         for key, name in names.items():
             if before[key] and before[key] == self._snapshot(self.namespace.get(name)):
@@ -270,6 +279,10 @@ def run_cell(cell: Cell, seconds: float) -> bytes:
     """Run a cell up to its first error, as Jupyter does, and return what went wrong."""
     _student.seed()
     figures.show()
+    if written := WRITEFILE.match(cell.source):
+        with contextlib.suppress(OSError), Path(written[2]).open("a" if written[1] else "w") as file:
+            file.write(cell.source[written.end() :])
+        invalidate_caches()
     try:
         statements = list(loading.compile_cell(Program((cell,), notebook=True), cell))
     except Unreadable as error:
@@ -282,7 +295,9 @@ def run_cell(cell: Cell, seconds: float) -> bytes:
                 eval(code, _student.namespace)
             except BaseException as error:
                 # A missing package loses only its own names.
-                is_import = isinstance(node, ast.Import | ast.ImportFrom) and isinstance(error, ImportError)
+                is_import = isinstance(node, ast.Import | ast.ImportFrom) and isinstance(
+                    error, ModuleNotFoundError
+                )
                 unrun = statements[position : position + 1 if is_import else None]
                 problem += _describe_failure(cell, error, [node for node, _ in unrun])
                 if not is_import:
