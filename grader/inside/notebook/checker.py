@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.inside import figures, magics
-from grader.inside.notebook import guards, link, stand_ins
+from grader.inside.notebook import guards, link
 from grader.inside.notebook.comparisons import Comparisons
 from grader.inside.notebook.remote import Remote
 from grader.inside.notebook.scope import Scope
@@ -51,8 +51,7 @@ def start_checker(
     seeding: Seeding | None, recording: Recording, is_recording: bool, mentioned: frozenset[str]
 ) -> None:
     global _checker
-    stand_ins.install()
-    figures.stop_showing()
+    link.prepare_process()
     _checker = _Checker(seeding, recording, is_recording, mentioned)
 
 

@@ -1,19 +1,33 @@
 """What the two processes have in common: messages through the supervisor, random state and written files."""
 
+import ctypes
 import os
 import pickle
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from grader.inside import channel
+from grader.inside import channel, figures
+from grader.inside.notebook import stand_ins
 from grader.sandbox.wire import Kind
 
 MOST_FILE_BYTES = 16 << 20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def prepare_process() -> None:
+    stand_ins.install()
+    figures.stop_showing()
+    # glibc gives each large array back to the kernel, and then faults the next one in page by page. These
+    # are the thresholds that it would grow to by itself in a process that lived longer.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 @cache

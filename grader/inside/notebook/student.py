@@ -22,6 +22,7 @@ import numpy as np
 from grader.inside import failures, figures, loading
 from grader.inside.dependencies import usage
 from grader.inside.notebook import link, stand_ins
+from grader.inside.notebook.drawing import Drawings
 from grader.inside.notebook.encoding import encode
 from grader.inside.notebook.operations import OPERATIONS
 from grader.inside.skipping import assigned_names
@@ -31,6 +32,7 @@ from grader.runs.programs import Cell, Program
 
 _IMMUTABLE = (type(None), bool, int, float, str, bytes, np.generic, types.FunctionType, type)
 _MOST_PRINTED = 100_000
+_MOST_PUT_OFF = 40
 
 
 class OutOfTime(BaseException):
@@ -41,6 +43,7 @@ class _Student:
     def __init__(self, seeding: Seeding | None, shares_files: bool) -> None:
         self.namespace = loading.new_namespace("__main__")
         self.namespace.update(grader=stand_ins.Nothing(), get_ipython=stand_ins.Nothing)
+        self.drawings = Drawings(self.namespace)
         self.seeding = seeding
         self.random = link.RandomState()
         self.files = link.WrittenFiles() if shares_files else None
@@ -105,6 +108,7 @@ class _Student:
         if self.files:
             self.files.adopt(message["files"])
         for name, how, content in message["bindings"]:
+            self.drawings.draw([name] if how == "value" else None)
             with contextlib.suppress(Exception):
                 if how == "source":
                     exec(content, self.namespace)
@@ -139,10 +143,12 @@ class _Student:
         """The reply carries the state that the cells have left."""
 
     def do_names(self) -> list[str]:
+        self.drawings.draw()
         return list(self.namespace)
 
     def do_fetch(self, name: str, known: str) -> Any:
         """Return the value's key, and its bytes unless the checker has them. For no value, return why."""
+        self.drawings.draw([name])
         if name not in self.namespace:
             return None, failures.why_lost(name) if name in failures.lost else ""
         content = self.encode(value := self.namespace[name])
@@ -153,6 +159,7 @@ class _Student:
         return link.name_of(self.namespace.get(name))
 
     def do_evaluate(self, text: str, mode: str) -> Any:
+        self.drawings.draw()
         return eval(compile(text.strip(), "text", mode), self.namespace)
 
     def do_pyplot(self, name: str) -> Any:
@@ -261,8 +268,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 def start_student(seeding: Seeding | None, shares_files: bool) -> None:
     global _student
-    stand_ins.install()
-    figures.stop_showing()
+    link.prepare_process()
     _student = _Student(seeding, shares_files)
 
 
@@ -292,6 +298,11 @@ def run_cell(cell: Cell, seconds: float) -> bytes:
     with _time_limit(seconds):
         for position, (node, code) in enumerate(statements):
             try:
+                if len(statements) - position < _MOST_PUT_OFF and _student.drawings.put_off(
+                    statements[position:]
+                ):
+                    break
+                _student.drawings.before(node)
                 eval(code, _student.namespace)
             except BaseException as error:
                 # A missing package loses only its own names.
