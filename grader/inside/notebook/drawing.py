@@ -20,7 +20,6 @@ import numpy as np
 import pandas as pd
 from matplotlib._pylab_helpers import Gcf
 
-from grader.inside import figures
 from grader.inside.dependencies import usage
 
 # None of these draws a random number, writes a file or changes a setting.
@@ -74,7 +73,7 @@ class _Drawing:
             dict.update(matplotlib.rcParams, self.settings)
             for _, code in statements:
                 eval(code, self.scope)
-        figures.show()
+        Gcf.destroy_all()
         Gcf.figs = open_figures
         return self.scope
 

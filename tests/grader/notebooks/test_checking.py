@@ -6,6 +6,7 @@ from grader.notebooks.recording import InvalidNotebook
 from tests.grader.notebooks.writing import Exercise, cell, nbgrader_questions, otter_question, solution
 
 
+@pytest.mark.thorough
 def test_each_fault_is_named_with_its_cell(sandbox):
     exercise = Exercise(
         sandbox,

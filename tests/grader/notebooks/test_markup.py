@@ -167,6 +167,7 @@ def damaged(draw):
     return json.dumps({"cells": cells}).encode()
 
 
+@pytest.mark.thorough
 @given(damaged(), damaged())
 def test_a_damaged_notebook_is_read_or_refused_in_words_as_a_source_and_as_a_submission(source, submission):
     try:
