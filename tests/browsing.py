@@ -8,6 +8,9 @@ import pytest
 from tests.sites import PASSWORD
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+KEEP_NO_STORE_PAGES = (
+    "--enable-features=CacheControlNoStoreEnterBackForwardCache:level/restore-unless-http-only-cookie-change"
+)
 PHONE = {"width": 375, "height": 740}
 AXE = files("axe_playwright_python") / "axe.min.js"
 RUN_AXE = """async (only) => {
@@ -34,12 +37,17 @@ COLOUR_AND_LAYOUT_RULES = [
 
 
 @contextmanager
-def chromium(path, *flags):
+def chromium(path, *flags, back_from_memory=False):
+    """Playwright turns off the back/forward cache, which people's browsers have."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+        browser = playwright.chromium.launch(
+            executable_path=path,
+            args=[*QUIET, *flags, *[KEEP_NO_STORE_PAGES] * back_from_memory],
+            ignore_default_args=["--disable-back-forward-cache"] * back_from_memory,
+        )
         yield browser
         browser.close()
 
@@ -61,6 +69,7 @@ def visit(browser):
             message.type == "error"
             and "Failed to load resource" not in message.text
             and "htmx:" not in message.text
+            and "Response Status Error Code 401" not in message.text
         ):
             problems.append(message.text)
 

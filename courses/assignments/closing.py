@@ -24,8 +24,11 @@ def pick_final(state: StudentState, item: Item, attempt: Attempt) -> None:
         update_summary(work)
 
 
-def open_holdout(state: StudentState, item: Item) -> None:
-    """End credit on every exercise that uses these rows, which is what opens their holdout."""
+def open_holdout(state: StudentState, item: Item, final: int = 0) -> None:
+    """End credit on every exercise that uses these rows, which is what opens their holdout.
+
+    `final` is the submission that the student was told this would freeze.
+    """
     if not item.exercise.data_id:
         raise Refused("This exercise has no holdout.")
     if waiting := state.holdout_waits_for(item):
@@ -37,6 +40,10 @@ def open_holdout(state: StudentState, item: Item) -> None:
             raise Refused("Wait until your submissions have been graded.", 409)
         if not works[item.pk].final_id:
             raise Refused("Submit a model first.")
+        if final and final != works[item.pk].final_id:
+            raise Refused(
+                "Your final submission has changed since this page was opened, so nothing was frozen.", 409
+            )
         Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(closed_at=state.now)
     store_releases(state.course, state.member)
 

@@ -81,7 +81,7 @@ def leaderboard(
         ahead = Q(**{f"{order}__lt": getattr(own, order)})
         earlier = Q(**{order: getattr(own, order), f"{entry}__lt": getattr(own, entry)})
         teams[ranked(contest, shown).filter(ahead | earlier).count() + 1] = own
-    members = members_of([team for team in teams.values() if team.shows_members])
+    members = members_of(list(teams.values()), shows_name=True)
 
     def row(rank: int, team: Team) -> Row:
         return Row(
@@ -101,9 +101,10 @@ def leaderboard(
     return Leaderboard(contest, shown, revealed, size, page, max(1, -(-size // length)), rows, baselines)
 
 
-def members_of(teams: list[Team]) -> dict[int, list[User]]:
+def members_of(teams: list[Team], **only: bool) -> dict[int, list[User]]:
+    """Return each team's people, or only those whose seats have these values."""
     members = defaultdict(list)
-    seats = Seat.objects.filter(team__in=teams).order_by("pk")
+    seats = Seat.objects.filter(team__in=teams, **only).order_by("pk")
     person = (f"work__member__user__{field}" for field in ("name", "username", "email"))
     for team, name, username, email in seats.values_list("team", *person):
         members[team].append(User(name=name, username=username, email=email))

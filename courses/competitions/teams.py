@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from courses.competitions.names import chosen_name, pseudonym
 from courses.marks.locks import lock_contest
@@ -51,15 +52,27 @@ def own_team(state: StudentState, item: Item) -> Iterator[Team]:
         yield locked_team(state, item, work)
 
 
-def rename(state: StudentState, item: Item, typed: str, *, shows_members: bool) -> None:
-    """Members can hide their own names even once the team's is fixed."""
+def rename(state: StudentState, item: Item, typed: str) -> None:
     with own_team(state, item) as team:
         if typed != team.name:
             if reason := why_name_is_fixed(state, item, team):
                 raise Refused(reason)
             team.name = chosen_name(team, typed)
-        team.shows_members = shows_members
-        team.save(update_fields=["name", "shows_members"])
+            team.save(update_fields=["name"])
+
+
+def own_seat(state: StudentState, item: Item) -> QuerySet[Seat]:
+    return Seat.objects.filter(work__member=state.member, work__item=item)
+
+
+def show_own_name(state: StudentState, item: Item) -> None:
+    with own_team(state, item):
+        own_seat(state, item).update(shows_name=True)
+
+
+def hide_own_name(state: StudentState, item: Item) -> None:
+    """Take the person's name off the board, even after the close or a disqualification."""
+    own_seat(state, item).update(shows_name=False)
 
 
 def why_name_is_fixed(state: StudentState, item: Item, team: Team | None) -> str:
@@ -98,7 +111,6 @@ def join(state: StudentState, item: Item, code: str) -> None:
             # Each side picked without knowing of the other's entries, which may be better.
             theirs.entries.update(picked=False)
         theirs.absorbed += [ours.pk, *ours.absorbed]
-        theirs.shows_members &= ours.shows_members
         ours.delete()
         update_team(ours.contest, theirs)
         rerank(ours.contest)

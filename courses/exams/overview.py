@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from courses.exams import late_answers
 from courses.marks.deadline_changes import changing_course
 from courses.marks.releases import release_sittings
 from courses.models import Assignment, Member, Sitting, Work
@@ -44,6 +45,11 @@ def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
         "keys": _keys(staff, exam),
         "released": 0 if are_out else count - waiting,
         "held": waiting,
+        "late": late_answers.latest(exam, students)
+        .filter(accepted_at=None)
+        .values("work__member")
+        .distinct()
+        .count(),
         "unmarked": Work.objects.filter(item__assignment=exam, unmarked=True, member__in=students).count(),
     }
 

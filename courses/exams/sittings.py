@@ -17,6 +17,7 @@ from courses.marks.record import on_record
 from courses.marks.releases import store_releases
 from courses.marks.summary import set_aside
 from courses.models import Assignment, Attempt, Extension, Item, Member, Sitting, Work
+from courses.models.exams import LateAnswer
 from courses.policy.cohort import only
 from courses.policy.student_state import StudentState
 from courses.spec.course import Exam
@@ -53,8 +54,11 @@ def start(state: StudentState, exam: Assignment, access_code: str) -> Sitting:
 
 
 def _same_paper(sitting: Sitting) -> list[Work]:
+    """Return copies of its works, with the answers as the student left them, late ones included."""
     kept = ("member_id", "exercise_id", "item_id", "variant_id", "draft")
-    return [Work(**fields) for fields in works_of(sitting).values(*kept)]
+    late = LateAnswer.objects.filter(work__in=works_of(sitting)).order_by("pk")
+    newest = {item: {"draft": draft} for item, draft in late.values_list("work__item", "draft")}
+    return [Work(**fields | newest.get(fields["item_id"], {})) for fields in works_of(sitting).values(*kept)]
 
 
 def _new_paper(state: StudentState, exam: Assignment) -> list[Work]:
@@ -100,13 +104,6 @@ def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper:
 
 def is_running(sitting: Sitting, now: datetime) -> bool:
     return sitting.handed_in_at is None and now < sitting.ends_at + GRACE
-
-
-def require_running(state: StudentState, exam: Assignment) -> None:
-    """Call this with the work locked, so that a save and the hand-in cannot cross."""
-    sitting = Sitting.objects.filter(member=state.member, assignment=exam).first()
-    if not (sitting and is_running(sitting, state.now)):
-        raise Refused("This exam has ended, so that change was not saved.", 409)
 
 
 def works_of(sitting: Sitting) -> Any:

@@ -48,7 +48,6 @@ class Team(models.Model):
     name = models.CharField(max_length=40)
     # Then the team cannot change it back.
     named_by_host = models.BooleanField(default=False)
-    shows_members = models.BooleanField(default=False)
     invitation = models.CharField(max_length=16, unique=True, default=new_invitation)
     # The teams that have been merged into this one.
     absorbed = models.JSONField(default=list)
@@ -90,6 +89,8 @@ class Seat(models.Model):
 
     work = models.OneToOneField(Work, models.CASCADE, primary_key=True, related_name="seat")
     team = models.ForeignKey(Team, models.CASCADE, related_name="seats")
+    # They have chosen to have their own name on the board.
+    shows_name = models.BooleanField(default=False)
 
 
 class TeamEntry(models.Model):

@@ -22,3 +22,17 @@ class ExamRelease(models.Model):
 
     exam = models.OneToOneField(Assignment, models.CASCADE, primary_key=True, related_name="+")
     released_at = models.DateTimeField()
+
+
+class LateAnswer(models.Model):
+    """An exam answer that arrived after its sitting had ended. It counts only once staff accept it."""
+
+    work = models.ForeignKey(Work, models.CASCADE, related_name="late_answers")
+    # The whole answer, in the shape of `Work.draft`.
+    draft = models.JSONField()
+    # By the student's device, which proves nothing.
+    typed_at = models.DateTimeField()
+    received_at = models.DateTimeField()
+    # Why staff should look at it by itself, if they should.
+    doubt = models.TextField(blank=True)
+    accepted_at = models.DateTimeField(null=True)

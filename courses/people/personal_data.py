@@ -12,6 +12,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.text import get_valid_filename
 
 from courses.models import Assignment, Attempt, User, WrittenAnswer
+from courses.models.exams import LateAnswer
 from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -90,6 +91,11 @@ def _place(state: StudentState) -> dict[str, Any]:
         "written_answers_marked": list(
             WrittenAnswer.objects.filter(work__member=member, share__isnull=False).values(
                 "attempt", "question", "share", "comment", "marked_at"
+            )
+        ),
+        "late_exam_answers": list(
+            LateAnswer.objects.filter(work__member=member).values(
+                "work__exercise__slug", "draft", "typed_at", "received_at", "accepted_at"
             )
         ),
         "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),

@@ -12,6 +12,11 @@ def when(moment: datetime | None, course: Course) -> str:
     return written(moment, course.timezone)
 
 
+def to_the_second(moment: datetime, course: Course) -> str:
+    local = moment.astimezone(course.zone)
+    return f"{local.day} {local:%b, %H:%M:%S %Z}"
+
+
 @lru_cache(maxsize=4096)
 def written(moment: datetime | None, zone: str) -> str:
     if moment is None:

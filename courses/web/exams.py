@@ -7,16 +7,19 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courses.assignments.drafts import draft_entry
-from courses.exams import overview, sittings
+from courses.exams import late_answers, overview, sittings
 from courses.models import Assignment, Attempt, Sitting
+from courses.models.exams import LateAnswer
+from courses.policy.cohort import only
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import assignment_for, instructor_in, member_in
 from courses.web.confirmation import confirmation
 from courses.web.home import summarise
-from courses.web.http import Request
+from courses.web.http import Request, go_to
 from courses.web.once import repeatable
+from courses.web.shown import require_shown
 from exercises.kinds import Entry
 from exercises.kinds.questions.fields import outcome
 from exercises.models import definition_of
@@ -31,19 +34,18 @@ def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpRe
     sitting = None if again else state.sittings.get(exam.pk)
     if sitting and sittings.is_running(sitting, state.now):
         context = {"state": state, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
-        response = render(request, "exams/sitting.html", context)
-        # Going back must show what is saved now, and the paper must not stay in a shared computer's cache.
-        response["Cache-Control"] = "no-store"
-        return response
+        return render(request, "exams/sitting.html", context)
     if sitting and not sitting.handed_in_at:
         sittings.hand_in(state, sitting)
     context = {"state": state, "exam": exam, "sitting": sitting, "summary": summarise(state, exam)}
     if state.member.is_staff:
         context["overview"] = overview.overview(state, exam)
     if not sitting:
-        return render(request, "exams/start.html", context | {"again": again})
+        return render(
+            request, "exams/start.html", context | {"again": again, "grace": sittings.GRACE.seconds}
+        )
     review = _review(state, sitting) if state.keys_are_released(exam) else []
-    return render(request, "exams/review.html", context | {"review": review})
+    return render(request, "exams/review.html", context | {"review": review, "late": _late(state, sitting)})
 
 
 @repeatable
@@ -62,8 +64,11 @@ def start(request: Request, course: str, assignment: str) -> HttpResponse:
 def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
     state, exam = _exam_for(request, course, assignment)
     if sitting := state.sittings.get(exam.pk):
+        require_shown(
+            request, "You have begun this exam again since this page was opened.", sitting.started_at
+        )
         sittings.hand_in(state, sitting)
-    return redirect(exam.url)
+    return go_to(request, exam.url)
 
 
 @require_POST
@@ -106,11 +111,21 @@ def _questions(sitting: Sitting) -> list[dict]:
     ]
 
 
+def _late(state: StudentState, sitting: Sitting) -> list[tuple[int, LateAnswer]]:
+    """Return the student's late answers, each with the number of its question."""
+    if not (late := list(late_answers.latest(sitting.assignment, only(state.member)).order_by("work"))):
+        return []
+    paper = list(sittings.works_of(sitting).filter(item__retired=False).values_list("pk", flat=True))
+    return [(paper.index(answer.work_id) + 1, answer) for answer in late]
+
+
 def _review(state: StudentState, sitting: Sitting) -> list[dict]:
     rows = []
     works = sittings.works_of(sitting).filter(item__in=list(state.outline.items))
     for attempt in (
-        Attempt.objects.filter(work__in=works).select_related("submission__variant", "work").order_by("work")
+        Attempt.objects.filter(work__in=works, counts=True)
+        .select_related("submission__variant", "work")
+        .order_by("work")
     ):
         variant, result = attempt.submission.variant, visible_result(state, attempt)
         assert variant is not None and result is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import content_disposition_header
 
 from courses.models import User
@@ -25,6 +25,11 @@ def number_in(text: str | None) -> int:
 def is_htmx(request: HttpRequest) -> bool:
     """Return whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """Redirect the whole page, even if htmx sent the request."""
+    return HttpResponse(headers={"HX-Redirect": url}) if is_htmx(request) else HttpResponseRedirect(url)
 
 
 def attachment(filename: str, content: bytes, content_type: str = "application/octet-stream") -> HttpResponse:

@@ -16,14 +16,13 @@ from django.contrib import messages
 from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CSRF_TOKEN_LENGTH
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from courses.models.forms import SentForm
-from courses.web.http import Request, is_htmx
+from courses.web.http import Request, go_to
 
 REMEMBERED_FOR = timedelta(days=7)
 # How long a repeat waits for the first request to finish.
@@ -137,5 +136,4 @@ def _answer_repeat(request: Request, first: SentForm) -> HttpResponse:
         )
     source = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(source, request.get_host())
-    location = first.location or (source if is_ours else reverse("home"))
-    return HttpResponse(headers={"HX-Redirect": location}) if is_htmx(request) else redirect(location)
+    return go_to(request, first.location or (source if is_ours else reverse("home")))

@@ -1,5 +1,6 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.marks.work import refreshed
@@ -8,7 +9,7 @@ from courses.policy.student_state import StudentState
 from courses.practice.mastery import WINDOW, new_round, next_exercise, topics
 from courses.web.access import member_in, work_for
 from courses.web.assignments.cards import question_card
-from courses.web.http import Request, is_htmx
+from courses.web.http import Request, go_to, is_htmx
 
 
 def overview(request: Request, course: str) -> HttpResponse:
@@ -45,9 +46,11 @@ def round_page(request: Request, work: int) -> HttpResponse:
 def again(request: Request, work: int) -> HttpResponse:
     state, found = _round_for(request, work)
     fresh = _begin(request, state, found.exercise)
-    if is_htmx(request):
+    # A lesson shows the latest round in place. A round's own page must move on, or a reload would go back.
+    page = request.headers.get("HX-Current-URL", "")
+    if is_htmx(request) and reverse("round", args=[found.pk]) not in page:
         return HttpResponse(question_card(request, state, fresh, focus=True))
-    return redirect("round", fresh.pk)
+    return go_to(request, reverse("round", args=[fresh.pk]))
 
 
 def _begin(request: Request, state: StudentState, exercise: Exercise) -> Work:

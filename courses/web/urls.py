@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from courses.web import downloads, exams, home, lessons, practice
-from courses.web.assignments import code, drafts, questions
+from courses.web import downloads, drafts, exams, home, late_answers, lessons, practice
+from courses.web.assignments import code, questions
 from courses.web.assignments import views as assignments
 from exercises.starters import CLIENT
 
@@ -14,6 +14,7 @@ in_assignment = [
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
     path("release/", exams.release, name="exam-release"),
+    path("late-answers/", late_answers.review, name="exam-late-answers"),
 ]
 
 in_course: list[URLPattern | URLResolver] = [

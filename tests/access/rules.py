@@ -120,6 +120,7 @@ RULES = [
         Rule("midterm/hand-in/", post=CLASS),
         Rule("midterm/release/", post=INSTRUCTOR),
         Rule("quiz/", CLASS),
+        Rule("quiz/late-answers/", STAFF, STAFF, "accept={late_answer}"),
         Rule("cup/", ENTRANTS),
         Rule("cup/exercises/screen/", ENTRANTS),
         Rule("cup/exercises/screen/files/predict.csv", ENTRANTS),

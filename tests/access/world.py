@@ -139,11 +139,14 @@ class World:
         draft = {code.pk: {"source": ["# draft-of-the-owner", 1]}, quiz.pk: {"answer": ["3", 1]}}
         owner.client.post("/drafts/", json.dumps(draft), content_type="application/json")
         owner.client.post(f"{owner.url('quiz')}hand-in/")
+        late = {quiz.pk: {"answer": ["2", 1]}}
+        owner.client.post("/drafts/", json.dumps(late), content_type="application/json")
         owner.press(f"/work/{code.pk}/send/", source=GINI, _action="run")
         self.things |= {
             "round": practice.pk,
             "exam_work": owner.member.works.get(exercise__slug="examined").pk,
             "exam_answer": quiz.attempts.get().pk,
+            "late_answer": quiz.late_answers.get().pk,
             "essay": essay.attempts.get().pk,
             "essay_item": essay.item_id,
             "code_work": code.pk,

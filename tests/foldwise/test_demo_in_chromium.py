@@ -93,7 +93,7 @@ def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
     history.get_by_role("button", name="Make final").click()
     expect(history).to_contain_text("Final: your pick")
     page.get_by_text("Open the holdout…").click()
-    page.get_by_role("button", name="Freeze my final").click()
+    page.get_by_role("button", name="Freeze No.").click()
     expect(outcome.locator(".matrix caption")).to_have_text(
         ["Training rows", "Hidden test rows", "Holdout rows"]
     )

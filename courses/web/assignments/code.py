@@ -17,7 +17,7 @@ from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import attempt_for, free_try_for, own_attempt_for, work_for
-from courses.web.http import Request, attachment, is_htmx
+from courses.web.http import Request, attachment, is_htmx, number_in
 from courses.web.once import repeatable
 from exercises import submissions
 from exercises.definitions import Definition
@@ -154,7 +154,7 @@ def pick(request: Request, work: int, submission: int) -> HttpResponse:
 @require_POST
 def open_holdout(request: Request, work: int) -> HttpResponse:
     state, item, _ = _code_work_for(request, work)
-    closing.open_holdout(state, item)
+    closing.open_holdout(state, item, number_in(request.POST.get("final")))
     return redirect(f"{item.url}#outcome")
 
 

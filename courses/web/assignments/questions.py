@@ -17,6 +17,7 @@ from courses.web.access import work_for
 from courses.web.assignments.cards import question_card
 from courses.web.http import Request, is_htmx
 from courses.web.once import repeatable
+from courses.web.shown import require_shown
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
@@ -31,6 +32,7 @@ def card(request: Request, work: int) -> HttpResponse:
 def answer(request: Request, work: int) -> HttpResponse:
     entry = form_entry(request.POST)
     state, found = _question_for(request, work)
+    require_shown(request, "This question has been changed.", found.variant_id)
     try:
         attempt = attempts.answer(state, found, entry)
     except Unreadable as error:
@@ -59,7 +61,8 @@ def _changed(
     request: Request, state: StudentState, work: Work, last: Attempt | None = None, unreadable: str = ""
 ) -> HttpResponse:
     if is_htmx(request):
-        return HttpResponse(question_card(request, state, work, last=last, unreadable=unreadable, focus=True))
+        card = question_card(request, state, work, last=last, unreadable=unreadable, focus=True)
+        return HttpResponse(card, headers={"HX-Trigger": "answered"})
     if unreadable:
         raise Refused(f"{unreadable} That cost you no attempt.", 400)
     item = state.outline.items.get(work.item_id or 0)

@@ -13,6 +13,7 @@ from courses.authoring.yaml_edits import written
 from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor
 from courses.web.authoring.forms import Form
+from courses.web.drafts import discard_page_draft
 from courses.web.http import Request
 from exercises.documents import Document
 from exercises.faults import Fault, InvalidCourse
@@ -26,6 +27,7 @@ Values = dict[str, Any]
 
 
 def saved(request: Request, url: str) -> HttpResponse:
+    discard_page_draft(request)
     messages.success(request, "Saved in the draft. Students will see it once it is published.")
     return redirect(url)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from courses.competitions import entries, teams
 from courses.competitions.board import leaderboard, members_of
+from courses.marks.locks import lock_contest
 from courses.models import Assignment, Item
 from courses.models.competitions import Team
 from courses.policy.course_state import CourseState
@@ -18,6 +20,7 @@ from courses.policy.student_state import StudentState
 from courses.web.competitions import access, pictures
 from courses.web.http import Request, number_in
 from courses.web.paging import page_of
+from courses.web.shown import require_shown
 from exercises.submissions import Refused
 
 
@@ -89,7 +92,9 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
     state, item = access.entrant_in(request.user, course, assignment)
     if request.method == "POST":
         try:
-            messages.success(request, _change_team(request, state, item))
+            with transaction.atomic():
+                lock_contest(item.pk)
+                messages.success(request, _change_team(request, state, item))
         except Refused as error:
             messages.error(request, str(error))
         return redirect("competition-team", course, assignment)
@@ -103,6 +108,8 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         "team": ours,
         "members": members[ours.pk] if ours else [str(request.user)],
         "inviting": theirs if theirs != ours else None,
+        "together": theirs and _people_of(request, ours, theirs),
+        "shows_name": teams.own_seat(state, item).filter(shows_name=True).exists(),
         "inviters": theirs and members[theirs.pk],
         "obstacle": theirs and teams.why_not_mergeable(state, item, ours, theirs),
         "fixed": teams.why_teams_are_fixed(state, item),
@@ -117,23 +124,36 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def _change_team(request: Request, state: StudentState, item: Item) -> str:
-    form = request.POST
-    # The button that invites sends the name too, so that one just typed is not lost.
-    if "name" in form:
-        teams.rename(state, item, form["name"], shows_members="shows_members" in form)
+    form, ours = request.POST, teams.team_of(state, item)
     match form.get("action"):
         case "rename":
+            require_shown(request, "The team's name has changed.", ours.name if ours else "")
+            teams.rename(state, item, form.get("name", ""))
             return "Saved."
+        case "show-name":
+            teams.show_own_name(state, item)
+            return "Your name is on the board."
+        case "hide-name":
+            teams.hide_own_name(state, item)
+            return "Your name is off the board."
         case "invite":
             teams.invite(state, item)
             return "Send the invitation below to your teammates."
         case "join":
-            teams.join(state, item, form.get("invitation", ""))
+            theirs = teams.inviting(item, form.get("invitation", ""))
+            require_shown(request, "The teams have changed.", _people_of(request, ours, theirs))
+            teams.join(state, item, theirs.invitation)
             return "You are now one team. Check your finals together."
         case "leave":
             teams.leave(state, item)
             return "You are on your own again."
     raise Http404
+
+
+def _people_of(request: Request, *both: Team | None) -> list[str]:
+    """Return the usernames of everyone who would be in one team after a merge."""
+    members = members_of([each for each in both if each])
+    return sorted({request.user.username, *(user.username for users in members.values() for user in users)})
 
 
 @require_POST

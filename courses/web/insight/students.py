@@ -106,7 +106,10 @@ def _answers(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
 
 
 def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
-    marked = {attempt.work_id: [attempt] for attempt in _answers(Attempt.objects.filter(work__in=paper))}
+    marked = {
+        attempt.work_id: [attempt]
+        for attempt in _answers(Attempt.objects.filter(work__in=paper, counts=True))
+    }
     return [_question(work, marked.get(work.pk, [])) for work in paper.select_related("exercise", "variant")]
 
 

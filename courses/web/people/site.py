@@ -17,6 +17,7 @@ from courses.web.http import Request
 from courses.web.paging import page_of, searched
 from courses.web.people.account import data_of
 from courses.web.people.link_sheets import one_link_response, waiting_links_response
+from courses.web.shown import require_shown
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
@@ -62,12 +63,16 @@ def _person_for(request: Request, person: int) -> User:
     return get_object_or_404(User, pk=person, is_active=True)
 
 
+def _may_create_courses(user: User) -> bool:
+    return user.user_permissions.contains(administration.course_creation())
+
+
 def person(request: Request, person: int) -> HttpResponse:
     user = _person_for(request, person)
     context = {
         "person": user,
         "is_vouched": user.aliases.exists(),
-        "creates": user.user_permissions.contains(administration.course_creation()),
+        "creates": _may_create_courses(user),
         "members": user.memberships.select_related("course").order_by("course__title"),
         "courses": Course.objects.order_by("title"),
     }
@@ -78,6 +83,7 @@ def person(request: Request, person: int) -> HttpResponse:
 @transaction.atomic
 def rights(request: Request, person: int) -> HttpResponse:
     user = _person_for(request, person)
+    require_shown(request, f"What {user} may do has changed.", _may_create_courses(user), user.is_superuser)
     administration.set_administrator(user, "administrator" in request.POST)
     administration.set_may_create_courses(user, "creates" in request.POST)
     messages.success(request, f"What {user} may do has been saved.")

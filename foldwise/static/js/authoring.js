@@ -3,7 +3,6 @@ import { csrfToken, toast } from "./page.js";
 
 const desk = () => document.querySelector("[data-desk]");
 const source = document.getElementById("source");
-let saving = false;
 
 // Adding, moving or removing a row redraws the form in place, with whatever was unfolded still so.
 async function redraw(form, button) {
@@ -30,17 +29,7 @@ document.addEventListener("submit", (event) => {
   if (submitter?.name === "action") {
     event.preventDefault();
     redraw(form, submitter);
-  } else {
-    saving = true;
   }
-});
-
-addEventListener("pageshow", () => {
-  saving = false;
-  document.querySelector("button.working")?.classList.remove("working");
-});
-addEventListener("beforeunload", (event) => {
-  if (!saving && desk()?.hasAttribute("data-unsaved")) event.preventDefault();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -50,7 +39,6 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  target.closest("[data-desk]")?.setAttribute("data-unsaved", "");
   const caption = target.list && target.parentNode.querySelector("output");
   if (caption) caption.value = [...target.list.options].find(({ value }) => value === target.value)?.text ?? "";
   if (!target.dataset.filter) return;

@@ -1,6 +1,7 @@
 // The exam's clock and its overview. The server decides when time is up; this only shows it.
-import { sync } from "./drafts.js";
-import { ask, serverNow, toast } from "./page.js";
+import { hasConflicts, sync } from "./drafts.js";
+import { beforeSending } from "./forms.js";
+import { ask, element, serverNow } from "./page.js";
 
 const CHECK_MS = 20000;
 const STATES = { unreadable: "Cannot be read", partly: "Partly answered", empty: "Not answered", done: "Answered" };
@@ -13,15 +14,17 @@ let ends = Number(clock.dataset.ends);
 let checkedAt = 0;
 
 async function check() {
-  checkedAt = Date.now();
-  await sync(true);
+  checkedAt = Infinity;
+  const isSaved = await sync(true);
   try {
-    const state = await ask("clock/");
+    const state = await ask(clock.dataset.clockUrl);
     ends = state.ends;
-    if (!state.running) location.reload();
+    if (!state.running) return location.reload();
   } catch {
     // Offline: the clock goes on from what we last heard.
   }
+  document.getElementById("time-up").hidden = isSaved || serverNow() < ends;
+  checkedAt = Date.now();
 }
 
 function tick() {
@@ -46,8 +49,6 @@ function stateOf(form) {
   if (!form.querySelector("[data-unreadable]").hidden) return "unreadable";
   return fields.every(isFilled) ? "done" : "partly";
 }
-
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function lineFor(state, states) {
   const numbers = states.flatMap((each, index) => (each === state ? index + 1 : []));
@@ -81,16 +82,22 @@ for (const form of forms) {
   new MutationObserver(overview).observe(form.querySelector("[data-unreadable]"), { attributes: true });
 }
 document.addEventListener("input", overview);
-handIn.addEventListener("submit", async (event) => {
-  event.preventDefault();
+
+async function beforeHandIn() {
   const unreadable = () => forms.filter((form) => stateOf(form) === "unreadable");
   const known = unreadable();
-  if (!(await sync()))
-    toast("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
-  else if (unreadable().some((form) => !known.includes(form)))
-    toast("Your last answer cannot be read, so nothing was handed in yet.");
-  else handIn.submit();
-});
+  const isSaved = await sync();
+  if (hasConflicts()) {
+    document.querySelector("[data-conflict]").scrollIntoView({ block: "center" });
+    throw new Error("Nothing was handed in yet. First choose which version of this answer to keep.");
+  }
+  if (!isSaved)
+    throw new Error("Some answers are not saved yet, so nothing was handed in. Check your connection and try again.");
+  if (unreadable().some((form) => !known.includes(form)))
+    throw new Error("Your last answer cannot be read, so nothing was handed in yet.");
+}
+
+beforeSending((form) => (form === handIn ? beforeHandIn() : undefined));
 overview();
 tick();
 setInterval(tick, 250);

@@ -1,9 +1,9 @@
-// What every form and page gets without asking: a form is sent once and only when it can be, and Back is up to date.
+// What every form gets without asking: it is sent once, and only when it can be.
 import { asset, csrfToken, randomId, toast } from "./page.js";
 
 // A download leaves its page in place, with no event to say that it has come.
 const LONGEST_SEND_MS = 10000;
-export const NOT_SENT = "That was not sent. Check your connection and try again.";
+const NOT_SENT = "That was not sent. Check your connection and try again.";
 
 // The server ignores a form that repeats both its key and its fields (see courses/web/once.py).
 const keys = new WeakMap();
@@ -63,7 +63,7 @@ async function sendWhenReady(form, button, waits) {
   }
 }
 
-const isPost = (form) => form.getAttribute("method")?.toLowerCase() === "post" || form.hasAttribute("hx-post");
+export const isPost = (form) => form.getAttribute("method")?.toLowerCase() === "post" || form.hasAttribute("hx-post");
 
 // This captures, so that it comes before htmx and the page's own scripts.
 addEventListener(
@@ -112,32 +112,3 @@ addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const explained = xhr.getResponseHeader("Content-Type")?.includes("json");
   toast(explained ? JSON.parse(xhr.responseText).message : "That did not work. Reload the page and try again.");
 });
-
-// Pages are sent as `no-store`, but a browser may still bring one back from memory. It is then fetched again,
-// and text that was typed in it is put back. A form with a draft sees to that itself.
-const TYPED = `typed ${location.pathname}`;
-const nameOf = (box) => `${box.form.getAttribute("action")} ${box.name}`;
-
-function textBoxes() {
-  const boxes = [...document.querySelectorAll("form:not(:has([name=_draft])) :is(textarea, input)[name]")].filter(
-    (box) => /^(textarea|text|number|email|date|datetime-local)$/.test(box.type) && isPost(box.form),
-  );
-  // A name that several forms share cannot say whose text is whose.
-  const byName = new Map();
-  for (const box of boxes) byName.set(nameOf(box), byName.has(nameOf(box)) ? null : box);
-  return [...byName].filter(([, box]) => box);
-}
-
-addEventListener("pageshow", ({ persisted }) => {
-  if (!persisted) return;
-  const edited = textBoxes().filter(([, box]) => box.value !== box.defaultValue);
-  sessionStorage[TYPED] = JSON.stringify(Object.fromEntries(edited.map(([name, box]) => [name, box.value])));
-  document.querySelector("main").inert = true;
-  location.reload();
-});
-
-if (TYPED in sessionStorage) {
-  const typed = JSON.parse(sessionStorage[TYPED]);
-  delete sessionStorage[TYPED];
-  for (const [name, box] of textBoxes()) box.value = typed[name] ?? box.value;
-}

@@ -37,3 +37,8 @@ export function toast(message) {
   clearTimeout(hiding);
   hiding = setTimeout(() => (box.hidden = true), 9000);
 }
+
+export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+export const button = (textContent, onclick) =>
+  element("button", { type: "button", className: "small", textContent, onclick });

@@ -1,6 +1,6 @@
 // Sets up maths, drafts and code editors in a page, when it loads and whenever htmx swaps one in.
 import { watch } from "./drafts.js";
-import "./forms.js";
+import "./back.js";
 import { asset } from "./page.js";
 
 let katexLoaded;
@@ -29,7 +29,7 @@ async function typeset(element) {
 
 function enhance(root) {
   root.querySelectorAll(".math:not([data-typeset])").forEach(typeset);
-  root.querySelectorAll("form[data-draft]").forEach(watch);
+  for (const form of [root, ...root.querySelectorAll("form")]) if (form.dataset.draft) watch(form);
   for (const area of root.querySelectorAll("textarea[data-editor]")) {
     import("./editor.js").then(({ edit }) => edit(area));
   }

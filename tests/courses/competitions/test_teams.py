@@ -1,5 +1,7 @@
 """Teams share a quota, a Ladder and a mark, and no move between them resets any."""
 
+import re
+
 from exercises import queue
 from exercises.models import Job
 from tests.courses.competitions.example_competition import AFTER, CUP, answers
@@ -95,7 +97,7 @@ def test_one_can_leave_a_team_only_until_it_has_entered(entrants):
 def test_names_show_only_by_choice_and_stay_text(entrants):
     student, rival, host = entrants(2)
     student.enter(0.7)
-    student.on_team_page("rename", name="=1+1 <b>", shows_members="on")
+    student.on_team_page("rename", name="=1+1 <b>"), student.on_team_page("show-name")
     assert "Another team has" in rival.on_team_page("rename", name="=1+1 <B>")
     assert "printable" in rival.on_team_page("rename", name="nul\0")
     assert [(each["name"], each["members"]) for each in rival.board()["entries"]] == [
@@ -130,13 +132,31 @@ def test_a_name_is_fixed_by_the_host_or_by_the_close(entrants, at):
     winner.enter(0.8), rude.enter(0.7)
     for name in ("logistic", "Best constant"):
         assert "A baseline has that name" in rude.on_team_page("rename", name=name)
-    winner.on_team_page("rename", name="Owls", shows_members="on")
+    winner.on_team_page("rename", name="Owls"), winner.on_team_page("show-name")
     host.act("rename", team=rude.work(CUP).seat.team_id, name="Polite")
     assert "The host has set" in rude.on_team_page("rename", name="Rude")
     at(AFTER)
-    winner.on_team_page("rename", name="Renamed", shows_members="on")
-    winner.on_team_page("rename", name="Owls")
+    winner.on_team_page("rename", name="Renamed")
+    winner.on_team_page("hide-name")
     assert [(each["name"], each["members"]) for each in host.board()["entries"]] == [
         ("Owls", []),
         ("Polite", []),
     ]
+
+
+def test_a_rename_or_a_merge_from_an_outdated_page_is_refused(entrants):
+    def shown(page, field):
+        return re.search(rf'name="_shown" value="(\w+)">(?:(?!</form>).)*name="{field}"', page, re.DOTALL)[1]
+
+    first, second, third, _ = entrants(3, team_size=3)
+    invitation = first.on_team_page("invite").partition("?invitation=")[2][:16]
+    url = f"{first.url('cup')}team/"
+    naming, joining = (
+        shown(first.page(url), "name"),
+        shown(third.page(f"{url}?invitation={invitation}"), "invitation"),
+    )
+    second.on_team_page("join", invitation=invitation)
+    second.on_team_page("rename", name="Owls")
+    assert "name has changed" in first.on_team_page("rename", name="Larks", _shown=naming)
+    assert "teams have changed" in third.on_team_page("join", invitation=invitation, _shown=joining)
+    assert "Saved" in first.on_team_page("rename", name="Larks", _shown=shown(first.page(url), "name"))

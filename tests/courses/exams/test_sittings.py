@@ -21,9 +21,9 @@ def work(person, slug="exam-count"):
     return person.member.works.get(exercise__slug=slug)
 
 
-def save(person, value, typed_at=None, on=None):
+def save(person, value, revision="", on=None):
     number = str((on or work(person)).pk)
-    changes = {number: {"answer": [value, typed_at or time.time()]}}
+    changes = {number: {"answer": [value, time.time(), revision]}}
     return person.client.post("/drafts/", changes, "application/json").json()["works"].get(number)
 
 
@@ -77,16 +77,17 @@ def test_the_clock_does_not_start_before_the_questions_are_ready(student, drain)
 
 
 def test_a_saved_answer_shows_on_a_second_device_and_a_stale_one_cannot_undo_it(sitter):
-    save(sitter, "newer")
-    assert save(sitter, "older", typed_at=time.time() - 60)["fields"] == {"answer": "newer"}
+    save(sitter, "newer", "phone:1")
+    stale = save(sitter, "older", "laptop:1")
+    assert (stale["fields"], stale["conflicts"]) == ({"answer": "newer"}, ["answer"])
     del sitter.client
     assert 'value="newer"' in sitter.page(EXAM)
 
 
 def test_saving_tells_of_an_unreadable_answer_but_not_of_a_wrong_one(sitter):
-    assert "zero" in save(sitter, "1/0")["unreadable"]
-    right, wrong = save(sitter, right_count(sitter)), save(sitter, "3")
-    assert right | {"fields": None} == wrong | {"fields": None}
+    assert "zero" in save(sitter, "1/0", "page:0")["unreadable"]
+    right, wrong = save(sitter, right_count(sitter), "page:1"), save(sitter, "3", "page:2")
+    assert right | {"fields": None, "revisions": None} == wrong | {"fields": None, "revisions": None}
 
 
 def test_a_classmate_cannot_read_or_write_a_draft(sitter, classmate):
@@ -101,7 +102,7 @@ def test_what_is_saved_is_handed_in_at_expiry_with_no_browser(sitter, at):
     sweep()
     assert Sitting.objects.get().handed_in_at is None
     at("2099-03-01 10:30:10")
-    assert "has ended" in save(sitter, "1")["refused"]
+    assert save(sitter, "1")["late"]
     sweep()
     assert Sitting.objects.get().handed_in_at == Sitting.objects.get().ends_at
     at("2099-04-01 12:01")

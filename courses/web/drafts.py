@@ -1,0 +1,97 @@
+"""Saves drafts as people type, and keeps their tabs and devices in step. `drafts.js` is the other side."""
+
+import time
+from typing import Annotated, Any
+
+from django.db import transaction
+from django.http import Http404, HttpResponse, JsonResponse
+from django.views.decorators.http import require_POST
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+
+from courses.assignments import drafts
+from courses.assignments.drafts import Change, Changes, Draft
+from courses.exams import late_answers, sittings
+from courses.marks.locks import locked
+from courses.models import Sitting, User, Work
+from courses.policy.kinds import kind_of
+from courses.policy.outline import outline_of
+from courses.web.access import state_for_work, works_for
+from courses.web.http import Request
+from exercises.models import definition_of
+from exercises.submissions import Refused
+from grader.results import Unreadable
+
+# A draft is named by its work's id, or by the path of its page.
+_Id = Annotated[str, StringConstraints(pattern=r"^([0-9]{1,18}|/[^\x00]*)$", max_length=500)]
+_Name = Annotated[str, StringConstraints(pattern=r"^[^\x00]{1,100}$")]
+_SENT: TypeAdapter[dict[str, dict[str, Change]]] = TypeAdapter(
+    Annotated[dict[_Id, dict[_Name, Change]], Field(max_length=500)]
+)
+
+Reply = dict[str, Any]
+
+
+@require_POST
+def sync(request: Request) -> HttpResponse:
+    """Take the changes to each draft, and answer with the draft as it now stands."""
+    try:
+        sent = _SENT.validate_json(request.body)
+    except ValidationError:
+        raise Refused("This draft could not be read.", 400) from None
+    found = works_for(request.user).select_related("variant").filter(pk__in=list(filter(str.isdecimal, sent)))
+    works = {str(work.pk): work for work in found}
+    replies: dict[str, Reply] = {}
+    for name, changes in sent.items():
+        try:
+            if name in works:
+                replies[name] = _sync_work(works[name], changes)
+            elif name.startswith("/"):
+                replies[name] = _sync_page(request.user, name, changes)
+        except (Refused, Http404) as error:
+            replies[name] = {"refused": str(error) or "This exercise is no longer in the course."}
+    return JsonResponse({"now": time.time(), "works": replies})
+
+
+def discard_page_draft(request: Request) -> None:
+    """Delete the draft of the form that this request has saved."""
+    request.user.page_drafts.filter(path=request.path).delete()
+
+
+def _reply(draft: Draft, conflicts: list[str]) -> Reply:
+    return {
+        "fields": drafts.values_of(draft),
+        "revisions": drafts.revisions_of(draft),
+        "conflicts": conflicts,
+    }
+
+
+def _sync_page(user: User, path: str, changes: Changes) -> Reply:
+    if not changes:
+        return _reply(drafts.page_draft(user, path), [])
+    return _reply(*drafts.save_page_draft(user, path, changes))
+
+
+def _sync_work(work: Work, changes: Changes) -> Reply:
+    item = outline_of(work.member.course).items.get(work.item_id or 0)
+    exam = item.assignment if item and kind_of(item.assignment).has_sittings else None
+    conflicts = []
+    if changes:
+        state = state_for_work(work)
+        # Under the lock, so that a save and the hand-in cannot cross.
+        with transaction.atomic():
+            work = locked(work)
+            sitting = exam and Sitting.objects.filter(member=state.member, assignment=exam).first()
+            if sitting and not sittings.is_running(sitting, state.now):
+                return _reply(work.draft, []) | {"late": late_answers.keep(state, sitting, work, changes)}
+            conflicts = drafts.save_draft(work, changes)
+    return _reply(work.draft, conflicts) | {"unreadable": _why_unreadable(work) if exam else ""}
+
+
+def _why_unreadable(work: Work) -> str:
+    """Return why an exam answer cannot be read, so that the student hears of it while there is time."""
+    if (entry := drafts.draft_entry(work)).fields and work.variant:
+        try:
+            definition_of(work.variant.version_id).kind.parse(work.variant.question, entry)
+        except Unreadable as error:
+            return str(error)
+    return ""
