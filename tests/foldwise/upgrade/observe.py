@@ -85,7 +85,10 @@ def _marks(html):
         if title := re.search(r"<a\b.*?</a>", row, re.DOTALL):
             rest = text_of(row[title.end() :]).lower()
             if score := re.search(SCORE, rest):
-                seen[text_of(title[0])] = ", ".join([score[0], *(word for word in REMARKS if word in rest)])
+                # The release showed a partial mark out of the points that count so far.
+                counted = re.search(r"([\d.]+) of its [\d.]+ points count", rest)
+                mark = f"{score[0].split()[0]} / {counted[1]}" if counted else score[0]
+                seen[text_of(title[0])] = ", ".join([mark, *(word for word in REMARKS if word in rest)])
     return seen
 
 
