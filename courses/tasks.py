@@ -5,7 +5,7 @@ The tasks' names are stored in waiting jobs, so renaming one takes a migration.
 
 from courses.assignments import results, variant_pool
 from courses.authoring import jobs as editor
-from courses.competitions import baselines, scoring
+from courses.competitions import baselines, rescoring, scoring
 from courses.exams import sittings
 from courses.gradebook import regrades, reruns
 from courses.insight import cheat_checks, similar_code
@@ -38,6 +38,7 @@ TASKS: dict[str, Task] = {
     "editor": Task(editor.run, editor.give_up),
     "baselines": Task(baselines.score_baselines, lock=baselines.lock),
     "rescore": Task(scoring.replay, scoring.give_up_replay, lock=scoring.lock_team),
+    rescoring.TASK: Task(rescoring.score_next),
     flags.COMPARE: Task(cheat_checks.compare, cheat_checks.give_up, lock=baselines.lock),
     flags.RETRAIN: Task(cheat_checks.retrain),
     similar_code.TASK: Task(similar_code.compare, similar_code.give_up),

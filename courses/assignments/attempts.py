@@ -25,7 +25,7 @@ _CHANGED = "This question has just been changed. Reload the page to see it."
 
 
 def submit(
-    state: StudentState, work: Work, entry: Entry, *, key: str = "", practice: bool = False
+    state: StudentState, work: Work, entry: Entry, *, key: str = "", practice: bool = False, note: str = ""
 ) -> Attempt:
     """Queue code or a file for grading. `state.now` is the time of receipt."""
     assert work.item_id is not None
@@ -52,7 +52,7 @@ def submit(
         if not refusal:
             replace_trials(state.member.user.owner, version)
             if team:
-                add_entry(team, attempt)
+                add_entry(team, attempt, note)
     return attempt
 
 

@@ -4,25 +4,38 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from courses.competitions.teams import own_team, team_of
 from courses.marks.teams import update_team
 from courses.models import Attempt, Item
-from courses.models.competitions import Team, TeamEntry
+from courses.models.competitions import Seat, Team, TeamEntry
 from courses.policy.boards import FINALS
 from courses.policy.student_state import StudentState
+from exercises.arithmetic import visible
 from exercises.submissions import Refused
 from grader.marking.intervals import Estimate
 
 RECENT = 10
+MAX_NOTE = 200
 
 
-def add_entry(team: Team, attempt: Attempt) -> None:
-    """Call this in the transaction that received the attempt, with `locked_team`'s team."""
-    lineage = [team.pk, *team.absorbed]
-    team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=str(attempt.submission.version_id))
+def add_entry(team: Team, attempt: Attempt, note: str) -> None:
+    """Enter an attempt, in the transaction that received it and with `locked_team`'s team."""
+    lineage, version = [team.pk, *team.absorbed], str(attempt.submission.version_id)
+    team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=version, note=_checked(note))
     update_team(team.contest, team)
+
+
+def set_note(team: Team | None, entry: int, note: str) -> None:
+    if not (team and team.entries.filter(pk=entry).update(note=_checked(note))):
+        raise Refused("That is not an entry of your team.", 404)
+
+
+def _checked(note: str) -> str:
+    if len(note := visible(note)) > MAX_NOTE:
+        raise Refused(f"A note has at most {MAX_NOTE} characters, and this has {len(note):,}.", 400)
+    return note
 
 
 def pick_finals(state: StudentState, item: Item, add: Collection[int], drop: Collection[int] | None) -> None:
@@ -50,11 +63,15 @@ class Listed:
     """An entry with only the scores that may be seen."""
 
     attempt: Attempt
-    number: int
+    # None for a file that was refused, and so cost no entry.
+    number: int | None
     filename: str
+    note: str
     team: int
     picked: bool
     final: bool
+    # It is the final that gives the team's mark.
+    earns: bool
     scored: bool
     public: Estimate | None
     private: Estimate | None
@@ -65,11 +82,13 @@ def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
     return [
         Listed(
             entry.attempt,
-            entry.number,
+            entry.number if entry.attempt.spent else None,
             entry.filename,
+            entry.note,
             entry.team_id,
             entry.picked,
             entry.final,
+            earns=revealed and entry.earns,
             scored=bool(entry.public),
             public=Estimate(*entry.public) if entry.public and entry.shows_public(revealed) else None,
             private=Estimate(*entry.private) if entry.private and entry.shows_private(revealed) else None,
@@ -79,11 +98,12 @@ def listed(entries: Iterable[Any], revealed: bool) -> list[Listed]:
 
 
 def labelled(entries: QuerySet[TeamEntry]) -> QuerySet[TeamEntry]:
-    """Annotate each entry with its file's name, and its number among its own team's."""
-    so_far = TeamEntry.objects.filter(team=OuterRef("team"), pk__lte=OuterRef("pk")).values("team")
-    number = Subquery(so_far.annotate(count=Count("pk")).values("count"))
+    """Annotate each entry with its file's name, its number in its team, and whether it `earns` the mark."""
+    so_far = TeamEntry.objects.filter(team=OuterRef("team"), pk__lte=OuterRef("pk"), attempt__spent=True)
+    number = Subquery(so_far.values("team").annotate(count=Count("pk")).values("count"))
+    earns = Exists(Seat.objects.filter(team=OuterRef("team"), work__final=OuterRef("pk")))
     return entries.select_related("attempt").annotate(
-        filename=F("attempt__submission__filename"), number=number
+        filename=F("attempt__submission__filename"), number=number, earns=earns
     )
 
 
@@ -102,6 +122,8 @@ def recent_entries(state: StudentState, item: Item) -> dict[str, Any]:
         "team": team,
         "revealed": revealed,
         "entries": rows,
+        "mark": state.student_mark(item.assignment),
+        "earning": next((row for row in rows if row.earns), None),
         "attempts": [row.attempt for row in rows],
         "metric": team and team.contest.metric_name,
     }

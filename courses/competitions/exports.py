@@ -5,12 +5,13 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
-from courses.competitions.board import members_of
 from courses.competitions.entries import labelled, listed
+from courses.competitions.hosting import entrants_of
 from courses.models import Item
 from courses.models.competitions import Contest, Seat, TeamEntry
 from courses.models.flags import Flag
 from courses.policy.boards import Board, in_rank_order, ranks_on
+from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
 from courses.spreadsheets import csv_text
 from exercises.models import Submission, definition_of
@@ -25,7 +26,7 @@ def tables(state: StudentState, item: Item) -> dict[str, Table]:
     revealed = state.course_state.is_revealed(item.assignment)
     contest = Contest.objects.get(pk=item.pk)
     found = {
-        "teams.csv": _teams(contest, item, revealed),
+        "teams.csv": _teams(state.course_state, contest, item),
         "entries.csv": _entries(contest, revealed),
         "flags.csv": _flags(contest),
     }
@@ -50,11 +51,12 @@ def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     return file
 
 
-def _teams(contest: Contest, item: Item, revealed: bool) -> Table:
+def _teams(course_state: CourseState, contest: Contest, item: Item) -> Table:
+    revealed = course_state.is_revealed(item.assignment)
     boards: list[Board] = ["private", "public"] if revealed else ["public"]
     ranks = {board: ranks_on(contest, board) for board in boards}
     teams = list(in_rank_order(contest, boards[0]))
-    members = members_of(teams)
+    members = entrants_of(course_state, item, teams)
     # A share is earned on the holdout.
     shares = (
         dict(Seat.objects.filter(team__contest=contest).values_list("team", "work__share"))
@@ -65,9 +67,10 @@ def _teams(contest: Contest, item: Item, revealed: bool) -> Table:
     yield [
         *("team_id", "team", "members", "emails", "entries", "disqualified", "points"),
         *(f"{board}_{name}" for board in boards for name in columns),
+        "dropped",
     ]
     for team in teams:
-        people, share = members[team.pk], shares.get(team.pk)
+        people, share = [each.user for each in members[team.pk]], shares.get(team.pk)
         row: list[object] = [
             *(team.pk, team.name, "; ".join(f"{each} ({each.username})" for each in people)),
             "; ".join(each.email for each in people if each.email),
@@ -79,7 +82,7 @@ def _teams(contest: Contest, item: Item, revealed: bool) -> Table:
                 getattr(team, f"{board}_entry"),
                 *(getattr(team, board) or [None] * 3),
             ]
-        yield row
+        yield [*row, "; ".join(each.user.username for each in members[team.pk] if each.dropped)]
 
 
 def _entries(contest: Contest, revealed: bool) -> Table:

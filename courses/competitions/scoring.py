@@ -1,7 +1,10 @@
 """Placing a graded entry on the Ladder, and rescoring a team's entries on mended data."""
 
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from dataclasses import replace
+from functools import partial, reduce
+from operator import and_
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -13,7 +16,7 @@ from courses.marks.releases import store_releases
 from courses.marks.teams import update_team
 from courses.models import Assignment, Attempt
 from courses.models.competitions import Contest, Team, TeamEntry
-from courses.policy.boards import best_first
+from courses.policy.boards import Ranked, best_first
 from courses.policy.course_state import CourseState
 from exercises import queue
 from exercises.context import GradingContext
@@ -95,26 +98,47 @@ def _score_entry(
         for other in others
         if other.round == contest.round and other.step and other.lineage[0] in entry.lineage
     ]
-    entry.step = len(rivals) + 1
-    best = best_first(contest, [rival for rival in rivals if rival.released], "public")
-    entry.released = (
-        contest.exact
-        or not best
-        or climbs(
-            contest.metric,
-            on_test_rows(context, result.predictions),
-            on_test_rows(context, stored_predictions(best[0].pk)),
-            entry.step,
-        )
+    entry.step, entry.released = place_on_ladder(
+        contest, context, result, rivals, lambda best: stored_predictions(best.pk)
     )
+
+
+def place_on_ladder(
+    contest: Contest,
+    context: GradingContext,
+    result: Result,
+    rivals: Sequence[Ranked],
+    predictions_of: Callable[[Ranked], bytes],
+) -> tuple[int, bool]:
+    """Return an entry's number on the Ladder after its `rivals`, and whether it moves the board."""
+    step = len(rivals) + 1
+    best = best_first(contest, [rival for rival in rivals if rival.released], "public")
+    if contest.exact or not best:
+        return step, True
+    entry, rival = _on_shared_rows(context, result.predictions, predictions_of(best[0]))
+    return step, climbs(contest.metric, entry, rival, step)
+
+
+def _on_shared_rows(context: GradingContext, *packed: bytes) -> list["Outcomes"]:
+    """Return each entry's outcomes on the test rows that all of them could predict."""
+    from grader.marking.scoring import unpack_predictions  # It brings pandas.
+
+    outcomes = [on_test_rows(context, each) for each in packed]
+    masks = [mask for each in packed if (mask := unpack_predictions(each)["test"].covered) is not None]
+    if not masks or not (shared := reduce(and_, masks)).any():
+        return outcomes
+    return [replace(each.take(shared), measured=each.measured) for each in outcomes]
+
+
+def entry_marks(result: Result, *, released: bool) -> dict[str, Any]:
+    """Return an entry's attempt's fields. Any page may read those, so a withheld score is kept out."""
+    return attempt_fields(result) | ({} if released else {"provisional": None})
 
 
 def _store(entry: TeamEntry, result: Result) -> None:
     contest = lock_contest(entry.team.contest_id)
     entry.save(update_fields=["round", "step", "released", "public", "private"])
-    # Pages that know nothing of competitions read this summary, so a withheld score is kept out of it.
-    marks = attempt_fields(result) | ({} if entry.released else {"provisional": None})
-    Attempt.objects.filter(pk=entry.pk).update(**marks)
+    Attempt.objects.filter(pk=entry.pk).update(**entry_marks(result, released=entry.released))
     team = Team.objects.get(entries=entry.pk)
     with team_on_record(team, "The competition was rescored") if team.rescoring else nullcontext():
         update_team(contest, team)
@@ -152,29 +176,33 @@ def _next_to_replay(job: Job) -> TeamEntry | None:
     return None
 
 
-def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
-    """Rescore a team's next entry. One a job lets live work have its turn, and bounds memory."""
-    if not (entry := _next_to_replay(job)):
-        return queue.nothing
-    submission, version = entry.attempt.submission, entry.team.contest.version_id
-    context = grading_context(sandbox, version)
+def result_on(entry: TeamEntry, version: str, sandbox: Sandbox) -> Result:
+    """Return the entry's result on a version of the exercise, with its predictions and provenance."""
+    submission, context = entry.attempt.submission, grading_context(sandbox, version)
     if submission.result and submission.verdict == "graded" and score_alike(submission.version_id, version):
-        result = submission.result.model_copy(update={"predictions": submission.predictions})
-        _score_entry(entry, result, context, version)
-        return partial(_store, entry, result)
+        provenance = submission.result.provenance | {"version": version}
+        kept = {"predictions": bytes(submission.predictions), "provenance": provenance}
+        return submission.result.model_copy(update=kept)
     result = grade(context.definition, context.definition.spec, submission.entry, context)
     if result.verdict == "invalid":
         from courses.competitions.remap_predictions import carried_over  # It brings pandas.
 
-        result = (
-            carried_over(submission.entry, grading_context(sandbox, entry.sent_for_id), context) or result
-        )
-    _score_entry(entry, result, context, version)
+        made_for = grading_context(sandbox, entry.sent_for_id)
+        result = carried_over(submission.entry, made_for, context) or result
+    return result.model_copy(update={"provenance": {"version": version, **context.provenance}})
+
+
+def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
+    """Rescore one entry, so that live work gets its turn and memory does not grow with a team's entries."""
+    if not (entry := _next_to_replay(job)):
+        return queue.nothing
+    submission, version = entry.attempt.submission, entry.team.contest.version_id
+    result = result_on(entry, version, sandbox)
+    _score_entry(entry, result, grading_context(sandbox, version), version)
 
     def commit() -> None:
         submission.version_id = version
-        submission.save(update_fields=["version"])
-        replace_result(submission, result, **context.provenance)
+        replace_result(submission, result, **result.provenance)
         _store(entry, result)
 
     return commit

@@ -138,13 +138,14 @@ def _run_again(submission: Submission, version: str, sandbox: Sandbox) -> Result
     if result.verdict == "invalid" and submission.predictions and submission.version_id:
         from courses.competitions.remap_predictions import carried_over  # It brings pandas.
 
-        result = (
-            carried_over(submission.entry, grading_context(sandbox, submission.version_id), context) or result
-        )
+        made_for = (submission.result or result).provenance.get("made_for", submission.version_id)
+        result = carried_over(submission.entry, grading_context(sandbox, made_for), context) or result
     if result.verdict == "invalid":
         raise Changed(f"The exercise no longer takes what was sent. {result.message}")
     # An attempt that was spent stays spent.
-    return result.model_copy(update={"spends_attempt": True, "provenance": context.provenance})
+    return result.model_copy(
+        update={"spends_attempt": True, "provenance": context.provenance | result.provenance}
+    )
 
 
 def _mark_again(submission: Submission, variant: Variant) -> Result:

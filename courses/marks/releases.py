@@ -16,7 +16,7 @@ from django.utils import timezone
 from courses.marks import summary
 from courses.marks.flags import look_for_flags
 from courses.marks.locks import lock_course, lock_members
-from courses.marks.teams import rerank
+from courses.marks.teams import follow_enrolment, rerank
 from courses.models import Assignment, Course, Member, Sitting, Work
 from courses.models.competitions import Contest, Seat
 from courses.models.exams import ExamRelease
@@ -66,6 +66,7 @@ def store_releases(
         release_sittings(Sitting.objects.filter(pk__in=list(due.sittings)), now)
         summary.open_holdouts(Work.objects.filter(pk__in=list(due.works)), now)
         for contest in due.contests:
+            follow_enrolment(course)
             _reveal(contest, now)
 
 
@@ -153,5 +154,5 @@ def _reveal(contest: Contest, now: datetime) -> None:
     contest.closed_at, contest.revealed_at = contest.closed_at or contest.item.assignment.due, now
     contest.save(update_fields=["closed_at", "revealed_at"])
     rerank(contest)
-    summary.use_private_finals(contest)
+    summary.use_better_finals(Work.objects.filter(seat__team__contest=contest))
     look_for_flags(contest.pk)

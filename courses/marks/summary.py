@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from courses.models import Attempt, Work
-from courses.models.competitions import Contest, Seat, Team
+from courses.models.competitions import Team, TeamEntry
 from grader.results import CRASHED
 
 
@@ -124,10 +124,12 @@ def copy_from_team(team: Team, marks: dict[str, Any]) -> None:
     Work.objects.filter(seat__team=team).update(used=team.used, pending=team.pending, **marks)
 
 
-def use_private_finals(contest: Contest) -> None:
-    """Point each entrant's work at the team's better final, now that the holdout is open."""
-    better = Seat.objects.filter(work=OuterRef("pk")).values("team__private_entry")
-    Work.objects.filter(item=contest.pk, seat__isnull=False).update(final=Subquery(better))
+def use_better_finals(works: QuerySet[Work]) -> None:
+    """Point each entrant's work at the team's final that earns more, now that the holdout is open."""
+    finals = TeamEntry.objects.filter(team__seats=OuterRef("pk"), final=True)
+    ranks_the_team = Q(pk=F("team__private_entry"))
+    better = finals.alias(ranks=ranks_the_team).order_by(F("attempt__share").desc(nulls_last=True), "-ranks")
+    works.update(final=Subquery(better.values("pk")[:1]))
 
 
 def open_holdouts(works: QuerySet[Work], now: datetime) -> None:

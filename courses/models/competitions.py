@@ -57,6 +57,8 @@ class Team(models.Model):
     disqualified = models.TextField(blank=True)
 
     # Derived from the entries by `update_team` alone, so that no board has to read them.
+    # Every member was dropped from the course before the private board opened, so it is not ranked.
+    withdrawn = models.BooleanField(default=False)
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
     rescoring = models.BooleanField(default=False)
@@ -100,6 +102,8 @@ class TeamEntry(models.Model):
     lineage = models.JSONField()
     # The version whose rows a prediction file was made for.
     sent_for = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    # What its team wants to remember it by.
+    note = models.CharField(max_length=200, blank=True)
     picked = models.BooleanField(default=False)
     final = models.BooleanField(default=False)
 
@@ -116,3 +120,23 @@ class TeamEntry(models.Model):
 
     def shows_private(self, revealed: bool) -> bool:
         return self.final and revealed
+
+
+class NewScore(models.Model):
+    """An entry's score on a changed exercise, until a host applies it. See `competitions.rescoring`."""
+
+    entry = models.OneToOneField(TeamEntry, models.CASCADE, primary_key=True, related_name="new_score")
+    # Each of the rest replaces the field of the same name in the submission, the attempt or the entry.
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    outcome = models.TextField()
+    predictions = models.BinaryField(default=b"")
+    verdict = models.CharField(max_length=20)
+    spent = models.BooleanField()
+    provisional = models.FloatField(null=True)
+    share = models.FloatField(null=True)
+    mistakes = models.TextField(blank=True)
+    measures = models.JSONField(default=dict)
+    step = models.IntegerField(null=True)
+    released = models.BooleanField(default=False)
+    public = models.JSONField(null=True)
+    private = models.JSONField(null=True)

@@ -10,6 +10,7 @@ from courses.limits.guesses import JOIN_CODES
 from courses.marks.deadline_changes import changing_course
 from courses.marks.locks import lock_course
 from courses.marks.releases import store_releases
+from courses.marks.teams import follow_enrolment
 from courses.models import Course, Member, User
 from courses.models.content import new_join_code
 from courses.models.gradebook import Change
@@ -53,6 +54,7 @@ def changing_members(course: Course) -> Iterator[None]:
         store_releases(lock_course(course.pk))
         had_one = instructors.exists()
         yield
+        follow_enrolment(course)
         if had_one and not instructors.exists():
             raise Refused(f"“{course.title}” needs an instructor. Make someone else one first.")
 

@@ -1,18 +1,19 @@
 """The order of a competition's entries and teams."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from django.db.models import Case, F, QuerySet, When
 
-from courses.models.competitions import Contest, Team, TeamEntry
+from courses.models.competitions import Contest, NewScore, Team, TeamEntry
 from grader.boards.ranks import sort_key
 
 Board = Literal["public", "private"]
 FINALS = 2
+Ranked = TypeVar("Ranked", TeamEntry, NewScore)
 
 
-def best_first(contest: Contest, entries: Sequence[TeamEntry], board: Board) -> list[TeamEntry]:
+def best_first(contest: Contest, entries: Sequence[Ranked], board: Board) -> list[Ranked]:
     """Return the entries that have a score, best first. A tie goes to the earlier entry."""
     metric = contest.metric
     scored = (entry for entry in entries if getattr(entry, board))

@@ -44,6 +44,8 @@ def closed_on(state: StudentState, assignment: Assignment) -> datetime | None:
 
 
 def _written(value: float, metric: str, places: int) -> str:
+    if abs(value) >= 1e9:
+        return f"{value:.3g}"
     return f"{value:.2%}" if is_percentage(metric) else f"{value:z,.{places}f}"
 
 

@@ -1,6 +1,7 @@
 """The student trains a model, which is scored on hidden rows."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
@@ -112,14 +113,17 @@ class ModelKind(CodeKind[ModelTask, Program | Entry]):
         self, question: ModelTask, predictions: Mapping[Part, "Predictions"], context: Context, result: Result
     ) -> Result:
         """Return `result` with the marks of these predictions, fresh or stored. No student's code runs."""
-        from grader.marking.scoring import pack_predictions, score  # They bring pandas.
+        from grader.marking.scoring import covered_rows, pack_predictions, score  # They bring pandas.
         from grader.runs.author_metrics import measure
 
-        problem = context.problem
+        problem, counted = covered_rows(context.problem, predictions)
         if question.uses(AUTHORED):
             source = context.definition.files[AUTHORED]
-            predictions = measure(context.sandbox, source, problem, predictions, question.criteria)
-        result = score(problem, predictions, question.criteria, result)
+            counted = measure(context.sandbox, source, problem, counted, question.criteria)
+            predictions = {
+                part: replace(predictions[part], measured=counted[part].measured) for part in counted
+            }
+        result = score(problem, counted, question.criteria, result)
         if "test" in predictions:
             return result.model_copy(update={"predictions": pack_predictions(predictions)})
         if not question.data.supervised:

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,17 @@ class Problem:
 
     def inputs(self, part: Part) -> Inputs:
         return self.arrays[part] if self.arrays else self.features[part]
+
+    def take(self, rows: Mapping[Part, np.ndarray]) -> Self:
+        """Return the problem with only these rows of these parts, and the other parts whole."""
+        taken: dict[str, Any] = {
+            name: {
+                part: take(whole, rows[part]) if part in rows else whole
+                for part, whole in getattr(self, name).items()
+            }
+            for name in ("features", "targets", "withheld", "steps", "groups", "arrays")
+        }
+        return replace(self, **taken)
 
     def column(self, name: str, key: str) -> dict[Part, pd.Series]:
         """Return each part of a column, a feature or not. `key` is where the author named it."""
@@ -106,3 +117,9 @@ class Predictions:
     expected: float | None = None
     # What the author's `metric.py` made of these predictions, by criterion. See `grader.runs.author_metrics`.
     measured: Mapping[str, np.ndarray] = field(default_factory=dict)
+    # For a file made before rows were added: True for each row that it could predict. Only those count.
+    covered: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> Self:
+        scores = None if self.scores is None else self.scores[rows]
+        return replace(self, values=self.values[rows], scores=scores, covered=None)

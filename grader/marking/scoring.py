@@ -75,6 +75,18 @@ def outcomes_of(
     )
 
 
+def covered_rows(
+    problem: Problem, predictions: Mapping[Part, Predictions]
+) -> tuple[Problem, Mapping[Part, Predictions]]:
+    """Return both without the rows that were added after the predictions were made."""
+    rows = {
+        part: np.flatnonzero(each.covered) for part, each in predictions.items() if each.covered is not None
+    }
+    if not rows:
+        return problem, predictions
+    return problem.take(rows), {**predictions, **{part: predictions[part].take(rows[part]) for part in rows}}
+
+
 def scored_parts(problem: Problem, predictions: Mapping[Part, Predictions]) -> list[Part]:
     """Return the parts to score. Hidden training labels score nothing, or free runs would reveal them."""
     return [part for part in PARTS if part in predictions and (problem.supervised or part != "train")]
@@ -166,7 +178,7 @@ def pack_predictions(predictions: Mapping[Part, Predictions]) -> bytes:
     for part in PARTS:
         if each := predictions.get(part):
             expected = None if each.expected is None else np.array([each.expected])
-            arrays |= {part: each.values, f"{part} scores": each.scores}
+            arrays |= {part: each.values, f"{part} scores": each.scores, f"{part} covered": each.covered}
             arrays |= {f"{part} training": each.training, f"{part} expected": expected}
             arrays |= {f"{part} measured {key}": values for key, values in each.measured.items()}
     return packing.pack("predictions", {}, {name: each for name, each in arrays.items() if each is not None})
@@ -183,6 +195,7 @@ def unpack_predictions(content: bytes) -> dict[Part, Predictions]:
             arrays.get(f"{part} training"),
             None if expected is None else float(expected[0]),
             {name.removeprefix(prefix): each for name, each in arrays.items() if name.startswith(prefix)},
+            arrays.get(f"{part} covered"),
         )
 
     return {part: of(part) for part in PARTS if part in arrays}

@@ -86,6 +86,7 @@ def submit(
     exercise: str,
     file: File[UploadedFile],
     practice: Form[bool] = False,
+    note: Form[str] = "",
 ) -> HttpResponse:
     """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
     entry = Entry(filename=file.name or "", content=file.read())
@@ -93,7 +94,9 @@ def submit(
     item = _coding_item(state, assignment, exercise)
     key = request.headers.get("Idempotency-Key", "")
     work = open_work(state.member, item.exercise, item)
-    attempt = attempts.submit(state, work, entry, key=key and digest(key.encode()), practice=practice)
+    attempt = attempts.submit(
+        state, work, entry, key=key and digest(key.encode()), practice=practice, note=note
+    )
     return JsonResponse(_described(state, attempt), status=202)
 
 

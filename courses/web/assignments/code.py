@@ -79,7 +79,12 @@ def send(request: Request, work: int) -> HttpResponse:
         return follow(request, attempts.run(state, item.exercise.version_id, entry))
     key = digest(request.POST.get("_nonce", secrets.token_hex()).encode() + entry.content)
     attempt = attempts.submit(
-        state, found, entry, key=key, practice=request.POST.get("_action") == "practice"
+        state,
+        found,
+        entry,
+        key=key,
+        practice=request.POST.get("_action") == "practice",
+        note=request.POST.get("_note", ""),
     )
     if not is_htmx(request):
         return redirect(item.url)

@@ -95,6 +95,7 @@ def _team(state: StudentState, item: Item) -> dict[str, Any]:
             {
                 "id": entry.attempt.pk,
                 "number": entry.number,
+                "note": entry.note,
                 "received_at": entry.attempt.received_at,
                 "counts": entry.attempt.counts,
                 "verdict": entry.attempt.verdict or None,

@@ -10,9 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from courses.competitions import entries, exports, hosting
+from courses.competitions import entries, exports, hosting, rescoring
 from courses.competitions.baselines import order_baselines
-from courses.competitions.board import members_of
 from courses.competitions.scoring import rescore, score_alike
 from courses.competitions.teams import disqualify, impose_name
 from courses.gradebook.flags import listed
@@ -25,6 +24,7 @@ from courses.web.competitions.views import heading
 from courses.web.confirmation import confirmation
 from courses.web.http import Request, csv_response, number_in
 from courses.web.paging import page_of, searched
+from exercises.models import definition_of
 from exercises.submissions import Refused
 
 
@@ -43,7 +43,7 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     fields = [f"seats__work__member__user__{field}" for field in ("name", "username", "email")]
     found = searched(request, contest.teams.all(), ["name", *fields])
     page = page_of(request, in_rank_order(contest, board).filter(pk__in=found))
-    members, ranks = members_of(list(page)), ranks_on(contest, board)
+    members, ranks = hosting.entrants_of(state.course_state, item, list(page)), ranks_on(contest, board)
     context |= {
         "contest": contest,
         "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
@@ -54,6 +54,8 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
         "looking": flags.is_looking([item.pk]),
         "rescoring": contest.teams.filter(rescoring=True).count(),
         "mended": not score_alike(contest.version_id, item.exercise.version_id),
+        "scored_out_of": definition_of(contest.version_id).points,
+        "new_scores": contest.revealed_at and rescoring.progress(item),
     }
     return render(request, "competitions/host.html", context)
 
@@ -70,6 +72,13 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
             if page := confirmation(request, state, action, "Close the competition for good", back):
                 return page
             messages.success(request, "The competition is closed.")
+        case "rescore" if contest.revealed_at:
+            rescoring.begin(item)
+        case "apply-scores" if contest.revealed_at:
+            action = partial(rescoring.apply, item, request.user)
+            if page := confirmation(request, state, action, "Apply the new scores", back):
+                return page
+            messages.success(request, "The new scores are in place, and on record.")
         case "rescore":
             with transaction.atomic():
                 rescore(contest, item.exercise.version_id)
@@ -78,8 +87,11 @@ def act(request: Request, course: str, assignment: str) -> HttpResponse:
         case "flag":
             flags.look_for_flags(item.pk)
         case "rename":
-            impose_name(item, team, request.POST.get("name", ""))
-            messages.success(request, "The team is renamed.")
+            try:
+                impose_name(item, team, request.POST.get("name", ""))
+                messages.success(request, "The team is renamed.")
+            except Refused as error:
+                messages.error(request, f"The team was not renamed. {error}")
         case "disqualify":
             if not (reason := request.POST.get("reason", "").strip()):
                 raise Refused("Give a reason, which the team will see.", 400)

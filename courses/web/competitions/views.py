@@ -1,5 +1,6 @@
 """The pages that entrants and the public see."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -14,7 +15,7 @@ from courses.competitions import entries, teams
 from courses.competitions.board import leaderboard, members_of
 from courses.marks.locks import lock_contest
 from courses.models import Assignment, Item
-from courses.models.competitions import Team
+from courses.models.competitions import Team, TeamEntry
 from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
 from courses.web.competitions import access, pictures
@@ -41,8 +42,9 @@ def heading(item: Item, here: str, state: StudentState | None = None) -> dict[st
 
 
 def _board(request: HttpRequest, item: Item, mine: Team | None) -> dict[str, Any]:
-    page = number_in(request.GET.get("page")) or 1
-    board = leaderboard(item, mine, "public" if request.GET.get("board") == "public" else None, page)
+    page_number = partial(leaderboard, item, mine, "public" if request.GET.get("board") == "public" else None)
+    if (board := page_number(number_in(request.GET.get("page")) or 1)).page > board.pages:
+        board = page_number(board.pages)
     return {
         "board": board,
         "rows": pictures.with_intervals(board.with_baselines()),
@@ -64,7 +66,9 @@ def board_page(request: Request, state: StudentState, assignment: Assignment) ->
 @login_not_required
 def public_page(request: HttpRequest, course: str, assignment: str) -> HttpResponse:
     item = access.public_competition(course, assignment)
-    context = heading(item, "board") | _board(request, item, None) | {"inviting": _inviting(request, item)}
+    own = Team.objects.filter(contest=item.pk, seats__work__member__user=request.user.pk)
+    mine = own.first() if request.user.is_authenticated else None
+    context = heading(item, "board") | _board(request, item, mine) | {"inviting": _inviting(request, item)}
     return render(request, "competitions/public.html", context)
 
 
@@ -136,6 +140,12 @@ def _change_team(request: Request, state: StudentState, item: Item) -> str:
         case "hide-name":
             teams.hide_own_name(state, item)
             return "Your name is off the board."
+        case "note":
+            entry = number_in(form.get("entry"))
+            notes = TeamEntry.objects.filter(pk=entry, team=ours).values_list("note", flat=True)
+            require_shown(request, "That note has changed.", notes.first() or "")
+            entries.set_note(ours, entry, form.get("note", ""))
+            return "The note is saved."
         case "invite":
             teams.invite(state, item)
             return "Send the invitation below to your teammates."

@@ -67,8 +67,8 @@ def test_a_prediction_file_outlives_rows_being_dropped_and_added(entrants, cup, 
     )
     cup(rows=pd.concat([ROWS.drop(ROWS.index[ROWS.part == "test"][:40]), added]))
     drain()
-    assert student.scores() == [160 / 170]
-    assert "count as wrong: 10" in student.result(result["id"])["message"]
+    assert student.scores() == [1.0]
+    assert "left out of its score: 10" in student.result(result["id"])["message"]
 
 
 def test_after_the_close_marks_change_only_when_the_host_rescores(entrants, cup, drain, at):
@@ -81,8 +81,9 @@ def test_after_the_close_marks_change_only_when_the_host_rescores(entrants, cup,
     assert student.scores() == [0.7]
     assert "until you rescore" in host.page(host.url("cup") + "host/")
     host.act("rescore")
-    assert student.scores() == [0.7]
     drain()
+    assert student.scores() == [0.7]
+    host.act("apply-scores")
     assert (student.scores(), student.points().earned) == ([0.9], 10)
 
 
@@ -135,6 +136,7 @@ def test_rescoring_includes_practice(entrants, cup, drain, at):
     cup(rows=mended("test", 20))
     host.act("rescore")
     drain()
+    host.act("apply-scores")
     assert list(exported(host, "entries.csv").public_accuracy) == [0.9, 0.9]
     assert student.board()["entries"][0]["submissions"] == 1
 

@@ -1,4 +1,4 @@
-from tests.courses.example import GINI
+from tests.courses.example import GINI, TREE
 from tests.courses.gradebook.pages import MARKS, answer, said
 from tests.courses.insight.pages import INSIGHT, about
 
@@ -41,3 +41,11 @@ def test_a_mark_is_the_same_figure_on_every_page(student):
     for page in MARKS, f"{MARKS}trees/", "trees", "/courses/example/":
         assert "1 / 19" in said(student, page)
     assert "1 of its 19 points count so far" in said(student, MARKS)
+
+
+def test_a_submissions_row_shows_its_holdout_mark_once_that_is_open(student, graded, at):
+    result = graded(student, "trees/tumours", TREE.format(depth=1))
+    at("2099-02-02 10:00")
+    rows = said(student, "trees/tumours").partition("Your submissions")[2]
+    assert f"{round(student.result(result['id'])['score'], 2):g} / 10 on the holdout" in rows
+    assert "provisional" not in rows
