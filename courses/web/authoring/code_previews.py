@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from courses.authoring import jobs
 from courses.authoring.contents import Manifest
@@ -30,8 +29,8 @@ from grader.results import Result
 View = Callable[..., HttpResponseBase]
 
 
-def _prepared(*, whole_page: bool) -> Callable[[View], View]:
-    """Give a view the editor and the exercise's definition, which for a GET a worker has prepared."""
+def _prepared(*, whole_page: bool, on_post: View | None = None) -> Callable[[View], View]:
+    """Give a view the editor and the exercise's definition, once a worker has prepared it."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -48,7 +47,7 @@ def _prepared(*, whole_page: bool) -> Callable[[View], View]:
             if not (definition.kind.queued and editor.guard.may_write(path)):
                 raise Http404
             if request.method == "POST":
-                return view(editor, definition)
+                return on_post(editor, definition) if on_post else HttpResponseNotAllowed(["GET"])
             job = jobs.send(editor.member, "code", _files_of(editor, definition), slug=slug)
             waiting = pending_page(editor, job, context, whole_page)
             ready = {
@@ -61,21 +60,18 @@ def _prepared(*, whole_page: bool) -> Callable[[View], View]:
     return decorate
 
 
-@_prepared(whole_page=True)
+def _try(editor: Editor, definition: Definition) -> HttpResponse:
+    request, files = editor.request, dict(_files_of(editor, definition))
+    attempt = {"source": request.POST.get("source", ""), "hidden": request.POST.get("_action") == "submit"}
+    if upload := request.FILES.get("file"):
+        files[UPLOAD], attempt["upload"] = Blob.keep(upload.read()), upload.name or ""
+    job = jobs.send(editor.member, "code", files, reuse=False, slug=definition.slug, **attempt)
+    return _tried(editor, job)
+
+
+@_prepared(whole_page=True, on_post=_try)
 def page(editor: Editor, definition: Definition) -> HttpResponse:
-    request = editor.request
-    if request.method == "POST":
-        files = dict(_files_of(editor, definition))
-        attempt = {
-            "source": request.POST.get("source", ""),
-            "hidden": request.POST.get("_action") == "submit",
-        }
-        if upload := request.FILES.get("file"):
-            files[UPLOAD], attempt["upload"] = Blob.keep(upload.read()), upload.name or ""
-        return _tried(
-            editor, jobs.send(editor.member, "code", files, reuse=False, slug=definition.slug, **attempt)
-        )
-    context = brief(definition, request.path) | {
+    context = brief(definition, editor.request.path) | {
         "back": reverse("edit-exercise", args=[editor.state.course.slug, definition.slug]),
         "takes_code": True,
     }
@@ -85,7 +81,6 @@ def page(editor: Editor, definition: Definition) -> HttpResponse:
     return editor.page("code_preview", context)
 
 
-@require_safe
 @_prepared(whole_page=False)
 def cases(editor: Editor, definition: Definition) -> HttpResponse:
     """List each case's call beside what the solution gives for it."""
@@ -95,13 +90,11 @@ def cases(editor: Editor, definition: Definition) -> HttpResponse:
     return editor.page("cases", {"cases": rows})
 
 
-@require_safe
 @_prepared(whole_page=True)
 def download(editor: Editor, definition: Definition, name: str) -> HttpResponseBase:
     return downloads.exercise_file(definition, name)
 
 
-@require_safe
 @_prepared(whole_page=True)
 def starter(editor: Editor, definition: Definition, suffix: str) -> HttpResponseBase:
     """Send the starter notebook, addressed to the first assignment that holds the exercise."""
