@@ -6,11 +6,13 @@ import re
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courses.spec.reading import read_course
+from exercises import client
 from exercises.faults import InvalidCourse
 from tests.courses.authoring.pages import HOME, Tab, drafted, settled
 from tests.courses.example import FILES, GINI, edited, example
@@ -88,6 +90,7 @@ def test_a_models_starter_loads_what_train_is_called_with(student, tmp_path, mon
     assert (names["X"].shape[1], names["y"].nunique()) == (4, 3)
 
 
+@pytest.mark.thorough
 def test_a_generator_reads_a_questions_files_and_the_student_downloads_them(publish, student, drain):
     generator = (
         "from grader.questions import Number\n"
@@ -109,6 +112,7 @@ def test_a_generator_reads_a_questions_files_and_the_student_downloads_them(publ
     assert student.client.get(re.search(r'href="([^"]+rows.csv)"', page)[1]).text == "a\n1\n2\n"
 
 
+@pytest.mark.thorough
 def test_a_large_file_is_streamed(publish, student):
     publish(edited(LESSON, "\n\n", "\n\n[Big](big.bin)\n\n") | {"lessons/big.bin": bytes(5 << 20)})
     assert 'href="../../files/lessons/big.bin?download"' in student.page("/courses/example/lessons/mixing/")
@@ -173,6 +177,7 @@ def test_the_editor_reads_arguments_as_python_and_shows_each_call(instructor, co
     assert "If it is text, put it in quotes" in tab.html
 
 
+@pytest.mark.thorough
 def test_only_an_instructor_chooses_an_exercises_files(instructor, assistant, course, drain):
     instructor.client.post(
         f"{HOME}exercises/gini-function/upload/", {"file": SimpleUploadedFile("a.csv", b"1")}
@@ -181,3 +186,21 @@ def test_only_an_instructor_chooses_an_exercises_files(instructor, assistant, co
     assert "a.csv" in settled(assistant, f"{HOME}exercises/gini-function/try/", drain)
     assert Tab(assistant, "exercises/gini-function/").send({"f.title": "Another title"}) == 302
     assert Tab(assistant, "exercises/gini-function/").send({"f.files.0": "datasets/"}) == 403
+
+
+@pytest.mark.thorough
+def test_the_client_sends_colabs_live_notebook_and_asks_again_for_a_refused_token(site, monkeypatch, capsys):
+    """Colab itself is stood in for by the one call that the client makes of it."""
+    [token] = site.enrol("example", "in-colab")
+    notebook = {"cells": [{"cell_type": "code", "source": GINI}]}
+    colab = SimpleNamespace(blocking_request=lambda *_, **__: {"ipynb": notebook})
+    for name in ("google.colab", "google.colab._message"):
+        monkeypatch.setitem(sys.modules, name, colab)
+    typed = iter(["fw_mistyped", token])
+    monkeypatch.delenv("FOLDWISE_TOKEN", raising=False)
+    monkeypatch.setattr("getpass.getpass", lambda _: next(typed))
+    client.connect(f"{site.url}/courses/example/assignments/trees/exercises/gini-function/")
+    with pytest.raises(client.FoldwiseError, match="does not know that token"):
+        client.submit()
+    client.submit()
+    assert "Score: 10 of 10" in capsys.readouterr().out

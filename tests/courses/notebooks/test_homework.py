@@ -93,6 +93,7 @@ def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, st
     assert mark_of(student) == (9, 10, False)
 
 
+@pytest.mark.thorough
 def test_staff_mark_the_latest_answer_and_the_last_that_was_on_time(
     set_homework, hand_in, student, assistant, at
 ):
@@ -108,6 +109,7 @@ def test_staff_mark_the_latest_answer_and_the_last_that_was_on_time(
     assert mark_of(student) == (7.5, 10, False)
 
 
+@pytest.mark.thorough
 def test_a_mark_is_not_replaced_unseen(set_homework, hand_in, student, assistant, instructor):
     set_homework()
     hand_in(student)
@@ -117,6 +119,7 @@ def test_a_mark_is_not_replaced_unseen(set_homework, hand_in, student, assistant
     assert mark_of(student)[0] == 8
 
 
+@pytest.mark.thorough
 def test_withheld_results_show_nowhere_until_the_student_can_no_longer_hand_in(
     set_homework, hand_in, student, classmate, at
 ):
@@ -136,6 +139,7 @@ def test_results_cannot_be_withheld_for_ever(set_homework):
         set_homework("hidden_results: after_due", re.sub(r"due: .*\], ", "", COURSE))
 
 
+@pytest.mark.thorough
 def test_a_regrade_keeps_hand_marks_at_the_new_points(
     set_homework, hand_in, student, instructor, course, drain
 ):
@@ -152,6 +156,7 @@ def test_a_regrade_keeps_hand_marks_at_the_new_points(
     assert mark_of(student) == (13, 15, False)
 
 
+@pytest.mark.thorough
 def test_insight_names_the_question_and_starter_code_is_not_copying(
     set_homework, hand_in, student, classmate, instructor, drain
 ):
