@@ -225,8 +225,7 @@ def regrade(models):
             def preview_and_apply():
                 pages.post(f"{home}preview/", item=item)
                 finished(url := home + re.search(r'href="(\d+/)"', pages.get(home))[1])
-                pages.post(url, reason="A higher threshold")
-                finished(url)
+                pages.send_form(url, "reason", reason="A higher threshold")
                 assert f"Applied to {models} students" in pages.get(url)
 
             yield Row(

@@ -33,7 +33,8 @@ def _end_unknown(job: Job) -> None:
 TASKS: dict[str, Task] = {
     "grade": _GRADE,
     "rerun": reruns.rerun_task(_GRADE),
-    "regrade": Task(regrades.advance, regrades.refuse),
+    "regrade-class": Task(regrades.advance_class, regrades.give_up_class),
+    "regrade": Task(regrades.advance, regrades.give_up, lock=regrades.lock_student),
     "stock": Task(variants.make_batch, variants.note_fault),
     "editor": Task(editor.run, editor.give_up),
     "baselines": Task(baselines.score_baselines, lock=baselines.lock),

@@ -191,7 +191,9 @@ def _fill_in(submission: Submission, result: Result, **provenance: str) -> None:
 def replace_result(submission: Submission, result: Result, **provenance: str) -> None:
     """Store a result with the version and variant that gave it, and leave what follows to the caller."""
     _fill_in(submission, result, **provenance)
-    submission.save(update_fields=["version", "variant", "outcome", "verdict", "predictions", "finished_at"])
+    # A result that has scores and brings no predictions was scored from the stored ones.
+    predictions = ["predictions"] if result.predictions or not result.rows else []
+    submission.save(update_fields=["version", "variant", "outcome", "verdict", "finished_at", *predictions])
 
 
 def _load_dataset(key: str) -> "tuple[DataSet, int]":

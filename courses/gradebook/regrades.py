@@ -1,37 +1,46 @@
-"""Marking old work by a mended exercise. New results wait beside the old until an instructor applies them."""
+"""Working out old work's results on a mended exercise. They wait beside the old ones until applied."""
 
-from functools import partial
-from typing import Any
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from courses.marks.attempt_fields import attempt_fields
-from courses.marks.locks import locked
-from courses.marks.record import on_record
-from courses.marks.summary import update_summary
-from courses.marks.written_answers import answers_in, note_answers
-from courses.models import Attempt, Item, User, Work
+from courses.gradebook.regrade_changes import (
+    CHANGED_AGAIN,
+    State,
+    mark_answer,
+    other_result,
+    queue_rows,
+    stale_attempts,
+    take_effect,
+    unscored,
+)
+from courses.marks.locks import lock_members
+from courses.models import Attempt, Item, Member, Work
 from courses.models.gradebook import OtherResult, Regrade, RegradedWork
-from courses.policy.cohort import only
 from courses.policy.kinds import kind_of
-from courses.policy.outline import Outline, outline_of
+from courses.policy.outline import Outline
+from courses.policy.record_visibility import REGRADED
 from exercises import queue
+from exercises.context import GradingContext
 from exercises.grading import grade
-from exercises.kinds import Entry
-from exercises.kinds.questions import QUESTION_KINDS
 from exercises.models import Job, Submission, Variant, definition_of
 from exercises.rebuilding import Changed, rebuilt
-from exercises.submissions import Refused, grading_context, replace_result
+from exercises.rescoring import rescored
+from exercises.submissions import Refused, grading_context
 from grader.results import Result, Unreadable
 from grader.sandbox import Sandbox
 
-State = RegradedWork.State
+OUR_FAULT = "A fault on our side stopped it. Preview again to retry."
+# One job goes through students, so many to a query, for about so long.
+ROWS_A_QUERY = 50
+SECONDS_A_JOB = 3
 
 
 def offer_regrades(was: Outline, outline: Outline) -> None:
-    """Call this in a publication's transaction."""
+    """Offer one for each exercise that has changed. Call this in a publication's transaction."""
     for key, item in outline.items.items():
         if key in was.items and was.items[key].exercise.version_id != item.exercise.version_id:
             Regrade.objects.filter(item=item, applied_at=None).delete()
@@ -42,11 +51,6 @@ def offer_regrades(was: Outline, outline: Outline) -> None:
 def can_be_regraded(item: Item) -> bool:
     """Return False for a competition, which is rescored, and an essay, which keeps its hand mark."""
     return not kind_of(item.assignment).has_teams and item.exercise.kind != "essay"
-
-
-def stale_attempts(version: str) -> QuerySet[Attempt]:
-    counted = Attempt.objects.filter(counts=True, spent=True).exclude(verdict="")
-    return counted.exclude(submission__version=version)
 
 
 def stale_works(item: Item) -> QuerySet[Work]:
@@ -71,67 +75,141 @@ def preview(item: Item, *, reworded: bool = False) -> Regrade:
             raise Refused(f"All the work on “{item.exercise.title}” was marked by its present version.", 409)
         item.regrades.filter(applied_at=None).delete()
         regrade = Regrade.objects.create(item=item, version_id=version, previewed=True, reworded=reworded)
-        rows = RegradedWork.objects.bulk_create(RegradedWork(regrade=regrade, work_id=work) for work in works)
-        _enqueue(rows)
+        RegradedWork.objects.bulk_create(RegradedWork(regrade=regrade, work_id=work) for work in works)
+        _queue_class(regrade, after=0)
     return regrade
 
 
-def apply(regrade: Regrade, by: User, reason: str, *, never_lower: bool) -> None:
-    with transaction.atomic():
-        pending = Regrade.objects.select_for_update().filter(pk=regrade.pk, previewed=True, applied_at=None)
-        if not pending.first():
-            raise Refused("This regrade is not waiting to be applied.", 409)
-        if regrade.rows.filter(state=State.WAITING).exists():
-            raise Refused("Wait until the preview is complete.", 409)
-        pending.update(applied_at=timezone.now(), applied_by=by, reason=reason, never_lower=never_lower)
-        ready = regrade.rows.filter(state=State.READY)
-        _enqueue(list(ready.only("work")))
-        ready.update(state=State.WAITING)
+def _queue_class(regrade: Regrade, after: int) -> None:
+    queue.enqueue("regrade-class", regrade.pk, f"regrade-class:{regrade.pk}", Job.Priority.LIVE, after=after)
 
 
-def kept(old: float | None, new: float | None, never_lower: bool) -> float | None:
-    return old if never_lower and old is not None and (new is None or new < old) else new
+@dataclass
+class _Found:
+    """What one job has worked out for a regrade."""
+
+    regrade: Regrade
+    sandbox: Sandbox
+    rows: list[RegradedWork] = field(default_factory=list)
+    results: list[OtherResult] = field(default_factory=list)
+    # By row.
+    refusals: dict[int, str] = field(default_factory=dict)
+
+    def add(self, rows: list[RegradedWork], *, may_run: bool) -> None:
+        """Work out all that needs no run of a student's code or a generator and, if it `may_run`, one run."""
+        attempts = defaultdict(list)
+        for attempt in unscored(self.regrade, [row.work_id for row in rows]):
+            attempts[attempt.work_id].append(attempt)
+        for row in rows:
+            try:
+                if row.work.variant:
+                    self._add_question(row, row.work.variant, attempts[row.work_id], may_run)
+                else:
+                    self._add_code(row, attempts[row.work_id], may_run)
+            except Changed as error:
+                self.refusals[row.pk] = str(error)
+            except Unreadable:
+                self.refusals[row.pk] = "The generator fails on this student's seed."
+        self.rows += rows
+
+    def _add_question(self, row: RegradedWork, old: Variant, attempts: list[Attempt], may_run: bool) -> None:
+        version = self.regrade.version_id
+        if not row.question:
+            if definition_of(version).generated and not may_run:
+                return
+            row.question = rebuilt(
+                old, version, self.sandbox, reworded=self.regrade.reworded
+            ).model_dump_json()
+        new = Variant(version_id=version, seed=old.seed, content=row.question)
+        self.results += [other_result(row, each, mark_answer(each.submission, new)) for each in attempts]
+
+    def _add_code(self, row: RegradedWork, attempts: list[Attempt], may_run: bool) -> None:
+        context = grading_context(self.sandbox, self.regrade.version_id)
+        for attempt in attempts:
+            if result := rescored(attempt.submission, context, self.regrade.version_id):
+                result.notes = [note for note in result.notes if not note.startswith(REGRADED)]
+            elif may_run:
+                result, may_run = _run_again(attempt.submission, context), False
+            else:
+                continue
+            self.results.append(other_result(row, attempt, result))
+
+    def store(self) -> None:
+        """Store it, and queue what is left to do for each student."""
+        regrade = self.regrade
+        waiting = _waiting(regrade.rows.filter(pk__in=[row.pk for row in self.rows]))
+        rows = {row.pk: row for row in self.rows}
+        rows = {key: rows[key] for key in waiting.values_list("pk", flat=True)}
+        if not Item.objects.filter(pk=regrade.item_id, exercise__version=regrade.version_id).exists():
+            self.refusals = dict.fromkeys(rows, CHANGED_AGAIN)
+        for key in rows.keys() & self.refusals:
+            waiting.filter(pk=rows.pop(key).pk).update(state=State.REFUSED, refusal=self.refusals[key])
+        OtherResult.objects.bulk_create([each for each in self.results if each.row_id in rows], 100)
+        RegradedWork.objects.bulk_update([row for row in rows.values() if row.question], ["question"], 100)
+        unfinished = set(
+            unscored(regrade, [row.work_id for row in rows.values()]).values_list("work", flat=True)
+        )
+        unfinished |= {row.work_id for row in rows.values() if row.work.variant and not row.question}
+        queue_rows(row for row in rows.values() if row.work_id in unfinished)
+        ready = regrade.rows.filter(
+            pk__in=[key for key, row in rows.items() if row.work_id not in unfinished]
+        )
+        if regrade.applied_at:
+            take_effect(regrade, list(ready))
+        else:
+            ready.update(state=State.READY)
 
 
-def _enqueue(rows: list[RegradedWork]) -> None:
-    # An owner for each student's work lets every slot take part, and holds up nobody's own submissions.
-    for row in rows:
-        queue.enqueue("regrade", row.pk, f"regrade:{row.work_id}", Job.Priority.BACKGROUND)
+def _waiting(rows: QuerySet[RegradedWork]) -> QuerySet[RegradedWork]:
+    return rows.filter(state=State.WAITING)
 
 
-def _waiting(job: Job) -> QuerySet[RegradedWork]:
-    return RegradedWork.objects.filter(pk=job.subject, state=State.WAITING)
+def _loaded(rows: QuerySet[RegradedWork]) -> QuerySet[RegradedWork]:
+    return _waiting(rows).select_related("work__variant").defer("work__draft").order_by("pk")
 
 
-def _unscored(row: RegradedWork) -> QuerySet[Attempt]:
-    stale = stale_attempts(row.regrade.version_id).filter(work=row.work_id)
-    return stale.exclude(pk__in=row.results.values("attempt")).order_by("pk")
+def advance_class(job: Job, sandbox: Sandbox) -> queue.Commit:
+    """Work out what needs no run for the whole class. Each student who needs one then gets a job."""
+    if not (regrade := Regrade.objects.filter(pk=job.subject).first()):
+        return queue.nothing
+    found, after, until = _Found(regrade, sandbox), job.arguments["after"], time.monotonic() + SECONDS_A_JOB
+    while rows := list(_loaded(regrade.rows.filter(pk__gt=after))[:ROWS_A_QUERY]):
+        found.add(rows, may_run=False)
+        after = rows[-1].pk
+        if time.monotonic() > until:
+            break
+
+    def commit() -> None:
+        found.store()
+        if rows:
+            _queue_class(regrade, after)
+
+    return commit
+
+
+def give_up_class(job: Job) -> None:
+    rows = RegradedWork.objects.filter(regrade=int(job.subject), pk__gt=job.arguments["after"])
+    _waiting(rows).update(state=State.REFUSED, refusal=OUR_FAULT)
 
 
 def advance(job: Job, sandbox: Sandbox) -> queue.Commit:
-    """At most one run of code a job, so that a live submission never waits for more than that."""
-    if not (row := _waiting(job).select_related("regrade", "work__variant").first()):
+    """Work on one student's results, with at most one run, so that other jobs get their turns."""
+    if not (rows := list(_loaded(RegradedWork.objects.filter(pk=job.subject)))):
         return queue.nothing
-    version, variant = row.regrade.version_id, row.work.variant
-    attempts = _unscored(row).select_related("submission")
-    try:
-        if variant is None:
-            results = {each.pk: _run_again(each.submission, version, sandbox) for each in attempts[:1]}
-        else:
-            if not row.question:
-                question = rebuilt(variant, version, sandbox, reworded=row.regrade.reworded)
-                row.question = question.model_dump_json()
-            new = Variant(version_id=version, seed=variant.seed, content=row.question)
-            results = {each.pk: _mark_again(each.submission, new) for each in attempts}
-    except Changed as error:
-        return partial(refuse, job, str(error))
-    except Unreadable:
-        return partial(refuse, job, "The generator fails on this student's seed.")
-    return partial(_store, job, row.question, results)
+    (found := _Found(rows[0].regrade, sandbox)).add(rows, may_run=True)
+    return found.store
 
 
-def _run_again(submission: Submission, version: str, sandbox: Sandbox) -> Result:
-    context = grading_context(sandbox, version)
+def give_up(job: Job) -> None:
+    _waiting(RegradedWork.objects.filter(pk=job.subject)).update(state=State.REFUSED, refusal=OUR_FAULT)
+
+
+def lock_student(job: Job) -> None:
+    rows = RegradedWork.objects.filter(pk=job.subject)
+    lock_members(Member.objects.filter(pk__in=rows.values("work__member")))
+
+
+def _run_again(submission: Submission, context: GradingContext) -> Result:
     if definition_of(submission.version_id).kind is not context.definition.kind:
         raise Changed("It is another kind of exercise now.")
     result = grade(context.definition, context.definition.spec, submission.entry, context)
@@ -139,104 +217,9 @@ def _run_again(submission: Submission, version: str, sandbox: Sandbox) -> Result
         from courses.competitions.remap_predictions import carried_over  # It brings pandas.
 
         made_for = (submission.result or result).provenance.get("made_for", submission.version_id)
-        result = carried_over(submission.entry, grading_context(sandbox, made_for), context) or result
+        result = carried_over(submission.entry, grading_context(context.sandbox, made_for), context) or result
     if result.verdict == "invalid":
         raise Changed(f"The exercise no longer takes what was sent. {result.message}")
     # An attempt that was spent stays spent.
-    return result.model_copy(
-        update={"spends_attempt": True, "provenance": context.provenance | result.provenance}
-    )
-
-
-def _mark_again(submission: Submission, variant: Variant) -> Result:
-    result = QUESTION_KINDS[variant.question.kind].mark_leniently(variant.question, Entry(submission.fields))
-    return result.model_copy(update={"provenance": {"seed": str(variant.seed)}})
-
-
-def refuse(job: Job, refusal: str = "A fault on our side stopped it. Preview again to retry.") -> None:
-    _waiting(job).update(state=State.REFUSED, refusal=refusal)
-
-
-def _store(job: Job, question: str, results: dict[int, Result]) -> None:
-    if not (row := _waiting(job).select_related("regrade", "work__member__course").first()):
-        return
-    outline = outline_of(row.work.member.course)
-    item = outline.items.get(row.work.item_id or 0)
-    if not item or item.exercise.version_id != row.regrade.version_id:
-        refuse(job, "The exercise or this student's work on it changed again meanwhile.")
-        return
-    for attempt, result in results.items():
-        marks = attempt_fields(result)
-        row.results.create(
-            attempt_id=attempt,
-            provisional=marks["provisional"],
-            share=marks["share"],
-            outcome=result.model_dump_json(exclude_defaults=True),
-            predictions=result.predictions,
-        )
-    row.question = question
-    if row.regrade.applied_at:
-        row.state = State.APPLIED if _take_effect(row, item) else State.WAITING
-    elif not _unscored(row).exists():
-        row.state = State.READY
-    row.save(update_fields=["question", "state"])
-    if row.state == State.WAITING:
-        _enqueue([row])
-
-
-def _take_effect(row: RegradedWork, item: Item) -> bool:
-    """Swap all of one student's results at once, unless they have sent more since the preview."""
-    regrade, member = row.regrade, row.work.member
-    work = locked(row.work)
-    if _unscored(row).exists():
-        return False
-    if work.variant and work.variant.version_id != regrade.version_id:
-        work.variant = Variant.objects.create(
-            version_id=regrade.version_id, seed=work.variant.seed, taken=True, content=row.question
-        )
-        work.save(update_fields=["variant"])
-    if not (others := list(row.results.select_related("attempt__submission"))):
-        return True
-    what = f"“{item.exercise.title}” was regraded" + (", lowering no mark" if regrade.never_lower else "")
-    by, reason = regrade.applied_by, regrade.reason
-    with on_record(member.course, only(member), item.assignment, what, by, reason):
-        if work.holdout_opened_at:
-            work.frozen = work.final_id
-            work.save(update_fields=["frozen"])
-        for other in others:
-            _swap(other, regrade, work.variant)
-            if other.attempt.submission.verdict == "graded":
-                answers = answers_in(other.attempt.submission)
-                note_answers(work, other.attempt_id, item.exercise.definition, answers)
-        update_summary(work)
-    return True
-
-
-def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None:
-    attempt, submission = other.attempt, other.attempt.submission
-    result = Result.model_validate_json(other.outcome)
-    provisional = kept(attempt.provisional, other.provisional, regrade.never_lower)
-    share = kept(attempt.share, other.share, regrade.never_lower)
-    update: dict[str, Any] = {"predictions": bytes(other.predictions)}
-    note, provenance = f"Regraded: {regrade.reason}", result.provenance
-    regraded_to = other.provisional if provisional != other.provisional else None
-    if variant and regraded_to is not None:
-        note += " The key has changed, and this answer keeps its earlier mark."
-    elif regrade.never_lower and not variant:
-        # Said of every result, as which ones it held up would tell of a locked holdout.
-        note += " Where the earlier mark was higher, it stands."
-    if regrade.never_lower:
-        provenance = provenance | {"no_lower_than_on": submission.version_id or ""}
-    if share is not None and share != other.share:
-        update["score"] = share * (result.max_score + result.written_points)
-    if provisional is not None and provisional != other.provisional and result.rows:
-        update["provisional_score"] = provisional * result.max_score
-    result = result.model_copy(update=update | {"notes": [note, *result.notes]})
-
-    other.provisional, other.share = attempt.provisional, attempt.share
-    other.outcome, other.predictions = submission.outcome, b""
-    other.save()
-    submission.version_id, submission.variant = regrade.version_id, variant
-    replace_result(submission, result, **provenance)
-    marks = attempt_fields(result) | {"provisional": provisional, "share": share, "regraded_to": regraded_to}
-    Attempt.objects.filter(pk=attempt.pk).update(**marks)
+    provenance = context.provenance | result.provenance
+    return result.model_copy(update={"spends_attempt": True, "provenance": provenance})

@@ -137,6 +137,14 @@ def open_holdouts(works: QuerySet[Work], now: datetime) -> None:
     works.update(holdout_opened_at=now)
 
 
+def freeze_open_finals(works: Iterable[Work]) -> None:
+    """Keep each final whose holdout is open as the final, whatever a regrade does to the scores."""
+    opened = [work for work in works if work.holdout_opened_at]
+    for work in opened:
+        work.frozen = work.final_id
+    Work.objects.filter(pk__in=[work.pk for work in opened]).update(frozen=F("final"))
+
+
 def lock_holdouts(works: QuerySet[Work]) -> None:
     """Lock the holdout for new work. A result that has been seen stays visible."""
     works.update(holdout_opened_at=None, frozen=None)

@@ -1,10 +1,18 @@
 """The record of changes, and what of it its student may see."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
-from courses.models.gradebook import Change
+from courses.models import Item
+from courses.models.gradebook import Change, Regrade
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
+from grader.results import Result
+
+# How a regrade's notes on a result begin.
+REGRADED = "Regraded"
+HELD_REASON = "The reason is shown once it can give no answer away."
 
 
 def listed(changes: QuerySet[Change]) -> QuerySet[Change]:
@@ -13,8 +21,10 @@ def listed(changes: QuerySet[Change]) -> QuerySet[Change]:
 
 def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[Change]:
     """Return the entries without anything about an exam's mark that is still held."""
-    shown = []
+    shown, held = [], _held_reasons(state)
     for change in changes:
+        if change.reason in held:
+            change.reason = HELD_REASON
         if _could_pass_on_a_key(state, change):
             continue
         if change.assignment and state.is_held(change.assignment):
@@ -23,6 +33,35 @@ def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[
             change.before = change.after = change.out_of_before = change.out_of_after = None
         shown.append(change)
     return shown
+
+
+def without_held_reason(state: StudentState, item: Item, result: Result) -> Result:
+    """Return the result, less the reason for regrading it while that is held."""
+    start = f"{REGRADED}: "
+    if not any(note.startswith(start) for note in result.notes) or _may_see_reason(state, item):
+        return result
+    notes = [f"{REGRADED}. {HELD_REASON}" if note.startswith(start) else note for note in result.notes]
+    return result.model_copy(update={"notes": notes})
+
+
+def _held_reasons(state: StudentState) -> set[str]:
+    items = state.outline.items
+    applied = Regrade.objects.filter(item__in=list(items), applied_at__isnull=False).exclude(reason="")
+    return {
+        reason
+        for key, reason in applied.values_list("item", "reason")
+        if not _may_see_reason(state, items[key])
+    }
+
+
+def _may_see_reason(state: StudentState, item: Item) -> bool:
+    """Return whether the student may read why the item was regraded. That can tell its key."""
+    if state.course_state.has_closed_for_all(item.assignment):
+        return True
+    work: Any = state.works.get(item.id)
+    can_gain = state.may_earn(item, work) and state.attempts_left(item, work) != 0
+    is_done = kind_of(item.assignment).has_sittings or not can_gain or (work and work.provisional == 1)
+    return bool(is_done and state.keys_are_released(item.assignment))
 
 
 def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:

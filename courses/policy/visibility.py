@@ -5,6 +5,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from courses.models import Attempt
 from courses.models.competitions import TeamEntry
 from courses.policy.kinds import kind_of
+from courses.policy.record_visibility import without_held_reason
 from courses.policy.student_state import StudentState
 from grader.boards.ladder import margin
 from grader.results import Result
@@ -15,7 +16,7 @@ def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
     if result is None or work.item_id is None:
         return result
     item = state.outline.items[work.item_id]
-    kind = kind_of(item.assignment)
+    kind, result = kind_of(item.assignment), without_held_reason(state, item, result)
     # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
     if kind.has_sittings and not (
         state.exam_mark_is_released(item.assignment) and state.keys_are_released(item.assignment)

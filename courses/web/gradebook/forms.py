@@ -95,7 +95,7 @@ class OverrideForm(PointsForm):
 
 class ApplyForm(Form):
     reason = _reason("What was wrong")
-    never_lower = forms.BooleanField(label="Never lower a mark", required=False, initial=True)
+    never_lower = forms.BooleanField(required=False)
 
 
 class StudentsForm(Form):

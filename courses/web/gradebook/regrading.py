@@ -1,6 +1,7 @@
 """Previewing and applying a regrade, and rerunning what a fault of ours ended."""
 
 from collections import defaultdict
+from functools import partial
 
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -9,10 +10,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courses.gradebook import regrades, reruns
-from courses.gradebook.regrade_previews import moves
-from courses.gradebook.regrades import State
+from courses.gradebook.regrade_changes import State, apply
+from courses.marks.previews import dry_run
 from courses.models.gradebook import Regrade
 from courses.web.access import instructor_in, staff_in
+from courses.web.confirmation import confirmation
 from courses.web.gradebook.access import failure_for, item_numbered, regrade_for
 from courses.web.gradebook.forms import ApplyForm
 from courses.web.http import Request, is_htmx
@@ -49,8 +51,10 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
     item, found = regrade_for(state, regrade)
     form = ApplyForm(request.POST or None)
     if form.is_valid():
-        regrades.apply(found, request.user, **form.cleaned_data)
-        return redirect("gradebook-regrade", course, regrade)
+        action = partial(apply, found, request.user, **form.cleaned_data)
+        return confirmation(request, state, action, "Apply the regrade", request.path) or redirect(
+            request.path
+        )
     counts = found.rows.aggregate(
         total=Count("pk"),
         done=Count("pk", filter=~Q(state=State.WAITING)),
@@ -66,16 +70,20 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
     refused = defaultdict(list)
     for row in found.rows.filter(state=State.REFUSED, work__used__gt=0).select_related("work__member__user"):
         refused[row.refusal].append(row.work.member)
-    everyone = [] if found.applied_at else moves(state.course_state, found, item)
     context |= {
         "refused": list(refused.items()),
         "may_be_reworded": not found.reworded and any("wording" in refusal for refusal in refused),
-        "moves": [move for move in everyone if move.by],
-        "rise": sum(move.by > 0 for move in everyone),
-        "fall": sum(move.by < 0 for move in everyone),
-        "same": sum(move.by == 0 for move in everyone),
-        "locked": any(move.provisional for move in everyone),
     }
+    if counts["ready"] and not found.applied_at:
+        never_lower = "exact" not in request.GET
+        effects = dry_run(partial(apply, found, request.user, "", never_lower=never_lower))
+        moved = {row["username"] for row in effects.marks if row["mark"] != "Same"}
+        context |= {
+            "preview": effects,
+            "never_lower": never_lower,
+            "rise": len(moved) - effects.falls,
+            "same": effects.people - len(moved),
+        }
     return render(request, "gradebook/regrade.html", context)
 
 

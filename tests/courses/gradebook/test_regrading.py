@@ -2,10 +2,11 @@ import re
 
 import pytest
 
+from courses.gradebook import regrades
 from courses.models import Attempt
 from courses.tasks import TASKS
 from exercises import queue
-from exercises.models import Job
+from exercises.models import Job, Submission
 from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
 from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, answer, option, post, right, row_of, said, sit
 
@@ -45,7 +46,7 @@ def apply(instructor, drain):
 
 @pytest.mark.parametrize(("fields", "kept"), [({}, 0), ({"never_lower": "on"}, 1)])
 def test_a_mended_key_is_previewed_then_applied(
-    student, classmate, instructor, publish, preview, drain, fields, kept
+    student, classmate, instructor, publish, preview, fields, kept
 ):
     def marks():
         return [float(row_of(person, instructor)["Trees"]) for person in (student, classmate)]
@@ -55,14 +56,14 @@ def test_a_mended_key_is_previewed_then_applied(
     publish(NEW_KEY)
     assert "1 exercise has changed" in said(instructor, BOOK)
     url = preview("gini-by-hand")
-    page = said(instructor, url)
+    assert "Would rise 1 Would fall 0 Would stay 1" in said(instructor, url)
+    page = said(instructor, f"{url}?exact")
     assert "Would rise 1 Would fall 1 Would stay 0" in page
-    assert "Test student 1 ↓ 0 1 Test classmate 0 ↑ 1 1" in page
-    assert "Applying: 0 of 2" in post(instructor, url, reason="It was wrong.", **fields)
+    assert re.search("Test student Trees 1 → 0 .*Test classmate Trees 0 → 1", page)
     assert marks() == [1, 0]
-    drain()
+    assert "Applied to 2 students" in post(instructor, url, reason="It was wrong.", **fields)
     assert marks() == [kept, 1]
-    assert re.search("was regraded.* It was wrong.*0 → 1", said(classmate, MARKS))
+    assert re.search("was regraded.*0 → 1", said(classmate, MARKS))
     assert "1 attempt" in said(classmate, "trees")
     assert "has changed" not in said(instructor, BOOK)
     assert instructor.client.post(url, {"reason": "Twice"}).status_code == 409
@@ -73,7 +74,7 @@ def test_a_mark_that_is_kept_says_so_and_is_no_right_answer(student, instructor,
     publish(NEW_KEY)
     apply(preview("gini-by-hand"), never_lower="on")
     card = said(student, "trees/gini-by-hand")
-    assert "You keep 1 of 1 point. Regraded: It was wrong. The key has changed" in card
+    assert re.search(r"You keep 1 of 1 point\. Regraded\. .* The key has changed", card)
     assert not re.search("Correct\\.|Right answer|Show solution", card)
     figures = said(instructor, "/courses/example/insight/assignments/trees/exercises/gini-by-hand/")
     assert "First try 0%" in figures
@@ -105,6 +106,68 @@ def test_unchanged_answers_keep_their_marks_on_the_same_paper(
     at("2099-04-10 10:00")
     paper = said(student, EXAM)
     assert ("Thin." in paper, "keeps its earlier mark" in paper) == (True, not changed)
+
+
+@pytest.mark.parametrize(("fields", "mark"), [({"never_lower": "on"}, 1), ({}, 0)])
+def test_a_regrade_during_a_resit_of_the_same_paper(
+    student, instructor, publish, preview, apply, at, fields, mark
+):
+    first = "exercises/exam-first/exercise.yaml"
+    sit(student, first=option("Splitting the rows"))
+    at("2099-04-02 10:00")
+    post(instructor, f"{BOOK}time/midterm/", students="student", day="2099-04-09", resit="same")
+    at("2099-04-03 10:00")
+    sit(student, hand_in=False)
+    publish(
+        {first: FILES[first].replace(", correct: true", "").replace("Training", "Training, correct: true")}
+    )
+    apply(preview("exam-first"), **fields)
+    post(student, f"{EXAM}hand-in/")
+    assert float(row_of(student, instructor)["Midterm"]) == mark
+
+
+def test_a_reason_is_held_like_a_key_on_open_homework(student, publish, preview, apply, at):
+    def told():
+        pages = ("trees/gini-by-hand", MARKS, f"{MARKS}trees/")
+        return {"It was wrong." in said(student, page) for page in pages}
+
+    answer(student, "trees/gini-by-hand", answer="4/9")
+    publish(NEW_KEY)
+    apply(preview("gini-by-hand"))
+    assert told() == {False}
+    at("2099-03-20 10:00")
+    assert told() == {True}
+
+
+@pytest.mark.parametrize(
+    ("criterion", "runs"), [("accuracy, at_least: 0.999,", 0), ("auc, at_least: 0.999,", 1)]
+)
+def test_a_model_is_run_again_only_if_its_stored_predictions_will_not_do(
+    student, classmate, publish, graded, preview, apply, monkeypatch, criterion, runs
+):
+    source, ran, grade = TREE.format(depth=1), [], regrades.grade
+    number = graded(student, "trees/tumours", source)["id"]
+    publish(edited("exercises/tumours/exercise.yaml", "accuracy, at_least: 0.9,", criterion))
+    monkeypatch.setattr(regrades, "grade", lambda *arguments: ran.append(1) or grade(*arguments))
+    apply(preview("tumours"))
+    fresh = graded(classmate, "trees/tumours", source)["id"]
+    old, new = (Submission.objects.get(pk=key) for key in (number, fresh))
+    assert old.result.model_dump(exclude={"notes"}) == new.result.model_dump(exclude={"notes"})
+    assert (len(ran), bytes(old.predictions)) == (runs, bytes(new.predictions))
+
+
+def test_code_graded_between_the_preview_and_applying_is_regraded_too(
+    student, publish, graded, preview, apply, sandbox
+):
+    graded(student, "trees/gini-function", TWO_CLASSES)
+    late = student.send("trees/gini-function", TWO_CLASSES).json()["id"]
+    running = queue.claim()
+    publish(edited("exercises/gini-function/exercise.yaml", "[[4, 4, 4]]", "[[4, 4]]"))
+    url = preview("gini-function")
+    queue.perform(running, sandbox, TASKS)
+    assert student.result(late)["score"] == 6
+    apply(url)
+    assert student.result(late)["score"] == 8
 
 
 def test_answers_sent_after_the_preview_and_after_the_regrade_get_the_new_key(
@@ -176,6 +239,7 @@ def test_code_is_rerun_behind_live_work_on_every_slot(
     drain()
     url = preview("gini-function", wait=False)
     assert instructor.client.post(url, {"reason": "Too soon"}).status_code == 409
+    queue.perform(queue.claim(), sandbox, TASKS)
     student.send("trees/gini-function", "def gini(counts): return 0.375")
     jobs = [queue.claim() for _ in range(3)]
     assert [job.task for job in jobs] == ["grade", "regrade", "regrade"]
@@ -184,7 +248,7 @@ def test_code_is_rerun_behind_live_work_on_every_slot(
     assert student.result(number)["score"] == 6
     apply(url)
     assert student.result(number)["score"] == 8
-    assert "Regraded: It was wrong." in said(student, f"/submissions/{number}/")
+    assert "Regraded." in said(student, f"/submissions/{number}/")
     assert "1 attempt left" in said(student, "trees/gini-function")
 
 
@@ -212,12 +276,12 @@ def test_a_models_regrade_shows_nothing_of_a_locked_holdout(
     before = graded(student, "trees/tumours", TREE.format(depth=1))
     publish(edited("exercises/tumours/exercise.yaml", "at_least: 0.9,", "at_least: 0.999,"))
     url = preview("tumours")
-    shown = re.search(r"Test student ≈(\S+) ↓ ≈(\S+) ≈(\S+)", said(instructor, url))
+    shown = re.search(r"Test student Trees (\S+) → (\S+)", said(instructor, f"{url}?exact"))
     apply(url)
     after = student.result(before["id"])
     assert after["score"] is None
     assert "holdout" not in after["metrics"]
-    expected = [before["provisional_score"], after["provisional_score"], before["provisional_score"]]
+    expected = [before["provisional_score"], after["provisional_score"]]
     assert list(map(float, shown.groups())) == pytest.approx(expected, abs=0.0051)
     at("2099-02-02 10:00")
     final = student.result(before["id"])["score"]
