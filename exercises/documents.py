@@ -6,16 +6,17 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from exercises import bounded_yaml
 from exercises.faults import Fault, InvalidCourse
 from grader.problems import problem_of
 
 M = TypeVar("M", bound=BaseModel)
 Location = Sequence[str | int]
-MAX_VALUES = 200_000
+# Past this many in one file, further faults tell its author nothing.
+MAX_FAULTS = 100
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -25,24 +26,20 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 class Document:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        yaml = YAML(typ="safe", pure=True)
         try:
-            self._root = yaml.compose(text)
-            if not isinstance(self._root, MappingNode):
-                raise InvalidCourse(
-                    Fault(path, 1, "Expected keys and values, such as `title: Decision trees`.")
-                )
-            if _size(self._root, {}) > MAX_VALUES:
-                raise InvalidCourse(Fault(path, 1, f"A file can hold at most {MAX_VALUES:,} values."))
-            self.values: dict[str, Any] = yaml.constructor.construct_document(self._root)
-        except RecursionError:
-            raise InvalidCourse(Fault(path, 1, "The values are nested too deeply.")) from None
+            root, values = bounded_yaml.parse(text)
+        except bounded_yaml.Unusable as error:
+            raise InvalidCourse(Fault(path, error.line, str(error))) from None
         except (YAMLError, ValueError, TypeError) as error:
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", None) or error
             raise InvalidCourse(
                 Fault(path, mark.line + 1 if mark else 1, f"Not valid YAML: {problem}.")
             ) from None
+        if not isinstance(root, MappingNode):
+            raise InvalidCourse(Fault(path, 1, "Expected keys and values, such as `title: Decision trees`."))
+        self._root: Node = root
+        self.values: dict[str, Any] = values
 
     def fault(self, location: Location, message: str) -> Fault:
         return Fault(self.path, self._find(location)[0], message)
@@ -62,7 +59,9 @@ class Document:
         try:
             return schema.model_validate(self.values if values is None else values)
         except ValidationError as error:
-            raise InvalidCourse(*(self._explain(detail, schema) for detail in error.errors())) from None
+            raise InvalidCourse(
+                *(self._explain(detail, schema) for detail in error.errors()[:MAX_FAULTS])
+            ) from None
 
     def _find(self, location: Location) -> tuple[int, list[str]]:
         """Return the line of the deepest value on the way to `location`, and the steps that lead there."""
@@ -94,13 +93,3 @@ class Document:
             quote = " Put it in quotes." if detail["type"] == "string_type" else ""
             message = f"`{name}`: {problem}, got {detail['input']!r:.60}.{quote}"
         return Fault(self.path, line, message)
-
-
-def _size(node: Node, seen: dict[int, int]) -> int:
-    """Return how many values the node stands for once its aliases are expanded."""
-    if id(node) not in seen:
-        children = node.value if isinstance(node, SequenceNode) else []
-        if isinstance(node, MappingNode):
-            children = [child for pair in node.value for child in pair]
-        seen[id(node)] = 1 + sum(_size(child, seen) for child in children)
-    return seen[id(node)]

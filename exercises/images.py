@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
+from exercises import markup
 from exercises.documents import Document, Location
 from exercises.faults import InvalidCourse
 from exercises.folders import Folder
@@ -35,7 +36,11 @@ class Embedder:
         if isinstance(value, list):
             return [self.embedded(entry, [*at, index]) for index, entry in enumerate(value)]
         is_typed_answer = "answers" in at or ("responses" in at and at[-1] == "text")
-        if is_typed_answer or not isinstance(value, str) or "![" not in value:
+        if is_typed_answer or not isinstance(value, str):
+            return value
+        if markup.is_nested_too_deeply(value):
+            raise InvalidCourse(self.document.fault(at, markup.TOO_DEEP))
+        if "![" not in value:
             return value
         return _CODE_OR_IMAGE.sub(
             lambda found: found["start"] + self._address(found["file"], at) if found["file"] else found[0],

@@ -1,18 +1,28 @@
 """Markdown with maths and highlighted code. Raw HTML stays text."""
 
-from functools import lru_cache
+import re
+import sys
+from collections.abc import Callable, Sequence
 from html import unescape
 from typing import Any
 
 from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from exercises.caching import MB, SizedCache
 from exercises.maths import maths_plugin
+
+# A list and its item are a level each. Past its own limit, the parser leaves out the rest of the text.
+MAX_LEVEL = 40
+TOO_DEEP = f"Lists, quotations and emphasis can be nested at most {MAX_LEVEL // 2} deep."
+# Only text with such a run can lose anything, so other text need not be parsed to find out.
+_MANY_MARKS = re.compile(r"^[ \t>*+\-\d.)]{10}", re.M)
 
 
 def highlighted(code: str, language: str = "python", _attributes: str = "") -> SafeString:
@@ -34,7 +44,9 @@ def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str
 
 
 def parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"html": False, "highlight": highlighted})
+    markdown = MarkdownIt(
+        "commonmark", {"html": False, "highlight": highlighted, "maxNesting": MAX_LEVEL + 4}
+    )
     markdown.enable(["table", "strikethrough"])
     markdown.use(maths_plugin)
     markdown.add_render_rule("th_open", _cell)
@@ -47,14 +59,35 @@ def parser() -> MarkdownIt:
 _PARSER = parser()
 
 
-@lru_cache(maxsize=4096)
+def _cached(render: Callable[[str], str]) -> Callable[[str], SafeString]:
+    def load(source: str) -> tuple[SafeString, int]:
+        html = mark_safe(render(source))
+        return html, sys.getsizeof(source) + sys.getsizeof(html) + 200
+
+    return SizedCache(load, lambda: 16 * MB)
+
+
+_blocks, _lines = _cached(_PARSER.render), _cached(_PARSER.renderInline)
+
+
 def block(source: str) -> SafeString:
-    return mark_safe(_PARSER.render(source))
+    return _blocks(source)
 
 
-@lru_cache(maxsize=4096)
 def inline(source: str) -> SafeString:
-    return mark_safe(_PARSER.renderInline(source))
+    return _lines(source)
+
+
+def line_nested_too_deeply(tokens: Sequence[Token]) -> int | None:
+    """Return the first line whose lists, quotations or emphasis go deeper than the limit."""
+    for token in tokens:
+        if token.map and max(each.level for each in (token, *(token.children or ()))) > MAX_LEVEL:
+            return token.map[0] + 1
+    return None
+
+
+def is_nested_too_deeply(source: str) -> bool:
+    return bool(_MANY_MARKS.search(source) and line_nested_too_deeply(_PARSER.parse(source)))
 
 
 def plain(source: str) -> str:

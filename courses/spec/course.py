@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, field_validator, model_validator
 
-from courses.spec.grading import Grading
+from courses.spec.grading import Grading, require_likely_year
 from courses.spec.percentages import AS_SHARE, WEIGHTS_ON_ONE_SCALE
 from exercises.definitions import Slug, Title
 from grader.schema import Schema
@@ -18,12 +18,14 @@ _MOMENT = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]+(\d\d?)(:.*))?")
 
 def _moment(on_bare_dates: time) -> BeforeValidator:
     def read(value: Any) -> datetime:
+        if isinstance(value, date):
+            require_likely_year(value)
         if isinstance(value, datetime):
             return value
         # The year must come first, since 01/02/2027 is ambiguous.
         if not isinstance(value, str | date) or not (found := _MOMENT.fullmatch(str(value).strip())):
             raise ValueError(f"write a time as 2027-02-01 or 2027-02-01 23:59, got {str(value)!r}")
-        day = date(*map(int, found.group(1, 2, 3)))
+        day = require_likely_year(date(*map(int, found.group(1, 2, 3))))
         return datetime.combine(
             day, time.fromisoformat(found[4].zfill(2) + found[5]) if found[4] else on_bare_dates
         )

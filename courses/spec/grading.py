@@ -2,11 +2,21 @@
 
 from datetime import date
 from typing import Annotated
+from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from courses.spec.percentages import AS_PERCENT
 from grader.schema import Schema
+
+
+def require_likely_year(day: date) -> date:
+    """Refuse a date so far off that adding late days or a time zone to it could leave the calendar."""
+    if not 1900 <= day.year <= 9000:
+        raise ValueError(
+            f"the year must be between 1900 and 9000, got {day.year}. For no limit, leave it out"
+        )
+    return day
 
 
 class Category(Schema):
@@ -21,7 +31,7 @@ class Grading(Schema):
     name, set each assignment's category. With none, the total is points earned over points possible."""
     letters: dict[str, Annotated[float, Field(ge=0, le=100), AS_PERCENT]] = {}
     """Each letter, with the lowest percentage that earns it."""
-    ends: date | None = None
+    ends: Annotated[date, AfterValidator(require_likely_year)] | None = None
     """After this day, work that has no due date and was not done counts as zero."""
 
     @field_validator("categories")

@@ -63,7 +63,10 @@ def title_of(text: str) -> str:
 def read_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
     """Return the blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()
-    for node in SyntaxTreeNode(_PARSER.parse(folder.text(lesson.path))).children:
+    tokens = _PARSER.parse(folder.text(lesson.path))
+    if deep := markup.line_nested_too_deeply(tokens):
+        return lesson, Faults([lesson.fault(deep, markup.TOO_DEEP)])
+    for node in SyntaxTreeNode(tokens).children:
         line = node.map[0] + 1 if node.map else 1
         with faults.gathering():
             _add(lesson, folder, node, line)
