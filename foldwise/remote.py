@@ -1,15 +1,18 @@
 """An assignment on a running site, reached through its API. It needs no database or settings of its own."""
 
+import json
+import os
 import re
-import secrets
+import ssl
 import time
 from http.client import HTTPException
-from ssl import SSLEOFError
 from typing import Any
 from urllib.parse import quote
 
+# The standard library's client, because importing another takes longer than grading a small model.
+from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
+
 import click
-import requests
 
 _PAGE = re.compile(
     r"(https?://[^/\s]+)/(?:courses/([\w-]+)/assignments|competitions/([\w-]+))/([\w-]+)(?:/exercises/([\w-]+))?",
@@ -19,6 +22,11 @@ _NAME = re.compile(r"([\w-]+)/([\w-]+)(?:/([\w-]+))?/?", re.ASCII)
 # Long enough for a site to restart.
 RETRY_SECONDS = 90
 _TEMPORARY_STATUSES = (500, 502, 503, 504)
+_SURELY_TAKEN_BYTES = 1 << 20
+
+
+class _NotFound(click.ClickException):
+    pass
 
 
 class _TryAgain(Exception):
@@ -52,12 +60,15 @@ class Remote:
             raise click.ClickException("That is not a token. Make one on your account page.")
         self.site, self.slug = found[1], found[5]
         self.assignment = f"/api/courses/{found[2] or found[3]}/assignments/{found[4]}"
-        self._session = requests.Session()
-        self._session.headers["Authorization"] = f"Bearer {token.strip()}"
-        # Otherwise a password in ~/.netrc would replace the token.
-        self._session.auth = lambda request: request
+        self._headers = {"Authorization": f"Bearer {token.strip()}", "User-Agent": "foldwise"}
+        # With only these handlers it follows no redirect, which would take the token elsewhere.
+        self._opener = OpenerDirector()
+        self._opener.add_handler(ProxyHandler())
+        self._opener.add_handler(HTTPHandler())
+        if self.site.startswith("https:"):
+            self._opener.add_handler(HTTPSHandler(context=_trusting()))
 
-    def call(self, method: str, path: str, **options: Any) -> requests.Response:
+    def call(self, method: str, path: str, **options: Any) -> bytes:
         """Make a request, and retry after temporary errors.
 
         A request that did arrive may be repeated, so a POST needs an `Idempotency-Key`.
@@ -75,34 +86,41 @@ class Remote:
                 click.echo(f"{fault} Waiting {pause:g} s.", err=True)
                 time.sleep(pause)
 
-    def _once(self, method: str, path: str, **options: Any) -> requests.Response:
+    def _once(
+        self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None
+    ) -> bytes:
+        request = Request(self.site + path, body, self._headers | (headers or {}), method=method)
         try:
-            answer = self._session.request(
-                method, self.site + path, timeout=120, allow_redirects=False, **options
-            )
-        except requests.RequestException as error:
+            with self._opener.open(request, timeout=120) as answer:
+                content = answer.read()
+        except (OSError, HTTPException) as error:
             cause = _first_cause(error)
             # Retrying does not help with an unknown host name or a bad certificate.
-            temporary = isinstance(cause, ConnectionError | TimeoutError | HTTPException | SSLEOFError)
+            temporary = isinstance(cause, ConnectionError | TimeoutError | HTTPException | ssl.SSLEOFError)
             raise (_TryAgain if temporary else click.ClickException)(
                 f"{self.site} did not answer: {cause}."
             ) from None
-        if answer.is_redirect:
+        if answer.status < 300:
+            return content
+        if answer.status < 400:
             raise click.ClickException(
                 f"{self.site} redirects to {answer.headers['Location']}. Use that site."
             )
-        if answer.ok:
-            return answer
-        message = f"{self.site} answered {answer.status_code} {answer.reason}."
-        if answer.headers.get("Content-Type", "").startswith("application/json"):
-            message = answer.json().get("message", message)
+        message = f"{self.site} answered {answer.status} {answer.reason}."
+        if answer.headers.get_content_type() == "application/json":
+            message = self._parsed(content).get("message", message)
         if (after := answer.headers.get("Retry-After", "")).isdigit():
             raise _TryAgain(message, int(after))
-        raise (_TryAgain if answer.status_code in _TEMPORARY_STATUSES else click.ClickException)(message)
+        if answer.status in _TEMPORARY_STATUSES:
+            raise _TryAgain(message)
+        raise (_NotFound if answer.status == 404 else click.ClickException)(message)
 
     def get(self, path: str) -> Any:
+        return self._parsed(self.call("GET", path))
+
+    def _parsed(self, content: bytes) -> Any:
         try:
-            return self.call("GET", path).json()
+            return json.loads(content)
         except ValueError:
             raise click.ClickException(f"{self.site} does not answer as a Foldwise site does.") from None
 
@@ -116,23 +134,49 @@ class Remote:
         )
 
     def download(self, exercise: dict[str, Any], name: str) -> bytes:
-        return self.call("GET", f"{self.assignment}/exercises/{exercise['slug']}/files/{quote(name)}").content
+        return self.call("GET", f"{self.assignment}/exercises/{exercise['slug']}/files/{quote(name)}")
 
-    def submit(self, name: str, content: bytes, *, practice: bool) -> dict[str, Any]:
-        exercise = self.exercise()
-        # The site would close the connection part-way, which looks like a network error.
-        if len(content) > exercise["max_mb"] << 20:
-            raise click.ClickException(f"A file can be at most {exercise['max_mb']} MB.")
-        return self.call(
-            "POST",
-            f"{self.assignment}/exercises/{exercise['slug']}/submissions",
-            data={"practice": practice},
-            files={"file": (click.format_filename(name), content)},
-            headers={"Idempotency-Key": secrets.token_hex()},
-        ).json()
+    def submit(self, name: str, content: bytes, *, practice: bool, query: str = "") -> dict[str, Any]:
+        slug = self.slug
+        if not slug or len(content) > _SURELY_TAKEN_BYTES:
+            slug = (exercise := self.exercise())["slug"]
+            # The site would close the connection part-way, which looks like a network error.
+            if len(content) > exercise["max_mb"] << 20:
+                raise click.ClickException(f"A file can be at most {exercise['max_mb']} MB.")
+        key = os.urandom(32).hex()
+        headers = {"Idempotency-Key": key, "Content-Type": f"multipart/form-data; boundary={key}"}
+        path, body = (
+            f"{self.assignment}/exercises/{slug}/submissions{query}",
+            _form(key, name, content, practice),
+        )
+        try:
+            return self._parsed(self.call("POST", path, body=body, headers=headers))
+        except _NotFound:
+            # This says which exercises there are.
+            self.exercise()
+            raise
 
-    def wait_for(self, submission: dict[str, Any]) -> dict[str, Any]:
+    def wait_for(self, submission: dict[str, Any], query: str = "") -> dict[str, Any]:
+        told = False
         while submission["state"] != "done":
+            if not told and (place := submission.get("place")):
+                told, seconds = True, submission["wait_seconds"]
+                start = f", which should take about {seconds} s" if seconds else ""
+                click.echo(f"Waiting: number {place} in the queue{start}.", err=True)
             time.sleep(submission["ask_again_ms"] / 1000)
-            submission = self.get(f"/api/submissions/{submission['id']}")
+            submission = self.get(f"/api/submissions/{submission['id']}{query}")
         return submission
+
+
+def _trusting() -> ssl.SSLContext:
+    import certifi
+
+    return ssl.create_default_context(cafile=os.environ.get("REQUESTS_CA_BUNDLE") or certifi.where())
+
+
+def _form(boundary: str, name: str, content: bytes, practice: bool) -> bytes:
+    """Return the upload as multipart/form-data."""
+    filename = re.sub(r'["\r\n]', lambda found: quote(found[0]), click.format_filename(name))
+    field = f"--{boundary}\r\nContent-Disposition: form-data; name="
+    head = f'{field}"practice"\r\n\r\n{practice}\r\n{field}"file"; filename="{filename}"\r\n\r\n'
+    return b"".join([head.encode(), content, f"\r\n--{boundary}--\r\n".encode()])

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from foldwise.cli import options
+from foldwise.cli.printing import print_result, print_text
 
 _page = click.argument("page", metavar="URL")
 _site = click.option(
@@ -34,17 +35,20 @@ def submit(
     from foldwise.remote import Remote
 
     remote = Remote(page, token, site)
-    submission = remote.submit(file.name, file.read_bytes(), practice=practice)
+    query = "" if as_json else "?text=true"
+    submission = remote.submit(file.name, file.read_bytes(), practice=practice, query=query)
     received = "Received for practice, with no credit or rank" if practice else "Received"
     click.echo(f"{received}: {remote.site}/submissions/{submission['id']}/", err=True)
     if as_json:
         click.echo(json.dumps(remote.wait_for(submission) if wait else submission))
     elif wait:
-        # Loaded while the site is grading.
-        from foldwise.cli.printing import print_result
-        from grader.results import Result
+        if text := (done := remote.wait_for(submission, query)).get("text"):
+            print_text(text)
+        else:
+            # A site of an earlier release sends no text.
+            from grader.results import Result
 
-        print_result(file.name, Result.model_validate(remote.wait_for(submission)), practice=practice)
+            print_result(file.name, Result.model_validate(done), practice=practice)
 
 
 @click.command()

@@ -89,11 +89,11 @@ def test_an_upload_whose_answer_is_lost_is_sent_again_and_counts_once(site, toke
 
 
 def test_an_upload_waits_for_no_heavy_library(site, token, file):
-    words = ["submit", FUNCTION, str(file), "--site", site.url, "--token", token, "--json"]
+    words = ["submit", FUNCTION, str(file), "--site", site.url, "--token", token]
     source = f"""
 import sys
 from foldwise.cli import main
 main({words!r}, standalone_mode=False)
-print([name for name in ("django", "numpy", "pydantic") if name in sys.modules])"""
+print([name for name in ("django", "numpy", "pydantic", "requests", "rich") if name in sys.modules])"""
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True)
-    assert done.stdout.endswith("\n[]\n"), done.stderr
+    assert done.stdout.endswith("cases passed.\n[]\n"), done.stderr

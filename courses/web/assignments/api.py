@@ -17,6 +17,7 @@ from courses.web.access import assignment_for, attempt_for, free_try_for, item_f
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.models import Submission
+from exercises.result_text import result_text
 from exercises.submissions import MAX_UPLOAD_MB, Refused, cancel, progress
 from grader.results import Result
 
@@ -87,6 +88,7 @@ def submit(
     file: File[UploadedFile],
     practice: Form[bool] = False,
     note: Form[str] = "",
+    text: bool = False,
 ) -> HttpResponse:
     """Send code, a notebook or a prediction file. A request that repeats an `Idempotency-Key` counts once."""
     entry = Entry(filename=file.name or "", content=file.read())
@@ -97,13 +99,13 @@ def submit(
     attempt = attempts.submit(
         state, work, entry, key=key and digest(key.encode()), practice=practice, note=note
     )
-    return JsonResponse(_described(state, attempt), status=202)
+    return JsonResponse(_described(state, attempt, text), status=202)
 
 
 @router.get("/submissions/{int:submission}")
-def result(request: Any, submission: int) -> HttpResponse:
-    """The submission's state and, once it is `done`, its result."""
-    return JsonResponse(_described(*attempt_for(request.auth, submission)))
+def result(request: Any, submission: int, text: bool = False) -> HttpResponse:
+    """The submission's state and, once it is `done`, its result. With `text`, that comes in words too."""
+    return JsonResponse(_described(*attempt_for(request.auth, submission), text))
 
 
 @router.post("/submissions/{int:submission}/cancel", summary="Cancel a submission")
@@ -120,8 +122,12 @@ def _coding_item(state: StudentState, assignment: str, exercise: str) -> Item:
     return item
 
 
-def _described(state: StudentState, attempt: Attempt) -> dict[str, Any]:
-    return _progress_of(attempt.submission, visible_result(state, attempt)) | {"counts": attempt.counts}
+def _described(state: StudentState, attempt: Attempt, text: bool = False) -> dict[str, Any]:
+    submission, found = attempt.submission, visible_result(state, attempt)
+    described = _progress_of(submission, found) | {"counts": attempt.counts}
+    if text and found:
+        described["text"] = result_text(submission.filename, found, practice=not attempt.counts)
+    return described
 
 
 def _progress_of(submission: Submission, result: Result | None) -> dict[str, Any]:
