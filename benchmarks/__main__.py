@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,12 +36,20 @@ def line(row):
 
 @click.command(help=f"{__doc__} NAMES are among: {', '.join(NAMES)}.")
 @click.argument("names", nargs=-1, type=click.Choice(NAMES), metavar="[NAMES]...")
-def main(names):
+@click.option(
+    "--size",
+    type=click.FloatRange(0, min_open=True),
+    default=0.1,
+    show_default=True,
+    help="For load and large_files: the share of their full size.",
+)
+def main(names, size):
     start_django()
     rows = []
     for name in names or NAMES:
         click.echo(f"{name}:", err=True)
-        for row in import_module(f"benchmarks.{name}").run():
+        run = import_module(f"benchmarks.{name}").run
+        for row in run(size=size) if "size" in signature(run).parameters else run():
             click.echo(line(row), err=True)
             rows.append(row)
     click.echo("| What | Measured | Floor | Ratio | Target |\n|---|--:|---|--:|---|")

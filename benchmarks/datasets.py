@@ -70,7 +70,7 @@ assert wizard.study and not wizard.study["rehearsal"]["failures"] and not wizard
 
 def table(megabytes):
     rng = np.random.default_rng(0)
-    rows = pd.DataFrame(rng.normal(size=(megabytes * ROWS_PER_MB, COLUMNS)).round(4)).add_prefix("x")
+    rows = pd.DataFrame(rng.normal(size=(round(megabytes * ROWS_PER_MB), COLUMNS)).round(4)).add_prefix("x")
     rows["outcome"] = (rows["x0"] + rng.normal(0, 0.5, len(rows)) > 0).astype(int)
     return rows.to_csv(index=False).encode()
 

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
@@ -16,7 +16,7 @@ from urllib.parse import urlencode, urljoin
 from bs4 import BeautifulSoup
 from urllib3 import encode_multipart_formdata
 
-from tests.sites import Site
+from tests.sites import Site, eventually
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Row:
     at_most: float | None = None
     # Or it is shown as so many times quicker than the floor, and this is the target (0 for none).
     faster: float | None = None
+
+    def on(self, stack):
+        return replace(self, what=f"{stack}: {self.what}")
 
     @property
     def figure(self):
@@ -145,6 +148,21 @@ class Pages:
         return json.loads(
             self.request("POST", path, json.dumps(value), **{"Content-Type": "application/json"})
         )
+
+
+def publish_in_the_editor(site, pages, course, files):
+    """Save files to the draft as its instructor, and return the seconds that publishing them then takes."""
+    site.script(f"""from courses.authoring import drafts
+from courses.models import Member
+member = Member.objects.get(course__slug={course!r}, role="instructor")
+drafts.save(member, {{path: text.encode() for path, text in {files!r}.items()}}, "Mend")""")
+    form = pages.get(address := f"/courses/{course}/edit/publish/")
+    start = time.perf_counter()
+    pages.send_form(address, "unit", form)
+    progress = pages.went_to
+    page = eventually(lambda: "<h1>Checking" not in (page := pages.get(progress)) and page, 600, 0.05)
+    assert "<h1>Published" in page, page
+    return time.perf_counter() - start
 
 
 @cache
