@@ -95,4 +95,4 @@ class _Constructor(SafeConstructor):
             return super().construct_object(node, deep)
         except (ValueError, TypeError, LookupError, OverflowError) as error:
             what = f"`{node.value:.60}`" if isinstance(node, ScalarNode) else "This"
-            raise Unusable(node.start_mark.line + 1, f"{what} cannot be read: {str(error):.100}.") from None
+            raise Unusable(node.start_mark.line + 1, f"{what} cannot be read: {error!s:.100}.") from None

@@ -18,8 +18,8 @@ from pygments.util import ClassNotFound
 from exercises.caching import MB, SizedCache
 from exercises.maths import maths_plugin
 
-# A list and its item are a level each. Past its own limit, the parser leaves out the rest of the text.
-MAX_LEVEL = 40
+# A list, its item and a paragraph are a level each. Past its own limit, the parser drops the rest.
+MAX_LEVEL = 41
 TOO_DEEP = f"Lists, quotations and emphasis can be nested at most {MAX_LEVEL // 2} deep."
 # Only text with such a run can lose anything, so other text need not be parsed to find out.
 _MANY_MARKS = re.compile(r"^[ \t>*+\-\d.)]{10}", re.M)

@@ -82,7 +82,7 @@ class WorkerPool:
                     self._jobs.pop(job.lease, None)
                 if job.priority not in self._places:
                     # Both a slot and its owner's next job may now be free.
-                    self._in_a_thread(self.work)
+                    self._call_another_thread()
 
     def start(self, in_a_thread: Callable[[Callable[[], None]], object]) -> None:
         """Start the sweeper. `in_a_thread` runs a function in an idle thread, with no need of the broker."""
@@ -91,7 +91,7 @@ class WorkerPool:
         def keep_up() -> None:
             self._keep_leases()
             for _ in range(queue.claimable().filter(priority__in=self._open())[: self.slots].count()):
-                in_a_thread(self.work)
+                self._call_another_thread()
 
         Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
         # Apart, so that slow periodic work cannot let a lease run out.
@@ -105,6 +105,10 @@ class WorkerPool:
             queue.hand_back(jobs)
             Worker.objects.filter(name=self.name).delete()
         self.sandbox.close()
+
+    def _call_another_thread(self) -> None:
+        if not self._stopping.is_set():
+            self._in_a_thread(self.work)
 
     def _running(self) -> list[Job]:
         return list(self._jobs.copy().values())
@@ -135,7 +139,7 @@ class WorkerPool:
         started = time.monotonic()
         if not queue.perform(job, self.sandbox, self.tasks, self._may_go_on):
             # A slot may have come free for it, while this thread takes the next quick job.
-            self._in_a_thread(self.work)
+            self._call_another_thread()
         seconds = time.monotonic() - started
         if job.priority == Priority.BACKGROUND:
             # Time that no slow job wanted is not held against background work.
@@ -150,7 +154,7 @@ class WorkerPool:
         with self._claiming:
             goes_on = Priority.SLOW in self._open() and queue.go_on_as_slow(job)
         if goes_on:
-            self._in_a_thread(self.work)
+            self._call_another_thread()
         return goes_on
 
     def _recover(self, job: Job, error: Exception) -> None:

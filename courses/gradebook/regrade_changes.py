@@ -104,11 +104,9 @@ def take_effect(regrade: Regrade, rows: list[RegradedWork]) -> list[Change]:
         changed = list({other.row_id: marked[other.row_id] for other in swaps}.values())
         freeze_open_finals(changed)
         for other in swaps:
-            _swap(other, regrade, (work := marked[other.row_id]).variant)
-            if (submission := other.attempt.submission).verdict == "graded":
-                note_answers(
-                    work, other.attempt_id, definition_of(regrade.version_id), answers_in(submission)
-                )
+            work, earlier = marked[other.row_id], other.attempt.submission.version_id
+            _swap(other, regrade, work.variant)
+            _update_written_answers(work, other.attempt.submission, earlier)
         _save_all(swaps, ["provisional", "share", "outcome", "predictions"])
         _save_all([other.attempt for other in swaps], _MARKS)
         update_summary(*changed)
@@ -192,8 +190,16 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
         setattr(attempt, name, value)
 
 
+def _update_written_answers(work: Work, submission: Submission, earlier: str | None) -> None:
+    was, now = definition_of(earlier), definition_of(submission.version_id)
+    if was.notebook and now.notebook and submission.verdict == "graded":
+        # Reading a class's notebooks is slow, and only a question that is new needs it.
+        is_new = {each.name for each in now.notebook.written} - {each.name for each in was.notebook.written}
+        note_answers(work, submission.pk, now, answers_in(submission) if is_new else [])
+
+
 def _save_all(rows: list[Any], fields: list[str]) -> None:
-    """Save these fields of rows that exist. For a whole class this is many times quicker than `bulk_update`."""
+    """Save these fields of rows that exist, in far fewer steps than `bulk_update` takes."""
     for model in {type(row) for row in rows}:
         model.objects.bulk_create(
             rows, 100, update_conflicts=True, update_fields=fields, unique_fields=["pk"]

@@ -1,7 +1,5 @@
 """The record of changes, and what of it its student may see."""
 
-from typing import Any
-
 from django.db.models import QuerySet
 
 from courses.models import Item
@@ -58,10 +56,11 @@ def _may_see_reason(state: StudentState, item: Item) -> bool:
     """Return whether the student may read why the item was regraded. That can tell its key."""
     if state.course_state.has_closed_for_all(item.assignment):
         return True
-    work: Any = state.works.get(item.id)
+    if not state.keys_are_released(item.assignment):
+        return False
+    work = state.member.works.filter(item=item).defer("draft").first()
     can_gain = state.may_earn(item, work) and state.attempts_left(item, work) != 0
-    is_done = kind_of(item.assignment).has_sittings or not can_gain or (work and work.provisional == 1)
-    return bool(is_done and state.keys_are_released(item.assignment))
+    return kind_of(item.assignment).has_sittings or not can_gain or bool(work and work.provisional == 1)
 
 
 def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:

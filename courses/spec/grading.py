@@ -2,7 +2,6 @@
 
 from datetime import date
 from typing import Annotated
-from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 

@@ -55,7 +55,7 @@ def test_essays_are_marked_from_the_keyboard_and_a_key_is_regraded(marked, visit
     page.get_by_role("link", name="Regrading").click()
     page.get_by_role("button", name="Preview", exact=True).click()
     page.get_by_label("What was wrong").fill("Two and two make four.")
-    page.get_by_role("button", name="Apply the regrade").click()
+    page.get_by_role("button", name="Apply the regrade, lowering no mark").click()
     expect(page.get_by_text("Applied to 2 students")).to_be_visible()
 
     page.goto(f"{HOME}gradebook/")

@@ -9,11 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from courses.authoring.drafts import draft_folder
 from courses.gradebook import regrades
-from courses.gradebook.regrade_previews import moves
 from courses.insight.similar_code import ask_for_comparison
 from courses.models import Item, Member
 from courses.models.insight import Comparison
-from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
 from exercises.faults import InvalidCourse
 from tests.courses.authoring.pages import HOME, settled
@@ -150,9 +148,9 @@ def test_a_regrade_keeps_hand_marks_at_the_new_points(
     item = Item.objects.get(exercise__slug="bikes", assignment__course=course)
     regrade = regrades.preview(item)
     drain()
-    assert [round(move.after, 6) for move in moves(CourseState(course), regrade, item)] == [13]
-    regrades.apply(regrade, instructor.user, "More points", never_lower=False)
-    drain()
+    url = f"/courses/example/gradebook/regrades/{regrade.pk}/"
+    assert "→ 13" in instructor.page(url)
+    instructor.client.post(url, {"reason": "More points"})
     assert mark_of(student) == (13, 15, False)
 
 
