@@ -152,6 +152,11 @@ def _replace_variants(regrade: Regrade, rows: Iterable[RegradedWork]) -> None:
     Work.objects.bulk_update(works, ["variant"], 100)
 
 
+def _tested_part(version: str | None) -> float:
+    definition = definition_of(version)
+    return definition.tested_points / definition.points if definition.points else 1
+
+
 def _kept(old: float | None, new: float | None, never_lower: bool) -> float | None:
     return old if never_lower and old is not None and (new is None or new < old) else new
 
@@ -160,8 +165,13 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
     """Store the submission's new result. Its attempt and `other`, now the old result, are left to save."""
     attempt, submission = other.attempt, other.attempt.submission
     result = Result.model_validate_json(other.outcome)
-    provisional = _kept(attempt.provisional, other.provisional, regrade.never_lower)
-    share = _kept(attempt.share, other.share, regrade.never_lower)
+    # A notebook's tests may now carry another part of its points, and can keep no more than that part.
+    was, now = _tested_part(submission.version_id), _tested_part(regrade.version_id)
+    scale = now / was if was else 1
+    provisional = _kept(
+        attempt.provisional and attempt.provisional * scale, other.provisional, regrade.never_lower
+    )
+    share = _kept(attempt.share and attempt.share * scale, other.share, regrade.never_lower)
     update: dict[str, Any] = {"predictions": bytes(other.predictions)}
     notes, provenance = [f"{REGRADED}: {regrade.reason}"], result.provenance
     regraded_to = other.provisional if provisional != other.provisional else None

@@ -149,7 +149,7 @@ def test_a_regrade_keeps_hand_marks_at_the_new_points(
     regrade = regrades.preview(item)
     drain()
     url = f"/courses/example/gradebook/regrades/{regrade.pk}/"
-    assert "→ 13" in instructor.page(url)
+    assert all("→ 13<" in instructor.page(url + query) for query in ("", "?exact"))
     instructor.client.post(url, {"reason": "More points"})
     assert mark_of(student) == (13, 15, False)
 

@@ -66,7 +66,7 @@ def test_files_saved_on_windows_read_the_same():
 def test_yaml_that_expands_or_nests_without_bound_is_refused():
     doubling = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
     assert "at most 50,000 values" in faults({TUMOURS: doubling})[0].message
-    assert "nested too deeply" in faults({TUMOURS: "a: " + "[" * 5000})[0].message
+    assert "nested at most 50 deep" in faults({TUMOURS: "a: " + "[" * 5000})[0].message
 
 
 def test_a_link_out_of_the_folder_is_refused(tmp_path):
