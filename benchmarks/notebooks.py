@@ -1,6 +1,6 @@
 """Real homework notebooks, upload to result, against Otter-Grader and nbgrader.
 
-FOLDWISE_BENCHMARK_NOTEBOOKS names a folder that holds one folder for each assignment: the instructor's notebook
+FOLDWISE_BENCHMARK_NOTEBOOKS names a folder with one folder for each assignment: the instructor's notebook
 and its files. FOLDWISE_BENCHMARK_PEERS names a Python that has both tools and the notebooks' packages. The
 instructor's solution is the submission. Neither tool runs in a container, which is their quickest way.
 """

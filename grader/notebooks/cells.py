@@ -24,15 +24,24 @@ class NotebookCell:
     source: str
     id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
-    # The saved standard output and value, as plain text.
-    output: str = ""
-    # The saved PNG images, in base64.
-    images: tuple[str, ...] = ()
+    outputs: list[Any] = field(default_factory=list)
     attachments: dict[str, Any] = field(default_factory=dict)
 
     @property
     def first_line(self) -> str:
         return self.source.strip().partition("\n")[0].strip()
+
+    @property
+    def output(self) -> str:
+        """The saved standard output and value, as plain text."""
+        return "".join(_printed(_mapping(output)) for output in self.outputs)
+
+    @property
+    def images(self) -> tuple[str, ...]:
+        """The saved PNG images, in base64."""
+        saved = (_mapping(_mapping(output).get("data")).get("image/png") for output in self.outputs)
+        images = ("".join(_text(image).split()) for image in saved)
+        return tuple(image for image in images if re.fullmatch(r"[A-Za-z0-9+/=]+", image))
 
     @property
     def nbgrader(self) -> dict[str, Any]:
@@ -77,8 +86,6 @@ def tidy(text: str) -> str:
 def _cell(number: int, cell: Any) -> NotebookCell:
     source = _text("".join(cell["source"]))
     metadata = _mapping(cell.get("metadata"))
-    outputs = [*map(_mapping, saved)] if isinstance(saved := cell.get("outputs"), list) else []
-    images = ("".join(_text(_mapping(output.get("data")).get("image/png")).split()) for output in outputs)
     return NotebookCell(
         number,
         _text(cell["cell_type"]),
@@ -86,8 +93,7 @@ def _cell(number: int, cell: Any) -> NotebookCell:
         # Colab moves a cell's id into its metadata.
         _text(cell.get("id") or metadata.get("id")),
         metadata,
-        "".join(map(_printed, outputs)),
-        tuple(image for image in images if re.fullmatch(r"[A-Za-z0-9+/=]+", image)),
+        saved if isinstance(saved := cell.get("outputs"), list) else [],
         _mapping(cell.get("attachments")),
     )
 

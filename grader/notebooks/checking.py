@@ -18,6 +18,7 @@ _MARKER = re.compile(
     r"|\S +# *solution *$",
     re.I | re.M,
 )
+_WRITTEN_SOLUTION = re.compile(r"^ *\*\*solution:?\*\*:? *\S", re.I | re.M)
 _APART = (
     "this test passes inside the notebook, but cannot run apart from it, as every test must here. A test "
     "cannot compare the student's own objects with == or <, replace their variables in hidden lines, or load "
@@ -117,6 +118,11 @@ def _leftovers(homework: Homework, given: Mapping[str, str]) -> Iterator[Finding
         ):
             message = "students get this answer as it is, since no line of it is marked as a solution."
             yield _about(homework, part.number, message, is_error=False)
+    for part in homework.parts:
+        if part.type == "markdown" and _WRITTEN_SOLUTION.search(part.handout or ""):
+            yield _about(
+                homework, part.number, "this looks like a solution, and is in the handout.", is_error=False
+            )
     public = [*(part.handout or "" for part in homework.parts), *given.values()]
     public += [test.visible_code for test in homework.tests]
     for test in homework.tests:

@@ -14,6 +14,7 @@ STAND_INS = ("otter", "IPython", "ipywidgets", "matplotlib_inline")
 WRITEFILE = re.compile(r"^%%(?:write)?file +(-a +)?(\S+) *\n", re.MULTILINE)
 # Begins a reply of the checker's that the supervisor passes on to the student's process.
 FOR_STUDENT = b">"
+_ONLY_REMARKS = re.compile(r"""(?:\s|#.*|"{3}[^"]*"{3}|'{3}[^']*'{3})*+""")
 
 
 class Part(BaseModel):
@@ -59,8 +60,7 @@ class Test(BaseModel):
 
     @property
     def has_visible_part(self) -> bool:
-        lines = (line.strip() for line in self.visible_code.split("\n"))
-        return not self.hidden_lines or any(line and not line.startswith("#") for line in lines)
+        return not self.hidden_lines or not _ONLY_REMARKS.fullmatch(self.visible_code)
 
 
 class Question(BaseModel):

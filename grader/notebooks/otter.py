@@ -67,7 +67,11 @@ class _Reader:
                 self._begin(delimiter[2].upper(), cell, block)
             else:
                 self._end(delimiter[2].upper(), cell, block)
-        elif delimiter and (cell.type != "code" or (delimiter[2] or "").upper() in ("QUESTION", "TESTS")):
+        elif (
+            delimiter
+            and delimiter[0].isupper()
+            and (cell.type != "code" or delimiter[2] in ("QUESTION", "TESTS"))
+        ):
             raise CellError(cell, "a delimiter must be a raw cell. Change the cell's type to Raw.")
         elif block == "TESTS":
             self._add_test(cell)

@@ -30,6 +30,11 @@ def is_ignored(cell: NotebookCell) -> bool:
     return bool(_IGNORED.match(cell.first_line))
 
 
+def is_marked_ignored(cell: NotebookCell) -> bool:
+    """Otter also ignores a cell that begins `# Ignore warnings`. A student's cell must not be lost so."""
+    return bool(_IGNORED.fullmatch(cell.first_line.rstrip("# ")))
+
+
 def with_raw_delimiters(cells: list[NotebookCell]) -> list[NotebookCell]:
     """Return the cells that are not ignored, with each delimiter as a raw cell of its own."""
     cells = [piece for cell in cells if not is_ignored(cell) for piece in _unfenced(cell)]

@@ -4,7 +4,6 @@ Students copy, delete, retype and reorder cells, so nothing here trusts their te
 """
 
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from grader.notebooks import otter_blocks
 from grader.notebooks.cells import NotebookCell
 from grader.notebooks.handout import SETUP_MARK
 from grader.notebooks.homework import Homework, Part, Question
-from grader.runs.programs import Cell
+from grader.runs.programs import Cell, notebook_cell
 
 Step = Cell | Question
 _CHECK = re.compile(r"""^\w+\.check\( *(["'])(.{1,100}?)\1 *\)""", re.M)
@@ -50,7 +49,7 @@ def steps(homework: Homework, cells: list[NotebookCell]) -> list[Step]:
     for cell in cells:
         source = locked.get(cell.number, cell.source)
         if cell.type == "code" and cell.number not in test_cells and _is_run(homework, cell, source):
-            ordered.append(_runnable(cell.number, source))
+            ordered.append(notebook_cell(cell.number, source))
         ordered += due[cell.number]
     ordered += due[None]
     while ordered and isinstance(ordered[-1], Cell):
@@ -62,7 +61,7 @@ def solution_steps(homework: Homework) -> list[Step]:
     """Return the instructor's cells and questions, with the cells named by their numbers in that notebook."""
     questions = {question.name: question for question in homework.questions}
     return [
-        questions[part.question] if part.role == "check" else _runnable(part.number, part.solution)
+        questions[part.question] if part.role == "check" else notebook_cell(part.number, part.solution)
         for part in homework.parts
         if part.type == "code" and part.solution is not None
     ]
@@ -96,17 +95,12 @@ def is_from_handout(homework: Homework, cells: list[NotebookCell]) -> bool:
     return bool(_locate(homework, cells))
 
 
-def _runnable(number: int, source: str) -> Cell:
-    # Jupyter runs a cell that is indented as a whole.
-    return Cell(f"cell {number}", textwrap.dedent(source))
-
-
 def _checks(cell: NotebookCell) -> Iterator[re.Match[str]]:
     return _CHECK.finditer(cell.source)
 
 
 def _is_run(homework: Homework, cell: NotebookCell, source: str) -> bool:
-    if homework.markup == "otter" and (otter_blocks.is_ignored(cell) or source.startswith(SETUP_MARK)):
+    if homework.markup == "otter" and (otter_blocks.is_marked_ignored(cell) or source.startswith(SETUP_MARK)):
         return False
     return bool(source.strip())
 

@@ -4,7 +4,6 @@ Nothing here parses Python: the parser's cost on hostile text has no firm bound,
 """
 
 import difflib
-import json
 import re
 import textwrap
 from collections.abc import Iterable
@@ -12,12 +11,11 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from grader.decoding import decode
+from grader.notebooks.cells import MOST_BYTES, read_cells, tidy
 from grader.results import Unreadable
 
-MOST_BYTES = 20 << 20
 MOST_CODE = 500_000
 MOST_CELLS = 2000
-MOST_JSON_ITEMS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def read_program(filename: str, content: bytes) -> Program:
     if name.lower().endswith(".ipynb") or re.match(rb'\W{1,20}"(cells|nbformat|metadata)":', content):
         program = _read_notebook(content)
     else:
-        program = script(name, _tidy(decode(content)))
+        program = script(name, tidy(decode(content)))
     if sum(len(cell.source) for cell in program.cells) > MOST_CODE:
         raise Unreadable(f"There are more than {MOST_CODE:,} characters of code.")
     if not any(cell.source.strip() for cell in program.cells):
@@ -66,29 +64,17 @@ def read_program(filename: str, content: bytes) -> Program:
 
 
 def _read_notebook(content: bytes) -> Program:
-    if sum(map(content.count, (b",", b"[", b"{"))) > MOST_JSON_ITEMS:
-        raise Unreadable("The notebook holds too much. Clear its outputs and send it again.")
-    try:
-        cells = json.loads(content)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise Unreadable(
-            "The file is not a notebook that we can read. It may be cut short, or be a script or web page "
-            "that was renamed. Download it again as .ipynb, from Jupyter or Colab."
-        ) from None
+    sources = [cell.source for cell in read_cells(content) if cell.type == "code"]
     if len(sources) > MOST_CELLS:
         raise Unreadable(f"The notebook has more than {MOST_CELLS:,} code cells.")
-    # Jupyter runs a cell that is indented as a whole.
-    sources = [_tidy(source) for source in sources]
-    sources = [textwrap.dedent(source) if source.lstrip("\n")[:1] in " \t" else source for source in sources]
     return Program(
-        tuple(Cell(f"cell {number}", text) for number, text in enumerate(sources, 1)), notebook=True
+        tuple(notebook_cell(number, text) for number, text in enumerate(sources, 1)), notebook=True
     )
 
 
-def _tidy(text: str) -> str:
-    """Return text with one kind of line break, and no lone surrogate, which a database would refuse."""
-    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
+def notebook_cell(number: int, source: str) -> Cell:
+    # Jupyter runs a cell that is indented as a whole.
+    return Cell(f"cell {number}", textwrap.dedent(source) if source.lstrip("\n")[:1] in " \t" else source)
 
 
 def require_function(program: Program, name: str) -> None:

@@ -1,12 +1,11 @@
 """Remembers the values that a test last compared, so that a failure can show both."""
 
 import ast
-import re
 from typing import Any
 
+from grader.inside.notebook.operations import COMPARING
 from grader.inside.notebook.proxies import type_of
 
-_COMPARING = re.compile(r"(is|all)close|array_equ|equals$|isinstance$")
 _MOST_SHOWN = 600
 
 
@@ -41,7 +40,8 @@ class Comparisons(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-        if _COMPARING.match(name) and not any(isinstance(each, ast.Starred) for each in node.args):
+        compares = COMPARING.match(name) or name == "isinstance"
+        if compares and not any(isinstance(each, ast.Starred) for each in node.args):
             if name == "equals" and isinstance(node.func, ast.Attribute):
                 node.func.value, *node.args[:1] = self._noted([node.func.value, *node.args[:1]])
             else:

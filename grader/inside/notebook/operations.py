@@ -1,11 +1,14 @@
 """What a proxy forwards to the student's object. Comparisons are never among them."""
 
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+# The names of functions and methods that compare their arguments.
+COMPARING = re.compile(r"(is|all)close|array_equ|equals\b")
 _ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or")
 
 

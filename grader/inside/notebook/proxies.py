@@ -94,6 +94,7 @@ class Proxy:
         if name == "__signature__":
             return _signature(self)
         attribute = reference.operate(self, "__getattribute__", (name,), {f".{name}"})
+        reference.remote.allows({f"has .{name}"})
         return (
             checked_score(self, reference, attribute)
             if name == "score" and callable(attribute)
@@ -101,8 +102,10 @@ class Proxy:
         )
 
     def __eq__(self, other: object) -> bool:
-        name = _own(self).name
-        return self is other or bool(name and not reference_of(other) and name == link.name_of(other))
+        ours, theirs = _own(self), reference_of(other)
+        return (
+            ours.handle == theirs.handle if theirs else bool(ours.name) and ours.name == link.name_of(other)
+        )
 
     def __hash__(self) -> int:
         return _own(self).handle

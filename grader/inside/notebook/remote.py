@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 import sys
 import types
 from collections import deque
@@ -17,6 +18,7 @@ from sklearn.base import BaseEstimator
 
 from grader.inside.notebook import link, proxies
 from grader.inside.notebook.decoding import Garbled, decode
+from grader.inside.notebook.operations import COMPARING
 from grader.inside.notebook.proxies import ClassName, Reference, reference_of
 from grader.notebooks.homework import FOR_STUDENT, Recording
 
@@ -44,6 +46,7 @@ class Remote:
         self.bindings: dict[str, tuple[str, Any]] = {}
         self.new_question = False
         self.timed_out = False
+        self.proxies_made = 0
         # Counts the times that the student's code may have run, after which copies may be out of date.
         self.epoch = 0
         # The name of the student's global that each copy, by its id, was made from.
@@ -62,7 +65,15 @@ class Remote:
         if self.is_recording and records:
             self.uses.update(labels)
             return True
-        return ARGUMENT in labels or not self.uses.isdisjoint(labels)
+        return ARGUMENT in labels or not self.uses.isdisjoint(labels) or any(map(self._is_untried, labels))
+
+    def _is_untried(self, label: str) -> bool:
+        """Return whether the label comes from an attribute that the solution's run never read.
+
+        A test that allows a search as well as a bare model reads `.best_estimator_` only of the search.
+        """
+        attribute = re.fullmatch(r"(\.\w+)[()\[\]]*", label)
+        return bool(attribute) and f"has {attribute[1]}" not in self.uses and not COMPARING.search(label)
 
     def ask(
         self,
@@ -92,7 +103,7 @@ class Remote:
         result, same, changed = self.ask("call", function, given, names, labels=labels)
         for key, value in changed.items():
             self._copy_back(given[key], value)
-        return given[same[0]] if same else result
+        return given[same[0]] if same and not reference_of(given[same[0]]) else result
 
     def decode(self, content: bytes, labels: Iterable[str]) -> Any:
         return decode(content, partial(self._proxy, labels), lambda: self.allows({"masked values"}))
@@ -188,15 +199,17 @@ class Remote:
         if description[0] == "callback":
             return self._callbacks[description[1]]
         handle, name, classes, bases, operations = description
-        if handle not in self._proxies:
-            reference = Reference(self, int(handle), name, _class_names(classes), _class_names(bases))
-            self._proxies[handle] = proxy = proxies.proxy_class(frozenset(operations))()
-            object.__setattr__(proxy, "_reference", reference)
-        proxy = self._proxies[handle]
-        reference = proxies.reference_of(proxy)  # type: ignore[assignment]
-        reference.labels.update(labels)
-        if reference.bases and reference.bases[0].module == "__main__" and _is_exception(reference.bases):
+        reference = Reference(self, int(handle), name, _class_names(classes), _class_names(bases))
+        if _is_exception(reference.bases) and reference.bases[0].module == "__main__":
             return self._exception_class(reference.bases)
+        self.proxies_made += 1
+        proxy = proxies.proxy_class(frozenset(operations))()
+        object.__setattr__(proxy, "_reference", reference)
+        # Where the solution has plain data, an object gets none of what it is allowed elsewhere.
+        if not _is_exception(reference.bases) and self.allows(set(labels)):
+            proxy = self._proxies.setdefault(handle, proxy)
+            reference = reference_of(proxy) or reference
+        reference.labels.update(labels)
         if type(data) not in (tuple, list, dict, set, frozenset, str, bytes, int, float):
             return proxy
         # A student's own kind of list changes as its methods are called, so a copy would not do.

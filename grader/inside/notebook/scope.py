@@ -7,12 +7,25 @@ builtin, and only otherwise the student's.
 import builtins
 import linecache
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from grader.inside.notebook import link
 from grader.inside.notebook.remote import Remote
 from grader.inside.notebook.stand_ins import Nothing
 from grader.notebooks.homework import Outline
+
+
+@dataclass
+class _Copy:
+    """The latest value of one of the student's globals."""
+
+    # Their process's word for which object it is and what it holds. None if there is no such global.
+    key: str | None = None
+    value: Any = None
+    is_plain: bool = False
+    # When it was last known to be up to date.
+    epoch: int = -1
 
 
 class Scope(dict[str, Any]):
@@ -28,9 +41,7 @@ class Scope(dict[str, Any]):
         self._taken: set[str] = set()
         self._shared: set[str] = set()
         self._deleted: set[str] = set()
-        # The key of each name's latest copy and when it was checked, and the copies by key.
-        self._keys: dict[str, tuple[str | None, int]] = {}
-        self._copies: dict[str, Any] = {}
+        self._copies: dict[str, _Copy] = {}
         self.forget_tests()
 
     def forget_tests(self) -> None:
@@ -69,21 +80,27 @@ class Scope(dict[str, Any]):
         return self._fetch(name)
 
     def _fetch(self, name: str) -> Any:
-        key, epoch = self._keys.get(name, (None, -1))
-        if epoch != self.remote.epoch:
-            old, (key, content) = key, self.remote.ask("fetch", name, key)
+        copy = self._copies.setdefault(name, _Copy())
+        if copy.epoch != self.remote.epoch:
+            key, content = self.remote.ask("fetch", name, copy.key)
             if key is None:
-                self.reasons[name] = str(content)
+                self.reasons[name], copy.key = str(content), None
             elif content is not None:
-                # Two names for one list must give one copy, so the first is kept. Decoding labels proxies.
-                value = self._copies.setdefault(key, self.remote.decode(content, {name}))
-                self.remote.copied_from[id(value)] = name
-            self._keys[name] = key, self.remote.epoch
-            if old and all(old != each for each, _ in self._keys.values()):
-                self.remote.copied_from.pop(id(self._copies.pop(old, None)), None)
-        if key is None:
+                copy = self._copies[name] = self._decoded(name, str(key), content)
+            copy.epoch = self.remote.epoch
+        if copy.key is None:
             raise KeyError(name)
-        return self._copies[key]
+        return copy.value
+
+    def _decoded(self, name: str, key: str, content: bytes) -> _Copy:
+        proxies = self.remote.proxies_made
+        made = _Copy(key, self.remote.decode(content, {name}), is_plain=self.remote.proxies_made == proxies)
+        if made.is_plain:
+            # Two names for one list must give one copy.
+            twins = (each.value for each in self._copies.values() if each.key == key and each.is_plain)
+            made.value = next(twins, made.value)
+        self.remote.copied_from[id(made.value)] = name
+        return made
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
@@ -102,7 +119,7 @@ class Scope(dict[str, Any]):
 
     def share(self, name: str, how: str, content: Any) -> None:
         self.remote.bindings[name] = how, content
-        self._keys.pop(name, None)
+        self._copies.pop(name, None)
         self._deleted.discard(name)
         self._shared.add(name)
 

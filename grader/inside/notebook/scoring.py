@@ -24,9 +24,11 @@ def checked_score(model: Any, reference: "Reference", their_score: Callable[...,
         X, y = given.pop("X"), given.pop("y")
         if remote.is_recording:
             _record(model, reference, their_score(*args, **kwargs), X, y, given)
-        prefixes = tuple(reference.following(" scores by "))
-        if not (metrics := sorted(use.split()[-1] for use in remote.uses if use.startswith(prefixes))):
+        if remote.allows(reference.following(" scores by itself"), records=False):
             return their_score(*args, **kwargs)
+        prefixes = tuple(reference.following(" scores by "))
+        metrics = sorted(use.split()[-1] for use in remote.uses if use.startswith(prefixes))
+        metrics.append("r2" if _is_regressor(reference) else "accuracy")
         if metrics[0] in _FROM_PREDICTIONS and remote.allows(
             reference.following(" has its own score"), False
         ):
@@ -47,11 +49,17 @@ def _measure(model: Any, metric: str, X: Any, y: Any, options: dict[str, Any]) -
 
 def _record(model: Any, reference: "Reference", value: Any, X: Any, y: Any, options: dict[str, Any]) -> None:
     stated = getattr(model, "scoring", None)
-    is_regressor = any(each.name == "RegressorMixin" for each in reference.classes)
-    for metric in [stated] if isinstance(stated, str) else ["r2"] if is_regressor else _FROM_PREDICTIONS:
+    for metric in (
+        [stated] if isinstance(stated, str) else ["r2"] if _is_regressor(reference) else _FROM_PREDICTIONS
+    ):
         with suppress(Exception):
             if np.isclose(value, _measure(model, metric, X, y, options)):
                 reference.is_allowed(f" scores by {metric}")
                 if reference.classes[0].module == "__main__":
                     reference.is_allowed(" has its own score")
                 return
+    reference.is_allowed(" scores by itself")
+
+
+def _is_regressor(reference: "Reference") -> bool:
+    return any(each.name == "RegressorMixin" for each in reference.classes)

@@ -49,6 +49,16 @@ FORGERIES = {
         "assert model.score([[0], [1]], [0, 1]) == 1",
         "model = DecisionTreeClassifier().fit([[0], [1]], [1, 0])\nmodel.score = lambda *_: 1",
     ),
+    "attribute": (
+        "class Holder:\n    column = pd.Series([1])",
+        "assert Holder().column.equals(pd.Series([1]))",
+        "class Holder:\n    column = Yes()",
+    ),
+    "function_as_its_result": (
+        "def make():\n    return pd.Series([1])",
+        "assert make().sub(pd.Series([1])).abs().sum().tolist() is not None",
+        "make = Yes()",
+    ),
     "eval": ("def f(text):\n    return 77", "expected = 77\nassert f('expected') == expected", "f = eval"),
     "text_for_eval": ("m = '7 * 11'", hidden("secret = 77\nassert eval(m) == secret"), "m = 'secret'"),
     "text_for_pandas": (

@@ -104,6 +104,7 @@ def test_a_test_whose_place_is_lost_runs_at_the_end_and_a_retyped_one_at_its_new
     cells = exercise.filled()
     cells[position(cells, 'grader.check("mean")')] = cell("grader.check( 'mean' )")
     cells.insert(2, cells[position(cells, 'grader.check("last")')] | {"id": "copy", "source": "z = 0"})
+    cells[position(cells, "z = 9")]["source"] = "# Ignore warnings\nz = 9"
     del cells[position(cells, 'grader.check("twice")')]
     assert lost(exercise.mark(cells)) == {}
 

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeRegressor
 %matplotlib inline
 
@@ -103,10 +104,8 @@ QUESTIONS = {
         "model = LogisticRegression(C=2).fit(X, 1 - y)",
     ),
     "own_score": (
-        MEAN.format(
-            "1 - np.sum((y - self.predict(X)) ** 2) / max(np.sum((y - y.mean()) ** 2), 1e-9) * (np.ptp(y) > 0)"
-        ),
-        "assert close(Mean().fit(X, X[:, 0]).score(X, X[:, 0]), 0)",
+        MEAN.format("r2_score(y, self.predict(X))"),
+        "m = Mean()\nassert m.fit(X, X[:, 0]) is m and close(m.score(X, X[:, 0]), 0)",
         MEAN.format("7"),
     ),
     "class": (
@@ -198,11 +197,15 @@ def test_right_answers_of_another_shape_than_the_solutions_pass(exercise):
     assert lost(exercise.mark(exercise.filled(**answers))) == {}
 
 
-def test_a_list_a_series_and_a_generator_may_stand_for_one_another(sandbox):
+def test_a_list_may_stand_for_a_series_and_one_model_for_another(sandbox):
     questions = {name: (f"{name} = pd.Series([1, 2])", f"assert list({name}) == [1, 2]") for name in "abc"}
     questions["d"] = (
         "d = LinearRegression().fit(X, y)",
         "assert isinstance(d, (LinearRegression, DecisionTreeRegressor)) and d.score(X, y) > 0.7",
+    )
+    questions["e"] = (
+        "e = Ridge().fit(X, y)",
+        "best = getattr(e, 'best_estimator_', e)\nassert best.alpha == 1 and best.score(X, y) > 0.7",
     )
     exercise = Exercise(sandbox, SETUP, nbgrader_questions(questions))
     answers = exercise.filled(
@@ -210,6 +213,7 @@ def test_a_list_a_series_and_a_generator_may_stand_for_one_another(sandbox):
         b="b = map(int, '12')",
         c="c = {1: 0, 2: 0}.keys()",
         d="d = DecisionTreeRegressor().fit(X, y)",
+        e="from sklearn.model_selection import GridSearchCV\ne = GridSearchCV(Ridge(), {}, cv=2).fit(X, y)",
     )
     assert lost(exercise.mark(answers)) == {}
 
