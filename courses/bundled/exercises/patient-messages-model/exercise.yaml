@@ -3,7 +3,8 @@ title: Which messages need a nurse?
 topic: Text, and data at scale
 prompt: |
   Patients who are home after surgery send their clinic short messages. Those that report a worrying sign go to a
-  `nurse` (the positive class), and the rest to the `office`. Write `train(X, y)`, and return a model that routes
+  `nurse` (the positive class), as does one kind of routine request. The rest go to the `office`.
+  Write `train(X, y)`, and return a model that routes
   them. The messages are simulated from stock phrases, and about one in 30 was routed the wrong way, so no model
   will be perfect.
 
