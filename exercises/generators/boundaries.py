@@ -212,7 +212,7 @@ def _weighted_sum(intercept: float, weights: np.ndarray, values: Sequence[object
 
 
 def _four_lines(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, list[_Line], list[float]]:
-    """Points, their classes, and lines with their margins: best, off centre, tilted and wrong."""
+    """Return points, their classes, and lines with their margins: best, off centre, tilted and wrong."""
     rough = _Line(rng.uniform(4.3, 5.7, 2), rng.uniform(0, 2 * np.pi))
     # Two points face each other across the gap, so no line can beat the one that bisects them.
     pair = np.round(rough.centre + np.outer([1, -1], rough.normal) * rng.uniform(1.2, 1.6), 1)

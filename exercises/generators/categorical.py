@@ -62,7 +62,7 @@ def which_fits(rng: np.random.Generator) -> Choice:
 
 
 def _bayes_log_odds(counts: NDArray) -> NDArray:
-    """For each row, in favour of the first class, with add-one smoothing."""
+    """Return each row's log odds of the first class under naive Bayes, with add-one smoothing."""
     totals = counts.sum(axis=0)
     yes = (_ROWS.T @ counts + 1) / (totals + 2)
     scores = np.log(totals) + _ROWS @ np.log(yes) + (1 - _ROWS) @ np.log(1 - yes)
@@ -70,7 +70,7 @@ def _bayes_log_odds(counts: NDArray) -> NDArray:
 
 
 def _tree(counts: NDArray, here: NDArray, depth: int) -> NDArray:
-    """Which of the rows `here` a greedy Gini tree calls positive."""
+    """Return which of the rows `here` a greedy Gini tree calls positive."""
     if not depth:
         ill, well = counts[here].sum(axis=0)
         require(ill != well)

@@ -124,7 +124,7 @@ def _options(offered: Sequence[Candidate], key: Candidate, nudge: str) -> list[O
 
 
 def _boundary_rows(found: NDArray) -> list[list[str]]:
-    """Where the boundary crosses a grid of lines, for someone who cannot see it."""
+    """Return where the boundary crosses a grid of lines, for someone who cannot see it."""
     every = len(found) // 12
     lines = np.arange(every // 2, len(found), every)
     crossings = [(x + 0.5, lines[y]) for y, x in np.argwhere(np.diff(found[lines], axis=1))]

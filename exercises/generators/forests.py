@@ -141,7 +141,7 @@ def majority_accuracy(rng: np.random.Generator) -> Number:
 
 
 def _typical(rng: np.random.Generator, measurement: Measurement) -> int:
-    """A value with room for cuts on either side."""
+    """Return a value with room for cuts on either side."""
     margin = (measurement.high - measurement.low) // 4
     return int(rng.integers(measurement.low + margin, measurement.high - margin))
 

@@ -178,7 +178,7 @@ def _positive(condition: Condition) -> str:
 
 
 def _matrix(rng: np.random.Generator, patients: int) -> Matrix:
-    """Four different counts, from a model that beats chance."""
+    """Return four different counts, from a model that beats chance."""
 
     def draw() -> Matrix:
         tp, fn, fp, tn = counts = (1 + rng.multinomial(patients - 4, rng.dirichlet((4, 2, 2, 4)))).tolist()

@@ -237,7 +237,7 @@ def standard_error(rng: np.random.Generator) -> Number:
 
 
 def _population(rng: np.random.Generator) -> tuple[str, str, int, int]:
-    """A sentence that describes a population, then its unit, mean and standard deviation."""
+    """Return a sentence that describes a population, then its unit, mean and standard deviation."""
     name, unit, means, deviations = pick(rng, _BELL_SHAPED)
     mean, deviation = int(rng.integers(*means)), int(rng.integers(*deviations))
     setting = f"In a large population, {name} has mean {mean} and standard deviation {deviation} {unit}."

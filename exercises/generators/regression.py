@@ -111,7 +111,7 @@ def r_squared(rng: np.random.Generator, *, patients: Patients = 5) -> Number:
 
 
 def _predictions(rng: np.random.Generator, patients: int) -> tuple[np.ndarray, np.ndarray, str, str]:
-    """Actual values whose mean is a whole number, the residuals, their unit, and the prompt's table."""
+    """Return actual values with a whole mean, the residuals, their unit, and the prompt's table."""
     name, unit, low, high = pick(rng, _QUANTITIES)
     actual = rng.integers(low, high) + rng.integers(-14, 15, patients)
     actual[-1] -= actual.sum() % patients

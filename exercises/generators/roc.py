@@ -248,7 +248,7 @@ def compare_curves(rng: np.random.Generator) -> Parts:
 
 
 def _scores(rng: np.random.Generator, positives: int, negatives: int) -> tuple[NDArray, NDArray]:
-    """Each class's scores, highest first. All differ by 0.03 or more, and the positives tend to be higher."""
+    """Return each class's scores, highest first and 0.03 or more apart. The positives tend to be higher."""
     scores = rng.choice(np.arange(int(rng.integers(3, 6)), 98, 3), positives + negatives, replace=False) / 100
     order = np.argsort(-scores + rng.normal(0, 0.25, len(scores)))
     return np.sort(scores[order[:positives]])[::-1], np.sort(scores[order[positives:]])[::-1]
@@ -277,12 +277,12 @@ def _around(x: float, y: float) -> Region:
 
 
 def _curve(lift: float, slope: float) -> NDArray:
-    """The sensitivities of a model whose scores are normal in each class, kept from falling to chance."""
+    """Return the sensitivities of a model whose scores are normal in each class, kept above chance."""
     return np.maximum(ndtr(lift + slope * ndtri(_RATES)), _RATES**0.8).round(2)
 
 
 def _reaches(curve: NDArray, sensitivity: float) -> float:
-    """The lowest false-positive rate at which a curve is this sensitive."""
+    """Return the lowest false-positive rate at which a curve is this sensitive."""
     after = int(np.argmax(curve >= sensitivity))
     return float(np.interp(sensitivity, curve[after - 1 : after + 1], _RATES[after - 1 : after + 1]))
 

@@ -232,7 +232,7 @@ def _convention(measure: Measure) -> str:
 
 
 def _split(rng: np.random.Generator, measure: Measure, branches: int) -> tuple[list[list[int]], str, str]:
-    """A split's class counts, how the prompt shows them, and the working up to the weighted sum."""
+    """Return a split's class counts, how the prompt shows them, and the working up to the weighted sum."""
     names = pick(rng, CONDITIONS).classes
     feature = pick(rng, [name for name, values in CATEGORIES.items() if len(values) == branches])
     children = rng.integers(0, 60 // branches, (branches, 2)).tolist()
@@ -253,7 +253,7 @@ def _split(rng: np.random.Generator, measure: Measure, branches: int) -> tuple[l
 
 
 def _rank(candidates: Sequence[Sequence[Counts]], measure: Measure) -> tuple[int, int]:
-    """The best split, and the different one that unweighted children would favour."""
+    """Return the best split, and the different one that unweighted children would favour."""
     right = np.array([impurities.weighted(children, measure) for children in candidates])
     wrong = np.array([impurities.unweighted(children, measure) for children in candidates])
     require(np.diff(np.sort(right))[0] >= _LEAD and np.diff(np.sort(wrong))[0] >= _LEAD / 4)

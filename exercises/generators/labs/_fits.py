@@ -68,7 +68,7 @@ class Patients:
 
 
 def stage(accuracies: Sequence[tuple[float, float]], index: int) -> int:
-    """0 before the positions that test best, 1 among them and 2 after."""
+    """Return 0 before the positions that test best, 1 among them and 2 after."""
     tests = [test for _, test in accuracies]
     # A few hundred test patients cannot tell accuracies apart that are closer than this.
     good = [place for place, test in enumerate(tests) if test >= max(tests) - 0.03]

@@ -80,7 +80,7 @@ def generate(rng: np.random.Generator) -> Lab:
 
 
 def _rings(xs: np.ndarray, ys: np.ndarray, share: np.ndarray) -> list[np.ndarray]:
-    """The outlines of where the positive class wins, without the points that lie along a straight run."""
+    """Return the outlines of where the positive class wins, keeping only the ends of straight runs."""
     contours = contour_generator(xs, ys, (share > 0.5).astype(float), fill_type="OuterOffset")
     rings = []
     for points, offsets in zip(*contours.filled(0.5, 2), strict=True):

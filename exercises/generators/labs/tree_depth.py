@@ -65,7 +65,7 @@ def generate(rng: np.random.Generator) -> Lab:
 
 
 def _leaves(tree: Any, node: int, corners: np.ndarray) -> Iterator[tuple[np.ndarray, bool]]:
-    """Each leaf's rectangle, and whether it predicts the positive class."""
+    """Return each leaf's rectangle, and whether it predicts the positive class."""
     if tree.children_left[node] < 0:
         (left, bottom), (right, top) = corners
         box = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])

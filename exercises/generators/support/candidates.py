@@ -82,7 +82,7 @@ BAYES = Candidate(
 
 
 def cross_validated(candidate: Candidate, points: NDArray, classes: NDArray) -> float:
-    """Accuracy on held-out folds. `cross_val_score` gives the same, but costs more than these small fits."""
+    """Return the accuracy on held-out folds, as `cross_val_score` would at a greater cost."""
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(points, classes)
     hits = [
         candidate.fit(points[train], classes[train])(points[test]) == classes[test] for train, test in folds

@@ -85,7 +85,7 @@ CONTESTS = (
 
 
 def contest(rng: np.random.Generator) -> tuple[Contest, list[Candidate]]:
-    """A contest and the models on offer, winner first."""
+    """Return a contest and the models on offer, winner first."""
     chosen = CONTESTS[rng.choice(len(CONTESTS), p=[contest.share for contest in CONTESTS])]
     # The two draw the same boundary, so one stands in for the other and they never meet.
     line = pick(rng, (LOGISTIC, LINEAR_SVM))
@@ -94,7 +94,7 @@ def contest(rng: np.random.Generator) -> tuple[Contest, list[Candidate]]:
 
 
 def line_up(rng: np.random.Generator) -> list[Candidate]:
-    """Models whose boundaries can be told apart, in a random order."""
+    """Return models whose boundaries can be told apart, in a random order."""
     line_ups = combinations((LOGISTIC, RBF_SVM, TREE, NEIGHBOUR, BAYES, FOREST), OPTIONS)
     # A radial kernel can draw any curve that naive Bayes can.
     return sample(
@@ -103,7 +103,7 @@ def line_up(rng: np.random.Generator) -> list[Candidate]:
 
 
 def difference(first: NDArray, second: NDArray, points: NDArray) -> float:
-    """The share of the area around the points on which two class maps disagree."""
+    """Return the share of the area around the points on which two class maps disagree."""
     marked = np.zeros(first.shape, bool)
     columns, rows = (points * (len(first) - 1) / patterns.AXES.x[1]).astype(int).T
     marked[rows, columns] = True
@@ -111,7 +111,7 @@ def difference(first: NDArray, second: NDArray, points: NDArray) -> float:
 
 
 def shows_its_hand(candidate: Candidate, found: NDArray) -> bool:
-    """Whether a class map has the marks of this model that no other model on offer leaves."""
+    """Return whether a class map has the marks of this model that no other model on offer leaves."""
     if not 0.2 < found.mean() < 0.8:
         return False
     edge = np.argwhere(ndimage.maximum_filter(found, 2) != ndimage.minimum_filter(found, 2)) / len(found)

@@ -68,13 +68,13 @@ _MISTAKEN_FOR: dict[RateName, tuple[RateName, ...]] = {
 
 
 def count(outcomes: Iterable[tuple[bool, bool]]) -> Matrix:
-    """The matrix of (actually positive, predicted positive) pairs."""
+    """Return the matrix of (actually positive, predicted positive) pairs."""
     outcomes = list(outcomes)
     return Matrix(*(outcomes.count((a, p)) for a in (True, False) for p in (True, False)))
 
 
 def of_leaves(leaves: Iterable[Sequence[int]]) -> Matrix:
-    """The matrix of leaves holding (positive, negative) patients, each predicting its majority."""
+    """Return the matrix of leaves holding (positive, negative) patients, each predicting its majority."""
     return count(
         outcome
         for ill, well in leaves
@@ -88,7 +88,7 @@ def table(matrix: Matrix, classes: Sequence[str]) -> str:
 
 
 def grid(matrix: Matrix, condition: Condition, *slips: GridResponse) -> Grid:
-    """The matrix to fill in, thrown away unless its mistakes all look different."""
+    """Return the matrix to fill in, thrown away unless its mistakes all look different."""
     tp, fn, fp, tn = matrix
     responses = [
         GridResponse(

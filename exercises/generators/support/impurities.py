@@ -20,7 +20,7 @@ def by_hand(value: float) -> float:
 
 
 def node(counts: Counts, measure: Measure, step: Rounding = float) -> float:
-    """A node's impurity, with `step` applied to every value on the way."""
+    """Return a node's impurity, with `step` applied to every value on the way."""
     shares = [step(count / sum(counts)) for count in counts if count]
     if measure == "gini":
         return 1 - sum(step(share**2) for share in shares)
@@ -47,7 +47,7 @@ def gain(children: Sequence[Counts], measure: Measure, step: Rounding = float) -
 
 
 def measure_mistakes(measure: Measure, value: Callable[[Measure], float]) -> list[Mistake]:
-    """The slips that any sum of impurities invites. `value` works the question under a given measure."""
+    """Return the usual mistakes in a sum of impurities. `value` works the question under a given measure."""
     other: Measure = "entropy" if measure == "gini" else "gini"
     mistakes = [
         Mistake(

@@ -32,7 +32,7 @@ Turn = Callable[[Split], str]
 
 
 def numeric_tree(rng: np.random.Generator, leaves: int) -> Split:
-    """At most three levels, with no feature twice on a path, so every leaf can be reached."""
+    """Return a tree of at most three levels, with no feature twice on a path, so each leaf can be reached."""
 
     def grow(leaves: int, depth: int, used: frozenset[str]) -> Split:
         name, _, low, high = pick(rng, [m for m in MEASUREMENTS if m.name not in used])

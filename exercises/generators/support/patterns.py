@@ -17,26 +17,26 @@ Pattern = Callable[[np.random.Generator, NDArray, NDArray], NDArray]
 
 
 def slant(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """Two long, thin clouds on either side of a diagonal."""
+    """Return two long, thin clouds on either side of a diagonal."""
     _, across = _turned(x, y, rng.uniform(38, 52))
     return _classes(abs(across + 0.115) < 0.075, abs(across - 0.115) < 0.075)
 
 
 def boxes(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """Four rectangles, alike across the corners."""
+    """Return four rectangles, alike across the corners."""
     x, y = x - rng.uniform(-0.1, 0.1), y - rng.uniform(0.38, 0.48)
     clear = (abs(x) > 0.13) & (abs(y) > 0.13)
     return _classes(clear & (x * y > 0), clear & (x * y < 0))
 
 
 def core(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """A compact cloud within a wide ring."""
+    """Return a compact cloud within a wide ring."""
     radius = np.hypot(x / rng.uniform(0.85, 1), y / rng.uniform(0.85, 1))
     return _classes(radius < 0.45, (radius > 0.75) & (radius < 1.05))
 
 
 def tilted_oval(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """A long oval on a diagonal, with the other class around it."""
+    """Return a long oval on a diagonal, with the other class around it."""
     along, across = _turned(x, y, rng.uniform(38, 52))
     return _classes(
         np.hypot(along / 1.1, across / 0.2) < 1,
@@ -45,7 +45,7 @@ def tilted_oval(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
 
 
 def spiral(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """Two arms wound round each other."""
+    """Return two arms wound round each other."""
     radius = np.hypot(x, y)
     wave = np.cos(np.arctan2(y, x) - rng.uniform(8.5, 10) * radius + rng.uniform(0, 2 * np.pi))
     within = (radius > 0.12) & (radius < 1.02)
@@ -53,7 +53,7 @@ def spiral(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
 
 
 def chequers(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """Nine rectangles of alternating class."""
+    """Return nine rectangles of alternating class."""
     cuts = rng.uniform(0.28, 0.4, (2, 2)) * (-1, 1)
     signs = np.prod([np.sign(v - cut) for v, pair in zip((x, y), cuts, strict=True) for cut in pair], axis=0)
     clear = np.all([abs(v - cut) > 0.1 for v, pair in zip((x, y), cuts, strict=True) for cut in pair], axis=0)
@@ -61,7 +61,7 @@ def chequers(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
 
 
 def bay(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
-    """One class reaching into the other from a corner, with no gap: every model fits it in its own way."""
+    """Return one class reaching into the other from a corner, which every model fits in its own way."""
     along, across = _turned(x, y, rng.uniform(25, 65))
     inside = (
         np.hypot((along - rng.uniform(0.3, 0.5)) / rng.uniform(0.8, 1), across / rng.uniform(0.6, 0.75)) < 1
@@ -70,7 +70,7 @@ def bay(rng: np.random.Generator, x: NDArray, y: NDArray) -> NDArray:
 
 
 def draw(rng: np.random.Generator, pattern: Pattern, patients: int, strays: int) -> tuple[NDArray, NDArray]:
-    """Points in `AXES` and their classes, with `strays` given the wrong class. Both classes are as common."""
+    """Return points in `AXES` and their two equally common classes, with `strays` given the wrong one."""
     square = rng.uniform(-1, 1, (12000, 2))
     truth = pattern(rng, *square.T)
     # Mirrored and relabelled at random, so that one student's picture is of little use to the next.
@@ -90,7 +90,7 @@ def draw(rng: np.random.Generator, pattern: Pattern, patients: int, strays: int)
 
 
 def _spread(points: NDArray, count: int, tries: int) -> NDArray:
-    """`count` of these shuffled points, each the loneliest of `tries`: random, but with no clumps."""
+    """Return `count` of these shuffled points, each the most isolated of `tries`, to avoid clumps."""
     require(len(points) >= tries * count)
     chosen = np.empty((0, 2))
     for batch in points[: tries * count].reshape(count, tries, 2):
