@@ -133,7 +133,7 @@ def _look_up(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
 
 
 def _nearest(new: Hashes, old: Hashes, identifier: str | None) -> np.ndarray:
-    """Return the old row that agrees in most cells, if in half or more, without comparing every pair of rows."""
+    """Return the old row that agrees in most cells, if in half or more, without trying every pair."""
     names = list(new)
     bands = [names[start::BANDS] for start in range(min(BANDS, len(names)))]
     ours, theirs = [hash_rows(new, band) for band in bands], [hash_rows(old, band) for band in bands]
