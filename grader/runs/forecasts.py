@@ -14,8 +14,8 @@ from grader.runs.batches import Batch
 from grader.sandbox import Stopped
 
 CHECKED_STEPS = 32
-# The rows of one step alone will do for most models. Others get this many earlier steps, or else all.
-RECENT_STEPS = 60
+# How many earlier steps go with a checked one. The fewest that give the same predictions are the quickest.
+HISTORIES = (0, 8, 32, 400, np.inf)
 # Of the spread of the predictions. Sums come out a little differently in batches of different sizes.
 TOLERANCE = 1e-4
 Predict = Callable[[Inputs], np.ndarray]
@@ -43,8 +43,8 @@ class LookAheadCheck:
 
     def __init__(self, predict: Predict, rng: np.random.Generator) -> None:
         self.predict, self.rng = predict, rng
-        # Each is given up at its first disagreement, so that a model gets two second tries in all.
-        self.histories = [0, RECENT_STEPS, np.inf]
+        # Each is given up at its first disagreement, so that a model gets few second tries in all.
+        self.histories = list(HISTORIES)
 
     def confirms(self, batch: Batch, table: np.ndarray) -> bool:
         for step in np.sort(self.rng.permutation(_own_steps(batch))[:CHECKED_STEPS]):
