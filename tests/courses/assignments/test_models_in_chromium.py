@@ -13,7 +13,7 @@ CRITERIA = [
     {"metric": "accuracy", "at_least": 0.78, "points": 4},
     {"metric": "own_estimate", "points": 2},
     {"metric": "sensitivity", "worst": "sex", "at_least": 0.3, "points": 2},
-    COST | {"at_most": 1.6},
+    COST | {"costs": {"ill": {"well": 2}}},
 ]
 SOLUTION = fitting("LogisticRegression()", VALIDATED)
 COURSE = """slug: ward
