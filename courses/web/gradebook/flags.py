@@ -55,7 +55,8 @@ def zero(request: Request, course: str, work: int) -> HttpResponse:
     item = item_numbered(state, found.item_id)
     if item.exercise.kind != "model":
         raise Http404
-    is_zeroed, reason = request.POST.get("action") != "restore", request.POST.get("reason", "").strip()[:1000]
+    is_zeroed = request.POST.get("action") != "restore"
+    reason = request.POST.get("reason", "").replace("\0", "").strip()[:1000]
     if is_zeroed and not reason:
         raise Refused("Give a reason, which the student will see.", 400)
     back, name = _came_from(request, course), found.member.user
