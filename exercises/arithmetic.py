@@ -112,6 +112,7 @@ class _Parser:
         self.ahead = ["", *reversed(tokens)]
         self.whole = whole
         self.names = names
+        self.times = {"*", "x", "X"} - names.keys()
         self.depth = 0
 
     def take(self, *wanted: str) -> str:
@@ -138,7 +139,7 @@ class _Parser:
                 if not (divisor := self.signed()):
                     raise Unreadable("That divides by zero.")
                 value /= divisor
-            elif self.take("*", "x", "X") or self.ahead[-1] in ("(", "√") or NAME.match(self.ahead[-1]):
+            elif self.take(*self.times) or self.ahead[-1] in ("(", "√") or NAME.match(self.ahead[-1]):
                 value *= self.signed()
             else:
                 return value

@@ -1,5 +1,6 @@
 """An exercise, whole: what its author wrote, and what was worked out from that once."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from operator import not_
 from typing import Annotated, Any, ClassVar
@@ -7,6 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BaseModel, Field, JsonValue, StringConstraints, field_validator
 
 from exercises.folders import digest
+from exercises.formulas import Formula
 from exercises.kinds import KINDS, Kind
 from grader.notebooks.homework import Homework
 from grader.sandbox.libraries import imports_in
@@ -43,6 +45,13 @@ class Generated(Schema):
     points: float = Field(1, ge=0)
 
 
+def schema_of(kind: Kind, body: Mapping[str, Any]) -> type[Schema]:
+    """Return the schema that an exercise's keys follow."""
+    if "generator" in body and not kind.queued:
+        return Generated
+    return Formula if kind.name == "number" and body.keys() & {"formula", "values"} else kind.schema
+
+
 class Definition(BaseModel):
     slug: str
     header: Header
@@ -74,12 +83,18 @@ class Definition(BaseModel):
 
     @property
     def generated(self) -> bool:
+        """Whether each student gets a question of their own."""
+        return self.has_generator or "formula" in self.body
+
+    @property
+    def has_generator(self) -> bool:
+        """Whether its variants are made by code, which needs the sandbox."""
         return "generator" in self.body
 
     @cached_property
     def spec(self) -> Any:
-        """The body as its kind's schema, or as `Generated`."""
-        return (Generated if self.generated else self.kind.schema).model_validate(self.body)
+        """The body as its kind's schema, or as `Generated` or `Formula`."""
+        return schema_of(self.kind, self.body).model_validate(self.body)
 
     @cached_property
     def imports(self) -> set[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from exercises.context import GradingContext, for_exercise
 from exercises.definitions import Definition
+from exercises.formulas import Formula, draw
 from exercises.kinds import Entry
 from exercises.kinds.code import CodeKind
 from grader.results import Result, Unreadable
@@ -36,10 +37,12 @@ def grade(
 
 
 def make_variants(definition: Definition, seeds: list[int], sandbox: Sandbox | None = None) -> list[Any]:
-    """Return the question that each seed gives. Only a generated one needs the sandbox."""
+    """Return the question that each seed gives. Only a generator needs the sandbox."""
     kind, spec = definition.kind, definition.spec
     questions = [spec] * len(seeds)
-    if definition.generated:
+    if isinstance(spec, Formula):
+        questions = [draw(spec, seed) for seed in seeds]
+    elif definition.has_generator:
         assert sandbox is not None
         sandbox = for_exercise(sandbox, definition)
         made = generate(

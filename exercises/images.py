@@ -5,9 +5,12 @@ They become part of the text, so a version holds its own, and only those who see
 
 import re
 from base64 import b64encode
+from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
+
+from PIL import Image
 
 from exercises import markup
 from exercises.documents import Document, Location
@@ -17,10 +20,22 @@ from exercises.folders import Folder
 # The image types that Markdown accepts as data URLs, by suffix.
 SUFFIXES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 MAX_MB = 5
+NOT_AN_IMAGE = "is named as an image, but holds something else."
 # Code is matched only so that it is skipped. An address with a colon is a URL, not a file.
 _CODE_OR_IMAGE = re.compile(
     r"```.*?```|`[^`\n]*`|(?P<start>(?<!\\)!\[(?:\\.|[^\[\]\\])*\]\()(?P<file>[^\s():]+)(?=[\s)])", re.S
 )
+
+
+def is_image(name: str, content: bytes) -> bool:
+    """Return whether a file that is named as an image holds one."""
+    if name.lower().endswith(".svg"):
+        return b"<svg" in content
+    try:
+        Image.open(BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"])
+    except (OSError, Image.DecompressionBombError):
+        return False
+    return True
 
 
 class Embedder:
@@ -54,6 +69,8 @@ class Embedder:
             message = f"`{name:.80}` is not a PNG, JPEG, GIF or WebP image in the exercise's folder."
             raise InvalidCourse(self.document.fault(at, message))
         content = self.folder.read(str(path))
+        if not is_image(name, content):
+            raise InvalidCourse(self.document.fault(at, f"`{name:.80}` {NOT_AN_IMAGE}"))
         self.size += len(content)
         if self.size > MAX_MB << 20:
             raise InvalidCourse(

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from exercises import formulas
 from exercises.catalogue import catalogue
-from exercises.definitions import Definition, Generated, Header
+from exercises.definitions import Definition, Generated, Header, schema_of
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
@@ -14,6 +15,7 @@ from exercises.kinds import KINDS
 from exercises.kinds.function import FunctionTask
 from exercises.kinds.notebook import NotebookTask
 from exercises.notebook_sources import with_notebook
+from grader.results import Unreadable
 from grader.runs.cases import PYTHON_AS_TEXT
 
 
@@ -47,7 +49,7 @@ def read_exercise(folder: Folder, path: str) -> Source:
     # A coding exercise's other keys hold data, not Markdown.
     texts = {key: value for key, value in body.items() if key == "prompt" or not kind.queued}
     body |= Embedder(folder, document).embedded(texts)
-    spec = document.validate(Generated if "generator" in body and not kind.queued else kind.schema, body)
+    spec = document.validate(schema_of(kind, body), body)
     definition = Definition(
         slug=path.rpartition("/")[2],
         header=header,
@@ -65,6 +67,12 @@ def read_exercise(folder: Folder, path: str) -> Source:
         Faults(_python_read_as_text(document)).raise_any()
     if isinstance(spec, Generated):
         require_generator(source, ["generator"], spec.generator, spec.generator in definition.files)
+    elif isinstance(spec, formulas.Formula):
+        Faults(source.fault(at, message) for at, message in formulas.faults(spec)).raise_any()
+        try:
+            formulas.draw(spec, seed=1)
+        except Unreadable as error:
+            raise InvalidCourse(source.fault(["values"], error)) from None
     else:
         Faults(source.fault([], problem) for problem in kind.problems(spec)).raise_any()
     return source

@@ -164,19 +164,20 @@ def amend(
         save(member, {COURSE: rewrite(stored(manifest).text(COURSE), values), **(also or {})}, message, seen)
 
 
-def add_to_assignment(member: Member, exercise: str, assignment: str) -> None:
+def add_to_assignment(member: Member, exercises: list[str], assignment: str) -> None:
     with transaction.atomic():
         known = spec_of(locked_draft(member.course).manifest).assignments
         place = next((place for place, rules in enumerate(known) if rules.slug == assignment), None)
         if place is None:
             raise Refused(f"There is no assignment `{assignment}`.", 400)
-        if any(exercise in pool.pool for pool in known[place].pools):
+        held = {slug for pool in known[place].pools for slug in pool.pool}
+        if not (new := [slug for slug in dict.fromkeys(exercises) if slug not in held]):
             return
 
         def add(values: dict[str, Any]) -> None:
             entry = values["assignments"][place]
             # Make a new list, since a YAML alias can share one between two assignments.
-            entry["exercises"] = [*entry["exercises"], exercise]
+            entry["exercises"] = [*entry["exercises"], *new]
 
         amend(member, add, f"Add to “{known[place].title}”")
 

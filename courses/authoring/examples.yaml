@@ -19,6 +19,41 @@ number:
   exercise.yaml: |
     prompt: A model is right about 45 of 60 patients. What is its accuracy?
     answer: 0.75
+formula:
+  exercise.yaml: |
+    prompt: A model is right about [[right]] of [[patients]] patients. What is its accuracy?
+    values:
+      patients: 40 to 200 by 10
+      right: 0.6 * patients to patients - 1
+    formula: right / patients
+    decimals: 3
+    responses:
+      - formula: (patients - right) / patients
+        mistake: error rate for accuracy
+        feedback: That is the share of the [[patients]] patients that it got wrong.
+    solution: $[[right]] / [[patients]] = [[answer]]$
+generator:
+  exercise.yaml: |
+    generator: generator.py
+  generator.py: |
+    import numpy as np
+
+    from grader.generating import Mistake, fixed, generator, number, require
+    from grader.questions import Number
+
+
+    @generator
+    def generate(rng: np.random.Generator) -> Number:
+        # Take all randomness from rng, so that a seed always gives the same question.
+        ill = int(rng.integers(10, 100))
+        well = 200 - ill
+        require(ill % 10)  # Draws again unless this holds.
+        return number(
+            ill / (ill + well),
+            [Mistake("odds for prevalence", ill / well, f"You divided by the {well} without asthma.")],
+            prompt=f"A clinic sees {ill} patients with asthma and {well} without. What is the prevalence?",
+            solution=f"${ill} / ({ill} + {well}) = {fixed(ill / (ill + well))}$",
+        )
 text:
   exercise.yaml: |
     prompt: What is another name for sensitivity?

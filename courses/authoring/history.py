@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from courses.authoring.consequences import without_new_faults
 from courses.authoring.contents import Changes, changes_between, overlaid
 from courses.authoring.drafts import Conflict, Seen, change, locked_draft
 from courses.authoring.paths import TEXT_SUFFIXES
@@ -75,7 +76,8 @@ def undo(member: Member, edit: Edit) -> Edit | None:
     """Take back one edit, if its files are still as it left them."""
     before, after = ({path: keys[side] for path, keys in edit.changes.items()} for side in (0, 1))
     try:
-        return change(member, before, f"Undo “{edit.message}”", seen=after)
+        with without_new_faults(member):
+            return change(member, before, f"Undo “{edit.message}”", seen=after)
     except Conflict as conflict:
         later = f"{', '.join(conflict.paths[:5])} has changed again since. Undo the later edits first."
         raise Refused(later, 409) from None

@@ -5,6 +5,10 @@ from pathlib import Path
 
 from courses.authoring.yaml_edits import written
 from exercises.documents import Document
+from exercises.kinds import KINDS
+
+# What a new exercise can start from, each with the kind that it makes.
+STARTS = {kind: kind for kind in KINDS} | {"formula": "number", "generator": "number"}
 
 
 @cache
@@ -13,10 +17,12 @@ def _examples() -> dict[str, dict[str, str]]:
     return Document(file.name, file.read_text(encoding="utf-8")).values
 
 
-def new_exercise(kind: str, title: str) -> dict[str, str]:
+def new_exercise(start: str, title: str) -> dict[str, str]:
     """Return a new exercise's files, by their names in its folder."""
-    files = _examples().get(kind, {})
-    return files | {"exercise.yaml": written({"kind": kind, "title": title}) + files.get("exercise.yaml", "")}
+    files = _examples().get(start, {})
+    return files | {
+        "exercise.yaml": written({"kind": STARTS[start], "title": title}) + files.get("exercise.yaml", "")
+    }
 
 
 def new_lesson(title: str) -> str:

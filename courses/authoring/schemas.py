@@ -8,6 +8,7 @@ from pydantic.json_schema import models_json_schema
 from courses.spec.course import CourseSpec
 from exercises.catalogue import catalogue
 from exercises.definitions import Generated, Header
+from exercises.formulas import Formula
 from exercises.kinds import KINDS
 from grader.schema import Schema
 
@@ -20,7 +21,7 @@ def course_schema() -> JsonSchema:
 
 
 def exercise_schema() -> JsonSchema:
-    models: list[type[Schema]] = [Header, Generated, *(kind.schema for kind in KINDS.values())]
+    models: list[type[Schema]] = [Header, Generated, Formula, *(kind.schema for kind in KINDS.values())]
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     header = definitions["Header"]["properties"] | {"kind": {"enum": list(KINDS)}}
     definitions["Generated"]["properties"]["generator"]["examples"] = list(catalogue())
@@ -38,7 +39,8 @@ def exercise_schema() -> JsonSchema:
         for name, kind in KINDS.items()
     ]
     whole = {"type": "object", "properties": header, "required": ["kind", "title"], "$defs": definitions}
-    branches = {"if": {"required": ["generator"]}, "then": headed("Generated"), "else": {"allOf": by_kind}}
+    drawn = {"if": {"required": ["formula"]}, "then": headed("Formula"), "else": {"allOf": by_kind}}
+    branches = {"if": {"required": ["generator"]}, "then": headed("Generated"), "else": drawn}
     return {"$schema": DIALECT, **_as_typed(whole | branches)}
 
 

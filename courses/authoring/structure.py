@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from courses.authoring import scaffolds
+from courses.authoring.consequences import without_new_faults
 from courses.authoring.contents import spec_of
-from courses.authoring.drafts import amend, draft_of, free_slug, new_exercise_slug, save
+from courses.authoring.drafts import amend, draft_of, free_slug, new_assignment_slug, new_exercise_slug, save
 from courses.authoring.paths import exercise_path, lesson_path
 from courses.models import Member
 from exercises.submissions import Refused
@@ -34,6 +35,13 @@ def add_exercise(member: Member, title: str, files: Mapping[str, str]) -> str:
     changes = {f"exercises/{slug}/{name}": text.encode() for name, text in files.items()}
     save(member, changes, f"Add the exercise “{title}”", {exercise_path(slug): None})
     return slug
+
+
+def add_homework(member: Member, exercises: list[str]) -> str:
+    title = "New homework"
+    entry = {"slug": new_assignment_slug(member.course, "homework"), "title": title, "exercises": exercises}
+    amend(member, lambda values: values.setdefault("assignments", []).append(entry), f"Add “{title}”")
+    return str(entry["slug"])
 
 
 def move(member: Member, key: str, slug: str, by: int) -> None:
@@ -71,7 +79,8 @@ def remove(member: Member, key: str, slug: str) -> None:
         if listing in values:
             values[listing] = _without(values, listing, slug)
 
-    amend(member, edit, f"Remove the {key.removesuffix('s')} {slug}", dict.fromkeys(paths))
+    with without_new_faults(member):
+        amend(member, edit, f"Remove the {key.removesuffix('s')} {slug}", dict.fromkeys(paths))
 
 
 def slug_in(entry: Any) -> str:

@@ -86,20 +86,32 @@ def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper:
     if is_overridden := state.staff_mark(exam).override is not None:
         what += ". What staff had set for that sitting lapses with it"
     with on_record(state.course, only(state.member), exam, what, about_time=True):
-        assert earlier.handed_in_at
         if is_overridden:
             state.member.overrides.create(assignment=exam, reason=what)
-        replaced = state.member.replaced_sittings.create(
-            assignment=exam, started_at=earlier.started_at, handed_in_at=earlier.handed_in_at
-        )
-        replaced.works.set(works_of(earlier))
-        set_aside(works_of(earlier))
-        earlier.delete()
+        _put_away(earlier)
         sitting = _begin(state, exam, paper)
         sitting.earlier_mark = mark.earned if mark.counted == mark.out_of else None
         sitting.marks_released_at = earlier.marks_released_at
         sitting.save(update_fields=["earlier_mark", "marks_released_at"])
         return sitting
+
+
+def end_trial(member: Member, exam: Assignment) -> None:
+    """Put away the sitting that a member of staff has handed in, so that they can try the exam again."""
+    with transaction.atomic():
+        lock_member(member.pk)
+        for sitting in member.sittings.filter(assignment=exam).exclude(handed_in_at=None):
+            _put_away(sitting)
+
+
+def _put_away(sitting: Sitting) -> None:
+    assert sitting.handed_in_at
+    replaced = sitting.member.replaced_sittings.create(
+        assignment_id=sitting.assignment_id, started_at=sitting.started_at, handed_in_at=sitting.handed_in_at
+    )
+    replaced.works.set(works_of(sitting))
+    set_aside(works_of(sitting))
+    sitting.delete()
 
 
 def is_running(sitting: Sitting, now: datetime) -> bool:

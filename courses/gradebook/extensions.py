@@ -34,7 +34,7 @@ def grant_extensions(
     course = assignment.course
     terms = [
         due and f"Extended to {when(due, course)}",
-        minutes and f"{minutes} minutes allowed",
+        minutes and f"{minutes} minute{'s' * (minutes != 1)} allowed",
         resit and "May sit the exam again",
     ]
     what = ". ".join(term for term in terms if term)

@@ -18,5 +18,7 @@ def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:
 def class_states(staff: StudentState, items: Collection[Item] = ()) -> list[StudentState]:
     """Return each enrolled student's state, with all their deadlines but only their marks on `items`."""
     members = students_of(staff.course).select_related("user")
-    named = members.only("course", "role", "section", "extra_time", "user__name", "user__username")
+    named = members.only(
+        "course", "role", "section", "extra_time", "joined_at", "user__name", "user__username"
+    )
     return list(states_of(staff.course_state, list(named), items))

@@ -45,7 +45,9 @@ def reasons(
 
 def _silent(staff: StudentState) -> Signs:
     latest = Work.objects.filter(member=OuterRef("pk")).order_by("-active_at").values("active_at")[:1]
-    seen = dict(students_of(staff.course).annotate(last=Subquery(latest)).values_list("pk", "last"))
+    students = students_of(staff.course).annotate(last=Subquery(latest))
+    is_new = Q(joined_at__gt=staff.now - SILENCE, last__isnull=True)
+    seen = dict(students.exclude(is_new).values_list("pk", "last"))
     silent = {member: last for member, last in seen.items() if not last or staff.now - last >= SILENCE}
     # In a holiday nearly everyone is silent.
     if 2 * len(silent) >= len(seen):
@@ -80,7 +82,9 @@ def _missing(staff: StudentState, student_states: dict[int, StudentState]) -> Si
 def _is_spared(state: StudentState, assignment: Assignment) -> bool:
     override, deadline = state.overrides.get(assignment.pk), state.deadline(assignment)
     marked = override and (override.excused or override.points is not None)
-    return bool(marked or (deadline.due and state.now < deadline.due))
+    return bool(
+        marked or (deadline.due and (state.now < deadline.due or state.member.joined_after(deadline.due)))
+    )
 
 
 def _stuck(staff: StudentState, student_states: dict[int, StudentState]) -> Signs:
@@ -108,6 +112,10 @@ def _unstarted(staff: StudentState, live: dict[Assignment, list[StudentProgress]
             continue
         for progress in found:
             due = progress.status == "unstarted" and progress.state.deadline(assignment).due
-            if due and due < staff.now + IMMINENT:
+            if (
+                due
+                and due < staff.now + IMMINENT
+                and not progress.state.member.joined_after(staff.now - IMMINENT)
+            ):
                 when = "past due" if due < staff.now else "due within a day"
                 yield progress.state.member.pk, f"Has not opened “{assignment.title}”, which is {when}."

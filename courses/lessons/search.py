@@ -1,4 +1,4 @@
-"""Finding the sections of lessons, and the assignments, that hold every word of a query."""
+"""Finding the sections of lessons, assignments and exercises that hold every word of a query."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from django.urls import reverse
+
+from courses.models import Exercise
+from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
+from exercises import markup
 
 MAX_MATCHES = 30
 CONTEXT = 90
@@ -54,11 +59,28 @@ def find(state: StudentState, query: str) -> tuple[list[Match], str]:
 def _places(state: StudentState) -> Iterator[Place]:
     for assignment in filter(state.can_see, state.outline.assignments.values()):
         yield Place(assignment.url, f"{assignment.kind.capitalize()}: {assignment.title}", assignment.title)
+        # An exam's questions are secret until it is sat.
+        for item in [] if kind_of(assignment).has_sittings else state.outline.items_of(assignment):
+            yield _exercise(item.exercise, item.url, assignment.title)
+    for slug in state.outline.spec.practice:
+        if (exercise := state.outline.exercises[slug]).practice_topic:
+            yield _exercise(exercise, reverse("practice", args=[state.course.slug]), "Practice")
     for lesson in state.outline.lessons.values():
+        for block in lesson.blocks:
+            if (
+                block["type"] == "exercise"
+                and (exercise := state.outline.exercises[block["name"]]).practice_topic
+            ):
+                yield _exercise(exercise, f"{lesson.url}#exercise-{exercise.slug}", lesson.title)
         for section in lesson.sections:
             title = section["title"]
             name = f"{lesson.title}: {title}" if title else lesson.title
             yield Place(f"{lesson.url}#{section['anchor']}", name, title or lesson.title, section["text"])
+
+
+def _exercise(exercise: Exercise, url: str, within: str) -> Place:
+    prompt = "" if exercise.generated else markup.plain(exercise.definition.spec.prompt)
+    return Place(url, f"{within}: {exercise.title}", exercise.title, " ".join(prompt.split()))
 
 
 def _matches(places: list[Place], typed: list[str]) -> list[Match]:
@@ -68,7 +90,7 @@ def _matches(places: list[Place], typed: list[str]) -> list[Match]:
         weights = [10 * len(word.findall(place.title)) + len(word.findall(place.text)) for word in words]
         if all(weights):
             found.append(Match(place, sum(weights), _excerpt(place.text, words)))
-    # Assignments, which are few and have no text, come first.
+    # What is found by its title alone comes first.
     return sorted(found, key=lambda match: (bool(match.place.text), -match.weight))[:MAX_MATCHES]
 
 

@@ -23,7 +23,7 @@ def with_mended_key(work: Work) -> Work | None:
     Return None if the answers do not fit that version, or if only a worker could generate it.
     """
     version = work.exercise.version_id
-    if work.variant is None or work.exercise.generated:
+    if work.variant is None or work.exercise.definition.has_generator:
         return None
     try:
         question = rebuilt(work.variant, version, None, reworded=True)

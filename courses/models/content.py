@@ -111,6 +111,13 @@ class Exercise(Published):
     def is_code(self) -> bool:
         return KINDS[self.kind].queued
 
+    @property
+    def may_have_options(self) -> bool:
+        """Whether it is a question with options to pick from. A generated one can differ by variant."""
+        if self.generated:
+            return self.kind not in ("number", "text", "grid", "essay")
+        return not self.is_code and self.definition.spec.has_options
+
 
 class Assignment(Published):
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")

@@ -1,6 +1,9 @@
+from datetime import datetime
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from courses.models.content import Course
 
@@ -68,9 +71,14 @@ class Member(models.Model):
     # What rosters called them, as text, for an LMS to know them by: any of canvas_id, sis_user_id,
     # sis_login_id, student_id, username, email, name, first_name, last_name and sortable_name.
     identity = models.JSONField(default=dict, blank=True)
+    # Empty for those who joined before this was kept.
+    joined_at = models.DateTimeField(null=True, default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_member_a_user")]
+
+    def joined_after(self, moment: datetime) -> bool:
+        return self.joined_at is not None and self.joined_at > moment
 
     @property
     def is_staff(self) -> bool:

@@ -105,7 +105,8 @@ class HomeworkKind(AssignmentKind[Homework]):
         if self.rules.question_attempts:
             return self.rules.question_attempts
         # With a second try, options can be ruled out until only the right one is left.
-        has_options = work and work.variant and work.variant.question.has_options
+        variant = getattr(work, "variant", None)
+        has_options = variant.question.has_options if variant else item.exercise.may_have_options
         return 1 if has_options else self.rules.attempts
 
 

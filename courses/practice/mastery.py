@@ -101,7 +101,7 @@ def _fill_in_rounds(state: StudentState, found: dict[str, Topic]) -> None:
 
 def _by_present_key(state: StudentState, done: Round) -> Round:
     exercise = state.outline.exercises_by_id[done.exercise]
-    if exercise.generated or done.version == exercise.version_id:
+    if done.version == exercise.version_id or exercise.definition.has_generator:
         return done
     mended = with_mended_key(Work.objects.select_related("variant", "exercise").get(pk=done.work))
     return done._replace(share=mended.share or 0) if mended else done

@@ -13,6 +13,7 @@ from courses.publishing.steps import Progress, Step, run_steps, silent, warm_up
 from courses.spec.reading import PartialCourse, read_partial_course
 from exercises.faults import Fault, Faults
 from exercises.folders import Folder
+from exercises.formulas import Formula
 from exercises.kinds.model import ModelTask
 from exercises.reading import Source
 from grader.data.overlaps import Fingerprints
@@ -124,7 +125,9 @@ def _question_steps(built: BuiltCourse, changed: list[str]) -> Iterator[Step[Fau
     recipes, ready_made = defaultdict(list), []
     for slug in changed:
         source = built.source.exercises[slug]
-        if source.definition.generated:
+        if isinstance(source.definition.spec, Formula):
+            yield _step(f"Drawing {slug}", questions.drawn(source))
+        elif source.definition.generated:
             recipes[questions.recipe(source)].append(source)
         elif not source.definition.kind.queued:
             ready_made.append(source)

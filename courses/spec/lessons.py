@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.container import container_plugin
 
-from exercises import markup
+from exercises import markup, maths
 from exercises.documents import suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
@@ -34,7 +34,7 @@ class LessonSource:
     slug: str
     title: str = ""
     blocks: list[Block] = field(default_factory=list)
-    # Each second-level heading's anchor and title, and the plain text under it.
+    # Each second-level heading's anchor and title, the plain text under it, and any `html` of the title.
     sections: list[dict[str, str]] = field(default_factory=lambda: [{"anchor": "", "title": "", "text": ""}])
     # The paths of the images that it shows and the files that it links to, each with its line.
     files: dict[str, int] = field(default_factory=dict)
@@ -97,15 +97,13 @@ def illustrate(lesson: LessonSource, made: Illustrations) -> None:
 
 def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) -> None:
     tokens = node.to_tokens()
-    text = (
-        (" · " if node.type == "table" else " ")
-        .join(child.content for child in _inline(tokens) if child.type not in ("image", "math_inline"))
-        .strip()
-    )
+    runs = (_plain(token) for token in tokens if token.children)
+    text = (" · " if node.type == "table" else " ").join(filter(None, runs))
     for child in _inline(tokens):
         _resolve(lesson, folder, child, line)
     if node.tag == "h1" and not lesson.title:
         lesson.title = text[:200]
+        lesson.sections[0] |= _typeset(tokens[1])
     elif node.type == "container_directive":
         lesson.blocks.append(_directive(lesson, node, line) | {"html": _render(tokens[1:-1])})
     elif node.type == "fence" and node.info.split() == ["python", "run"]:
@@ -118,7 +116,7 @@ def _add(lesson: LessonSource, folder: Folder, node: SyntaxTreeNode, line: int) 
         if node.tag == "h2":
             anchor = f"{len(lesson.sections)}-{slugify(text)}"
             tokens[0].attrSet("id", anchor)
-            lesson.sections.append({"anchor": anchor, "title": text, "text": ""})
+            lesson.sections.append({"anchor": anchor, "title": text, "text": ""} | _typeset(tokens[1]))
         else:
             lesson.sections[-1]["text"] += f" {text}"
         lesson.blocks.append({"type": "html", "line": line, "html": _render(tokens)})
@@ -172,6 +170,23 @@ def _resolve(lesson: LessonSource, folder: Folder, token: Token, line: int) -> N
 def _is_page(folder: Folder, written: str, path: str) -> bool:
     """Return whether a link is to this page, to another lesson's page or to another part of the site."""
     return not written or path.startswith(("/", "..")) or f"lessons/{path}.md" in folder
+
+
+def _plain(run: Token) -> str:
+    def text(token: Token) -> str:
+        if token.type == "math_inline":
+            return maths.as_text(token.content)
+        return " " if token.type.endswith("break") else "" if token.type == "image" else token.content
+
+    return "".join(map(text, run.children or [])).strip()
+
+
+def _typeset(heading: Token) -> dict[str, str]:
+    """Return a section's `html`, if its heading holds maths. It has no links, as it goes inside one."""
+    if not any(token.type == "math_inline" for token in heading.children or []):
+        return {}
+    kept = [token for token in heading.children or [] if token.type not in ("link_open", "link_close")]
+    return {"html": _render([heading.copy(children=kept)])}
 
 
 def _inline(tokens: list[Token]) -> Iterator[Token]:

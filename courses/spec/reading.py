@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from courses.spec.category_faults import category_faults
 from courses.spec.competition_faults import competition_faults
 from courses.spec.course import CourseSpec, Exam, Pool, Rules, in_zone
-from courses.spec.lessons import LessonSource, read_lesson
+from courses.spec.lessons import IMAGE_SUFFIXES, LessonSource, read_lesson
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
 from exercises.given_files import secrets_given
+from exercises.images import NOT_AN_IMAGE, is_image
 from exercises.reading import Source, read_exercise
 
 
@@ -92,11 +93,18 @@ def read_partial_course(folder: Folder) -> PartialCourse:
             course.lessons.append(lesson)
             faults.extend(unread)
     faults.extend([*_unknown_exercises(course, slugs), *_repeats(course), *category_faults(document, spec)])
-    faults.extend(_secrets_shown(course))
+    faults.extend([*_secrets_shown(course), *_broken_images(course)])
     # These checks need every exercise that the course names to have been read.
     if not faults:
         faults.extend([*competition_faults(course), *_assignment_faults(course), *_placement_faults(course)])
     return PartialCourse(course, faults)
+
+
+def _broken_images(course: CourseSource) -> Iterator[Fault]:
+    for lesson in course.lessons:
+        for path, line in lesson.files.items():
+            if path.lower().endswith(IMAGE_SUFFIXES) and not is_image(path, course.folder.read(path)):
+                yield lesson.fault(line, f"`{path}` {NOT_AN_IMAGE}")
 
 
 def _secrets_shown(course: CourseSource) -> Iterator[Fault]:

@@ -14,7 +14,7 @@ from courses.policy.cohort import only
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import assignment_for, instructor_in, member_in
+from courses.web.access import assignment_for, instructor_in, member_in, staff_in
 from courses.web.confirmation import confirmation
 from courses.web.home import summarise
 from courses.web.http import Request, go_to
@@ -80,6 +80,14 @@ def release(request: Request, course: str, assignment: str) -> HttpResponse:
     if page := confirmation(request, state, action, "Release the marks", exam.url):
         return page
     messages.success(request, f"Released {count} mark{'s' * (count != 1)}.")
+    return redirect(exam.url)
+
+
+@require_POST
+def try_again(request: Request, course: str, assignment: str) -> HttpResponse:
+    staff_in(request.user, course)
+    state, exam = _exam_for(request, course, assignment)
+    sittings.end_trial(state.member, exam)
     return redirect(exam.url)
 
 

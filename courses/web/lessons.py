@@ -35,6 +35,7 @@ def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
         "lesson": found,
         "blocks": [block | _filled(request, state, block) for block in found.blocks],
         "number": found.position + 1,
+        "is_finished": state.member.finished_lessons.filter(lesson=found).exists(),
         "previous": previous,
         "next": following,
     }

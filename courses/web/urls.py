@@ -13,6 +13,7 @@ in_assignment = [
     path("start/", exams.start, name="exam-start"),
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
+    path("try-again/", exams.try_again, name="exam-try-again"),
     path("release/", exams.release, name="exam-release"),
     path("late-answers/", late_answers.review, name="exam-late-answers"),
 ]

@@ -129,7 +129,7 @@ def finish(member: Member, wizard: Wizard, decision: Decision) -> str:
 
 def _place(member: Member, slug: str, decision: Decision) -> None:
     if decision.place not in (NEW_HOMEWORK, NEW_COMPETITION):
-        drafts.add_to_assignment(member, slug, decision.place)
+        drafts.add_to_assignment(member, [slug], decision.place)
         return
 
     def add(course: dict[str, Any]) -> None:

@@ -16,7 +16,10 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.argument("what", type=click.Choice(["course", "exercise"]))
 @click.argument("folder", metavar="DIR", type=NEW_FOLDER)
 @click.option(
-    "--kind", default="choice", show_default=True, help="An exercise's kind, such as number or model."
+    "--kind",
+    default="choice",
+    show_default=True,
+    help="An exercise's kind, such as number, or formula or generator.",
 )
 @click.option("--title", help="By default, made from the folder's name.")
 def new(what: str, folder: Path, kind: str, title: str | None) -> None:
@@ -30,7 +33,6 @@ def new(what: str, folder: Path, kind: str, title: str | None) -> None:
     from courses.authoring.schemas import schema_files, schema_path
     from courses.publishing.local_grading import course_root
     from exercises.definitions import Slug
-    from exercises.kinds import KINDS
 
     slug = folder.resolve().name
     try:
@@ -38,8 +40,10 @@ def new(what: str, folder: Path, kind: str, title: str | None) -> None:
     except ValidationError:
         message = f"“{slug}” becomes an address: use up to 80 letters, digits, - and _."
         raise click.ClickException(message) from None
-    if kind not in KINDS:
-        raise click.BadParameter(f"must be one of {', '.join(KINDS)}, got {kind!r}", param_hint="--kind")
+    if kind not in scaffolds.STARTS:
+        raise click.BadParameter(
+            f"must be one of {', '.join(scaffolds.STARTS)}, got {kind!r}", param_hint="--kind"
+        )
     title = title or re.sub("[-_]+", " ", slug).capitalize()
     if what == "course":
         root, texts = folder, scaffolds.new_course(slug, title)

@@ -118,6 +118,7 @@ RULES = [
         # Only the owner has started this exam.
         Rule("midterm/clock/", OWNER),
         Rule("midterm/hand-in/", post=CLASS),
+        Rule("midterm/try-again/", post=STAFF),
         Rule("midterm/release/", post=INSTRUCTOR),
         Rule("quiz/", CLASS),
         Rule("quiz/late-answers/", STAFF, STAFF, "accept={late_answer}"),
@@ -193,6 +194,7 @@ RULES = [
         Rule("", STAFF),
         Rule("import/", STAFF, STAFF),
         Rule("add/", post=STAFF, form="kind=number&title=New"),
+        Rule("add-ticked/", post=STAFF, form="exercise=gini"),
         Rule("arrange/", post=STAFF, form="action=hide+lessons+first"),
         Rule("settings/", STAFF, STAFF),
         Rule("new/exam/", STAFF, STAFF),

@@ -1,6 +1,7 @@
 """Checks of ready-made and generated questions against their kind's rules."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,6 +26,28 @@ def ready_made(source: Source) -> Iterator[Fault]:
     """Yield a ready-made question's warnings. Its errors were found when it was read."""
     kind: Any = source.definition.kind
     yield from (caution(source.fault([], message)) for message in kind.cautions(source.definition.spec))
+
+
+def drawn(source: Source) -> Iterator[Fault]:
+    """Draw a formula question many times. Yield a draw that fails, or warn of what spoils some of them."""
+    kind: Any = source.definition.kind
+    try:
+        questions = make_variants(source.definition, list(range(OWN_SEEDS)))
+    except Unreadable as error:
+        yield source.fault(["values"], f"{error} Loosen `require`, or narrow the ranges.")
+        return
+    problems = Counter(problem for question in questions for problem in set(kind.problems(question)))
+    for problem, count in problems.items():
+        message = f"In {count} of {OWN_SEEDS} draws: {problem} Rule those out with `require`."
+        yield source.fault([], problem) if count == OWN_SEEDS else caution(source.fault([], message))
+    if (
+        len({question.prompt for question in questions})
+        == 1
+        < len({question.answer for question in questions})
+    ):
+        yield source.fault(
+            ["prompt"], "The answer varies, but the prompt shows no value. Write one as [[name]]."
+        )
 
 
 def recipe(source: Source) -> str:

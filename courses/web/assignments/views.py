@@ -7,7 +7,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from courses.marks.work import open_work
-from courses.models import Exercise, Item
+from courses.models import Item
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.web import downloads
@@ -30,14 +30,8 @@ def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
         return board_page(request, state, found)
     rows = [(item, state.works.get(item.pk), state.points(item)) for item in state.outline.items_of(found)]
     context = {"state": state, "summary": summarise(state, found), "rows": rows}
-    context["has_single_tries"] = any(_may_have_options(item.exercise) for item, _, _ in rows)
+    context["has_single_tries"] = any(item.exercise.may_have_options for item, _, _ in rows)
     return render(request, "assignments/assignment.html", context)
-
-
-def _may_have_options(exercise: Exercise) -> bool:
-    if exercise.generated:
-        return exercise.kind not in ("number", "text", "grid", "essay")
-    return not exercise.is_code and exercise.definition.spec.has_options
 
 
 def item(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from courses.authoring import scaffolds, structure
 from courses.authoring.contents import heading
+from courses.authoring.drafts import add_to_assignment
 from courses.authoring.paths import COURSE, EXERCISE, LESSON, exercise_path, lesson_path, slugs
 from courses.models import Course
 from courses.spec.lessons import title_of
@@ -106,10 +107,26 @@ def add(request: Request, course: str) -> HttpResponse:
     title, kind = title_in(request), request.POST.get("kind", "")
     if kind == "lesson":
         return redirect("edit-lesson", course, structure.add_lesson(editor.member, title))
-    if kind not in KINDS:
-        raise Refused(f"A kind is one of {', '.join(KINDS)}.", 400)
+    if kind not in scaffolds.STARTS:
+        raise Refused(f"A kind is one of {', '.join(scaffolds.STARTS)}.", 400)
     files = scaffolds.new_exercise(kind, title)
     return redirect("edit-exercise", course, structure.add_exercise(editor.member, title, files))
+
+
+@require_POST
+def add_ticked(request: Request, course: str) -> HttpResponse:
+    """Put the ticked exercises in an assignment or, if none is named, in new homework."""
+    editor = Editor(request, course)
+    if not (ticked := request.POST.getlist("exercise")):
+        messages.error(request, "Tick at least one exercise.")
+        return redirect("edit", course)
+    for slug in ticked:
+        editor.require(exercise_path(slug))
+    if assignment := request.POST.get("assignment"):
+        add_to_assignment(editor.member, ticked, assignment)
+    else:
+        assignment = structure.add_homework(editor.member, ticked)
+    return redirect("edit-assignment", course, assignment)
 
 
 @require_POST

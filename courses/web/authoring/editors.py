@@ -21,7 +21,7 @@ from courses.web.authoring.saving import Values, form_page, save_files, saved, v
 from courses.web.http import Request
 from exercises import images
 from exercises.catalogue import catalogue
-from exercises.definitions import Generated, Header
+from exercises.definitions import Header, schema_of
 from exercises.kinds import KINDS
 from exercises.labs import LABS
 from exercises.submissions import Refused
@@ -33,7 +33,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         editor.require(path)
     if "assignment" in request.POST:
         editor.require(path)
-        add_to_assignment(editor.member, slug, request.POST["assignment"])
+        add_to_assignment(editor.member, [slug], request.POST["assignment"])
         return redirect(request.path)
     values = document(editor.folder.manifest, path).values if path in editor.folder else {}
     kind = KINDS.get(str(values.get("kind")))
@@ -115,7 +115,7 @@ def _exercise_schema(values: Values) -> JsonSchema:
     header, kind = Header.model_json_schema(), KINDS.get(str(values.get("kind")))
     if kind is None:
         return header
-    schema = (Generated if "generator" in values and not kind.queued else kind.schema).model_json_schema()
+    schema = schema_of(kind, values).model_json_schema()
     schema["properties"] |= header["properties"]
     if parameters := parameters_schema(values.get("generator")):
         schema["properties"]["parameters"] = parameters

@@ -10,6 +10,7 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from courses.authoring.consequences import without_new_faults
 from courses.authoring.drafts import free_slug, save, table_file_name
 from courses.authoring.import_export import replace_draft, write_zip
 from courses.authoring.paths import TEXT_SUFFIXES, exercise_path
@@ -48,7 +49,8 @@ def file(request: Request, course: str, path: str) -> HttpResponse:
         editor.require(path)
         return attachment(PurePosixPath(path).name, editor.folder.read(path))
     if "remove" in request.POST:
-        save(editor.member, {path: None}, f"Remove {path}", {path: request.POST["remove"]})
+        with without_new_faults(editor.member):
+            save(editor.member, {path: None}, f"Remove {path}", {path: request.POST["remove"]})
         return redirect("edit-files", course)
     text = editor.folder.text(path) if is_text and path in editor.folder else ""
     session = EditSession({path: text} if is_text else {}, request.POST)

@@ -8,6 +8,8 @@ KIND_NAMES = {
     "choice": "Choose one option",
     "choices": "Tick several options",
     "number": "A number",
+    "formula": "A number, with values drawn for each student",
+    "generator": "A question made by your own Python",
     "text": "A word or phrase",
     "blanks": "Fill in the blanks",
     "matching": "Match pairs",
@@ -23,7 +25,7 @@ KIND_NAMES = {
 FIRST = ("title", "description", "prompt", "text", "correct", "opens", "due")
 COMMON = {
     *FIRST,
-    *("points", "solution", "decimals", "unit", "responses", "distractors"),
+    *("points", "solution", "decimals", "unit", "responses", "distractors", "require"),
     *("args", "raises", "visible", "hint", "hidden_results"),
     *("file", "positive", "split", "at_least", "at_most"),
     *("attempts", "question_attempts", "late", "late_days", "draw", "access_code", "team_size", "category"),
@@ -37,6 +39,7 @@ LABELS = {
     "kwargs": "Keyword arguments",
     "late": "Late penalties",
     "responses": "Foreseen answers",
+    "require": "Conditions",
     "solution": "Worked solution",
     "timezone": "Time zone",
     "ends": "End of term",
@@ -45,7 +48,7 @@ LABELS = {
     "memory_mb": "Memory in MB",
 }
 # The keys whose entries have names, each with the label of what stands beside a name.
-NAMED = {"letters": "From %", "baselines": "File", "categories": ""}
+NAMED = {"letters": "From %", "baselines": "File", "categories": "", "values": "is"}
 # Here 40% is 40, and the schema reads the sign itself.
 IN_PERCENT = ("weight", "letters")
 ENTRIES = {
@@ -54,6 +57,7 @@ ENTRIES = {
     "late": "step",
     "practice": "question",
     "pool": "question",
+    "require": "condition",
     "accepts": "form",
 }
 

@@ -27,6 +27,7 @@ from exercises.kinds.questions.sheet import figures
 from exercises.reading import read_exercise
 from exercises.submissions import Refused
 from grader.questions import Figure
+from grader.results import Unreadable
 
 # Variants are made a few at a time, so that flipping to the next seldom waits.
 BATCH = 5
@@ -120,7 +121,7 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
     request, kind = editor.request, definition.kind
     asked = request.GET.get("variant", "")
     number = int(asked) if asked.isdecimal() and len(asked) < 7 and int(asked) else 1
-    if definition.generated:
+    if definition.has_generator:
         first = number - (number - 1) % BATCH
         seeds = list(range(first, first + BATCH))
         editor_job = jobs.send(
@@ -130,7 +131,10 @@ def question_card(editor: Editor, definition: Definition, url: str) -> HttpRespo
             return unready
         question = kind.schema.model_validate_json(editor_job.outcome["questions"][number - first])
     else:
-        [question] = make_variants(definition, [number])
+        try:
+            [question] = make_variants(definition, [number])
+        except Unreadable as error:
+            return editor.page("unready", {"errors": editor.findings([Fault("", 0, str(error))])})
     entry = form_entry(request.POST)
     revealed = "_reveal" in request.POST
     result = grade(definition, question, entry) if request.method == "POST" and not revealed else None

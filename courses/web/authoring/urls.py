@@ -18,6 +18,7 @@ editing = [
     path("import/", importing.page, name="edit-import"),
     path("", contents.overview, name="edit"),
     path("add/", contents.add, name="edit-add"),
+    path("add-ticked/", contents.add_ticked, name="edit-add-ticked"),
     path("arrange/", contents.arrange, name="edit-arrange"),
     path("settings/", rules.settings, name="edit-settings"),
     path("new/<slug:kind>/", rules.assignment, name="edit-new-assignment"),

@@ -19,7 +19,6 @@ from grader.runs.cases import Case
 from grader.runs.literals import read_arguments, read_keywords
 
 _MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(:00)?")
-_NUMBER = re.compile(r"[-+−]?[\d.,\s]+%?")
 
 
 def widget_for(shape: JsonSchema, value: Any, key: str) -> str:
@@ -69,12 +68,12 @@ def _python_text(value: Any) -> str:
 
 
 def typed_number(text: str, *, whole: bool = False) -> float | str:
-    """Parse a number as a student's answer is parsed, with a decimal comma or a per cent sign.
+    """Parse a number as a student's answer is parsed, with a decimal comma, a per cent sign or a fraction.
 
     Anything else stays text.
     """
     with suppress(Unreadable):
-        if _NUMBER.fullmatch(text.strip()) and not (whole and "%" in text):
+        if not (whole and "%" in text):
             number = evaluate(text, whole=whole)
             return int(number) if number.is_integer() else number
     return text
@@ -94,7 +93,7 @@ def value_of(widget: str, shape: JsonSchema, text: str, key: str, unit: str) -> 
         return text.replace("T", " ")
     if widget == "select":
         return next((choice for choice in shape["enum"] if str(choice) == text), text)
-    if widget == "number" and re.search("[,%−]", text):
+    if widget == "number" and re.search("[,%−/^(]", text):
         is_share = shape.get("maximum") == 1
         if key in IN_PERCENT and "%" in text and not is_share:
             number = typed_number(text.replace("%", ""))

@@ -56,6 +56,9 @@ def extensions(request: Request, course: str, assignment: str) -> HttpResponse:
     initial = {"students": request.GET.get("for", "")}
     form = ExtensionForm(state, found, request.POST or None, initial=initial)
     in_force = _in_force(state).filter(assignment=found).select_related("member__user").order_by("-pk")
+    finished = _finished(state, found, form) if form.is_valid() else 0
+    if finished and finished == len(form.chosen) and form.cleaned_data.get("minutes"):
+        form.add_error("resit", "They have handed in, so more minutes do nothing unless they may sit again.")
     if is_submitted(request, form):
         data, members = form.cleaned_data, Member.objects.filter(pk__in=form.chosen)
         options = {"minutes": data.get("minutes"), "resit": data.get("resit", "")}
@@ -64,6 +67,8 @@ def extensions(request: Request, course: str, assignment: str) -> HttpResponse:
             return page
         granted = list(in_force.filter(member__in=members))
         messages.success(request, f"Granted to {_students(len(granted))}.")
+        if finished:
+            messages.warning(request, f"It does nothing for {_students(finished)} who had already handed in.")
         if later := sum(bool(each.due and form.due and each.due > form.due) for each in granted):
             messages.info(request, f"A later extension stands for {_students(later)}.")
         if seen := sum(each.after_opening for each in granted):
@@ -85,6 +90,18 @@ def withdraw(request: Request, course: str, assignment: str, member: int) -> Htt
         return page
     messages.success(request, f"{student.user} has the usual deadline again.")
     return redirect(back)
+
+
+def _finished(state: StudentState, exam: Assignment, form: ExtensionForm) -> int:
+    """Return how many of the chosen students have handed in, and will have no leave to sit again."""
+    if form.cleaned_data.get("resit") or not kind_of(exam).has_sittings:
+        return 0
+    sittings = exam.sittings.filter(member__in=form.chosen).exclude(handed_in_at=None)
+    leave = {each.member_id: each for each in exam.extensions.in_force()}
+    return sum(
+        not (member in leave and leave[member].allows_resit_after(started_at))
+        for member, started_at in sittings.values_list("member", "started_at")
+    )
 
 
 def _in_force(state: StudentState) -> QuerySet[Extension]:

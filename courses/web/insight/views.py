@@ -1,5 +1,7 @@
 """Pages about the whole class."""
 
+from collections.abc import Callable
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -7,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from courses.insight import live, warning_signs
 from courses.insight.answers import commonest_answers
 from courses.insight.classroom import class_states
-from courses.insight.difficulty import figures_of
+from courses.insight.difficulty import Figures, figures_of
 from courses.insight.holdouts import holdouts_of
 from courses.policy.deadlines import closing_time
 from courses.policy.kinds import kind_of
@@ -19,6 +21,12 @@ from courses.web.paging import page_of
 STALLED_A_PAGE = 25
 # How many are listed for an assignment, and for one exercise.
 COMMONEST_MISTAKES, MOST_MISTAKES = 10, 50
+_COLUMNS: dict[str, Callable[[Figures], float | None]] = {
+    "students": lambda each: len(each.first),
+    "first": lambda each: each.mean,
+    "final": lambda each: each.final_mean,
+    "discrimination": lambda each: each.link.value if each.link else None,
+}
 
 
 def overview(request: Request, course: str) -> HttpResponse:
@@ -93,11 +101,18 @@ def questions(request: Request, course: str, assignment: str) -> HttpResponse:
     context = {
         "state": staff,
         "assignment": found,
-        "figures": figures,
+        "figures": _sorted(figures, request.GET.get("sort", "")),
         "doubtful": [each for each in figures if each.assessment.tone == "bad"],
         "mistakes": sorted(mistakes, key=lambda row: -row[1].students)[:COMMONEST_MISTAKES],
     }
     return render(request, "insight/questions.html", context)
+
+
+def _sorted(figures: list[Figures], column: str) -> list[Figures]:
+    """Return them lowest first by a column, with blanks last, or in the assignment's order for no column."""
+    if not (value := _COLUMNS.get(column)):
+        return figures
+    return sorted(figures, key=lambda each: (value(each) is None, value(each)))
 
 
 def exercise(request: Request, course: str, assignment: str, exercise: str) -> HttpResponse:

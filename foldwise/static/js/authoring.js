@@ -82,6 +82,9 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-tick-all]")) {
+    for (const box of target.form.querySelectorAll("li:not([hidden]) > [type=checkbox]")) box.checked = target.checked;
+  }
   target.closest("[data-submit-on-change]")?.requestSubmit();
   if (target.matches("select[data-insert]") && target.value) insert(target.value);
   else if (target.dataset.upload) for (const file of target.files) upload(file);

@@ -39,6 +39,7 @@ function enhance(root) {
 document.querySelectorAll(".snippet textarea").forEach((area, number) => {
   const key = `snippet ${location.pathname} ${number}`;
   area.value = sessionStorage[key] ?? area.value;
+  area.form.addEventListener("reset", () => area.form.querySelector(".snippet-outcome").replaceChildren());
   area.addEventListener("input", () => {
     if (area.value === area.defaultValue) delete sessionStorage[key];
     else sessionStorage[key] = area.value;

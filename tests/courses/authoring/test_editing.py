@@ -272,12 +272,12 @@ def test_a_waiting_publication_does_not_undo_a_load(instructor, course, drain, p
 
 
 def test_a_lesson_is_previewed_as_typed_and_then_whole(instructor, student, drain):
-    markdown = upload(instructor, "upload-image/", "My Plot.PNG", b"picture").json()["markdown"]
+    markdown = upload(instructor, "upload-image/", "My Plot.PNG", PNG).json()["markdown"]
     text = f"{FILES[LESSON]}\n{markdown}\n\n![x](../../elsewhere.png)"
     typed = instructor.press(f"{HOME}lessons/mixing/as-typed/", **{f"text:{LESSON}": text}).content.decode()
     assert '"../../images/images/my-plot.png"' in typed
     assert "is not an image in the course" in typed
-    assert instructor.client.get(f"{HOME}images/images/my-plot.png").content == b"picture"
+    assert instructor.client.get(f"{HOME}images/images/my-plot.png").content == PNG
     assert student.client.get("/courses/example/images/images/my-plot.png").status_code == 404
     whole = settled(instructor, f"{HOME}previews/mixing/", drain)
     assert "image/svg+xml" in whole

@@ -1,6 +1,7 @@
+from tests.cast import Person
 from tests.courses.example import GINI, TREE
 from tests.courses.gradebook.pages import MARKS, answer, said
-from tests.courses.insight.pages import INSIGHT, about
+from tests.courses.insight.pages import INSIGHT, about, rows
 
 # The training rows are more than half of all, so this fails only on the hidden ones and spends an attempt.
 CRASHES_ON_HIDDEN_ROWS = """from sklearn.dummy import DummyClassifier
@@ -46,6 +47,23 @@ def test_a_mark_is_the_same_figure_on_every_page(student):
 def test_a_submissions_row_shows_its_holdout_mark_once_that_is_open(student, graded, at):
     result = graded(student, "trees/tumours", TREE.format(depth=1))
     at("2099-02-02 10:00")
-    rows = said(student, "trees/tumours").partition("Your submissions")[2]
-    assert f"{round(student.result(result['id'])['score'], 2):g} / 10 on the holdout" in rows
-    assert "provisional" not in rows
+    listed = said(student, "trees/tumours").partition("Your submissions")[2]
+    assert f"{round(student.result(result['id'])['score'], 2):g} / 10 on the holdout" in listed
+    assert "provisional" not in listed
+
+
+def test_the_exercises_sort_by_a_column(student, instructor, graded):
+    answer(student, "trees/gini-by-hand", answer="0.444")
+    graded(student, "trees/gini-function", "def gini(counts): return 9")
+    order = list(rows(instructor.page(f"{about('trees')}?sort=first")))
+    assert order[:2] == ["Gini as a function", "Gini by hand"]
+
+
+def test_a_student_who_has_just_joined_has_not_stalled(student, classmate, instructor, course, at):
+    at("2099-02-01 12:00")
+    student.work("trees/gini-by-hand"), classmate.work("trees/gini-by-hand")
+    Person("newcomer", course)
+    assert "newcomer" not in said(instructor, INSIGHT)
+    at("2099-02-09 12:00")
+    answer(student, "later/node-gini", answer="0"), answer(classmate, "later/node-gini", answer="0")
+    assert "Test newcomer Has never opened" in said(instructor, INSIGHT)

@@ -85,3 +85,26 @@ def test_a_students_pages_make_as_many_queries_however_much_the_class_has_done(s
     for person in [student, *(Person(f"other-{number}", course) for number in range(4))]:
         graded(person, "trees/tumours", SOLUTION)
     assert queries() == before
+
+
+def test_maths_stays_in_a_lessons_title_and_contents(student, publish):
+    publish({"lessons/mixing.md": "# $k$-means\n\n## Choosing $\\lambda$\n", "lessons/mixing.py": None})
+    page = student.page(LESSON)
+    assert '<h1><span class="math inline">k</span>-means</h1>' in page
+    assert 'Choosing <span class="math inline">\\lambda</span></a>' in page
+    assert "k-means: Choosing λ" in student.page("/courses/example/search/?q=choosing")
+
+
+def test_a_finished_lesson_says_so(student):
+    student.client.post(f"{LESSON}finish/")
+    assert "✓ Finished" in (page := student.page(LESSON)) and "Finish this lesson" not in page
+
+
+def test_search_finds_exercises_but_not_an_exams(student, course):
+    def found(words):
+        return student.page(f"/courses/example/search/?{urlencode({'q': words})}")
+
+    assert "Trees: Gini as a function" in found("gini function")
+    assert f'{LESSON}#exercise-which-measure"' in found("uses a logarithm")
+    secret = course.exercises.get(slug="exam-first")
+    assert "exam-first" not in found(secret.title) + found(secret.definition.spec.prompt)
