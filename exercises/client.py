@@ -180,7 +180,7 @@ def _work(exercise: _Exercise, file: str | None) -> tuple[str, bytes]:
     path = Path(file) if file else _own_notebook(exercise)
     if not path.is_file():
         raise FoldwiseError(f"There is no file {path} in {Path.cwd()}.")
-    if path.suffix == ".ipynb":
+    if path.name == _open_notebook() or (file is None and _open_notebook()):
         _wait_for_save(path)
     print(
         f"Sending {path.name} as it was saved at {time.strftime('%X', time.localtime(path.stat().st_mtime))}."
@@ -207,7 +207,7 @@ def _own_notebook(exercise: _Exercise) -> Path:
 def _wait_for_save(path: Path) -> None:
     """Wait until the open notebook is saved, because only its file can be read from here."""
     saved = path.stat().st_mtime
-    if not _open_notebook() or time.time() - saved < FRESH_SECONDS:
+    if time.time() - saved < FRESH_SECONDS:
         return
     print("Save the notebook now (Ctrl+S, or Cmd+S on a Mac), so that your latest work is sent.", flush=True)
     deadline = time.monotonic() + SAVE_SECONDS

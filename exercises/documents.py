@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from exercises import bounded_yaml
 from exercises.faults import Fault, InvalidCourse
@@ -52,7 +52,7 @@ class Document:
                 waiting += [((*at, str(key.value)), child) for key, child in node.value]
             elif isinstance(node, SequenceNode):
                 waiting += [((*at, index), child) for index, child in enumerate(node.value)]
-            elif not node.style and isinstance(node.value, str):
+            elif isinstance(node, ScalarNode) and not node.style:
                 yield at, node.value
 
     def validate(self, schema: type[M], values: Mapping[str, Any] | None = None) -> M:

@@ -50,7 +50,7 @@ def _prepared(*, whole_page: bool, on_post: View | None = None) -> Callable[[Vie
                 return on_post(editor, definition) if on_post else HttpResponseNotAllowed(["GET"])
             job = jobs.send(editor.member, "code", _files_of(editor, definition), slug=slug)
             waiting = pending_page(editor, job, context, whole_page)
-            ready = {
+            ready: dict[str, Any] = {
                 name: job.outcome[name] for name in ("facts", "downloads", "expected") if name in job.outcome
             }
             return waiting or view(editor, definition.model_copy(update=ready), **parts)
@@ -71,7 +71,7 @@ def _try(editor: Editor, definition: Definition) -> HttpResponse:
 
 @_prepared(whole_page=True, on_post=_try)
 def page(editor: Editor, definition: Definition) -> HttpResponse:
-    context = brief(definition, editor.request.path) | {
+    context: dict[str, Any] = brief(definition, editor.request.path) | {
         "back": reverse("edit-exercise", args=[editor.state.course.slug, definition.slug]),
         "takes_code": True,
     }
