@@ -33,3 +33,12 @@ addEventListener("submit", (event) => event.defaultPrevented || keepForNextPage(
 const typed = JSON.parse(sessionStorage.typed ?? "{}");
 delete sessionStorage.typed;
 for (const [name, box] of textBoxes()) if (name in typed) box.value = typed[name];
+
+// Back to a page that answered a form would ask to send the form again, or show an error. So such a page takes the
+// address of the one that the form was on.
+if (document.querySelector("meta[name=posted]") && document.referrer.startsWith(`${location.origin}/`)) {
+  for (const form of document.querySelectorAll("form:not([action])")) {
+    if (isPost(form)) form.setAttribute("action", location.href);
+  }
+  history.replaceState(null, "", document.referrer);
+}

@@ -50,6 +50,8 @@ def test_staff_see_who_is_affected_and_confirm_once(site, visit, tmp_path):
     page.get_by_role("button", name="Grant").click()
     page.get_by_role("button", name="Grant the extension").dblclick()
     expect(page.get_by_text("Granted to 2 students")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("button", name="Withdraw")).to_have_count(2)
 
     page.goto(f"{HOME}edit/publish/")
     page.get_by_role("button", name="Check and publish").click()

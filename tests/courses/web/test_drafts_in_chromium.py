@@ -94,6 +94,7 @@ def test_answers_typed_offline_and_sent_after_the_end_are_kept_for_staff_to_acce
         page.fill(f"#question-{number} input[type=text]", number)
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     page.evaluate("() => { const now = Date.now; Date.now = () => now() + 21 * 60000 }")
+    expect(page.get_by_text("some of your answers have not reached us")).to_be_visible()
     end_running_sittings(site)
     network.connect()
     late = page.get_by_role("region", name="Answers that arrived after the end")
