@@ -34,7 +34,7 @@ def team_of(state: StudentState, item: Item) -> Team | None:
 
 
 def locked_team(state: StudentState, item: Item, work: Work) -> Team:
-    """The person's team, begun if need be, with its contest locked. Call this in a transaction."""
+    """Return the person's team, begun if need be, with its contest locked. Call this in a transaction."""
     contest = lock_contest(item.pk)
     if not (team := Team.objects.filter(seats=work.pk).first()):
         team = contest.teams.create(name=pseudonym(contest), of_staff=state.member.is_staff)
@@ -90,7 +90,7 @@ def invite(state: StudentState, item: Item) -> None:
 
 
 def inviting(item: Item, code: str) -> Team:
-    """From an invitation's code, or its whole link."""
+    """Return the team that has this invitation, given as its code or as its whole link."""
     code = code.strip().rpartition("=")[2].lower()
     if not (team := code.isalnum() and Team.objects.filter(contest=item.pk, invitation=code).first()):
         raise Refused("No team has that invitation. Ask for a new one.", 404)
@@ -192,7 +192,7 @@ def why_not_mergeable(state: StudentState, item: Item, ours: Team | None, theirs
 
 
 def _most_entries_by_now(state: StudentState, item: Item) -> int | None:
-    """A daily quota adds up from the day of the competition's first entry."""
+    """Return how many entries one team could have made, counting days from the competition's first entry."""
     rules, zone = rules_of(item), state.course.zone
     limits = [rules.attempts]
     if rules.submissions_per_day and (first := Attempt.objects.filter(work__item=item).first()):

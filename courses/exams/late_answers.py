@@ -134,15 +134,16 @@ def accept(
     members = students.filter(pk__in=owners)
     what = "Answers that arrived after the end were accepted"
     with on_record(staff.course, members, exam, what, staff.member.user) as record:
-        papers, states = waiting(exam, members), {state.member.pk: state for state in record.states}
+        papers = waiting(exam, members)
         if not shown or {offer.late.pk for paper in papers for offer in paper.offers} != set(shown):
             raise Refused("These late answers have changed since you looked, so none was accepted.", 409)
         for paper in papers:
+            state = StudentState(paper.member, course_state=staff.course_state)
             for offer in paper.offers:
                 work = offer.late.work
                 work.attempts.update(counts=False)
                 work.draft = offer.late.draft
                 work.save(update_fields=["draft"])
-                record_answer(states[paper.member.pk], work, offer.entry, offer.result, counts=True)
+                record_answer(state, work, offer.entry, offer.result, counts=True)
                 work.late_answers.filter(accepted_at=None).update(accepted_at=record.now)
     return record.changes

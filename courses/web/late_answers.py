@@ -54,15 +54,20 @@ def review(request: Request, course: str, assignment: str) -> HttpResponse:
             | {"answers": [_side_by_side(offer) for offer in paper.offers]}
             for paper in page
         ],
-        "together": {
-            "ids": _ids(plain),
-            "students": len(plain),
-            "rise": sum(paper.gain > 0 for paper in plain),
-            "fall": sum(paper.gain < 0 for paper in plain),
-            "left_out": len(papers) - len(plain),
-        },
+        "everyone": _together(papers),
+        "unwarned": _together(plain) if len(plain) < len(papers) else None,
     }
     return render(request, "exams/late_answers.html", context)
+
+
+def _together(papers: list[Paper]) -> dict[str, Any]:
+    return {
+        "ids": _ids(papers),
+        "students": len(papers),
+        "rise": sum(paper.gain > 0 for paper in papers),
+        "fall": sum(paper.gain < 0 for paper in papers),
+        "warned": sum(bool(paper.doubts) for paper in papers),
+    }
 
 
 def _ids(papers: list[Paper]) -> str:

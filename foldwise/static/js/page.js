@@ -5,7 +5,7 @@ export const asset = (path) => new URL(`../${path}`, import.meta.url).href;
 const received = performance.timeOrigin + (performance.getEntriesByType("navigation")[0]?.responseStart ?? 0);
 let offset = Number(document.querySelector("meta[name=server-time]").content) - received / 1000;
 
-/** Seconds since 1970 by the server's clock, whatever this device's says. */
+/** Return seconds since 1970 by the server's clock, whatever this device's says. */
 export const serverNow = () => Date.now() / 1000 + offset;
 
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -1,4 +1,4 @@
-// Submit waits while no attempt is left. The history knows, as it is fetched again after each result.
+// Disables Submit while no attempt is left, going by the history, which is fetched again after each result.
 function follow() {
   const spent = document.getElementById("history").dataset.spent;
   for (const button of document.querySelectorAll("button[value=submit]")) button.disabled = Boolean(spent);

@@ -22,7 +22,7 @@ def send(person, value=right, *, typed_ago=120, revision="laptop:1", after=()):
 
 
 def buttons(staff):
-    """Return the value of each button that accepts: for all, if there is one, and then for each student."""
+    """Return the value of each button that accepts: those for several students, and then for each student."""
     return re.findall(r'name="accept" value="([\d ]+)"', staff.page(LATE))
 
 
@@ -65,7 +65,7 @@ def test_accepting_for_one_student_moves_that_mark_as_shown_and_is_on_record(
     assert [each.counts for each in count_work(student).attempts.order_by("pk")] == [False, True]
 
 
-def test_accepting_for_all_leaves_out_those_with_a_warning(student, classmate, course, instructor, at):
+def test_staff_accept_for_those_with_no_warning_or_for_all(student, classmate, course, instructor, at):
     people = student, classmate, Person("afterwards", course), Person("two-devices", course)
     at("2099-03-01 10:00")
     for person in people:
@@ -75,9 +75,11 @@ def test_accepting_for_all_leaves_out_those_with_a_warning(student, classmate, c
     sweep()
     send(student), send(classmate), send(people[2], typed_ago=0), send(people[3])
     page = said(instructor, LATE)
-    assert "typed after the end" in page and "Another tab or device" in page and "leaves out the 2" in page
+    assert "typed after the end" in page and "Another tab or device" in page and "2 have a warning" in page
     post(instructor, LATE, accept=buttons(instructor)[0])
     assert [count_work(person).share for person in people] == [1, 1, 0, 0]
+    post(instructor, LATE, accept=buttons(instructor)[0])
+    assert [count_work(person).share for person in people] == [1, 1, 1, 1]
 
 
 def test_an_answer_that_arrives_once_the_keys_are_out_has_a_warning(ended, student, instructor, at):
