@@ -157,7 +157,7 @@ def _record(node: ast.AST, found: Usage) -> None:
                 found.changes |= _owner(node)
             if _SAVING.match(name):
                 found.changes.update(
-                    f"file {each.value}" for each in arguments if isinstance(each, ast.Constant)
+                    f"file {each.value!s}" for each in arguments if isinstance(each, ast.Constant)
                 )
 
 

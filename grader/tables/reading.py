@@ -186,7 +186,7 @@ class Sheet:
             return
         names = dict(enumerate(self.layout.names))
         numbers = [i for i in names if cells[i].dtype.kind in "if" and names[i] not in kinds]
-        texts = self._parse(dtype=str, na_values=list(MISSING), usecols=numbers) if numbers else {}
+        texts = self._parse(dtype=str, na_values=list(MISSING), usecols=numbers) if numbers else cells
         for index in numbers:
             distinct = texts[index].dropna().unique()
             if len(distinct) > cells[index].nunique() and all(map(str.isdigit, distinct)):

@@ -115,7 +115,7 @@ def _groupings(problem: Problem, dataset: DataSet) -> list[str]:
     """Return the columns whose worst group could be asked about: the split's group, then the coarsest."""
     columns = pd.concat([problem.withheld["train"], problem.features["train"]], axis=1)
     sizes = {str(name): cells.nunique() for name, cells in columns.items() if name != dataset.split.column}
-    found = []
+    found: list[str] = []
     for name in sorted(
         sizes, key=lambda name: (name != dataset.split.group, not _PEOPLE.search(name), sizes[name])
     ):

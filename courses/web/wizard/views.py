@@ -187,10 +187,11 @@ def _consequences(chosen: GoalsForm) -> dict[str, Any]:
     study, offered, criteria = chosen.study, chosen.offered, chosen.criteria
     solution = chosen.cleaned_data.get("solution", study.models[-1])
     roles = {"Solution": solution, "Starter": starter_for(study, criteria)}
+    by_group = next((key for key in study.metrics if ":" in key), None)
     drawn = [
         charts.spread(study, key, offered.get(key))
         | {"metric": name, "field": chosen[name], "points": chosen[f"{name}_points"]}
-        | {"is_open": key in _ALWAYS_OPEN or offered.get(key) in criteria or key not in offered}
+        | {"is_open": key in (*_ALWAYS_OPEN, by_group) or offered.get(key) in criteria or key not in offered}
         | {"generalizes": key == GAP or ":" in key}
         for key, name in chosen.names.items()
     ]

@@ -173,6 +173,7 @@ def test_baselines_stand_beside_the_entries(entrants, drain, graded):
     assert "Best constant" in student.page("cup")
 
 
+@pytest.mark.thorough
 def test_a_cost_matrix_ranks_the_board_from_the_cheapest(entrants):
     careless, careful, _ = entrants(2, criterion="cost, costs: {1: {0: 5}}, at_most: 0.3", baselines="{}")
     hidden = ROWS[ROWS.part != "train"]

@@ -52,6 +52,7 @@ def test_pasted_labels_are_flagged_beside_the_mark_and_can_be_zeroed(
     assert [(each.before, each.after) for each in student.member.changes.order_by("pk")] == [(10, 0), (0, 10)]
 
 
+@pytest.mark.thorough
 def test_the_pasted_solution_is_flagged_and_a_dismissal_lasts(
     publish, student, classmate, assistant, graded, flagged, drain
 ):
@@ -67,6 +68,7 @@ def test_the_pasted_solution_is_flagged_and_a_dismissal_lasts(
     assert student.work(TUMOURS).provisional == 1
 
 
+@pytest.mark.thorough
 def test_prediction_files_with_public_labels_are_flagged_even_with_a_few_mistakes(
     publish, student, classmate, graded, flagged
 ):

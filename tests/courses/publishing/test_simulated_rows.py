@@ -1,3 +1,5 @@
+import pytest
+
 from courses.models import CourseData
 from exercises.models import Blob
 from exercises.submissions import stored_dataset
@@ -13,6 +15,7 @@ criteria: [{{metric: accuracy, at_least: 0.8}}]
 """
 
 
+@pytest.mark.thorough
 def test_a_published_course_keeps_its_rows_when_a_release_changes_their_generator(publish):
     def published(patients):
         course = publish({PATH: SIMULATED.format(patients)})

@@ -85,6 +85,7 @@ def test_a_later_row_is_of_no_use(exercise, source):
     assert result.notes == [LOOKS_AHEAD]
 
 
+@pytest.mark.thorough
 def test_a_free_run_warns_of_looking_ahead(exercise):
     assert exercise.send(forecaster('lag(X, "yesterday", -1).fillna(56)'), hidden=False).notes == [
         LOOKS_AHEAD
@@ -101,6 +102,7 @@ COPIES = {
 
 @pytest.mark.parametrize("threshold", [0.9, 0.3])
 @pytest.mark.parametrize("copy", COPIES.values(), ids=COPIES)
+@pytest.mark.thorough
 def test_the_same_as_last_week_is_the_baseline(sandbox, copy, threshold):
     exercise = ModelExercise(sandbox, sales(), [CRITERIA[0] | {"at_least": threshold}], split={"time": "day"})
     source = f"class M:\n    {copy}\ndef train(X, y):\n    M.rows = X.assign(y=y)\n    return M()"

@@ -30,6 +30,7 @@ CAUTIOUS = {"ill": 10, "well": 1}
 
 
 @pytest.mark.parametrize("criterion", [COST, AUTHORED], ids=["matrix", "code"])
+@pytest.mark.thorough
 def test_a_cost_equals_a_count_of_the_mistakes_and_can_rank_a_board(sandbox, criterion):
     exercise = ModelExercise(
         sandbox, patients(2000), [criterion], PATIENTS, SAME_COST, forbid=["scipy.signal"]
@@ -78,11 +79,13 @@ def test_an_authors_metric_takes_probabilities_features_and_groups(sandbox):
         (COST | {"costs": {"sick": {"well": 2}}}, None, "must name the classes ill, well"),
     ],
 )
+@pytest.mark.thorough
 def test_a_metric_that_cannot_work_stops_the_publication(sandbox, criterion, source, message):
     with pytest.raises(InvalidCourse, match=message):
         ModelExercise(sandbox, patients(), [criterion], PATIENTS, source)
 
 
+@pytest.mark.thorough
 def test_a_metric_that_fails_on_a_submission_costs_no_attempt_and_shows_no_label(sandbox):
     source = "def score(y_true, y_pred):\n    assert (y_true == y_pred).all(), list(y_true)\n    return 0"
     result = ModelExercise(sandbox, patients(), [AUTHORED], PATIENTS, source).send(
@@ -199,6 +202,7 @@ def test_pictures_keep_their_labels_from_the_file_to_the_mark(sandbox, name, con
     assert (result.score, result.output.split("\n")[0]) == (1, "(8, 8) uint8")
 
 
+@pytest.mark.thorough
 def test_pictures_of_several_sizes_need_a_size(sandbox):
     content = zipped({"digits/one/big.png": np.zeros((20, 30), np.uint8)})
     with pytest.raises(InvalidCourse, match=r"big\.png is 30 by 20.*data\.image_size"):

@@ -196,6 +196,7 @@ def test_an_exploring_cell_that_train_does_not_need_never_costs_the_submission(s
     assert "cell 2" in outcome[0].notes[1]
 
 
+@pytest.mark.thorough
 def test_a_slow_cell_that_train_needs_is_a_timeout(sandbox):
     cells = ["C = 1\nwhile C: C += 1", fitting("LogisticRegression(C=C)")]
     assert model(sandbox, cells, cpu_seconds=0.1)[0].verdict == "timeout"
