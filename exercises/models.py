@@ -37,22 +37,10 @@ class Blob(models.Model):
     @classmethod
     def keep(cls, content: bytes) -> str:
         if not cls.keep_stored([key := digest(content)]):
-            is_small = len(content) <= SMALL_BYTES
-            pieces = [] if is_small else [(digest(piece), piece) for piece in pieces_of(content)]
-            with transaction.atomic():
-                # Locked, so that none is freed before this file refers to it.
-                found = Piece.objects.select_for_update(no_key=True).filter(pk__in=dict(pieces))
-                had = set(found.order_by("pk").values_list("pk", flat=True))
-                for name, piece in sorted(dict(pieces).items(), key=lambda pair: pair[0]):
-                    if name not in had:
-                        Piece.objects.bulk_create(
-                            [Piece(name, zlib.compress(piece, 1))], ignore_conflicts=True
-                        )
-                Blob.objects.bulk_create([Blob(key, content if is_small else b"")], ignore_conflicts=True)
-                places = [
-                    BlobPiece(blob_id=key, position=at, piece_id=name) for at, (name, _) in enumerate(pieces)
-                ]
-                BlobPiece.objects.bulk_create(places, ignore_conflicts=True)
+            if len(content) <= SMALL_BYTES:
+                Blob.objects.bulk_create([Blob(key, content)], ignore_conflicts=True)
+            else:
+                _keep_in_pieces(key, content)
         return key
 
     @classmethod
@@ -80,6 +68,22 @@ class BlobPiece(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["blob", "position"], name="one_piece_a_position")]
+
+
+def _keep_in_pieces(key: str, content: bytes) -> None:
+    in_order = [(digest(piece), piece) for piece in pieces_of(content)]
+    pieces = dict(in_order)
+    known = Piece.objects.filter(pk__in=pieces).order_by("pk").values_list("pk", flat=True)
+    # Compressed before the transaction, for which SQLite's other writers wait.
+    new = {name: zlib.compress(pieces[name], 1) for name in pieces.keys() - set(known)}
+    with transaction.atomic():
+        # Locked, so that none is freed before this file refers to it.
+        for name in sorted(pieces.keys() - set(known.select_for_update(no_key=True))):
+            compressed = new.get(name) or zlib.compress(pieces[name], 1)
+            Piece.objects.bulk_create([Piece(name, compressed)], ignore_conflicts=True)
+        Blob.objects.bulk_create([Blob(key, b"")], ignore_conflicts=True)
+        places = [BlobPiece(blob_id=key, position=at, piece_id=name) for at, (name, _) in enumerate(in_order)]
+        BlobPiece.objects.bulk_create(places, ignore_conflicts=True)
 
 
 def stored(manifest: Mapping[str, str]) -> Folder:

@@ -104,7 +104,7 @@ def enqueue(task: str, subject: object, owner: str, priority: int, line: str = "
 def cancel(job: Job) -> None:
     """Have a job stopped and ended by its task's `cancel`, unless it finishes first."""
     with transaction.atomic():
-        Job.objects.filter(pk=job.pk).update(cancelled=True, priority=Priority.TRIAL)
+        Job.objects.filter(pk=job.pk).update(cancelled=True, priority=Priority.TRIAL, queued_at=Now())
         # Ending it need not wait for the jobs before it.
         Job.objects.filter(pk=job.pk, lease=None).update(line=f"cancelled:{job.pk}")
         transaction.on_commit(wake)
@@ -198,12 +198,17 @@ def perform(
         # No row means that the job was replaced, or that its lease ran out and another worker has it.
         if _held([job]).delete()[0]:
             commit()
-            own = Job.objects.filter(owner=job.owner)
-            (own if job.priority == Priority.SLOW else own.filter(priority=job.priority)).update(
-                queued_at=Now()
-            )
+            _send_others_to_the_back(job)
             transaction.on_commit(lambda: _log_finished(job, started, gives_up))
     return True
+
+
+def _send_others_to_the_back(job: Job) -> None:
+    # Not the running ones, whose own last transactions may be waiting for a lock that this one holds.
+    others = Job.objects.filter(owner=job.owner, lease=None)
+    if job.priority != Priority.SLOW:
+        others = others.filter(priority=job.priority)
+    others.update(queued_at=Now())
 
 
 def _turn_for(job: Job, may_go_on: Callable[[Job], bool]) -> turns.Turn:

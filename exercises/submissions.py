@@ -70,8 +70,11 @@ def progress(submission: Submission) -> Progress:
     return Progress("queued", min(longest, 3 + waited_ms // (1 if longest > 2000 else 5)), wait)
 
 
-def refusal_of(version: str | None, entry: Entry) -> Result | None:
-    """Return the result of a file that cannot be graded, if that shows without running it."""
+def take_in(version: str | None, entry: Entry) -> Result | None:
+    """Return the result of a file that cannot be graded, if that shows without running it.
+
+    Otherwise store a large file now, so that the transaction which receives it need not.
+    """
     if len(entry.content) > MAX_UPLOAD_MB << 20:
         raise Refused(f"A file can be at most {MAX_UPLOAD_MB} MB.", 413)
     definition = definition_of(version) if version else None
@@ -82,6 +85,8 @@ def refusal_of(version: str | None, entry: Entry) -> Result | None:
             read_program(entry.filename, entry.content)
     except Unreadable as error:
         return Result(verdict="invalid", message=str(error), max_score=_points(version))
+    if len(entry.content) > SMALL_BYTES:
+        Blob.keep(entry.content)
     return None
 
 
@@ -95,7 +100,7 @@ def receive_code(
     *,
     in_order: bool = False,
 ) -> Submission:
-    """Store the entry, and queue it unless `refusal_of` gave a `refusal`. Call this in a transaction.
+    """Store the entry, and queue it unless `take_in` gave a `refusal`. Call this in a transaction.
 
     With `in_order`, it is graded after all of its owner's earlier jobs, and not only this exercise's.
     """

@@ -18,7 +18,7 @@ from courses.policy.times import when
 from exercises.grading import grade
 from exercises.kinds import Entry
 from exercises.models import Submission, definition_of
-from exercises.submissions import Refused, receive_answer, receive_code, refusal_of, replace_trials
+from exercises.submissions import Refused, receive_answer, receive_code, replace_trials, take_in
 from grader.results import Result, Unreadable
 
 _CHANGED = "This question has just been changed. Reload the page to see it."
@@ -30,7 +30,7 @@ def submit(
     """Queue code or a file for grading. `state.now` is the time of receipt."""
     assert work.item_id is not None
     item = state.outline.items[work.item_id]
-    refusal = refusal_of(item.exercise.version_id, entry)
+    refusal = take_in(item.exercise.version_id, entry)
     with transaction.atomic():
         team = locked_team(state, item, work) if kind_of(item.assignment).has_teams else None
         work = locked(work)
@@ -59,7 +59,7 @@ def submit(
 def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
     """Queue a free run of an exercise or, with no version, of a lesson's snippet."""
     mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
-    owner, refusal = state.member.user.owner, refusal_of(version, entry)
+    owner, refusal = state.member.user.owner, take_in(version, entry)
     with transaction.atomic():
         replace_trials(owner)
         return receive_code(owner, version, entry, mode, state.now, refusal)
