@@ -10,6 +10,8 @@ from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.events import AliasEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
+from exercises.faults import Unusable
+
 MAX_VALUES = 50_000
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 50
@@ -18,12 +20,6 @@ _TOO_LONG = f"With its aliases written out, a file can hold at most {MAX_CHARACT
 _TOO_DEEP = f"Values can be nested at most {MAX_DEPTH} deep."
 # Every value comes after one of these. Counting them takes a thousandth of the time that parsing does.
 _BEFORE_A_VALUE = re.compile(r"[,\[{]|[-?:]\s")
-
-
-class Unusable(Exception):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
-        self.line = line
 
 
 def parse(text: str) -> tuple[Node | None, Any]:

@@ -10,7 +10,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from exercises import bounded_yaml
-from exercises.faults import Fault, InvalidCourse
+from exercises.faults import Fault, InvalidCourse, Unusable
 from grader.problems import problem_of
 
 M = TypeVar("M", bound=BaseModel)
@@ -28,7 +28,7 @@ class Document:
         self.path = path
         try:
             root, values = bounded_yaml.parse(text)
-        except bounded_yaml.Unusable as error:
+        except Unusable as error:
             raise InvalidCourse(Fault(path, error.line, str(error))) from None
         except (YAMLError, ValueError, TypeError) as error:
             mark = getattr(error, "problem_mark", None)

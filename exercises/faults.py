@@ -29,6 +29,14 @@ class InvalidCourse(Exception):
         self.faults = faults
 
 
+class Unusable(Exception):
+    """A text that is too large or too deep to use, or holds an impossible value."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 class Faults(list[Fault]):
     """A list that collects faults, so that an author is told of all of them at once."""
 

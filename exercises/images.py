@@ -14,7 +14,7 @@ from PIL import Image
 
 from exercises import markup
 from exercises.documents import Document, Location
-from exercises.faults import InvalidCourse
+from exercises.faults import InvalidCourse, Unusable
 from exercises.folders import Folder
 
 # The image types that Markdown accepts as data URLs, by suffix.
@@ -53,8 +53,10 @@ class Embedder:
         is_typed_answer = "answers" in at or ("responses" in at and at[-1] == "text")
         if is_typed_answer or not isinstance(value, str):
             return value
-        if markup.is_nested_too_deeply(value):
-            raise InvalidCourse(self.document.fault(at, markup.TOO_DEEP))
+        try:
+            markup.require_within_limits(value)
+        except Unusable as error:
+            raise InvalidCourse(self.document.fault(at, str(error))) from None
         if "![" not in value:
             return value
         return _CODE_OR_IMAGE.sub(

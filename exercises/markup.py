@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from django.utils.html import escape, strip_tags
@@ -16,13 +17,19 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from exercises.caching import MB, SizedCache
+from exercises.faults import Unusable
 from exercises.maths import maths_plugin
 
 # A list, its item and a paragraph are a level each. Past its own limit, the parser drops the rest.
 MAX_LEVEL = 41
 TOO_DEEP = f"Lists, quotations and emphasis can be nested at most {MAX_LEVEL // 2} deep."
-# Only text with such a run can lose anything, so other text need not be parsed to find out.
-_MANY_MARKS = re.compile(r"^[ \t>*+\-\d.)]{10}", re.M)
+_DEEP_LINE = re.compile(r"^[ \t>*+\-\d.)]{10}", re.M)
+# Parsing takes time for each of these, and ten times as much for a bracket that is not closed.
+MAX_BRACKETS = 20_000
+_MARKS = (
+    (re.compile(r"\["), MAX_BRACKETS, "opening square brackets"),
+    (re.compile(r"[\n*_`$|\\<>&~!]"), 100_000, "line breaks and marks such as *, $ and |"),
+)
 
 
 def highlighted(code: str, language: str = "python", _attributes: str = "") -> SafeString:
@@ -78,16 +85,22 @@ def inline(source: str) -> SafeString:
     return _lines(source)
 
 
-def line_nested_too_deeply(tokens: Sequence[Token]) -> int | None:
-    """Return the first line whose lists, quotations or emphasis go deeper than the limit."""
-    for token in tokens:
+def parse_within_limits(source: str, markdown: MarkdownIt = _PARSER) -> list[Token]:
+    """Return the tokens. Raise `Unusable` if parsing would take long, or would leave some of the text out."""
+    for pattern, most, what in _MARKS:
+        if extra := next(islice(pattern.finditer(source), most, None), None):
+            line = source.count("\n", 0, extra.start()) + 1
+            raise Unusable(line, f"A text can hold at most {most:,} {what}. Split it.")
+    for token in (tokens := markdown.parse(source)):
         if token.map and max(each.level for each in (token, *(token.children or ()))) > MAX_LEVEL:
-            return token.map[0] + 1
-    return None
+            raise Unusable(token.map[0] + 1, TOO_DEEP)
+    return tokens
 
 
-def is_nested_too_deeply(source: str) -> bool:
-    return bool(_MANY_MARKS.search(source) and line_nested_too_deeply(_PARSER.parse(source)))
+def require_within_limits(source: str) -> None:
+    """Raise `Unusable` as parsing would. Short and shallow text needs no parsing for that."""
+    if len(source) > MAX_BRACKETS or _DEEP_LINE.search(source):
+        parse_within_limits(source)
 
 
 def plain(source: str) -> str:

@@ -15,7 +15,7 @@ from mdit_py_plugins.container import container_plugin
 
 from exercises import markup, maths
 from exercises.documents import suggestion
-from exercises.faults import Fault, Faults, InvalidCourse
+from exercises.faults import Fault, Faults, InvalidCourse, Unusable
 from exercises.folders import Folder
 from exercises.labs import LABS
 from grader.illustrations import Illustrations
@@ -63,9 +63,10 @@ def title_of(text: str) -> str:
 def read_lesson(folder: Folder, slug: str) -> tuple[LessonSource, Faults]:
     """Return the blocks that could be read, and the faults of the others."""
     lesson, faults = LessonSource(slug), Faults()
-    tokens = _PARSER.parse(folder.text(lesson.path))
-    if deep := markup.line_nested_too_deeply(tokens):
-        return lesson, Faults([lesson.fault(deep, markup.TOO_DEEP)])
+    try:
+        tokens = markup.parse_within_limits(folder.text(lesson.path), _PARSER)
+    except Unusable as error:
+        return lesson, Faults([lesson.fault(error.line, str(error))])
     for node in SyntaxTreeNode(tokens).children:
         line = node.map[0] + 1 if node.map else 1
         with faults.gathering():

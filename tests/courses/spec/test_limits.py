@@ -54,6 +54,12 @@ def test_markdown_that_is_nested_too_deeply_is_refused_at_its_line(text, line):
     assert (LESSON, line, markup.TOO_DEEP) in faults_in({LESSON: f"# Title\n\n{text}\n\nThe end."})
 
 
+@pytest.mark.parametrize(("unit", "line"), [("[", 3), ("$$ a\n", 33_335)])
+def test_markdown_that_would_take_long_is_refused_unparsed(unit, line):
+    faults = faults_in({LESSON: "# Title\n\n" + unit * 300_000})
+    assert [at for _, at, message in faults if "can hold at most" in message] == [line]
+
+
 def test_a_deep_list_loses_nothing_or_is_refused():
     assert "The end." in markup.block(f"{nested_list(20)}\nThe end.")
     question = f"kind: number\ntitle: Deep\nanswer: 1\nprompt: '{'> ' * 50}text'"
