@@ -203,7 +203,7 @@ def retrain(job: Job, sandbox: Sandbox) -> queue.Commit:
     from grader.runs.training import Wanted, run_model
 
     # Work that earns nothing needs no explaining.
-    attempts = Attempt.objects.filter(pk=job.subject, work__item__isnull=False).exclude(provisional=0)
+    attempts = Attempt.objects.filter(pk=int(job.subject), work__item__isnull=False).exclude(provisional=0)
     submission = Submission.objects.filter(attempt__in=attempts, verdict="graded").first()
     if not (submission and submission.version_id and (packed := stored_predictions(submission.pk))):
         return queue.nothing
