@@ -119,6 +119,8 @@ def test_one_course_s_things_are_not_found_under_another_s_address(world):
         world.ask("other-instructor", method, rule.path, rule.form)
         for rule in (each.filled(world.things | {"course": "theirs"}) for each in numbered)
         for method in rule.methods
+        # A GET sends no form, so only its address can name a thing.
+        if method != "GET" or re.search(r"\d", rule.path)
     ]
     assert len(answers) > 30
     assert_none(answer for answer in answers if answer.status == 200 or answer.crash or answer.written)

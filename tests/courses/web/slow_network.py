@@ -41,7 +41,7 @@ def follow_a_link_and_go_back(page):
     here = page.url
     page.get_by_role("link", name="Foldwise").click()
     page.wait_for_url(lambda url: url != here)
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back(), 50)")
     # A page that comes back from memory fires no load event.
     page.wait_for_url(here, wait_until="commit")
 
