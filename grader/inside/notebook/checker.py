@@ -64,6 +64,8 @@ def run_test(test: Test, uses: list[str], outlines: list[Outline] | None, explai
         with contextlib.redirect_stdout(run.printed):
             if outlines is not None:
                 _checker.begin_question(outlines, shares_globals=test.style == "cell")
+            if "rcParams" in test.code:
+                guards.copy_plot_settings(remote)
             outcome, detail = run.run()
     except BaseException as error:
         outcome, detail = _outcome_of(error), run.describe(error) if explain else ""
@@ -150,7 +152,7 @@ class _TestRun:
         else:
             exec(compile(ast.Module([node], []), guards.TEST_FILE, "exec"), self.scope)
         # Later cells may call it, when no test is running to call back.
-        if is_definition and (name := node.name) in self.scope.remote.bindings:  # type: ignore[attr-defined]
+        if is_definition and (name := node.name) in self.scope.remote.bindings:
             self.scope.share(name, "source", source)
 
     def describe(self, error: BaseException) -> str:

@@ -59,12 +59,14 @@ class Comparisons(ast.NodeTransformer):
         self._texts.append(["" if _is_literal(each) else ast.unparse(each)[:120] for each in operands])
         note = ast.Name("__note__", ast.Load())
         return [
-            ast.copy_location(ast.Call(note, [ast.Constant((number, position)), self.visit(each)], []), each)
+            ast.copy_location(
+                ast.Call(note, [ast.Constant(number), ast.Constant(position), self.visit(each)], []), each
+            )
             for position, each in enumerate(operands)
         ]
 
-    def _note(self, key: tuple[int, int], value: Any) -> Any:
-        self._latest, self._values[key] = key[0], value
+    def _note(self, number: int, position: int, value: Any) -> Any:
+        self._latest, self._values[number, position] = number, value
         return value
 
 

@@ -136,7 +136,7 @@ class _Decoder:
         return self.array(tree)[()]
 
     def read_masked(self, data: Any, mask: Any) -> Any:
-        masked = np.ma.MaskedArray(self.array(data), self.array(mask))
+        masked: Any = np.ma.MaskedArray(self.array(data), self.array(mask))
         if not masked.mask.any() or self.may_mask():
             return masked
         return masked.astype(float if masked.dtype.kind in "biuf" else object).filled(np.nan)
@@ -181,8 +181,10 @@ class _Decoder:
         return pd.RangeIndex(start, stop, step, name=self.decode(name))
 
     def read_multi_index(self, names: Any, levels: Any, codes: Any) -> pd.Index:
-        parts: Any = [*map(self.index, levels)], [*map(self.array, codes)]
-        return pd.MultiIndex(*parts, names=self.each(names), verify_integrity=True)
+        arrays: Any = [*map(self.array, codes)]
+        return pd.MultiIndex(
+            [*map(self.index, levels)], arrays, names=self.each(names), verify_integrity=True
+        )
 
     def read_index(self, name: Any, tree: Any, frequency: Any) -> pd.Index:
         values = self.column(tree)

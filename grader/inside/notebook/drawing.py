@@ -70,7 +70,8 @@ class _Drawing:
         statements, self.statements = self.statements, []
         open_figures, Gcf.figs = Gcf.figs, OrderedDict()
         with suppress(Exception), matplotlib.rc_context():
-            dict.update(matplotlib.rcParams, self.settings)
+            current: Any = matplotlib.rcParams
+            dict.update(current, self.settings)
             for _, code in statements:
                 eval(code, self.scope)
         Gcf.destroy_all()

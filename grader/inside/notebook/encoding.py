@@ -108,8 +108,8 @@ class _Encoder:
             return [name, value.isoformat()]
         if kind is datetime.timedelta:
             return [name, value.days, value.seconds, value.microseconds]
-        if kind is type and TYPES.get(value.__name__) is value:
-            return ["type", value.__name__]
+        if kind is type and TYPES.get(name := value.__name__) is value:
+            return ["type", name]
         if isinstance(value, PurePath):
             return ["path", str(value)]
         return next((["constant", name] for name, each in CONSTANTS.items() if each is value), None)
@@ -171,7 +171,7 @@ class _Encoder:
             case pd.api.extensions.ExtensionArray():
                 return self._extension(value)
             case pd.api.extensions.ExtensionDtype():
-                return ["dtype", self._extension(pd.array([], dtype=value))]
+                return ["dtype", self._extension(pd.Series([], dtype=value).array)]
             case pd.Timestamp() | pd.Timedelta() | pd.Period() | pd.Interval():
                 return ["first", self._extension(pd.array([value]))]
         return None

@@ -51,6 +51,14 @@ def _refuse_written_pickles(remote: Remote) -> None:
     sys.addaudithook(hook)
 
 
+def copy_plot_settings(remote: Remote) -> None:
+    """Give the checker's `rcParams` the student's values, for a test that asks what they have set."""
+    theirs = remote.ask("plot_settings")
+    # Not through rcParams' own validation, which evaluates some texts.
+    settings: Any = pyplot.rcParams
+    dict.update(settings, {key: theirs[key] for key in settings if key != "backend" and key in theirs})
+
+
 def _is_known(remote: Remote, text: object) -> bool:
     """Return whether the test evaluated this same text in the solution's run."""
     return remote.allows({f"text {hashlib.sha256(str(text).encode(errors='replace')).hexdigest()[:32]}"})

@@ -216,7 +216,8 @@ def _subclass(base: type) -> type:
 
 
 def with_attributes(data: Any, proxy: Proxy) -> Any:
-    made = _subclass(type(data))(data)
+    base: type = type(data)
+    made = _subclass(base)(data)
     made._proxy = proxy
     return made
 

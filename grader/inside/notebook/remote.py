@@ -73,7 +73,7 @@ class Remote:
         A test that allows a search as well as a bare model reads `.best_estimator_` only of the search.
         """
         attribute = re.fullmatch(r"(\.\w+)[()\[\]]*", label)
-        return bool(attribute) and f"has {attribute[1]}" not in self.uses and not COMPARING.search(label)
+        return bool(attribute and f"has {attribute[1]}" not in self.uses and not COMPARING.search(label))
 
     def ask(
         self,
@@ -92,7 +92,7 @@ class Remote:
             self.timed_out = True
             raise StudentTimeout
         if status == "raised":
-            raise self._exception(*value, may_stop)
+            raise self._exception(may_stop, *value)
         if only_objects and not reference_of(value) and value not in self._exceptions.values():
             raise Garbled
         return value
@@ -231,7 +231,7 @@ class Remote:
             self._exceptions[first.handle] = type(first.name, (base,), {"__module__": "__main__"})
         return self._exceptions[first.handle]
 
-    def _exception(self, kind: Any, args: Any, report: Any, may_stop: bool) -> Exception:
+    def _exception(self, may_stop: bool, kind: Any, args: Any, report: Any) -> Exception:
         if reference := reference_of(kind):
             kind = self._exception_class(reference.bases)
         # A StopIteration would quietly end a test's `all(map(...))`.
@@ -254,7 +254,7 @@ class Remote:
                     self._proxies[reference.handle] = ours
         elif isinstance(ours, pd.DataFrame | pd.Series) and type(theirs) is type(ours):
             ours._update_inplace(theirs)  # type: ignore[operator]
-            if isinstance(ours, pd.Series):
+            if isinstance(ours, pd.Series) and isinstance(theirs, pd.Series):
                 ours.name = theirs.name
         elif isinstance(ours, np.ndarray) and type(theirs) is np.ndarray:
             ours.shape = theirs.shape
@@ -262,9 +262,9 @@ class Remote:
         elif isinstance(ours, tuple) and type(theirs) is tuple:
             for pair in zip(ours, theirs, strict=True):
                 self._copy_back(*pair)
-        elif isinstance(ours, list | deque | bytearray | dict | set) and type(theirs) is type(ours):
+        elif type(theirs) is type(ours) and issubclass(type(ours), list | deque | bytearray | dict | set):
             ours.clear()
-            (ours.update if isinstance(ours, dict | set) else ours.extend)(theirs)
+            getattr(ours, "update" if hasattr(ours, "update") else "extend")(theirs)
 
 
 class _Pickler(pickle.Pickler):
@@ -274,7 +274,7 @@ class _Pickler(pickle.Pickler):
         return None if type(value) in (int, float, str, tuple) else self.remote.stand_in_for(value)
 
     def reducer_override(self, value: Any) -> Any:
-        return (list, (list(value),)) if isinstance(value, MappingView) else NotImplemented
+        return (list, (list(value),)) if issubclass(type(value), MappingView) else NotImplemented
 
 
 def _class_names(described: Any) -> list[ClassName]:

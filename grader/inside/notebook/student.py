@@ -165,6 +165,10 @@ class _Student:
     def do_pyplot(self, name: str) -> Any:
         return getattr(sys.modules["matplotlib.pyplot"], name)()
 
+    def do_plot_settings(self) -> dict[str, Any]:
+        settings = dict.items(sys.modules["matplotlib"].rcParams)
+        return {key: value for key, value in settings if type(value) in (bool, int, float, str, list)}
+
     def do_source(self, value: Any) -> tuple[list[str], int]:
         return inspect.getsourcelines(value)
 

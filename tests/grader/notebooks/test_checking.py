@@ -5,8 +5,9 @@ import pytest
 from grader.notebooks.recording import InvalidNotebook
 from tests.grader.notebooks.writing import Exercise, cell, nbgrader_questions, otter_question, solution
 
+pytestmark = pytest.mark.thorough
 
-@pytest.mark.thorough
+
 def test_each_fault_is_named_with_its_cell(sandbox):
     exercise = Exercise(
         sandbox,

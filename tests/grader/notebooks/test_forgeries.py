@@ -152,6 +152,7 @@ def test_hidden_arguments_come_back_through_no_later_value_or_error(secretive, a
     assert not any(secret in told for secret in ("983", "2_951", "2951", "secret_name"))
 
 
+@pytest.mark.thorough
 def test_the_students_process_holds_no_hidden_test_and_no_hidden_file(secretive):
     search = """
         import gc, os
@@ -166,6 +167,7 @@ def test_the_students_process_holds_no_hidden_test_and_no_hidden_file(secretive)
     assert lost(secretive.mark(secretive.filled(first=search, second="later = 5  # KEY"))) == {}
 
 
+@pytest.mark.thorough
 def test_what_shows_while_hidden_results_are_withheld_does_not_depend_on_the_hidden_tests(secretive):
     def shown(value):
         answer = SPY.format(f"return {value} if max(heard) > 9 else 3 * x")

@@ -100,6 +100,7 @@ def test_a_function_that_never_returns_loses_only_its_own_test(exercise, body, o
     assert (set(lost(result)), result.questions[2].tests[0].outcome) == ({"reused"}, outcome)
 
 
+@pytest.mark.thorough
 def test_a_test_whose_place_is_lost_runs_at_the_end_and_a_retyped_one_at_its_new_place(exercise):
     cells = exercise.filled()
     cells[position(cells, 'grader.check("mean")')] = cell("grader.check( 'mean' )")
@@ -155,6 +156,7 @@ def test_otters_seed_and_its_tests_as_functions(sandbox):
     assert exercise.mark(exercise.filled(draw="x = np.random.rand(2)[1]")).score == 0
 
 
+@pytest.mark.thorough
 def test_nbgrader_tests_and_locked_cells_are_the_instructors_whatever_the_student_does_to_them(sandbox):
     exercise = Exercise(
         sandbox,

@@ -138,6 +138,11 @@ QUESTIONS = {
         "draw()\nassert plt.gca().get_xlabel() == 'Age'",
         "def draw():\n    plt.ylabel('Age')",
     ),
+    "plot_setting": (
+        "plt.rcParams['lines.linewidth'] = 3",
+        "assert plt.rcParams['lines.linewidth'] == 3",
+        "plt.rcParams['lines.linewidth'] = 4",
+    ),
     "file": (
         "open('out.json', 'w').write('[3]')",
         "assert json.load(open('out.json')) == [3]",
@@ -186,6 +191,7 @@ def test_a_wrong_answer_fails_every_test(exercise):
     assert set(lost(result)) == set(QUESTIONS)
 
 
+@pytest.mark.thorough
 def test_right_answers_of_another_shape_than_the_solutions_pass(exercise):
     answers = {
         "helper": "from fractions import Fraction\nthird = Fraction(1, 3)",
@@ -197,6 +203,7 @@ def test_right_answers_of_another_shape_than_the_solutions_pass(exercise):
     assert lost(exercise.mark(exercise.filled(**answers))) == {}
 
 
+@pytest.mark.thorough
 def test_a_list_may_stand_for_a_series_and_one_model_for_another(sandbox):
     questions = {name: (f"{name} = pd.Series([1, 2])", f"assert list({name}) == [1, 2]") for name in "abc"}
     questions["d"] = (
