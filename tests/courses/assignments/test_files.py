@@ -203,4 +203,4 @@ def test_the_client_sends_colabs_live_notebook_and_asks_again_for_a_refused_toke
     with pytest.raises(client.FoldwiseError, match="does not know that token"):
         client.submit()
     client.submit()
-    assert "Score: 10 of 10" in capsys.readouterr().out
+    assert "Score: 8 of 8" in capsys.readouterr().out
