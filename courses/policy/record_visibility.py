@@ -23,10 +23,10 @@ def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[
     for change in changes:
         if change.reason in held:
             change.reason = HELD_REASON
-        if _could_pass_on_a_key(state, change):
+        if _could_pass_on_a_key(state, change) and not _is_override(state, change):
             continue
         if change.assignment and state.is_held(change.assignment):
-            if not change.about_time:
+            if not (change.about_time or _is_override(state, change, excused=True)):
                 continue
             change.before = change.after = change.out_of_before = change.out_of_after = None
         shown.append(change)
@@ -61,6 +61,11 @@ def _may_see_reason(state: StudentState, item: Item) -> bool:
     work = state.member.works.filter(item=item).defer("draft").first()
     can_gain = state.may_earn(item, work) and state.attempts_left(item, work) != 0
     return kind_of(item.assignment).has_sittings or not can_gain or bool(work and work.provisional == 1)
+
+
+def _is_override(state: StudentState, change: Change, **only: bool) -> bool:
+    """Return whether the entry is for a mark set by staff, whose reason the exam's page shows anyway."""
+    return state.member.overrides.filter(assignment=change.assignment, reason=change.reason, **only).exists()
 
 
 def _could_pass_on_a_key(state: StudentState, change: Change) -> bool:

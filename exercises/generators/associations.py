@@ -44,8 +44,16 @@ def _measures(baskets: Sequence[Set[str]], left: Set[str], right: str) -> list[N
         number(
             support,
             [
-                Mistake("left side alone", with_left / total, "A rule's support needs both of its sides."),
-                Mistake("count for share", with_all, "That is a count. Divide by the number of visits."),
+                Mistake(
+                    "left side alone",
+                    with_left / total,
+                    f"You worked out {with_left} / {total}. A rule's support needs both of its sides.",
+                ),
+                Mistake(
+                    "count for share",
+                    with_all,
+                    f"You stopped at {with_all} visits. That is a count. Divide by the number of visits.",
+                ),
             ],
             prompt="What is its **support**, from 0 to 1?",
             solution=f"Of the {total} visits, {with_all} have {before} together with {right}: "
@@ -57,11 +65,13 @@ def _measures(baskets: Sequence[Set[str]], left: Set[str], right: str) -> list[N
                 Mistake(
                     "rule reversed",
                     with_all / with_right,
+                    f"You worked out {with_all} / {with_right}. "
                     "You divided by the visits with the right side. Start from those with the left side.",
                 ),
                 Mistake(
                     "support for confidence",
                     support,
+                    f"You worked out {with_all} / {total}. "
                     "You divided by all the visits. Count only those with the left side.",
                 ),
             ],

@@ -40,6 +40,7 @@ def gaming_tables(rng: np.random.Generator, *, games: Annotated[int, Field(ge=3,
             Mistake(
                 _NO_PRIOR,
                 likelihood / (likelihood + fair_likelihood),
+                f"You compared {likelihood:.3g} with {fair_likelihood:.3g} alone. "
                 "That treats the two kinds of table as equally common. Start each product with its prior.",
             ),
             Mistake(_NOT_NORMALISED, rigged, "That is one score. Divide it by the sum of both scores."),
@@ -135,7 +136,9 @@ def posterior(rng: np.random.Generator, *, features: Annotated[int, Field(ge=2, 
                 [
                     Mistake(_NOT_NORMALISED, scores[0], "Divide the score by the sum of both scores."),
                     Mistake(
-                        "odds for probability", scores[0] / scores[1], "Divide by the sum of both scores."
+                        "odds for probability",
+                        scores[0] / scores[1],
+                        f"You worked out {scores[0]:.3g} / {scores[1]:.3g}. Divide by the sum of both scores.",
                     ),
                     Mistake("the other class", 1 - answer, f"That is the probability of *{names[1]}*."),
                 ],

@@ -69,8 +69,16 @@ def next_tree(rng: np.random.Generator) -> Parts:
             number(
                 after,
                 [
-                    Mistake("left out the rate", before + leaf, "Add only the learning rate's share."),
-                    Mistake("correction subtracted", before - rate * leaf, "The correction is added."),
+                    Mistake(
+                        "left out the rate",
+                        before + leaf,
+                        f"You added all of {leaf:g} to {before:g}. Add only the learning rate's share.",
+                    ),
+                    Mistake(
+                        "correction subtracted",
+                        before - rate * leaf,
+                        f"You took {rate:g} × {leaf:g} from {before:g}. The correction is added.",
+                    ),
                 ],
                 decimals=2,
                 steps=2,
@@ -129,7 +137,11 @@ def read_importance(rng: np.random.Generator) -> Parts:
                 int(falls[asked]),
                 [
                     Mistake("score for importance", shuffled[asked], "That is what is left. What was lost?"),
-                    Mistake("fall from 100%", 100 - shuffled[asked], "Start from the model's own accuracy."),
+                    Mistake(
+                        "fall from 100%",
+                        100 - shuffled[asked],
+                        f"You worked out 100 − {shuffled[asked]:g}. Start from the model's own accuracy.",
+                    ),
                     Mistake("subtraction reversed", -falls[asked], "A fall in the score counts as positive."),
                 ],
                 decimals=0,

@@ -72,7 +72,11 @@ def probability(rng: np.random.Generator) -> Parts:
             number(
                 z,
                 [
-                    Mistake(_NO_INTERCEPT, z - intercept, "Add the intercept to the weighted sum."),
+                    Mistake(
+                        _NO_INTERCEPT,
+                        z - intercept,
+                        f"You left out {intercept:g}. Add the intercept to the weighted sum.",
+                    ),
                     Mistake(
                         "lost minus sign",
                         intercept + float(abs(weights) @ values),
@@ -88,8 +92,16 @@ def probability(rng: np.random.Generator) -> Parts:
                 chance,
                 [
                     Mistake("the other class", 1 - chance, "Mind the sign: the formula has $e^{-z}$."),
-                    Mistake("odds for probability", np.exp(z), "$e^z$ is the odds, not the probability."),
-                    Mistake("score for probability", z, "Pass the score through the logistic function."),
+                    Mistake(
+                        "odds for probability",
+                        np.exp(z),
+                        f"Your score was {z:g}. $e^z$ is the odds, not the probability.",
+                    ),
+                    Mistake(
+                        "score for probability",
+                        z,
+                        f"You stopped at the score, {z:g}. Pass the score through the logistic function.",
+                    ),
                 ],
                 follows="1 / (1 + exp(-z))",
                 prompt=f"What is the probability that the patient has {condition}?",

@@ -25,7 +25,11 @@ def variance_explained(rng: np.random.Generator) -> Parts:
             number(
                 share,
                 [
-                    Mistake("second component alone", variances[1] / total, "Add the first one's share."),
+                    Mistake(
+                        "second component alone",
+                        variances[1] / total,
+                        f"You worked out {variances[1]:g} / {total:g}. Add the first one's share.",
+                    ),
                     Mistake("share of the columns", 2 / 6, "The components do not hold equal shares."),
                     Mistake(
                         "deviations for variances",

@@ -98,7 +98,11 @@ def odds_ratio(rng: np.random.Generator) -> Parts:
             number(
                 ratio,
                 [
-                    Mistake("weight for odds ratio", weight, "The weight is the ratio's logarithm."),
+                    Mistake(
+                        "weight for odds ratio",
+                        weight,
+                        f"You gave the weight, {weight:g}. The weight is the ratio's logarithm.",
+                    ),
                     Mistake("probability for odds ratio", expit(weight), "An odds ratio is no probability."),
                     Mistake("ratio inverted", 1 / ratio, "A positive weight makes the odds larger."),
                 ],
@@ -112,7 +116,11 @@ def odds_ratio(rng: np.random.Generator) -> Parts:
                 [
                     Mistake("odds ratio as risk ratio", risk * ratio, "The ratio multiplies the *odds*."),
                     Mistake("odds for probability", odds, "Those are the odds. Turn them back."),
-                    Mistake("weight added to the risk", risk + weight, "The weight adds to the score."),
+                    Mistake(
+                        "weight added to the risk",
+                        risk + weight,
+                        f"You worked out {risk:g} + {weight:g}. The weight adds to the score.",
+                    ),
                 ],
                 decimals=2,
                 steps=2,
@@ -151,14 +159,22 @@ def predictive_values(rng: np.random.Generator) -> Parts:
                 "positive",
                 tp,
                 fp,
-                Mistake("sensitivity for PPV", sensitivity / 100, "Start from the flagged, not the ill."),
+                Mistake(
+                    "sensitivity for PPV",
+                    sensitivity / 100,
+                    f"That is the sensitivity, {sensitivity:g}%. Start from the flagged, not the ill.",
+                ),
                 sensitivity / (sensitivity + 100 - specificity),
             ),
             part(
                 "negative",
                 tn,
                 fn,
-                Mistake("specificity for NPV", specificity / 100, "Start from the cleared, not the healthy."),
+                Mistake(
+                    "specificity for NPV",
+                    specificity / 100,
+                    f"That is the specificity, {specificity:g}%. Start from the cleared, not the healthy.",
+                ),
                 specificity / (specificity + 100 - sensitivity),
             ),
         ],
@@ -198,9 +214,14 @@ def cheapest_threshold(rng: np.random.Generator) -> Parts:
                 Mistake(
                     "costs swapped",
                     alarm * misses[best] + miss * alarms[best],
+                    f"You charged {alarm:g} for a miss and {miss:g} for a false alarm. "
                     "A miss is a false negative, and a false alarm a false positive.",
                 ),
-                Mistake("errors for cost", misses[best] + alarms[best], "Multiply each count by its cost."),
+                Mistake(
+                    "errors for cost",
+                    misses[best] + alarms[best],
+                    f"You worked out {misses[best]} + {alarms[best]}. Multiply each count by its cost.",
+                ),
                 prompt="What is the **lowest total cost**?",
                 solution=rf"${misses[best]} \times {miss} + {alarms[best]} \times {alarm} = {costs[best]}$",
             ),

@@ -100,10 +100,19 @@ def step(rng: np.random.Generator) -> Parts:
                     Mistake(
                         "stepped uphill",
                         weight + rate * gradient,
+                        f"You added {rate:g} times the gradient to {weight:g}. "
                         "The gradient points uphill. Step the other way.",
                     ),
-                    Mistake("left out the rate", weight - gradient, "Multiply by the learning rate first."),
-                    Mistake("change for weight", -rate * gradient, "That is the change. Add it to $w$."),
+                    Mistake(
+                        "left out the rate",
+                        weight - gradient,
+                        f"You left out the {rate:g}. Multiply by the learning rate first.",
+                    ),
+                    Mistake(
+                        "change for weight",
+                        -rate * gradient,
+                        f"You left out the {weight:g}. That is the change. Add it to $w$.",
+                    ),
                 ],
                 decimals=2,
                 steps=2,

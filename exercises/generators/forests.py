@@ -116,15 +116,27 @@ def majority_accuracy(rng: np.random.Generator) -> Number:
     return number(
         three + two,
         [
-            Mistake("one tree for the vote", right, "That is one tree. Two can outvote a third's error."),
-            Mistake("unanimity for majority", three, "That is all three being right. Two are enough."),
+            Mistake(
+                "one tree for the vote",
+                right,
+                f"You gave {right:g}. That is one tree. Two can outvote a third's error.",
+            ),
+            Mistake(
+                "unanimity for majority",
+                three,
+                f"You worked out {right:g}³. That is all three being right. Two are enough.",
+            ),
             Mistake("exactly two for majority", two, "The vote is also right when all three trees are."),
             Mistake(
                 "one way for three",
                 three + two / 3,
                 "Any of the three trees could be the one that is wrong, so count that case three times.",
             ),
-            Mistake("any tree for majority", 1 - wrong**3, "One right tree is outvoted by two wrong ones."),
+            Mistake(
+                "any tree for majority",
+                1 - wrong**3,
+                f"You worked out 1 − {wrong:g}³. One right tree is outvoted by two wrong ones.",
+            ),
         ],
         steps=2,
         prompt=f"Three trees each look for {condition.name}, and each is right about a patient with "

@@ -57,7 +57,9 @@ def prediction(rng: np.random.Generator) -> Parts:
                 hits / found,
                 [
                     Mistake(
-                        "joint for conditional", hits / _ROWS, "Divide by the matching rows, not by all."
+                        "joint for conditional",
+                        hits / _ROWS,
+                        f"You worked out {hits} / {_ROWS}. Divide by the matching rows, not by all.",
                     ),
                     Mistake(
                         "partial match", float(first[either].mean()), "A row must match on every feature."
@@ -103,9 +105,14 @@ def rows_needed(rng: np.random.Generator) -> Number:
             Mistake(
                 "times for power",
                 2 * binary * levels * each,
+                f"You worked out 2 × {binary} × {levels} × {each}. "
                 "Every yes-or-no feature doubles the count again.",
             ),
-            Mistake("combinations for rows", combinations, "That would give each combination a single row."),
+            Mistake(
+                "combinations for rows",
+                combinations,
+                f"You left out the {each} rows for each. That would give each combination a single row.",
+            ),
             Mistake("feature left out", 2**binary * each, f"The {name} is a feature too."),
         ],
         decimals=0,

@@ -49,7 +49,11 @@ def distances(rng: np.random.Generator, *, features: Annotated[int, Field(ge=2, 
             number(
                 euclidean,
                 [
-                    Mistake("no square root", squared, "That is the sum of the squares. One step is left."),
+                    Mistake(
+                        "no square root",
+                        squared,
+                        f"You stopped at {squared:g}. That is the sum of the squares. One step is left.",
+                    ),
                     Mistake("Manhattan for Euclidean", manhattan, "Square each difference before you add."),
                 ],
                 decimals=2,
@@ -232,7 +236,9 @@ def regression(rng: np.random.Generator, *, k: Annotated[int, Field(ge=3, le=5)]
                 "Find neighbours by age, then average their pressures.",
             ),
             Mistake(
-                "sum for mean", near.sum(), "That is the neighbours' total. Divide by how many there are."
+                "sum for mean",
+                near.sum(),
+                f"You added up {k} values. That is the neighbours' total. Divide by how many there are.",
             ),
         ],
         decimals=1,

@@ -47,7 +47,11 @@ def forward_pass(rng: np.random.Generator) -> Parts:
                         last @ np.abs(sums) + bias,
                         "ReLU does not drop the sign. It turns a negative sum into 0.",
                     ),
-                    Mistake("left out an intercept", score - bias, "The output unit has an intercept too."),
+                    Mistake(
+                        "left out an intercept",
+                        score - bias,
+                        f"You left out {bias:g}. The output unit has an intercept too.",
+                    ),
                 ],
                 decimals=1,
                 name="score",
@@ -77,8 +81,16 @@ def count_parameters(rng: np.random.Generator) -> Number:
     return count(
         weights + hidden + classes,
         Mistake("left out the intercepts", weights, "Each hidden and output unit has an intercept too."),
-        Mistake("first layer alone", (pixels + 1) * hidden, "The output units have parameters as well."),
-        Mistake("units for parameters", pixels + hidden + classes, "Every link has a weight of its own."),
+        Mistake(
+            "first layer alone",
+            (pixels + 1) * hidden,
+            f"You worked out ({pixels} + 1) × {hidden}. The output units have parameters as well.",
+        ),
+        Mistake(
+            "units for parameters",
+            pixels + hidden + classes,
+            f"You worked out {pixels} + {hidden} + {classes}. Every link has a weight of its own.",
+        ),
         prompt=f"A network reads grey pictures of {side} by {side} pixels. It has one hidden layer of "
         f"{hidden} "
         f"units, and an output unit for each of {classes} classes. Each unit is linked to everything in the "

@@ -38,9 +38,22 @@ def penalised_loss(rng: np.random.Generator) -> Parts:
             loss,
             [
                 confusion,
-                Mistake("penalised the intercept", loss + alpha * intercept**power, "The intercept is free."),
-                Mistake("left out alpha", error + terms.sum(), r"Multiply the penalty by $\alpha$."),
-                Mistake("penalty alone", loss - error, "That is the penalty. Add the error to it."),
+                Mistake(
+                    "penalised the intercept",
+                    loss + alpha * intercept**power,
+                    f"You charged for {intercept:g}. The intercept is free.",
+                ),
+                Mistake(
+                    "left out alpha",
+                    error + terms.sum(),
+                    f"You left out the {alpha:g}. "
+                    r"Multiply the penalty by $\alpha$.",
+                ),
+                Mistake(
+                    "penalty alone",
+                    loss - error,
+                    f"You left out {error:g}. That is the penalty. Add the error to it.",
+                ),
             ],
             decimals=2,
             prompt=f"What is its loss with a **{name}** penalty?",

@@ -190,6 +190,7 @@ def _mean_fill(measurement: Measurement, known: list[int], held_back: list[int])
             Mistake(
                 "gaps counted as zero",
                 mean([*known, 0, 0]),
+                f"You divided by {len(known) + 2}. "
                 "A gap is not a zero. Divide by the number of values that are there.",
             ),
             Mistake("median for mean", median(known), "That is the median. The question asks for the mean."),

@@ -44,27 +44,41 @@ def from_table(
         working = f"{everyone} Those with *{a}* number ${cells_a[0]} + {cells_a[1]} = {in_a}$."
         slips = [
             *(
-                Mistake("joint for marginal", n / total, "That is one cell. The event covers two.")
+                Mistake(
+                    "joint for marginal",
+                    n / total,
+                    f"You worked out {n} / {total}. That is one cell. The event covers two.",
+                )
                 for n in cells_a
             ),
-            Mistake("odds for probability", in_a / (total - in_a), "Divide by everyone, not by the others."),
+            Mistake(
+                "odds for probability",
+                in_a / (total - in_a),
+                f"You worked out {in_a} / {total - in_a}. Divide by everyone, not by the others.",
+            ),
         ]
     elif asked == "joint":
         event, top, bottom = f"{a} and {b}", both, total
         working = f"{everyone} One cell, of {both} patients, meets both conditions."
         slips = [
             *(
-                Mistake("conditional for joint", both / n, "Nothing is given, so divide by everyone.")
+                Mistake(
+                    "conditional for joint",
+                    both / n,
+                    f"You worked out {both} / {n}. Nothing is given, so divide by everyone.",
+                )
                 for n in (in_a, in_b)
             ),
             Mistake(
                 "independence assumed",
                 in_a * in_b / total**2,
+                f"You worked out {in_a}/{total} × {in_b}/{total}. "
                 "Multiplying the two probabilities works only for independent events. Count instead.",
             ),
             Mistake(
                 "or for and",
                 (in_a + in_b - both) / total,
+                f"You counted {in_a + in_b - both} patients. "
                 "Count only the patients who meet both conditions.",
             ),
         ]
@@ -75,12 +89,20 @@ def from_table(
             f"Of them, {both} have *{a}*."
         )
         slips = [
-            Mistake("reversed condition", both / in_a, "Divide by the group named after the bar."),
             Mistake(
-                "joint for conditional", both / total, "You divided by everyone. Keep only the given group."
+                "reversed condition",
+                both / in_a,
+                f"You worked out {both} / {in_a}. Divide by the group named after the bar.",
             ),
             Mistake(
-                "condition ignored", in_a / total, "That is the share among all patients, with nothing given."
+                "joint for conditional",
+                both / total,
+                f"You worked out {both} / {total}. You divided by everyone. Keep only the given group.",
+            ),
+            Mistake(
+                "condition ignored",
+                in_a / total,
+                f"You worked out {in_a} / {total}. That is the share among all patients, with nothing given.",
             ),
         ]
     return number(
@@ -115,12 +137,12 @@ def binomial(rng: np.random.Generator) -> Number:
             Mistake(
                 "the others forgotten",
                 ways * p**k,
-                "It must also fail to happen to each of the other patients.",
+                f"You left out the other {n - k}. It must also fail to happen to each of the other patients.",
             ),
             Mistake(
                 "share for probability",
                 k / n,
-                "That is a share of the patients, not the chance of seeing it.",
+                f"You worked out {k} / {n}. That is a share of the patients, not the chance of seeing it.",
             ),
         ],
         steps=2,
@@ -149,7 +171,11 @@ def normal_share(rng: np.random.Generator) -> Number:
                 100 - answer,
                 "That is the other side of the value. Sketch the bell and shade it.",
             ),
-            Mistake("both tails", 100 - within, "That counts both tails of the bell."),
+            Mistake(
+                "both tails",
+                100 - within,
+                f"You worked out 100 − {within:g}. That counts both tails of the bell.",
+            ),
             Mistake("middle only", within, "That is the middle of the bell, without either tail."),
         ],
         decimals=1,
@@ -180,7 +206,11 @@ def normal_approximation(rng: np.random.Generator) -> Parts:
             number(
                 spread,
                 [
-                    Mistake("no square root", variance, "That is the variance. One step is left."),
+                    Mistake(
+                        "no square root",
+                        variance,
+                        f"You stopped at {variance:g}. That is the variance. One step is left.",
+                    ),
                     Mistake("left out 1 - p", math.sqrt(mean), "Multiply by the chance of a no as well."),
                 ],
                 decimals=2,
@@ -215,15 +245,26 @@ def standard_error(rng: np.random.Generator) -> Number:
     return number(
         answer,
         [
-            Mistake("no square root", deviation / n, "Divide by the square root of the sample's size."),
             Mistake(
-                "deviation for error", deviation, "That is how much people vary. Means of samples vary less."
+                "no square root",
+                deviation / n,
+                f"You worked out {deviation:g} / {n}. Divide by the square root of the sample's size.",
             ),
             Mistake(
-                "variance for error", deviation**2 / n, "That is a variance: the square of what is asked."
+                "deviation for error",
+                deviation,
+                f"You gave the standard deviation, {deviation:g}. "
+                "That is how much people vary. Means of samples vary less.",
             ),
             Mistake(
-                "root of everything", math.sqrt(deviation / n), "Only the sample's size goes under the root."
+                "variance for error",
+                deviation**2 / n,
+                f"You worked out {deviation:g}² / {n}. That is a variance: the square of what is asked.",
+            ),
+            Mistake(
+                "root of everything",
+                math.sqrt(deviation / n),
+                f"You took the root of {deviation:g} / {n}. Only the sample's size goes under the root.",
             ),
         ],
         decimals=2,

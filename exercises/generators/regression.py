@@ -32,17 +32,29 @@ def errors(rng: np.random.Generator, *, patients: Patients = 5) -> Parts:
             abs(residuals.mean()),
             "Errors on opposite sides cancelled. Drop each one's sign before you average.",
         ),
-        Mistake("sum for mean", absolute, "That is the total. Divide by the number of patients."),
+        Mistake(
+            "sum for mean",
+            absolute,
+            f"You stopped at {absolute:g}. That is the total. Divide by the number of patients.",
+        ),
         Mistake("RMSE for MAE", rmse, "That is the RMSE. The MAE squares nothing."),
     ]
     rmse_mistakes = [
-        Mistake("no square root", squared / patients, "That is the mean squared error. One step is left."),
-        Mistake("root before mean", math.sqrt(squared) / patients, "Take the mean first and the root last."),
+        Mistake(
+            "no square root",
+            squared / patients,
+            f"You stopped at {squared:g} / {patients}. That is the mean squared error. One step is left.",
+        ),
+        Mistake(
+            "root before mean",
+            math.sqrt(squared) / patients,
+            f"You worked out √{squared:g} / {patients}. Take the mean first and the root last.",
+        ),
         Mistake("MAE for RMSE", mae, "That is the MAE. Square each error before you average."),
         Mistake(
             "divided by n - 1",
             math.sqrt(squared / (patients - 1)),
-            "The RMSE divides by the number of patients, not by one less.",
+            f"You divided by {patients - 1}. The RMSE divides by the number of patients, not by one less.",
         ),
     ]
     return Parts(
@@ -86,6 +98,7 @@ def r_squared(rng: np.random.Generator, *, patients: Patients = 5) -> Number:
             Mistake(
                 "unexplained for explained",
                 left / total,
+                f"You worked out {left:g} / {total:g}. "
                 "That is the share of the squared error that is left. R² is the share that is gone.",
             ),
             Mistake(

@@ -120,6 +120,7 @@ def threshold_for_sensitivity(rng: np.random.Generator) -> Parts:
                     Mistake(
                         "false-positive rate for specificity",
                         1 - cleared / len(well),
+                        f"You counted {len(well) - cleared} of the {len(well)}. "
                         "Specificity counts the negatives who score *below* the threshold.",
                     )
                 ],
@@ -159,6 +160,7 @@ def auc_by_pairs(
             Mistake(
                 "patients for pairs",
                 (won + 0.5) / (positives + negatives),
+                f"You divided by {positives} + {negatives}. "
                 "Divide by the number of pairs: each positive patient meets each negative one.",
             ),
         ],

@@ -33,8 +33,16 @@ def rates_by_group(rng: np.random.Generator) -> Parts:
         return number(
             found[group],
             [
-                Mistake("groups pooled", tp.sum() / (tp + fn).sum(), "Use this group's row alone."),
-                Mistake("precision for sensitivity", (tp / (tp + fp))[group], "Divide by those who are ill."),
+                Mistake(
+                    "groups pooled",
+                    tp.sum() / (tp + fn).sum(),
+                    f"You worked out {tp.sum()} / {(tp + fn).sum()}. Use this group's row alone.",
+                ),
+                Mistake(
+                    "precision for sensitivity",
+                    (tp / (tp + fp))[group],
+                    f"You worked out {tp[group]} / {(tp + fp)[group]}. Divide by those who are ill.",
+                ),
                 Mistake(
                     "accuracy for sensitivity",
                     ((tp + tn) / counts.sum(axis=1))[group],

@@ -46,7 +46,9 @@ def centre(rng: np.random.Generator, *, patients: Annotated[int, Field(ge=6, le=
                 [
                     Mistake("median for mean", median, "That is the median. The mean shares out the total."),
                     Mistake(
-                        "repeat left out", float(np.mean(distinct)), "A repeated value counts each time."
+                        "repeat left out",
+                        float(np.mean(distinct)),
+                        f"You averaged only {len(distinct)} values. A repeated value counts each time.",
                     ),
                 ],
                 decimals=1,
@@ -116,7 +118,10 @@ def spread(rng: np.random.Generator) -> Parts:
                 width,
                 [
                     Mistake(
-                        "range for IQR", highest - lowest, "That spans all the values, not the middle half."
+                        "range for IQR",
+                        highest - lowest,
+                        f"You worked out {highest:g} − {lowest:g}. "
+                        "That spans all the values, not the middle half.",
                     )
                 ],
                 decimals=1,
@@ -130,7 +135,9 @@ def spread(rng: np.random.Generator) -> Parts:
                 third + 1.5 * width,
                 [
                     Mistake(
-                        "fence from the median", median + 1.5 * width, "Measure from the edge of the box."
+                        "fence from the median",
+                        median + 1.5 * width,
+                        f"You started from the median, {median:g}. Measure from the edge of the box.",
                     ),
                     Mistake(
                         "distance for fence", 1.5 * width, "That is how far the fence is beyond the box."
@@ -157,11 +164,19 @@ def mean_with_gaps(rng: np.random.Generator) -> Number:
     values = sample(rng, known + [code] * gaps, len(known) + gaps)
     total = sum(known)
     slips = [
-        Mistake("gaps counted as rows", total / len(values), "Divide by the number of real measurements.")
+        Mistake(
+            "gaps counted as rows",
+            total / len(values),
+            f"You worked out {total:g} / {len(values)}. Divide by the number of real measurements.",
+        )
     ]
     if code:
         slips.append(
-            Mistake("code taken as a value", sum(values) / len(values), "The code is no measurement.")
+            Mistake(
+                "code taken as a value",
+                sum(values) / len(values),
+                f"You worked out {sum(values):g} / {len(values)}. The code is no measurement.",
+            )
         )
     return number(
         total / len(known),

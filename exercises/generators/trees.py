@@ -118,7 +118,9 @@ def information_gain(
                 "impurity for gain", after, "That is the impurity left. The gain is how much was removed."
             ),
             Mistake(
-                "reversed subtraction", after - before, "A gain is never negative: start from the parent."
+                "reversed subtraction",
+                after - before,
+                f"You took {before:.3f} from {after:.3f}. A gain is never negative: start from the parent.",
             ),
             *impurities.measure_mistakes(measure, lambda other: impurities.gain(children, other)),
         ],

@@ -102,8 +102,17 @@ def count_fits(rng: np.random.Generator) -> Parts:
             count(
                 fits,
                 Mistake("left out the refit", fits - 1, "The winner is fitted once more at the end."),
-                Mistake("left out the folds", candidates + 1, "Each candidate is fitted once for each fold."),
-                Mistake("values added", sum(sizes) * inner + 1, "A grid tries every *combination*."),
+                Mistake(
+                    "left out the folds",
+                    candidates + 1,
+                    f"You counted {candidates} candidates and one more fit. "
+                    "Each candidate is fitted once for each fold.",
+                ),
+                Mistake(
+                    "values added",
+                    sum(sizes) * inner + 1,
+                    f"You counted {sum(sizes)} candidates. A grid tries every *combination*.",
+                ),
                 name="fits",
                 prompt="How many **fits** does the search make?",
                 solution=rf"There are ${product} = {candidates}$ candidates, so "

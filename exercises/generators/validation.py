@@ -158,13 +158,25 @@ def fold_sizes(rng: np.random.Generator) -> Blanks:
                 Mistake(
                     "fold for training rows", size, "One fold is held out. The tree gets all the others."
                 ),
-                Mistake("no fold held out", rows, "One fold is kept back to score the tree."),
+                Mistake(
+                    "no fold held out",
+                    rows,
+                    f"You counted all {rows} rows. One fold is kept back to score the tree.",
+                ),
                 follows=f"fold * {folds - 1}",
             ),
             "fits": count(
                 folds * settings,
-                Mistake("one fit for each depth", settings, "Each depth is fitted afresh for every fold."),
-                Mistake("one fit for each fold", folds, "Every depth needs a cross-validation of its own."),
+                Mistake(
+                    "one fit for each depth",
+                    settings,
+                    f"You counted only the {settings} depths. Each depth is fitted afresh for every fold.",
+                ),
+                Mistake(
+                    "one fit for each fold",
+                    folds,
+                    f"You counted only the {folds} folds. Every depth needs a cross-validation of its own.",
+                ),
             ),
         },
         solution=f"That leaves ${rows + aside} - {aside} = {rows}$ patients, so a fold holds "

@@ -104,10 +104,15 @@ def tf_idf(rng: np.random.Generator) -> Number:
             Mistake("wrong log base", count * idf / math.log(2), f"You used base 2. {base}"),
             Mistake("IDF alone", idf, "That is the IDF. Multiply it by the word's count in this message."),
             Mistake("ratio upside down", -count * idf, "The number of all the messages goes on top."),
-            Mistake("share for count", count / len(tokens) * idf, "Here TF is a plain count, not a share."),
+            Mistake(
+                "share for count",
+                count / len(tokens) * idf,
+                f"You took TF as {count} / {len(tokens)}. Here TF is a plain count, not a share.",
+            ),
             Mistake(
                 "uses for messages",
                 count * math.log(total / uses[word]),
+                f"You took DF as {uses[word]}. "
                 "DF counts the messages that hold the word, however often each one uses it.",
             ),
         ],

@@ -1,4 +1,4 @@
-from tests.courses.gradebook.pages import BOOK, EXAM, post, said, sit
+from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, mark_page, post, said, sit
 
 
 def test_minutes_for_a_finished_sitting_are_refused_unless_they_may_sit_again(student, instructor):
@@ -16,3 +16,11 @@ def test_staff_can_repeat_a_trial_sitting(instructor, student):
     assert "Start the exam" in post(instructor, f"{EXAM}try-again/")
     sit(instructor)
     assert "Handed in 1 of 1" in said(instructor, EXAM)
+
+
+def test_a_student_sees_an_override_among_their_changes_once_the_mark_is_out(student, instructor):
+    sit(student)
+    post(instructor, mark_page(student, "midterm"), points="2", reason="The screen froze")
+    assert "The screen froze" not in said(student, MARKS)
+    post(instructor, f"{EXAM}release/")
+    assert "Mark set to 2 The screen froze" in said(student, MARKS)

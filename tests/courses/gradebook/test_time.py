@@ -57,7 +57,7 @@ def test_lateness_shows_wherever_the_mark_does(student, assistant, publish, grad
     at("2099-02-03 10:00")
     graded(student, "trees/gini-function", GINI)
     why = "2 lost to a late penalty, 1 late day spent"
-    assert f"{why} 6 / 8" in said(student, MARKS)
+    assert f"{why} 6 / 19" in said(student, MARKS)
     assert "2 lost to a late penalty 6 / 8" in said(student, "trees")
     assert f'{why}">6…<sup>L</sup>' in assistant.page(BOOK)
     row = row_of(student, assistant)
