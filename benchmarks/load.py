@@ -90,12 +90,11 @@ class Night:
     def publish(self, files, course="night"):
         return publish_in_the_editor(self.site, self.pages(self.teacher), course, files)
 
-    def preview_regrade(self, course):
-        """Preview the regrade that is on offer, and return its page's address once the preview is done."""
+    def preview_regrade(self, course, exercise):
+        """Preview an exercise's regrade. Return its page's address, and the seconds until it is ready."""
         pages, home = self.pages(self.teacher), f"/courses/{course}/gradebook/regrades/"
         item = self.site.script(
-            "from courses.models.gradebook import Regrade\n"
-            f"print(Regrade.objects.filter(item__assignment__course__slug={course!r}).last().item_id)"
+            f"from courses.models import Item\nprint(Item.objects.get(exercise__slug={exercise!r}).pk)"
         )
         start = time.perf_counter()
         pages.post(f"{home}preview/", item=item.strip())
@@ -166,7 +165,9 @@ class Night:
         names = "publishing an exam question's mended title", f"{self.sitters} students then start the exam"
         for what, busy, quiet in zip(names, self.mend_title_and_start(1), self.quiet, strict=True):
             yield Row(what, busy, floor=quiet, floor_name="quiet site", at_most=2)
-        yield Row("a regrade that runs ten models again", self.preview_regrade("night")[1], at_most=60)
+        yield Row(
+            "a regrade that runs ten models again", self.preview_regrade("night", "tree")[1], at_most=60
+        )
 
         def cancel(token, number):
             api = self.site.client(token)
@@ -192,7 +193,7 @@ class Night:
         path, count = "exercises/tumours/exercise.yaml", len(self.site.tokens)
         self.publish({path: COURSE[path].replace("at_least: 0.9}", "at_least: 0.95}")}, "speed")
         self.wait_until_idle()
-        url, scored = self.preview_regrade("speed")
+        url, scored = self.preview_regrade("speed", "tumours")
         yield Row(f"scoring {count} models by a new threshold", scored, at_most=2)
         pages, shown = self.pages(self.teacher), []
         yield Row("showing whose marks that moves", seconds(lambda: shown.append(pages.get(url))))

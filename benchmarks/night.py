@@ -2,7 +2,6 @@
 
 import json
 
-from tests.courses.example import TREE
 from tests.courses.notebooks import example_notebook
 
 HOME = "/courses/night/"
@@ -17,6 +16,7 @@ criteria: [{metric: accuracy, at_least: 0.9}]
 DOUBLE = "def double(x):\n    return 2 * x\n"
 QUESTION = "kind: choice\ntitle: Which fits\ngenerator: classifiers.which_fits\n"
 ENDLESS = "while True:\n    pass\n"
+_NEVER_TRAINED = "def train(X, y):\n    while True:\n        pass\n"
 _CASES = [{"args": [1], "visible": True}, {"args": [2]}]
 _FOREST = "RandomForestClassifier(20)"
 _GRID = "GridSearchCV(DecisionTreeClassifier(), {'max_depth': [2, 4, 8]}, cv=3)"
@@ -65,7 +65,7 @@ def submissions(students, longest, loop_seconds):
     One in ten never ends. The others take from 2 s to `longest`, and are forests, grid searches and notebooks
     in turn. With the longest first, no slot idles while one last long job runs.
     """
-    loops = [("loop", ENDLESS + TREE.format(depth=1), "loop.py", loop_seconds)] * max(1, students // 10)
+    loops = [("loop", _NEVER_TRAINED, "loop.py", loop_seconds)] * max(1, students // 10)
     sent, count = [], students - len(loops)
     for number in range(count):
         seconds = longest - (longest - 2) * number / max(1, count - 1)
