@@ -114,7 +114,8 @@ def next_exercise(topic: Topic, skipped: Exercise | None = None) -> Exercise:
     """
     latest = {each.exercise: each.share for each in reversed(topic.rounds)}
     choices = topic.exercises
-    for unwanted in ({skipped.pk} if skipped else (), topic.seen, topic.resting, list(topic.seen)[-1:]):
+    seen = list(topic.seen)
+    for unwanted in ([skipped.pk] if skipped else [], seen, list(topic.resting), seen[-1:]):
         choices = [exercise for exercise in choices if exercise.pk not in unwanted] or choices
     weights = [(3 if exercise.generated else 1) * (1.25 - latest.get(exercise.pk, 0)) for exercise in choices]
     return secrets.SystemRandom().choices(choices, weights)[0]

@@ -106,9 +106,10 @@ def _answers(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
 
 
 def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
+    # The last for each work wins: the one that counts or, in a replaced sitting where none does, the newest.
     marked = {
         attempt.work_id: [attempt]
-        for attempt in _answers(Attempt.objects.filter(work__in=paper, counts=True))
+        for attempt in _answers(Attempt.objects.filter(work__in=paper).order_by("counts", "pk"))
     }
     return [_question(work, marked.get(work.pk, [])) for work in paper.select_related("exercise", "variant")]
 

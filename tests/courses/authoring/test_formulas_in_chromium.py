@@ -9,7 +9,8 @@ from tests.browsing import findings
 pytestmark = pytest.mark.thorough
 COURSE = {
     "course.yaml": "slug: drawn\ntitle: Drawn\nlessons: [means]",
-    "lessons/means.md": "# $k$-means\n\n## Choosing $k$\n\nThe loss is\n$$\na_1\n- b_2\n$$\nor $$c^2$$, or \\(d\\).\n\n"
+    "lessons/means.md": "# $k$-means\n\n## Choosing $k$\n\n"
+    "The loss is\n$$\na_1\n- b_2\n$$\nor $$c^2$$, or \\(d\\).\n\n"
     "| $|x|$ | y |\n|-|-|\n| 1 | 2 |\n\n```python run\nprint(1)\n```\n",
 }
 
