@@ -4,6 +4,7 @@ The seed draws which columns matter and in which direction, so a model of one si
 on another's. How much can be predicted is fixed, so one set of thresholds suits every site.
 """
 
+from collections.abc import Mapping
 from typing import Annotated
 
 import numpy as np
@@ -18,7 +19,7 @@ from grader.generating import generator
 
 Rows = Annotated[int, Field(ge=500, le=100_000)]
 # A column's mean, its standard deviation and its decimal places.
-Scales = dict[str, tuple[float, float, int]]
+Scales = Mapping[str, tuple[float, float, int]]
 
 
 @generator
@@ -69,7 +70,7 @@ def hospitals(rng: np.random.Generator, *, patients: Rows = 6000) -> pd.DataFram
     ill = rng.random(patients) < rng.permutation(np.linspace(0.1, 0.75, 24))[hospital]
     markers = rng.normal(np.outer(2.3 * ill - 1.3 * female, _direction(rng, 4)))
     machines = rng.normal(rng.normal(size=(24, 2))[hospital], 0.03)
-    scales: Scales = {f"marker_{letter}": (50, 7, 1) for letter in "abcd"}
+    scales = {f"marker_{letter}": (50, 7, 1) for letter in "abcd"}
     scales |= {"brightness": (120, 15, 1), "scan_seconds": (40, 6, 1)}
     return _in_units(np.hstack([markers, machines]), scales).assign(
         sex=np.where(female, "female", "male"),
