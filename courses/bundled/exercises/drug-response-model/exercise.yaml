@@ -9,13 +9,10 @@ prompt: |
   Write `train(X, y)`, and return a fitted model. The starter is a support vector machine with the default `C` and `gamma`.
   Search for better ones, and return the search itself. You have 30 seconds of computing, so
   count your fits before you run them.
-
-  Then set `model.expected_score`, on whatever you return, to **your own estimate** of its accuracy on unseen patients.
 data:
   generator: study_cohorts.drug_response
   target: responds
   credit: Simulated patients and an imaginary drug.
 split: {train: 0.2, test: 0.4, holdout: 0.4}
 criteria:
-  - {metric: accuracy, at_least: 0.8, baseline: 0.73, points: 7}
-  - {metric: own_estimate, points: 3}
+  - {metric: accuracy, at_least: 0.8, baseline: 0.73, points: 10}
