@@ -138,7 +138,7 @@ def posterior(rng: np.random.Generator, *, features: Annotated[int, Field(ge=2, 
                     Mistake(
                         "odds for probability",
                         scores[0] / scores[1],
-                        f"You worked out {scores[0]:.3g} / {scores[1]:.3g}. Divide by the sum of both scores.",
+                        f"You took {scores[0]:.3g} / {scores[1]:.3g}. Divide by the sum of both scores.",
                     ),
                     Mistake("the other class", 1 - answer, f"That is the probability of *{names[1]}*."),
                 ],
