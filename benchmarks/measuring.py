@@ -8,7 +8,6 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode, urljoin
@@ -16,7 +15,7 @@ from urllib.parse import urlencode, urljoin
 from bs4 import BeautifulSoup
 from urllib3 import encode_multipart_formdata
 
-from tests.sites import Site, eventually
+from tests.sites import Connection, Site, eventually
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class Pages:
     """A browser's requests over one kept-alive connection, without the browser."""
 
     def __init__(self, port, session=""):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        self.connection = Connection("127.0.0.1", port, timeout=120)
         token = "t" * 32
         self.headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
 

@@ -108,11 +108,23 @@ print(json.dumps(tokens))""")
         return Api(self.port, token)
 
 
+class Connection(HTTPConnection):
+    """A kept-alive connection that opens afresh after a pause, in which the server may have closed it."""
+
+    used_at = 0
+
+    def request(self, *arguments, **options):
+        if time.monotonic() - self.used_at > 1:
+            self.close()
+        self.used_at = time.monotonic()
+        super().request(*arguments, **options)
+
+
 class Api:
     """The API over one kept-alive connection. Calls return the status and the JSON."""
 
     def __init__(self, port, token):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        self.connection = Connection("127.0.0.1", port, timeout=120)
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     def request(self, method, path, body=None, headers=()):
