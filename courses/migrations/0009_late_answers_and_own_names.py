@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def keep_shown_names(apps, _):
+def keep_shown_names(apps: Any, _: Any) -> None:
     """Leave each board as it was. Each member can now hide their own name."""
     apps.get_model("courses", "Seat").objects.filter(team__shows_members=True).update(shows_name=True)
 
