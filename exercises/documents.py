@@ -74,7 +74,7 @@ class Document:
                 key = child = node.value[step]
             else:
                 continue
-            if key is not None:
+            if key is not None and child is not None:
                 node, line = child, key.start_mark.line
                 steps.append(str(step))
         return line + 1, steps

@@ -111,11 +111,12 @@ def draw(question: Formula, seed: int) -> Number:
 
 def _formulas(question: Formula) -> Iterator[tuple[Location, str]]:
     yield ["formula"], question.formula
-    yield from ((["values", name], formula) for name, formula in question.values.items())
-    yield from ((["require", index], formula) for index, formula in enumerate(question.require))
-    yield from (
-        (["responses", index, "formula"], each.formula) for index, each in enumerate(question.responses)
-    )
+    for name, formula in question.values.items():
+        yield ["values", name], formula
+    for index, formula in enumerate(question.require):
+        yield ["require", index], formula
+    for index, response in enumerate(question.responses):
+        yield ["responses", index, "formula"], response.formula
 
 
 def _names_in(formula: str) -> list[str]:

@@ -22,7 +22,7 @@ def rescored(submission: Submission, context: GradingContext, version: str) -> R
         if not submission.predictions:
             return None
         return definition.kind.score(
-            definition.spec, unpack_predictions(submission.predictions), context, old
+            definition.spec, unpack_predictions(bytes(submission.predictions)), context, old
         )
     return old.model_copy(update={"max_score": definition.tested_points})
 

@@ -68,7 +68,7 @@ def publish(editor_job: EditorJob, sandbox: Sandbox) -> Finish:
 def _folder(manifest: dict[str, str]) -> Folder:
     """Return the folder, with its small files fetched in one query and the others when they are read."""
     blobs = Blob.objects.filter(pk__in=manifest.values()).annotate(size=Length("content"))
-    small = dict(blobs.filter(size__range=(1, SMALL_BYTES)).values_list("pk", "content"))
+    small = dict(blobs.filter(size__gt=0, size__lte=SMALL_BYTES).values_list("pk", "content"))
     read = in_callers_thread(Blob.read)
     return Folder(manifest, lambda path: bytes(small.get(manifest[path]) or read(manifest[path])))
 

@@ -91,12 +91,12 @@ def _fill_in_rounds(state: StudentState, found: dict[str, Topic]) -> None:
     rows = in_order.values_list(
         "pk", "exercise", "variant__version", "share", "tried_at", "active_at", "closed_at"
     )
-    for work, key, version, share, *times in reversed(list(rows[:LOOK_BACK])):
+    for work, key, version, share, tried_at, *times in reversed(list(rows[:LOOK_BACK])):
         if (exercise := state.outline.exercises_by_id.get(key)) and exercise.practice_topic:
             topic = found[exercise.practice_topic]
-            if not topic.is_resting(exercise, times[0]):
+            if not topic.is_resting(exercise, tried_at):
                 topic.rounds.insert(0, Round(work, key, version, share or 0))
-            topic.seen[key] = max(filter(None, [*times, topic.seen.pop(key, None)]))
+            topic.seen[key] = max(filter(None, [tried_at, *times, topic.seen.pop(key, None)]))
 
 
 def _by_present_key(state: StudentState, done: Round) -> Round:

@@ -1,7 +1,7 @@
 // The course editor. Its forms also work without this script, by reloading the page.
 import { csrfToken, toast } from "./page.js";
 
-const desk = () => document.querySelector("[data-desk]");
+const editForm = () => document.querySelector("[data-edit-form]");
 const source = document.getElementById("source");
 
 // Adding, moving or removing a row redraws the form in place, with whatever was unfolded still so.
@@ -11,12 +11,12 @@ async function redraw(form, button) {
   await window.htmx.ajax("post", location.pathname, {
     source: form,
     target: form,
-    select: "#desk",
+    select: "#edit-form",
     swap: "outerHTML",
     values: { action: button.value },
   });
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  const added = [...desk().elements].find((field) => field.name && !had.has(field.name) && field.checkVisibility());
+  const added = [...editForm().elements].find((field) => field.name && !had.has(field.name) && field.checkVisibility());
   (added ?? document.getElementById(button.id))?.focus();
 }
 
@@ -24,8 +24,8 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
   // An upload, or a copy of a whole course, takes a moment.
-  if (form !== desk() && form.querySelector("[type=file]")) submitter?.classList.add("working");
-  if (form !== desk()) return;
+  if (form !== editForm() && form.querySelector("[type=file]")) submitter?.classList.add("working");
+  if (form !== editForm()) return;
   if (submitter?.name === "action") {
     event.preventDefault();
     redraw(form, submitter);
@@ -33,9 +33,9 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !desk()) return;
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !editForm()) return;
   event.preventDefault();
-  desk().querySelector("[data-shortcut]")?.click();
+  editForm().querySelector("[data-shortcut]")?.click();
 });
 
 document.addEventListener("input", ({ target }) => {

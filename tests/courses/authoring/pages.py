@@ -50,7 +50,7 @@ class Tab:
 
     def send(self, changes=(), action=None):
         """Press Save, or the button whose value is `action`. Returns the status."""
-        fields = Fields(self.html, "desk").sent | dict(changes) | ({"action": action} if action else {})
+        fields = Fields(self.html, "edit-form").sent | dict(changes) | ({"action": action} if action else {})
         response = self.person.client.post(self.url, fields)
         self.url = response.get("Location", self.url)
         self.html = self.person.page(self.url) if response.status_code == 302 else response.content.decode()
