@@ -22,10 +22,10 @@ from exercises.templatetags.markup import points
 from grader.results import Unreadable
 
 
-def _reason(label: str = "Reason", *, required: bool = True) -> forms.CharField:
-    return forms.CharField(
-        label=label, max_length=2000, required=required, help_text="The student sees this."
-    )
+def _reason(
+    label: str = "Reason", *, required: bool = True, help_text: str = "The student sees this."
+) -> forms.CharField:
+    return forms.CharField(label=label, max_length=2000, required=required, help_text=help_text)
 
 
 class Form(forms.Form):
@@ -94,7 +94,7 @@ class OverrideForm(PointsForm):
 
 
 class ApplyForm(Form):
-    reason = _reason("What was wrong")
+    reason = _reason("What was wrong", help_text="Students see this once they can no longer gain from it.")
     never_lower = forms.BooleanField(required=False)
 
 
