@@ -124,6 +124,7 @@ def test_a_competition_from_opening_to_the_private_board(site, tokens, visit, tm
     host.goto(PAGE + "host/")
     host.get_by_text("Close the competition…").click()
     host.get_by_role("button", name="Close it now").click()
+    host.get_by_role("button", name="Close the competition for good").click()
     expect(host.get_by_text("The competition is closed.")).to_be_visible()
 
     page.reload()
