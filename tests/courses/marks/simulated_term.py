@@ -173,9 +173,7 @@ class SimulatedTerm:
         self.dropped ^= {student}
 
     def override(self, student):
-        fields = self.rng.choice(
-            [{"points": "3"}, {"action": "excuse"}, {"action": "lift"}, {"action": "lift"}]
-        )
+        fields = self.rng.choice([{"points": "3"}, {"action": "excuse"}, {"action": "lift"}])
         url = mark_page(student, self.rng.choice(list(TITLES)))
         yield from self._confirmed(self.instructor, url, reason="Simulated", **fields)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from contextlib import contextmanager
+from itertools import count
 from random import Random
 
 import pytest
@@ -180,6 +181,7 @@ def staff_step(term, action, student, seen):
 
     entries = Change.objects.filter(pk__gt=last)
     assert not entries.filter(made_by=None).exists()
+    seen["entries in the record"] += entries.count()
     recorded = {}
     for entry in entries.order_by("pk"):
         name = entry.member.user.name
@@ -211,6 +213,8 @@ def check_preview(preview, moves):
 def simulate(seed, steps, sandbox, time_machine):
     term = SimulatedTerm(rng := Random(seed), sandbox, time_machine)
     observer, log = Observer(term), []
+    # In shuffled rounds, so that even a short term meets most of them.
+    staff_actions = (action for _ in count() for action in rng.sample(STAFF_ACTIONS, len(STAFF_ACTIONS)))
     # Students begin, so that there are marks to move.
     for action in rng.choices(STUDENT_ACTIONS, k=14):
         getattr(term, action)(rng.choice(term.students))
@@ -219,7 +223,13 @@ def simulate(seed, steps, sandbox, time_machine):
     for _ in range(steps):
         who = rng.choices(["student", "staff", "time"], [3, 4, 3])[0]
         student = rng.choice(term.students)
-        action = {"student": rng.choice(STUDENT_ACTIONS), "staff": rng.choice(STAFF_ACTIONS)}.get(who, who)
+        action = (
+            next(staff_actions)
+            if who == "staff"
+            else rng.choice(STUDENT_ACTIONS)
+            if who == "student"
+            else who
+        )
         log.append(f"{term.now:%d %H:%M} {action} {student.user.username}")
         try:
             if who == "time":
@@ -229,7 +239,7 @@ def simulate(seed, steps, sandbox, time_machine):
                     with rolled_back():
                         sweep()
                         observer.check("time")
-                    staff_step(term, action := rng.choice(STAFF_ACTIONS), student, observer.seen)
+                    staff_step(term, action := next(staff_actions), student, observer.seen)
                     log[-1] += f", then {action}"
             elif who == "staff":
                 staff_step(term, action, student, observer.seen)
@@ -246,7 +256,7 @@ def simulate(seed, steps, sandbox, time_machine):
 
 
 def test_a_short_term(db, sandbox, time_machine):
-    assert simulate(2, 20, sandbox, time_machine)["moved marks"]
+    assert simulate(2, 20, sandbox, time_machine)["entries in the record"]
 
 
 @pytest.mark.thorough
@@ -259,5 +269,5 @@ def test_many_terms(db, sandbox, time_machine):
     # Or the checks above would have had nothing to check.
     assert seen.keys() == {
         *("moved marks", "exam key", "homework key", "exam mark out while someone can sit"),
-        *("holdout of week-1/fit", "holdout of cup/screen"),
+        *("holdout of week-1/fit", "holdout of cup/screen", "entries in the record"),
     }

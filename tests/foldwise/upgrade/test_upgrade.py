@@ -16,21 +16,9 @@ STORED = HERE / "site"
 # Its waiting job leads to twenty more, which cost more than all the rest.
 SLOW_WIZARD = "/courses/term/edit/wizard/2/"
 
-# The release's Marks page gave a mark out of the points marked so far. It now gives it out of them all.
-OUT_OF_ALL = {
-    "before_jobs.json": {
-        "term extended: Past homework": "2 / 14",
-        "term punctual: Current homework": "2 / 10",
-    },
-    "after_jobs.json": {
-        "term extended: Past homework": "4 / 14",
-        "term resitter: Current homework": "8 / 10",
-    },
-}
-
 
 def stored(name):
-    return json.loads((STORED / name).read_text()) | OUT_OF_ALL.get(name, {})
+    return json.loads((STORED / name).read_text())
 
 
 class UpgradedSite(Site):
