@@ -79,7 +79,7 @@ def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
         expect(outcome.get_by_role("row", name=re.compile(f"^{metric}"))).to_contain_text(
             re.compile(r"% to .*%")
         )
-    expect(outcome.locator(".gauge")).to_have_count(3)
+    expect(outcome.locator(".gauge")).to_have_count(4)
 
     page.get_by_text("Upload a file instead").click()
     page.locator("#file").set_input_files(notebook("%matplotlib inline", PLOTTING, SOLUTION))

@@ -32,7 +32,7 @@ def test_an_essay_is_not_a_zero_while_it_waits_and_its_student_sees_the_comment(
     at("2099-03-05 10:00")
     assert row_of(student, assistant)["Later work"] == ""
     assert "Waiting to be marked" in said(student, MARKS)
-    assert "2 essays are waiting" in said(assistant, BOOK)
+    assert "2 written answers are waiting" in said(assistant, BOOK)
     url, seen, page = opened(assistant, queue)
     assert "To <b>test</b> on unseen rows." in page
     assert "Give from 0 to 4" in post(assistant, url, points="5", seen=seen)
@@ -84,4 +84,4 @@ def test_of_an_essay_sent_in_time_and_mended_late_the_better_outcome_counts(
 def test_an_essay_that_staff_wrote_as_a_trial_is_not_queued(queue, instructor):
     answer(instructor, "later/why", answer="Just trying.")
     assert "0 of 2 marked" in said(instructor, f"{BOOK}marking/")
-    assert "2 essays are waiting" in said(instructor, BOOK)
+    assert "2 written answers are waiting" in said(instructor, BOOK)

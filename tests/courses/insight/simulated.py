@@ -111,7 +111,7 @@ class SimulatedTerm:
         number = int(member.user.username.removeprefix("sim-"))
         source = disguised(program(number - 1)) if number % 40 == 1 else program(number)
         return Entry(
-            filename="editor.py", small_file=f"{exercise.definition.files['starter.py']}\n{source}".encode()
+            filename="editor.py", content=f"{exercise.definition.files['starter.py']}\n{source}".encode()
         )
 
     def _function(self, exercise, knows, member):
@@ -173,7 +173,9 @@ class SimulatedTerm:
                     finished_at=moment,
                     verdict="graded",
                     outcome=result.model_dump_json(exclude_defaults=True),
-                    **vars(entry),
+                    fields=entry.fields,
+                    filename=entry.filename,
+                    small_file=entry.content,
                 )
                 rows.append(
                     Attempt(submission=submission, work=work, received_at=moment, counts=True, **marks)
