@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.cast", "tests.browsing", "tests.seeding"]
 
+# A test that uses one of these is `thorough`.
+SLOW_FIXTURES = {"postgres", "browser", "example_site"}
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -25,6 +28,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the suite's own database")
+    config.addinivalue_line("markers", "always: runs every time, although it uses a slow fixture")
     config.addinivalue_line("markers", "thorough: too slow for every run, and left to `.ci/run`")
 
 
@@ -33,7 +37,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames or item.get_closest_marker("django_db"):
             item.add_marker("database")
-        if "postgres" in item.fixturenames:
+        if SLOW_FIXTURES & set(item.fixturenames) and not item.get_closest_marker("always"):
             item.add_marker("thorough")
     yield
     # The slow files are those with few tests. Starting them first leaves no process working alone at the end.

@@ -10,7 +10,7 @@ from django.urls import get_resolver, resolve
 from tests.access.forms import Forms
 from tests.access.rules import ANYONE, RULES, SECRETS
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.thorough, pytest.mark.django_db]
 
 # Opening a page begins the reader's own work on it, or asks the worker for a preview.
 BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_editorjob", "exercises_job"}
@@ -194,13 +194,11 @@ def test_every_route_acts_once_on_a_form_sent_twice(world, rules):
     assert len(wrote) > 35
 
 
-@pytest.mark.thorough
 def test_a_form_that_acts_twice_is_found(world, rules):
     _, again = repeats(world, ruled_presses(rules, "no_key="))
     assert len(again) > 10
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}], ids=["whole page", "htmx"])
 def test_every_button_on_every_page_acts_once_when_pressed_twice(world, walk, headers):
     presses = {

@@ -112,6 +112,7 @@ def test_a_file_of_the_wrong_type_is_refused_in_the_answer_and_not_stored(studen
     assert "3 attempts left" in student.page(MODEL)
 
 
+@pytest.mark.thorough
 def test_sleep_has_one_allowance_for_the_whole_job(student, publish, graded):
     path = "exercises/tumours/exercise.yaml"
     publish({path: re.sub("limits: .*", "limits: {cpu_seconds: 0.5}", FILES[path])})

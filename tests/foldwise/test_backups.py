@@ -12,6 +12,8 @@ import pytest
 from tests.courses.example import EXAMPLE, GINI, SOLUTION
 from tests.sites import Site
 
+pytestmark = pytest.mark.thorough
+
 IRISES, FUNCTION = "example/own-pace/irises", "example/trees/gini-function"
 # What the site holds, through today's models and not through the backup's code.
 CONTENTS = """

@@ -20,6 +20,7 @@ from tests.courses.example import EXAMPLE
 from tests.sites import Site
 
 
+@pytest.mark.thorough
 def test_grade_prints_one_result_a_line_with_the_holdout_and_needs_no_site(samples, tmp_path):
     exercise, site = samples / "course/exercises/tumour-model", Site(tmp_path)
     files = [exercise / name for name in ("solution.py", "wrong/always_malignant.py", "starter.py")]

@@ -107,6 +107,7 @@ def test_a_failing_generator_is_listed_and_rerun(operator, course, drain, client
     assert "of time." not in operator.page(PAGE)
 
 
+@pytest.mark.thorough
 def test_a_worker_whose_wall_failed_shows_until_it_starts_properly(operator, client, monkeypatch):
     def breach(*_):
         raise SandboxError("Code in it could open a socket.")

@@ -4,11 +4,14 @@ import json
 import signal
 
 import psutil
+import pytest
 from redis import Redis
 
 from tests import servers
 from tests.courses.example import EXAMPLE, GINI, SOLUTION
 from tests.sites import Site, eventually
+
+pytestmark = pytest.mark.thorough
 
 FUNCTION, IRISES = "example/trees/gini-function", "example/own-pace/irises"
 

@@ -104,6 +104,7 @@ def test_questions_can_have_fewer_tries_than_code(student, publish):
     assert "3 attempts left" in student.page("trees/gini-function")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("rule", "tries"), [("", 1), ("attempts: 9", 1), ("question_attempts: 2", 2)])
 @pytest.mark.parametrize("in_parts", [False, True])
 def test_by_default_homework_gives_a_choice_no_marks_by_elimination(publish, student, rule, tries, in_parts):

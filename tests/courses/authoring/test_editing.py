@@ -53,6 +53,7 @@ def test_rows_are_added_moved_and_removed_with_their_comments(instructor, course
     assert "correct: true}  # the key" in drafted(course, QUESTION)
 
 
+@pytest.mark.thorough
 def test_every_example_in_the_guide_comes_through_its_form_unchanged(instructor, course):
     assert len(SOURCES) > 10
     texts = [part.partition("```")[0] for part in GUIDE.split("```yaml\n")[1:]]
@@ -120,6 +121,7 @@ def test_publishing_a_mended_key_leads_to_regrading(instructor, student, at, dra
     assert "gradebook/regrades/" in publish_draft(instructor, drain)
 
 
+@pytest.mark.thorough
 def test_every_kind_starts_from_an_example_that_publishes(instructor, course, drain):
     for kind in KINDS:
         assert (
@@ -196,6 +198,7 @@ def test_grading_and_late_days_are_set_in_the_settings(instructor, course):
     }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("page", "field", "path"),
     [
@@ -215,6 +218,7 @@ def test_nobody_overwrites_an_edit_unseen(instructor, assistant, course, page, f
     assert "Second words" in drafted(course, path)
 
 
+@pytest.mark.thorough
 def test_edits_of_different_parts_both_stand(instructor, assistant, course):
     tabs = (
         Tab(instructor, "assignments/trees/"),

@@ -14,6 +14,7 @@ def spec(course):
     return spec_of(draft_folder(course).manifest)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("typed", "unit", "key"),
     [
@@ -70,6 +71,7 @@ def test_an_assignment_shows_titles_and_says_what_will_not_publish(instructor, c
     assert "To give out only the marks" in instructor.page(f"{HOME}assignments/midterm/")
 
 
+@pytest.mark.thorough
 def test_a_competition_chooses_one_exercise_and_its_baselines_from_lists(instructor, course):
     instructor.client.post(f"{HOME}arrange/", {"action": "remove assignments own-pace"})
     tab = Tab(instructor, "new/competition/")

@@ -70,6 +70,7 @@ def zipped(files):
     return buffer.getvalue()
 
 
+@pytest.mark.thorough
 def test_the_bundled_course_exported_and_loaded_again_is_unchanged(run, tmp_path):
     # A revision of its files is all that `export` and `load` go by; building them is tested elsewhere.
     bundled = on_disk(BUNDLED)
@@ -152,6 +153,7 @@ def link():
     return entry
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "files",
     [
@@ -185,6 +187,7 @@ def test_a_new_course_is_hidden_until_it_is_published(maker, student, assistant,
     assert "Next" in student.page("/courses/next/")
 
 
+@pytest.mark.thorough
 def test_next_year_has_new_dates_new_splits_and_none_of_the_people(maker, student, course, drain):
     save(
         maker.member, {"course.yaml": (FILES["course.yaml"] + "grading: {ends: 2099-05-01}").encode()}, "End"
@@ -215,6 +218,7 @@ def test_only_its_instructor_copies_a_course(assistant):
     assert create(assistant, origin="copy-example", starts="2099-09-07").status_code == 400
 
 
+@pytest.mark.thorough
 def test_the_bundled_course_is_laid_out_over_a_term(maker):
     assert "Give the first day of term" in create(maker, origin="bundled").text
     create(maker, origin="bundled", starts="2099-09-07", weeks=12)
@@ -228,6 +232,7 @@ def test_the_bundled_course_is_laid_out_over_a_term(maker):
     assert folder.manifest.keys() == on_disk(BUNDLED).manifest.keys()
 
 
+@pytest.mark.thorough
 def test_a_new_course_in_files_passes_its_checks(run, tmp_path):
     # In a process of its own, where Django has no settings.
     Site(tmp_path).run("new", "course", root := tmp_path / "intro-ml")

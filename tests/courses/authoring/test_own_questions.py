@@ -16,6 +16,7 @@ def add(person, kind, title="Mine"):
     return person.client.post(f"{HOME}add/", {"kind": kind, "title": title}).url.removeprefix(HOME)
 
 
+@pytest.mark.thorough
 def test_an_instructor_writes_a_randomised_question_with_no_python(instructor, student, drain):
     tab = Tab(instructor, add(instructor, "formula"))
     changes = {"f.prompt": "[[right]] right of [[patients]]: how many wrong?", "f.formula": "patient - right"}
@@ -50,6 +51,7 @@ def test_ticked_exercises_become_new_homework_together(instructor):
     assert "New homework" in page and 'value="one"' in page and 'value="two"' in page
 
 
+@pytest.mark.thorough
 def test_remove_and_undo_refuse_to_leave_a_draft_that_cannot_publish(instructor, course):
     refusal = instructor.client.post(f"{HOME}arrange/", {"action": "remove exercises which-measure"})
     assert refusal.status_code == 409 and "lessons/mixing.md" in refusal.text

@@ -39,6 +39,7 @@ def write(person, path, text):
     return person.client.post(f"{HOME}files/{path}", {f"text:{path}": text}).status_code
 
 
+@pytest.mark.thorough
 def test_data_is_closed_wherever_it_lies_and_after_its_exercise_has_gone(
     data, instructor, assistant, course, drain
 ):
@@ -106,6 +107,7 @@ def test_an_assistant_cannot_get_there_by_going_back_uploading_or_trying(data, i
     assert draft_folder(course).manifest == before
 
 
+@pytest.mark.thorough
 def test_an_assistant_publishes_their_own_work_and_not_an_instructors(instructor, assistant, course, drain):
     Tab(instructor, "exercises/tumours/").send({"f.title": "Half done"})
     Tab(instructor, "lessons/mixing/").send({"text:lessons/mixing.md": "# Half done"})

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ VALUES = st.recursive(
 FILES = st.dictionaries(st.sampled_from("abc"), VALUES, min_size=1)
 
 
+@pytest.mark.thorough
 @given(FILES, FILES)
 def test_a_rewritten_file_holds_the_new_values(before, after):
     assert Document("", rewrite(written(before), after).decode()).values == after

@@ -21,6 +21,7 @@ def test_the_bundled_course_passes_its_own_check_with_no_warning(tmp_path):
     assert kinds["notebook"] >= 6
 
 
+@pytest.mark.thorough
 def test_it_is_complete_and_self_paced():
     course = read_course(on_disk(BUNDLED))
     definitions = [source.definition for source in course.exercises.values()]
@@ -35,6 +36,7 @@ def test_it_is_complete_and_self_paced():
     assert not any(rules.opens or rules.due for rules in course.spec.assignments)
 
 
+@pytest.mark.thorough
 def test_homework_and_exams_link_to_lessons_that_exist():
     spec = read_course(on_disk(BUNDLED)).spec
     for rules in spec.assignments:
@@ -42,6 +44,7 @@ def test_homework_and_exams_link_to_lessons_that_exist():
         assert rules.kind == "competition" or (linked and linked <= set(spec.lessons)), rules.slug
 
 
+@pytest.mark.thorough
 def test_no_number_of_keys_is_a_safe_guess():
     definitions = [source.definition for source in read_course(on_disk(BUNDLED)).exercises.values()]
     written = [each.spec for each in definitions if each.kind.name == "choices" and not each.generated]

@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from courses.publishing.local_grading import Trial
 from courses.spec.bundled import BUNDLED
@@ -39,6 +40,7 @@ def test_the_lesson_counts_class_zero_of_the_wisconsin_data_as_malignant():
     assert (values["rows"], values["malignant"], values["benign"]) == ("569", "212", "357")
 
 
+@pytest.mark.thorough
 def test_sensitivity_in_the_tumour_exercise_is_about_the_212_malignant_samples(tmp_path):
     exercise = shutil.copytree(BUNDLED / "exercises/malignant-or-benign", tmp_path / "exercises/tumours")
     (tmp_path / "course.yaml").touch()

@@ -60,6 +60,7 @@ def test_withheld_code_keeps_its_exact_training_scores(entrants, graded):
     assert list(graded(student, CUP, LOGISTIC)["metrics"]) == ["train"]
 
 
+@pytest.mark.thorough
 def test_nothing_that_anyone_sees_depends_on_a_withheld_score(entrants, cup, drain):
     student, host = entrants(1, public="true")
     results = [student.enter(0.7), student.enter(0.72, start=100)]
@@ -81,6 +82,7 @@ def test_nothing_that_anyone_sees_depends_on_a_withheld_score(entrants, cup, dra
     )
 
 
+@pytest.mark.thorough
 def test_changing_every_holdout_label_changes_no_byte_before_the_close(entrants, cup, drain, graded, at):
     rules = {"public": "true", "baselines": "{Logistic: solution.py}"}
     student, rival, host = entrants(2, **rules)
@@ -190,6 +192,7 @@ def test_a_cost_matrix_ranks_the_board_from_the_cheapest(entrants):
     assert "Mean cost" in careful.page("cup")
 
 
+@pytest.mark.thorough
 def test_the_better_of_two_finals_ranks_and_earns(entrants, at):
     picker, other, _ = entrants(2)
     unpicked, best, hunch = picker.enter(0.6, 1.0), picker.enter(0.7, 0.6), picker.enter(0.7, 0.9)
@@ -286,6 +289,7 @@ def test_a_student_cannot_open_the_holdout_or_use_homeworks_pick(entrants):
     assert student.result(result["id"])["score"] is None
 
 
+@pytest.mark.thorough
 def test_a_page_of_the_board_makes_as_many_queries_for_a_thousand_teams(entrants):
     student, rival, host = entrants(2)
     student.enter(0.6)

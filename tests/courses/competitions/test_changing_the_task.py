@@ -52,6 +52,7 @@ def test_the_ladder_compares_an_old_file_with_a_new_one_on_the_rows_they_share(e
     assert student.scores() == [0.97]
 
 
+@pytest.mark.thorough
 def test_a_regrade_of_homework_leaves_added_rows_out_too(sandbox, drain, graded):
     def homework(rows):
         texts = files(rows)
@@ -72,6 +73,7 @@ def test_a_regrade_of_homework_leaves_added_rows_out_too(sandbox, drain, graded)
         assert after["provisional_score"] == before["provisional_score"]
 
 
+@pytest.mark.thorough
 def test_a_rescore_after_the_close_shows_whose_marks_move_and_names_the_host(entrants, cup, drain, at):
     student, host = entrants(1, criterion=GOAL)
     student.enter(0.6, 0.6), student.enter(0.7, 0.7), student.enter(0.6, 0.6)
@@ -123,6 +125,7 @@ def test_one_mark_names_its_entry_when_the_other_final_ranks_better(entrants, sa
     assert "set your mark to 7 / 12" in said(student, CUP)
 
 
+@pytest.mark.thorough
 def test_a_team_whose_members_were_all_dropped_is_not_ranked(entrants, at):
     alone, rival, teammate, host = entrants(3)
     teammate.join(rival)

@@ -190,6 +190,7 @@ def test_the_host_has_the_entrants_in_rank_order_with_addresses_entries_and_poin
     assert teams.points[0] == 10 > teams.points[1] > 0
 
 
+@pytest.mark.thorough
 def test_copies_and_looked_up_answers_are_flagged_and_cost_nothing(entrants, graded, drain):
     source, copier, alone, paster, also_paster, looker, host = entrants(
         6, baselines="{Logistic: solution.py}"
@@ -264,10 +265,8 @@ def test_a_competition_is_private_until_it_is_made_public_and_open(entrants, cup
 
 def test_an_invitation_leads_a_stranger_through_signing_up_to_the_team(entrants, cup):
     student, host = entrants(1, public="true", open_sign_up="true")
-    query = (
-        "?invitation="
-        + student.on_team_page("invite", name="Owls").partition(f"{PUBLIC}?invitation=")[2][:16]
-    )
+    student.on_team_page("rename", name="Owls")
+    query = "?invitation=" + student.on_team_page("invite").partition(f"{PUBLIC}?invitation=")[2][:16]
     link, stranger = PUBLIC + query, Person("visitor").client
     assert "invited to join the team <strong>Owls" in Client().get(link).text
     assert f'action="{PUBLIC}enter/{query}"' in stranger.get(link, follow=True).text

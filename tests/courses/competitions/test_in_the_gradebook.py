@@ -11,6 +11,7 @@ def marks(person):
     return said(person, f"/courses/{person.course.slug}/marks/")
 
 
+@pytest.mark.thorough
 def test_a_rescoring_and_a_disqualification_are_on_record(entrants, cup, drain):
     student, host = entrants(1)
     student.enter(0.8)
@@ -23,6 +24,7 @@ def test_a_rescoring_and_a_disqualification_are_on_record(entrants, cup, drain):
     assert "The team was disqualified Two accounts" in marks(student)
 
 
+@pytest.mark.thorough
 def test_a_due_date_that_has_passed_closes_it_though_no_worker_has_looked(entrants, cup, at, time_machine):
     at("2099-01-01 10:00")
     student, _ = entrants(1, due="2099-01-02")

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from exercises import queue
 from exercises.models import Job
 from tests.courses.competitions.example_competition import AFTER, CUP, answers
@@ -65,6 +67,7 @@ def test_a_merge_adds_up_what_was_spent_and_reveals_nothing(entrants, drain):
     assert withheld["provisional_score"] is None
 
 
+@pytest.mark.thorough
 def test_what_stops_a_merge(entrants, at, drain):
     first, second, third, fourth, host = entrants(4, team_size=2, attempts=1, merge_deadline="2099-02-01")
     assert "Staff and entrants" in host.join(first)

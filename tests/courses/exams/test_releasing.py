@@ -121,6 +121,7 @@ def test_with_no_due_time_a_time_gives_out_the_marks_alone(publish, student, ins
     assert "give it a due time" in said(instructor, EXAM)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("more_time", ["extension", "extra time"])
 def test_handing_in_frees_the_keys_and_a_second_sitting_hides_only_them(
     sat, student, classmate, instructor, at, more_time

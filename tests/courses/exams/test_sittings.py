@@ -55,6 +55,7 @@ def test_starting_twice_gives_one_paper_drawn_from_the_pools(sitter):
     assert len({slug for *_, slug in paper} & {"exam-gini", "exam-entropy"}) == 1
 
 
+@pytest.mark.thorough
 def test_students_get_their_own_draw_and_order(course, drain):
     people = [Person(f"sitter-{number}", course) for number in range(20)]
 
@@ -139,6 +140,7 @@ def test_no_key_or_mark_shows_before_its_time(sitter, at):
     assert sitter.result(attempt.pk)["score"] == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("setting", "moment", "keys", "mark"),
     [

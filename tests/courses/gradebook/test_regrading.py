@@ -44,6 +44,7 @@ def apply(instructor, drain):
     return apply
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("fields", "kept"), [({}, 0), ({"never_lower": "on"}, 1)])
 def test_a_mended_key_is_previewed_then_applied(
     student, classmate, instructor, publish, preview, fields, kept
@@ -81,6 +82,7 @@ def test_a_mark_that_is_kept_says_so_and_is_no_right_answer(student, instructor,
     assert "Wrong 1" in figures
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("changed", "mark"), [({}, "4.25"), ({"first": option("Scoring")}, "3.25")])
 def test_unchanged_answers_keep_their_marks_on_the_same_paper(
     student, instructor, publish, preview, apply, at, changed, mark
@@ -108,6 +110,7 @@ def test_unchanged_answers_keep_their_marks_on_the_same_paper(
     assert ("Thin." in paper, "keeps its earlier mark" in paper) == (True, not changed)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("fields", "mark"), [({"never_lower": "on"}, 1), ({}, 0)])
 def test_a_regrade_during_a_resit_of_the_same_paper(
     student, instructor, publish, preview, apply, at, fields, mark
@@ -139,6 +142,7 @@ def test_a_reason_is_held_like_a_key_on_open_homework(student, publish, preview,
     assert told() == {True}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("criterion", "runs"), [("accuracy, at_least: 0.999,", 0), ("auc, at_least: 0.999,", 1)]
 )

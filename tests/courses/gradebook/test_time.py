@@ -64,6 +64,7 @@ def test_lateness_shows_wherever_the_mark_does(student, assistant, publish, grad
     assert (row["Trees"], row["Late days spent"], why in row["Notes"]) == ("6.0", "1", True)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("first", ["", "2099-02-02"])
 def test_an_extension_to_a_past_time_forgives_lateness_and_reopens_nothing(
     student, assistant, publish, graded, at, first
@@ -208,6 +209,7 @@ def test_a_missed_exam_can_be_sat_later_without_hiding_the_others_marks(student,
     assert "Add the two groups" in said(classmate, EXAM)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("paper", "mark"), [("new", "1.0"), ("same", "2.0")])
 def test_an_instructor_lets_a_student_sit_again_once(student, instructor, assistant, at, paper, mark):
     at("2099-03-01 10:00")

@@ -150,6 +150,7 @@ class GeneratedTerm:
         return float(hundredths(100 * total / weights)), self.budget - sum(spent.values())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(5))
 def test_totals_equal_an_independent_calculation_over_a_generated_term(seed, publish, at):
     term = GeneratedTerm(random.Random(seed))
@@ -295,6 +296,7 @@ def test_faulty_grading_names_its_line(publish, changes, line, message):
     assert message in fault.message
 
 
+@pytest.mark.thorough
 def test_a_larger_class_takes_no_more_queries(weighted, course, student, instructor, graded, at):
     def counts():
         for url in (BOOK, f"{BOOK}?sort=_total", f"{BOOK}export.csv", f"{BOOK}record/", MARKS):

@@ -32,6 +32,7 @@ def flagged(drain):
     return flagged
 
 
+@pytest.mark.thorough
 def test_pasted_labels_are_flagged_beside_the_mark_and_can_be_zeroed(
     student, classmate, instructor, graded, flagged
 ):

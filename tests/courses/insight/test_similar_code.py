@@ -2,6 +2,8 @@ import json
 import re
 from html import unescape
 
+import pytest
+
 from courses.models import Member, Work
 from courses.publishing.commit import publish
 from tests.cast import Person
@@ -13,6 +15,7 @@ from tests.grader.programs import disguised, program
 SIMILAR = f"{about('trees/gini-function')}similarity/"
 
 
+@pytest.mark.thorough
 def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
     course, student, classmate, assistant, graded, drain
 ):
@@ -45,6 +48,7 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_mark_moves(
     assert names not in assistant.page(SIMILAR)
 
 
+@pytest.mark.thorough
 def test_a_competition_s_pages_show_its_entrants_and_none_of_its_scores(db, sandbox, graded, drain):
     course = publish(
         example_competition.folder(example_competition.files(criterion=example_competition.WITHIN_REACH)),

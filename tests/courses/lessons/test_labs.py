@@ -38,6 +38,7 @@ def shaded(panel, index, points):
     return sum(ring.contains_points(points).astype(int) for ring in rings) % 2
 
 
+@pytest.mark.thorough
 def test_the_library_has_ten_small_labs_that_say_they_are_simulated(lab):
     assert len(LABS) == 10
     for made in map(lab, LABS):

@@ -49,6 +49,7 @@ def test_search_forgives_a_typo_and_finds_the_assignments_that_have_opened(stude
         assert "Nothing was found" in student.page(f"/courses/example/search/?q={query}")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "query", ["standardize", "neighbors", "center", "anemia", "generalisation", "kNN", "What is k-NN?"]
 )
@@ -70,6 +71,7 @@ def test_only_the_images_that_lessons_use_are_served_and_only_to_members(student
         assert student.client.get(f"/courses/example/images/{path}").status_code == 404
 
 
+@pytest.mark.thorough
 def test_a_students_pages_make_as_many_queries_however_much_the_class_has_done(student, course, graded):
     def queries():
         urls = ("/courses/example/", LESSON, "trees", "trees/tumours", "/courses/example/practice/")

@@ -162,6 +162,7 @@ def test_a_dropped_student_cannot_go_on_entering_an_open_competition(db, sandbox
     assert student.send(CUP, answers(0.7).to_csv(index=False), "entry.csv").status_code == 404
 
 
+@pytest.mark.thorough
 def test_a_grant_to_a_section_takes_nothing_from_anyone(student, classmate, instructor, assistant, at):
     Member.objects.update(section="A")
     at("2099-03-01 10:00")
@@ -178,6 +179,7 @@ def test_a_grant_to_a_section_takes_nothing_from_anyone(student, classmate, inst
     assert "sit this exam again" in said(classmate, EXAM)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("change", ["restore", "later due"])
 def test_released_marks_stay_out(student, classmate, instructor, publish, at, change):
     at("2099-03-01 10:00")

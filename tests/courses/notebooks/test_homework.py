@@ -190,6 +190,7 @@ def drop(person, drain, files):
     )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("is_zipped", [False, True])
 def test_an_instructor_drops_a_notebook_with_its_data(instructor, assistant, course, drain, is_zipped):
     source = example_notebook.source()

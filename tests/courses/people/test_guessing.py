@@ -3,11 +3,13 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 
 from tests.sites import PASSWORD
 
 
+@pytest.mark.thorough
 def test_wrong_join_codes_that_come_at_once_are_all_counted(site):
     with requests.Session() as browser:
         browser.get(f"{site.url}/")

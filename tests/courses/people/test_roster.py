@@ -41,6 +41,7 @@ def test_another_systems_sheet_finds_the_same_people_and_keeps_their_zeros(cours
     assert "1 doubtful" in import_roster("name,username,student id\nSomeone Else,else,42\n").text
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("joined", [True, False])
 @pytest.mark.parametrize("claim", [("two", "Test Two"), ("x", "X", "two@example.edu")])
 def test_registering_a_classmates_details_brings_neither_their_place_nor_their_role(

@@ -78,6 +78,7 @@ def holds(faults, *expected):
         assert words in fault.message
 
 
+@pytest.mark.thorough
 def test_a_sound_course_passes_and_says_what_it_is_doing(sandbox):
     steps = []
     report = check_course(example(), sandbox, FIXED_SECRET, steps.append)
@@ -85,6 +86,7 @@ def test_a_sound_course_passes_and_says_what_it_is_doing(sandbox):
     assert any(step.startswith("Grading tumours (") for step in steps)
 
 
+@pytest.mark.thorough
 def test_the_sample_course_passes(samples, sandbox):
     report = check_course(on_disk(samples / "course"), sandbox, FIXED_SECRET)
     assert (report.errors, report.warnings) == ([], [])
@@ -103,6 +105,7 @@ def on_a_terminal(site, *arguments):
     return run.returncode, output, seen
 
 
+@pytest.mark.thorough
 def test_the_command_reports_faults_of_every_stage_in_one_run(tmp_path):
     files = {
         "lessons/one.md": "# One\n\n::: exercise tpyo\n:::\n\n::: lab tree-dept\n:::\n\n"
@@ -165,6 +168,7 @@ def test_twins_are_generated_once_and_both_are_blamed(sandbox):
     assert sum(step.startswith("Generating") for step in steps) == 1
 
 
+@pytest.mark.thorough
 def test_solutions_must_earn_full_marks_and_others_must_not(check):
     counter = "calls = []\ndef gini(counts):\n    calls.append(1)\n    return len(calls)\n"
     report = check(
@@ -233,6 +237,7 @@ def test_a_copy_under_other_names_is_found_but_strangers_who_agree_are_not(check
     )
 
 
+@pytest.mark.thorough
 def test_a_threshold_that_other_seeds_miss(check):
     report = check(model("tight", cohort(), "accuracy, at_least: 0.875", solution=STUMP))
     assert report.errors == []
@@ -284,6 +289,7 @@ def test_columns_that_give_the_hidden_target_away(check):
     )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["iris", "breast_cancer", "wine"])
 def test_strong_measurements_are_not_taken_for_leaks(name):
     data = DataSpec(sklearn=name, positive="malignant" if name == "breast_cancer" else None)
@@ -314,6 +320,7 @@ def test_a_question_that_rewards_guessing_and_files_that_nothing_uses(check):
     )
 
 
+@pytest.mark.thorough
 def test_load_refuses_errors_and_publishes_nothing(tmp_path, site):
     files = {"lessons/one.md": "# One\n\n```python run\nimport nothing\n```\n", "lessons/stray.py": ""}
     done = site.run("load", written(tmp_path, files), check=False)

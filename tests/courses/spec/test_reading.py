@@ -77,6 +77,7 @@ def test_a_link_out_of_the_folder_is_refused(tmp_path):
         on_disk(tmp_path / "course")
 
 
+@pytest.mark.thorough
 @given(st.sampled_from(["course.yaml", TUMOURS, LESSON]), st.data())
 def test_a_mangled_file_gives_a_course_or_a_fault_with_a_line(path, data):
     text = FILES[path]

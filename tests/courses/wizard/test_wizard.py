@@ -19,6 +19,8 @@ from tests.courses.authoring.pages import HOME, publish_draft
 from tests.courses.example import FILES, edited, example
 from tests.courses.wizard.pages import START, visits
 
+pytestmark = pytest.mark.thorough
+
 CUT = {"target": "grade", "use": "cut", "cut": 3}
 
 
@@ -227,7 +229,6 @@ def test_only_its_own_instructor_reaches_a_wizard(upload, course, assistant, stu
 
 
 @pytest.mark.parametrize("keys", [{}, {"way": "time", "by": "day"}])
-@pytest.mark.thorough
 def test_generalization_is_offered_and_the_solution_states_its_estimate(upload, course, errors, keys):
     table = visits(500).assign(
         day=range(500), sex=["f", "m"] * 250, grade=lambda rows: (rows["grade"] > 2) * 1
@@ -243,7 +244,6 @@ def test_generalization_is_offered_and_the_solution_states_its_estimate(upload, 
     assert "saved to the draft" in walk.client.get(f"{walk.home}goals/").text
 
 
-@pytest.mark.thorough
 def test_a_column_with_an_odd_cell_can_be_read_as_text(upload):
     walk = upload(visits().assign(ends=["open", *(f"2024-01-{10 + n % 20}" for n in range(299))]))
     assert "is not a date" in walk.text

@@ -59,6 +59,7 @@ def test_a_misspelt_parameter_is_refused_by_name(name):
         PUBLIC[name](np.random.default_rng(0), mesure="gini")
 
 
+@pytest.mark.thorough
 def test_generators_load_without_django():
     imports = "; ".join(f"import {module.__name__}" for module in MODULES)
     code = f"import sys; sys.modules['django'] = None; {imports}"

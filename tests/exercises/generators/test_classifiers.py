@@ -38,11 +38,13 @@ def accuracy(model, points, classes, seed):
     return cross_val_score(MODELS[model], points, classes, cv=folds).mean()
 
 
+@pytest.mark.thorough
 @checks(classifiers.which_fits, seeds=8)
 def test_the_key_wins_on_other_folds_too(shown):
     return max(shown.options, key=lambda model: accuracy(model, *plotted(shown.figures[0]), seed=1))
 
 
+@pytest.mark.thorough
 @checks(classifiers.which_drew, seeds=8)
 def test_the_key_alone_draws_the_boundary_shown(shown):
     points, classes = plotted(shown.figures[0])
@@ -72,6 +74,7 @@ def test_no_model_is_the_key_much_more_often_than_chance(offer):
     assert not any({"Logistic regression", "SVM with a linear kernel"} <= set(offered) for offered in offers)
 
 
+@pytest.mark.thorough
 def test_the_solution_gives_real_scores_with_a_clear_lead():
     question = classifiers.which_fits(np.random.default_rng(3))
     points, classes = plotted(question.figures[0])

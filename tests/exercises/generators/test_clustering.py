@@ -1,12 +1,14 @@
 import re
 
 import numpy as np
+import pytest
 from scipy.cluster.vq import kmeans2
 
 from exercises.generators import clustering
 from tests.exercises.generators.harness import checks, table
 
 
+@pytest.mark.thorough
 @checks(clustering.k_means_step, {}, {"patients": 9})
 def test_k_means_step(shown, patients=6):
     rows = np.array(table(shown.prompt)[1:])

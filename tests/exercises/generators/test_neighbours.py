@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from scipy.spatial import distance
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
@@ -14,6 +15,7 @@ def test_distances(shown, **_):
     return [distance.euclidean(first, second), distance.cityblock(first, second)]
 
 
+@pytest.mark.thorough
 @checks(neighbours.classify_point, {}, {"k": 3}, {"k": 7})
 def test_classify_point(shown, **_):
     rows = np.array(shown.figures[0].table.rows)

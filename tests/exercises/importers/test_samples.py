@@ -45,6 +45,7 @@ def command(*arguments):
     return json.loads(result.stdout)
 
 
+@pytest.mark.thorough
 def test_every_bank_imports_its_stated_questions_into_a_course_that_checks_and_grades(samples, tmp_path):
     for name, kinds in STATED.items():
         report = command("import", samples / "banks" / name, "--into", tmp_path)

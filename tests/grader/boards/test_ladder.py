@@ -48,6 +48,7 @@ def test_an_entry_that_is_no_better_never_climbs(rows, seed, step):
     assert not climbs(metric, better, better, step)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("probe", [voting, editing])
 def test_probing_pays_on_an_exact_board_and_not_on_the_ladder(probe):
     assert probe(np.random.default_rng(0), 4000, True) > 5

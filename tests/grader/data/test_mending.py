@@ -39,6 +39,7 @@ MENDS = {
 }
 
 
+@pytest.mark.thorough
 @settings(max_examples=40)
 @given(st.permutations(list(MENDS)), st.integers(1, 4), st.booleans(), st.booleans(), st.integers(0, 999))
 def test_a_row_keeps_its_part_and_its_opaque_id(mends, count, has_id, at_once, seed):

@@ -21,6 +21,7 @@ def test_the_python_of_a_cell_is_kept_and_the_rest_is_listed(pieces):
     assert [text for _, text in skipped] == [piece.split("\n")[0] for piece in pieces if piece in IPYTHON]
 
 
+@pytest.mark.thorough
 @given(damaged(CELLS) | st.text())
 def test_a_damaged_cell_parses_or_is_a_syntax_error(source):
     lines = source.replace("\0", "").replace("\r", "").split("\n")

@@ -16,6 +16,7 @@ from tests.grader.running import gone, snippet
 eventually = partial(sites.eventually, seconds=20, pause=0.01)
 
 
+@pytest.mark.thorough
 def test_it_serves_many_threads_and_recovers_from_any_death(monkeypatch):
     monkeypatch.setenv("FOLDWISE_SECRET", "not for jobs")
     with Sandbox(slots=2) as sandbox, ThreadPoolExecutor(4) as threads:
@@ -64,6 +65,7 @@ run_snippet(sandbox, script("loop", "open('begun', 'w')\\nwhile True: pass"), Li
 """
 
 
+@pytest.mark.thorough
 def test_the_owner_stays_light_and_everything_dies_with_it(tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen([sys.executable, "-c", OWNER], stdout=subprocess.PIPE, env=environment) as owner:

@@ -37,6 +37,7 @@ def test_the_memory_limit_is_on_top_of_the_libraries(sandbox):
     assert snippet(sandbox, source, memory_mb=64).output == "300.0\n"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("printing", ["print('again')", "os.write(1, b'again' * 9999)"])
 def test_endless_printing_is_capped(sandbox, printing):
     result = snippet(sandbox, f"import os\nwhile True: {printing}", cpu_seconds=0.15)
@@ -82,6 +83,7 @@ HOARDS = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("hoard", HOARDS)
 def test_hoarding_ends_the_job(sandbox, hoard):
     result = snippet(

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,6 +43,7 @@ def can_be_stored(result):
     return "\\u0000" not in json.dumps(json.loads(result.model_dump_json())).replace("\\\\", "")
 
 
+@pytest.mark.thorough
 @given(STREAMS)
 def test_in_place_of_a_functions_value(sandbox, stream):
     cases, settings = (
@@ -53,6 +55,7 @@ def test_in_place_of_a_functions_value(sandbox, stream):
     assert can_be_stored(result)
 
 
+@pytest.mark.thorough
 @given(STREAMS)
 def test_in_place_of_a_models_predictions(sandbox, stream):
     result, predictions = model(sandbox, writing("train", stream), scores="probabilities")
