@@ -8,11 +8,12 @@ from django.db.models import F
 
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late
-from courses.marks.locks import lock_members
+from courses.marks.locks import lock_contests, lock_members
 from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
 from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Member, Work
+from courses.models.competitions import Contest
 from courses.policy.course_state import CourseState
 from exercises import queue
 from exercises.context import GradingContext
@@ -46,8 +47,13 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
         return commit
 
     def run(job: Job, sandbox: Sandbox) -> queue.Commit:
-        submission = find(job)
-        return finish(submission, *grade_submission(submission, sandbox)) if submission else queue.nothing
+        if not (submission := find(job)):
+            return queue.nothing
+        result, context = grade_submission(submission, sandbox)
+        if job.has_met_hidden_data and submission.mode == Submission.Mode.SUBMIT:
+            # An earlier slice saw hidden data, whatever the code did this time.
+            result = result.model_copy(update={"spends_attempt": True})
+        return finish(submission, result, context)
 
     def give_up(job: Job) -> None:
         if submission := find(job):
@@ -57,7 +63,12 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
         if submission := find(job):
             finish(submission, cancelled(submission, job), None)()
 
-    return queue.Task(run, give_up, cancel=cancel)
+    return queue.Task(run, give_up, lock=lock_contest_of, cancel=cancel)
+
+
+def lock_contest_of(job: Job) -> None:
+    """Lock the contest, if any, in which the job's submission is an entry."""
+    lock_contests(Contest.objects.filter(teams__entries=int(job.subject)))
 
 
 def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:

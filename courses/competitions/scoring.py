@@ -179,6 +179,8 @@ def _next_to_replay(job: Job) -> TeamEntry | None:
 def result_on(entry: TeamEntry, version: str, sandbox: Sandbox) -> Result:
     """Return the entry's result on a version of the exercise, with its predictions and provenance."""
     submission, context = entry.attempt.submission, grading_context(sandbox, version)
+    if submission.result and submission.verdict == "cancelled":
+        return submission.result
     if submission.result and submission.verdict == "graded" and score_alike(submission.version_id, version):
         provenance = submission.result.provenance | {"version": version}
         kept = {"predictions": bytes(submission.predictions), "provenance": provenance}

@@ -63,8 +63,25 @@ def other_result(row: RegradedWork, attempt: Attempt, result: Result) -> OtherRe
     )
 
 
+def can_keep_every_mark(regrade: Regrade) -> bool:
+    """Return False if a notebook now divides its points differently, so that some marks have to fall."""
+
+    def written_shares(version: str) -> dict[str, float]:
+        definition = definition_of(version)
+        questions = definition.notebook.written if definition.notebook and definition.points else ()
+        return {each.name: round(each.points / definition.points, 9) for each in questions}
+
+    stale = stale_attempts(regrade.version_id).filter(work__item=regrade.item_id)
+    versions = stale.values_list("submission__version", flat=True).distinct()
+    return all(written_shares(version) == written_shares(regrade.version_id) for version in versions)
+
+
 def apply(regrade: Regrade, by: User, reason: str, *, never_lower: bool) -> list[Change]:
     """Apply a previewed regrade, and return the entries that this wrote in the record."""
+    if never_lower and not can_keep_every_mark(regrade):
+        raise Refused(
+            "The notebook's points are divided differently now, so not every mark can be kept.", 409
+        )
     with transaction.atomic():
         lock_course(regrade.item.assignment.course_id)
         pending = Regrade.objects.filter(pk=regrade.pk, previewed=True, applied_at=None)

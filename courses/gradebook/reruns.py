@@ -6,10 +6,8 @@ from django.db import transaction
 from django.db.models import CharField, Exists, OuterRef, QuerySet
 from django.db.models.functions import Cast
 
-from courses.marks.locks import lock_contests
 from courses.marks.record import on_record
 from courses.models import Attempt, Member, User
-from courses.models.competitions import Contest
 from courses.policy.cohort import only
 from courses.policy.student_state import StudentState
 from exercises import queue
@@ -47,9 +45,7 @@ def rerun_task(grade: queue.Task) -> queue.Task:
     def run(job: Job, sandbox: Sandbox) -> queue.Commit:
         return partial(_store_on_record, job, grade.run(job, sandbox))
 
-    return queue.Task(
-        run, lock=lambda job: lock_contests(Contest.objects.filter(teams__entries=int(job.subject)))
-    )
+    return queue.Task(run, lock=grade.lock)
 
 
 def _store_on_record(job: Job, store: queue.Commit) -> None:

@@ -30,12 +30,17 @@ class Scored(NamedTuple):
 def choose_final(attempts: list[Scored], pick: int | None, written: float | None = None) -> dict[str, Any]:
     """Return the marks of the student's pick or, with none, of the best provisional score after penalties.
 
-    A tie goes to the latest attempt. Code that spent an attempt and crashed is never final, but earns zero.
-    `written` is the share that a notebook's written answers add.
+    A tie goes to the attempt with the least penalty, and then the latest. Code that spent an attempt and
+    crashed is never final, but earns zero. `written` is the share that a notebook's written answers add.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
-        key=lambda each: (each.pk == pick, round((each.provisional or 0) * each.factor, 9), each.pk),
+        key=lambda each: (
+            each.pk == pick,
+            round((each.provisional or 0) * each.factor, 9),
+            each.factor,
+            each.pk,
+        ),
         default=None,
     )
     otherwise = 0 if any(attempt.verdict in CRASHED for attempt in attempts) else None

@@ -136,3 +136,11 @@ def test_a_real_worker_runs_quick_work_while_every_slot_loops(example_site):
         for api, number in zip(loopers, loops, strict=True):
             api.request("POST", f"/api/submissions/{number}/cancel")
         assert [api.result(n)["verdict"] for api, n in zip(loopers, loops, strict=True)] == ["cancelled"] * 2
+
+
+def test_a_restart_that_fails_early_does_not_undo_what_its_first_slice_saw(student, drain):
+    number = student.send(FUNCTION, "def gini(counts): ...\nraise SystemExit").json()["id"]
+    Job.objects.update(has_met_hidden_data=True)
+    drain()
+    assert student.result(number)["spends_attempt"]
+    assert "2 attempts left" in student.page(FUNCTION)

@@ -63,6 +63,8 @@ send("first", {FUNCTION!r}, {GINI!r})
 send("second", {FUNCTION!r}, "def gini(counts): return 0.5")
 {WORK_OFF}
 Work.objects.update(closed_at=timezone.now())
+from courses.marks.releases import store_all_releases
+store_all_releases()
 send("waiting", {FUNCTION!r}, {GINI!r})
 queue.claim()
 User.objects.create(pk=70, username="erased").delete()

@@ -58,7 +58,9 @@ def extensions(request: Request, course: str, assignment: str) -> HttpResponse:
     in_force = _in_force(state).filter(assignment=found).select_related("member__user").order_by("-pk")
     finished = _finished(state, found, form) if form.is_valid() else 0
     if finished and finished == len(form.chosen) and form.cleaned_data.get("minutes"):
-        form.add_error("resit", "They have handed in, so more minutes do nothing unless they may sit again.")
+        form.add_error(
+            "minutes", "They have handed in, so more minutes do nothing unless they may sit again."
+        )
     if is_submitted(request, form):
         data, members = form.cleaned_data, Member.objects.filter(pk__in=form.chosen)
         options = {"minutes": data.get("minutes"), "resit": data.get("resit", "")}

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courses.gradebook import regrades, reruns
-from courses.gradebook.regrade_changes import State, apply
+from courses.gradebook.regrade_changes import State, apply, can_keep_every_mark
 from courses.marks.previews import dry_run
 from courses.models.gradebook import Regrade
 from courses.web.access import instructor_in, staff_in
@@ -75,11 +75,13 @@ def regrade(request: Request, course: str, regrade: int) -> HttpResponse:
         "may_be_reworded": not found.reworded and any("wording" in refusal for refusal in refused),
     }
     if counts["ready"] and not found.applied_at:
-        never_lower = "exact" not in request.GET
+        can_keep = can_keep_every_mark(found)
+        never_lower = can_keep and "exact" not in request.GET
         effects = dry_run(partial(apply, found, request.user, "", never_lower=never_lower))
         moved = {row["username"] for row in effects.marks if row["mark"] != "Same"}
         context |= {
             "preview": effects,
+            "can_keep": can_keep,
             "never_lower": never_lower,
             "rise": len(moved) - effects.falls,
             "same": effects.people - len(moved),

@@ -81,7 +81,9 @@ class Observer:
             assert (work.used, work.pending) == (len(counted), sum(not each.verdict for each in counted))
             assert work.late_days == max((each.late_days for each in counted), default=0)
             scored = [each for each in counted if each.provisional is not None]
-            best = max(scored, key=lambda each: round(each.provisional * each.factor, 9), default=None)
+            best = max(
+                scored, key=lambda each: (round(each.provisional * each.factor, 9), each.factor), default=None
+            )
             final = next((each for each in scored if each.pk == work.frozen), best)
             assert work.final_id == (final and final.pk)
             assert work.provisional == pytest.approx(final and final.provisional * final.factor)

@@ -150,6 +150,8 @@ def test_a_regrade_keeps_hand_marks_at_the_new_points(
     drain()
     url = f"/courses/example/gradebook/regrades/{regrade.pk}/"
     assert all("→ 13<" in instructor.page(url + query) for query in ("", "?exact"))
+    assert "Never lower" not in instructor.page(url)
+    assert instructor.client.post(url, {"reason": "More points", "never_lower": "on"}).status_code == 409
     instructor.client.post(url, {"reason": "More points"})
     assert mark_of(student) == (13, 15, False)
 

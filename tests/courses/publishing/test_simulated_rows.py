@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 
 from courses.models import CourseData
@@ -9,16 +11,18 @@ from grader.data.spec import DataSpec, SplitSpec
 PATH = "exercises/irises/exercise.yaml"
 SIMULATED = """kind: model
 title: Anaemia
-prompt: Find the cause.
-data: {{generator: anaemia.causes, parameters: {{patients: {}}}, target: cause}}
+prompt: Find the cause ({1}).
+data: {{generator: anaemia.causes, parameters: {{patients: {0}}}, target: cause}}
 criteria: [{{metric: accuracy, at_least: 0.8}}]
 """
 
 
 @pytest.mark.thorough
 def test_a_published_course_keeps_its_rows_when_a_release_changes_their_generator(publish):
+    editions = count()
+
     def published(patients):
-        course = publish({PATH: SIMULATED.format(patients)})
+        course = publish({PATH: SIMULATED.format(patients, next(editions))})
         return stored_dataset(course.exercises.get(slug="irises").definition.dataset)
 
     # The rows that an earlier release's generator made.
