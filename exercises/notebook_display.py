@@ -54,7 +54,11 @@ def shown_handout(definition: Definition) -> list[ShownCell]:
 def shown_solution(definition: Definition, question: str) -> list[ShownCell]:
     parts = definition.notebook.parts if definition.notebook else []
     answers = (part for part in parts if part.question == question and part.role == "answer")
-    return [_shown_part(part, part.solution) for part in answers if part.solution]
+    return [
+        _shown_part(part, part.solution)
+        for part in answers
+        if part.solution and part.solution != part.handout
+    ]
 
 
 def _shown_part(part: Part, source: str) -> ShownCell:

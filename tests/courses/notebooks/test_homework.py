@@ -126,7 +126,7 @@ def test_withheld_results_show_nowhere_until_the_student_can_no_longer_hand_in(
     shown = ("score", "message", "notes", "questions", "visible_questions")
     assert [right[key] for key in shown] == [wrong[key] for key in shown]
     assert mark_of(student) == mark_of(classmate) == (2, 5, True)
-    assert "2 / 10 from the visible tests" in student.page(BIKES)
+    assert "2 points from the tests shown" in student.page(BIKES)
     at("2099-02-02 12:01")
     assert (student.result(right["id"])["score"], classmate.result(wrong["id"])["score"]) == (5, 2)
     assert (mark_of(student)[0], mark_of(classmate)[0]) == (5, 2)

@@ -47,6 +47,14 @@ class UpgradedSite(Site):
             return [task for (task,) in database.execute("SELECT task FROM exercises_job")]
 
 
+def without_the_dropped_team(facts):
+    """The release ranked a team whose only member was dropped. Rescoring now takes it off an open board."""
+    return {
+        key: fact.replace("3 Azure Marten 0.7000, 4 ", "3 ") if key.endswith("open-cup, board") else fact
+        for key, fact in facts.items()
+    }
+
+
 def differences(expected, seen):
     """Return each fact that the release showed and that has changed. A later release may show more."""
     return {key: {"was": was, "is": seen.get(key)} for key, was in expected.items() if seen.get(key) != was}
@@ -77,7 +85,7 @@ def test_an_upgraded_site_keeps_its_marks_and_finishes_its_jobs(database, upgrad
         assert worker.poll() is None, site.log.read_text()
     seen, unfinished = site.observe("observe(index, ['term', 'unread'])", "missing_words(index)")
     assert '"level": "error"' not in site.log.read_text()
-    assert differences(stored("after_jobs.json"), seen) == {}
+    assert differences(without_the_dropped_team(stored("after_jobs.json")), seen) == {}
     assert set(unfinished) == (set() if keeps_wizard else {SLOW_WIZARD}), unfinished
 
 
