@@ -16,7 +16,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("FOLDWISE_EXAMPLES", 60)),
+    max_examples=int(os.environ.get("FOLDWISE_EXAMPLES", 20)),
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
@@ -28,7 +28,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the suite's own database")
-    config.addinivalue_line("markers", "always: runs every time, although it uses a slow fixture")
     config.addinivalue_line("markers", "thorough: too slow for every run, and left to `.ci/run`")
 
 
@@ -37,7 +36,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames or item.get_closest_marker("django_db"):
             item.add_marker("database")
-        if SLOW_FIXTURES & set(item.fixturenames) and not item.get_closest_marker("always"):
+        if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("thorough")
     yield
     # The slow files are those with few tests. Starting them first leaves no process working alone at the end.

@@ -35,6 +35,7 @@ def run(person, source):
     return re.search(r'hx-get="(/runs/\d+/)"', page.content.decode())[1]
 
 
+@pytest.mark.thorough
 def test_a_slow_job_steps_aside_and_then_gets_the_same_result(student, classmate, first_slice, drain):
     slow = student.send(FUNCTION, BUSY.format(0.3) + GINI).json()["id"]
     assert not first_slice()

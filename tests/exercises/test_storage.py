@@ -60,6 +60,7 @@ def test_a_mended_table_shares_its_other_pieces(db):
     assert stored_bytes() - start - whole < whole / 8
 
 
+@pytest.mark.thorough
 def test_the_same_notebook_is_stored_once_and_goes_with_its_last_sender(student, classmate, graded, at):
     at("2099-01-20 10:00")
     start, content = stored_bytes(), notebook(100_000)
@@ -83,6 +84,7 @@ def test_a_file_is_freed_only_after_two_searches_and_not_if_stored_again(db):
     assert not Blob.objects.filter(pk=key).exists()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("is_submitted", [False, True])
 def test_an_old_split_stays_while_a_submission_needs_it(
     student, instructor, publish, drain, at, is_submitted

@@ -14,8 +14,6 @@ import pytest
 from tests.courses.example import GINI, SOLUTION
 from tests.grader import escapes
 
-pytestmark = pytest.mark.always
-
 ROOT = Path(__file__).parents[2]
 IRISES = "example/own-pace/irises"
 ONLY_IN_THE_ENVIRONMENT = "k3Jx9-only-in-the-sites-environment-" + "q" * 20

@@ -162,6 +162,7 @@ def test_an_exercise_with_no_files_keeps_its_stored_form():
     assert list(stored["header"]) == ["kind", "title", "topic"]
 
 
+@pytest.mark.thorough
 def test_the_editor_reads_arguments_as_python_and_shows_each_call(instructor, course, drain):
     tab = Tab(instructor, "exercises/gini-function/")
     solution = {"text:exercises/gini-function/solution.py": "def gini(x): return type(x).__name__"}

@@ -59,6 +59,7 @@ def test_through_the_command(tmp_path, key, typed, verdict, score, says):
     assert says in result["message"]
 
 
+@pytest.mark.thorough
 def test_on_the_page(db, sandbox):
     course = publish(example(dict.fromkeys(EXAMPLE_FILES) | FILES), sandbox)
     for number, (key, typed, verdict, score, says) in enumerate(ROWS):

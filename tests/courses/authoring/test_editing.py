@@ -95,6 +95,7 @@ def test_a_question_shows_an_uploaded_image(assistant, student, course, drain):
     assert shown in student.page("/courses/example/lessons/mixing/")
 
 
+@pytest.mark.thorough
 def test_weights_may_be_percentages_and_categories_match_in_any_case(instructor, course, drain):
     tab = Tab(instructor, "settings/")
     for _ in range(2):
@@ -112,6 +113,7 @@ def test_weights_may_be_percentages_and_categories_match_in_any_case(instructor,
     assert LateStep(days=1, penalty="10%").penalty == 0.1
 
 
+@pytest.mark.thorough
 def test_publishing_a_mended_key_leads_to_regrading(instructor, student, at, drain):
     at("2099-01-20 10:00")
     answer(student, "trees/gini-by-hand", answer="0.5")

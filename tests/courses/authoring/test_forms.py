@@ -34,6 +34,7 @@ def test_a_key_is_read_as_a_students_answer_would_be(instructor, course, typed, 
     assert ("Students will see it" in tab.html) != (UNFIT in tab.html)
 
 
+@pytest.mark.thorough
 def test_a_penalty_takes_a_comma_or_a_sign_and_its_fault_names_its_label(instructor, course):
     tab = Tab(instructor, "assignments/trees/")
     for _ in range(2):
@@ -45,6 +46,7 @@ def test_a_penalty_takes_a_comma_or_a_sign_and_its_fault_names_its_label(instruc
     assert [step.penalty for step in spec(course).assignments[0].late] == [0.125, 0.5]
 
 
+@pytest.mark.thorough
 def test_new_rows_have_empty_names_and_settings_say_what_they_strand(instructor, course):
     tab = Tab(instructor, "settings/")
     for key in ("letters", "letters", "letters", "categories"):

@@ -115,6 +115,7 @@ def test_load_stops_at_an_unpublished_edit_of_the_same_file(run, folder, instruc
     assert "Retitled" in drafted(course, QUESTION)
 
 
+@pytest.mark.thorough
 def test_a_published_edit_is_exported_into_a_folder_that_then_loads(run, folder, instructor, course, drain):
     save(instructor.member, {LESSON: b"# Published"}, "Rewrite")
     publish_draft(instructor, drain)
@@ -247,6 +248,7 @@ def test_a_new_course_in_files_passes_its_checks(run, tmp_path):
     )
 
 
+@pytest.mark.thorough
 def test_the_json_schemas_accept_what_loads_and_refuse_a_misspelt_key(run):
     def as_json(text):
         return json.loads(json.dumps(Document("", text).values, default=str))

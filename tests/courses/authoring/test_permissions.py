@@ -137,6 +137,7 @@ def test_a_lesson_that_shows_data_is_not_published(instructor, drain):
     assert "holds hidden labels" in publish_draft(instructor, drain)
 
 
+@pytest.mark.thorough
 def test_the_editor_does_not_exist_for_students_and_outsiders(student, outsider, instructor):
     filled = {
         "<slug:slug>": "tumours",

@@ -107,6 +107,7 @@ def test_a_host_can_choose_exact_scores(entrants):
     assert student.scores() == [0.705]
 
 
+@pytest.mark.thorough
 def test_ties_go_to_the_earlier_entry_and_close_scores_share_a_group(entrants):
     late, early, near, far, unscored, host = entrants(5)
     late.enter(0.55)
@@ -232,6 +233,7 @@ def test_the_private_board_waits_for_entries_received_in_time(entrants, at, drai
     assert (prompt.board()["board"], prompt.scores()) == ("private", [0.8, 0.7])
 
 
+@pytest.mark.thorough
 def test_later_entries_are_scored_but_unranked_even_with_an_extension(entrants, at, drain, cup):
     student, host = entrants(1)
     student.enter(0.7)

@@ -17,6 +17,7 @@ def text(table, **options):
     return table.to_csv(index=False, **options)
 
 
+@pytest.mark.thorough
 def test_untidy_files_score_as_the_clean_one(entrants, graded):
     student, _ = entrants(1, board="exact")
     with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:

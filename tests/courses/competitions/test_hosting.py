@@ -71,6 +71,7 @@ def test_a_prediction_file_outlives_rows_being_dropped_and_added(entrants, cup, 
     assert "left out of its score: 10" in student.result(result["id"])["message"]
 
 
+@pytest.mark.thorough
 def test_after_the_close_marks_change_only_when_the_host_rescores(entrants, cup, drain, at):
     student, host = entrants(1)
     student.enter(0.7, 0.7)
@@ -141,6 +142,7 @@ def test_rescoring_includes_practice(entrants, cup, drain, at):
     assert student.board()["entries"][0]["submissions"] == 1
 
 
+@pytest.mark.thorough
 def test_a_perfect_or_runaway_score_is_flagged_and_a_plain_lead_is_not(entrants, drain):
     *students, host = entrants(4)
 

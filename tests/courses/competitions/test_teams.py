@@ -49,6 +49,7 @@ def test_an_invalid_entry_or_a_fault_of_ours_costs_nothing(entrants, drain):
     assert student.upload(answers(0.7)).status_code == 429
 
 
+@pytest.mark.thorough
 def test_a_merge_adds_up_what_was_spent_and_reveals_nothing(entrants, drain):
     first, second, host = entrants(2, attempts=5)
     first.enter(0.6)
@@ -110,6 +111,7 @@ def test_names_show_only_by_choice_and_stay_text(entrants):
     assert "'=1+1 <b>" in host.export("teams.csv").text
 
 
+@pytest.mark.thorough
 def test_a_merge_waits_until_one_team_could_have_made_that_many_entries(entrants, at):
     first, second, _ = entrants(2, submissions_per_day=2)
     at("2099-02-01 23:00")
@@ -130,6 +132,7 @@ def test_a_merge_keeps_the_joiners_best_entry_among_the_finals(entrants):
     assert "not one of your finals" in joiner.page(joiner.url("cup") + "team/")
 
 
+@pytest.mark.thorough
 def test_a_name_is_fixed_by_the_host_or_by_the_close(entrants, at):
     rude, winner, host = entrants(2, baselines="{Logistic: solution.py}")
     winner.enter(0.8), rude.enter(0.7)

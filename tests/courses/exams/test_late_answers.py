@@ -65,6 +65,7 @@ def test_accepting_for_one_student_moves_that_mark_as_shown_and_is_on_record(
     assert [each.counts for each in count_work(student).attempts.order_by("pk")] == [False, True]
 
 
+@pytest.mark.thorough
 def test_staff_accept_for_those_with_no_warning_or_for_all(student, classmate, course, instructor, at):
     people = student, classmate, Person("afterwards", course), Person("two-devices", course)
     at("2099-03-01 10:00")

@@ -65,6 +65,7 @@ def test_releasing_gives_totals_and_no_key_to_those_who_have_handed_in(sat, stud
     assert said(instructor, f"{BOOK}record/").count("Mark released") == 1
 
 
+@pytest.mark.thorough
 def test_a_release_keeps_a_regrades_reason_back_while_anyone_can_sit(
     sat, course, student, instructor, publish, drain, at
 ):
@@ -98,6 +99,7 @@ def test_extra_time_given_just_after_the_close_takes_no_mark_back(sat, student, 
     assert row_of(student, instructor)["Midterm"] == "1.0"
 
 
+@pytest.mark.thorough
 def test_a_time_shows_no_key_while_anyone_can_sit(publish, student, classmate, instructor, at):
     publish(showing("2099-04-01 09:00"))
     at("2099-04-01 10:00")

@@ -60,6 +60,7 @@ def test_two_markers_get_different_essays_and_neither_overwrites_unseen(
     assert "3 → 1" in said(student, f"{MARKS}later/")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("on_time", "late", "mark"), [("4", "4", "4.0"), ("1", "4", "2.0")])
 def test_of_an_essay_sent_in_time_and_mended_late_the_better_outcome_counts(
     course, publish, student, assistant, at, on_time, late, mark

@@ -205,6 +205,7 @@ def test_a_preview_is_void_once_the_exercise_changes_again(student, instructor, 
     assert instructor.client.post(url, {"reason": "Why"}).status_code == 404
 
 
+@pytest.mark.thorough
 def test_an_exam_is_regraded_from_its_seeds_and_tells_nothing_until_release(
     student, instructor, publish, preview, apply, at
 ):
@@ -256,6 +257,7 @@ def test_code_is_rerun_behind_live_work_on_every_slot(
     assert "1 attempt left" in said(student, "trees/gini-function")
 
 
+@pytest.mark.thorough
 def test_an_attempt_that_now_fails_stays_spent(student, instructor, publish, graded, preview, apply):
     graded(
         student,
@@ -292,6 +294,7 @@ def test_a_models_regrade_shows_nothing_of_a_locked_holdout(
     assert float(row_of(student, instructor)["Trees"]) == pytest.approx(final, abs=0.0051)
 
 
+@pytest.mark.thorough
 def test_a_final_whose_holdout_was_seen_stays_final(student, instructor, publish, graded, preview, apply, at):
     first = graded(student, "trees/tumours", SOLUTION)["id"]
     second = graded(student, "trees/tumours", TREE.format(depth=1))["id"]

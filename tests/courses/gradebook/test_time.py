@@ -87,6 +87,7 @@ def test_an_extension_to_a_past_time_forgives_lateness_and_reopens_nothing(
     assert "Show solution" in said(student, "trees/gini-by-hand")
 
 
+@pytest.mark.thorough
 def test_withdrawing_says_what_it_will_do_and_what_it_did(student, assistant, publish, graded, at):
     publish(course_with(*LATE))
     at("2099-02-02 10:00")
@@ -109,6 +110,7 @@ def test_the_record_names_an_opened_holdout_and_lists_no_staff(student, instruct
     assert re.findall(r"Test (\w+) · Trees", said(instructor, f"{BOOK}record/")) == ["student"]
 
 
+@pytest.mark.thorough
 def test_an_overridden_mark_stands_during_a_second_sitting_and_is_then_replaced(student, instructor, at):
     at("2099-03-01 10:00")
     sit(student)
@@ -158,6 +160,7 @@ def test_late_days_cannot_be_spent_twice_while_the_first_file_waits(student, pub
     assert student.press(f"/work/{student.work('later/node-gini').pk}/answer/", answer="0").status_code == 409
 
 
+@pytest.mark.thorough
 def test_late_days_that_come_back_do_not_reopen_a_holdout_that_was_seen(
     student, assistant, publish, graded, at
 ):
@@ -194,6 +197,7 @@ def test_a_running_exam_follows_extra_time_minutes_and_an_extension(student, ass
     assert "Extra time in exams set to 50%" in said(student, MARKS)
 
 
+@pytest.mark.thorough
 def test_a_missed_exam_can_be_sat_later_without_hiding_the_others_marks(student, classmate, assistant, at):
     at("2099-03-01 10:00")
     sit(classmate, count=right)

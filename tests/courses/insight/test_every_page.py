@@ -72,6 +72,7 @@ def test_no_page_changes_with_a_locked_holdout(pages, instructor, time_machine):
     assert shown() == before
 
 
+@pytest.mark.thorough
 def test_queries_do_not_grow_with_the_class(pages, course, instructor):
     def count(url):
         instructor.page(url)

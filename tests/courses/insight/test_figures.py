@@ -30,6 +30,7 @@ def first_tries(assignment):
     return table.pivot_table(2, 0, 1, "first"), table.pivot_table(3, 0, 1, "first")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("assignment", ["trees", "midterm"])
 def test_difficulty_and_discrimination_equal_scipy_s(course, assistant, at, assignment):
     at("2099-05-01 10:00")
@@ -47,6 +48,7 @@ def test_difficulty_and_discrimination_equal_scipy_s(course, assistant, at, assi
         assert figures.link == pytest.approx((expected.statistic, *expected.confidence_interval()))
 
 
+@pytest.mark.thorough
 def test_a_wrong_key_is_flagged_and_the_strong_students_answer_shows(course, assistant, at):
     at("2099-05-01 10:00")
     SimulatedTerm(course, enrol(course, 300), wrong_keys=["gini-by-hand"]).play("trees", tries=1)

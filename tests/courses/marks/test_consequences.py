@@ -220,6 +220,7 @@ def test_one_sitting_that_fails_to_hand_in_stops_no_other(student, classmate, at
     assert [bool(each.member.sittings.get().handed_in_at) for each in (student, classmate)] == [False, True]
 
 
+@pytest.mark.thorough
 def test_load_lists_whose_marks_would_move(worked, student, instructor, sandbox, tmp_path, monkeypatch):
     monkeypatch.setattr("foldwise.cli.course.open_site", lambda: None)
     monkeypatch.setattr("exercises.context.new_sandbox", lambda *_: nullcontext(sandbox))

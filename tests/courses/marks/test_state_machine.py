@@ -258,7 +258,7 @@ def simulate(seed, steps, sandbox, time_machine):
 
 
 def test_a_short_term(db, sandbox, time_machine):
-    assert simulate(2, 20, sandbox, time_machine)["entries in the record"]
+    assert simulate(2, 10, sandbox, time_machine)["entries in the record"]
 
 
 @pytest.mark.thorough

@@ -68,6 +68,7 @@ def give(marker, points, comment="", seen="None"):
     return page
 
 
+@pytest.mark.thorough
 def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, student, assistant):
     set_homework()
     result = hand_in(student, spread=WRONG_WHEN_HIDDEN, why="<script>One</script> **busy** day.")

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from click.testing import CliRunner
 from django.test import Client
 
@@ -14,6 +15,7 @@ def creates_courses(username):
     return User.objects.get(username=username).has_perm("courses.add_course")
 
 
+@pytest.mark.thorough
 def test_only_the_printed_link_makes_the_first_administrator_and_only_once(student):
     def set_up(path, username):
         form = {"name": "Test Admin", "username": username, "password": PASSWORD, "again": PASSWORD}

@@ -2,6 +2,7 @@ import io
 import json
 from zipfile import ZipFile
 
+import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.db import models
@@ -126,6 +127,7 @@ def test_a_courses_only_instructor_is_not_erased(administrator, instructor):
     assert instructor.user.memberships.exists()
 
 
+@pytest.mark.thorough
 def test_teammates_keep_their_score_and_an_empty_team_goes(entrants, administrator):  # noqa: F811
     leaver, mate, rival, _ = entrants(3, team_size=2)
     User.objects.filter(pk=leaver.user.pk).update(name="Test zyzzyva")

@@ -157,6 +157,7 @@ def test_the_command_previews_reports_doubts_and_takes_decisions(course, roster,
     assert (second["added"], second["updated"], second["dropped"]) == ([], ["two"], ["student"])
 
 
+@pytest.mark.thorough
 def test_a_thousand_people_are_written_in_batches(roster):
     sheet = "username,name\n" + "".join(f"u{number},Test {number}\n" for number in range(1000))
     for outcome in ("added", "unchanged"):

@@ -137,6 +137,7 @@ def test_a_broken_course_yaml_hides_no_other_fault(check):
     assert (report.lessons, report.warnings) == (1, [])
 
 
+@pytest.mark.thorough
 def test_generators_that_fail_on_some_seeds_only(check):
     def generator(slug, body):
         head = "from grader.questions import *\ndef generate(rng):\n    rare = rng.random() < 0.05\n"

@@ -31,6 +31,7 @@ def test_the_lags_of_the_admissions_are_of_earlier_days():
         assert lags == pytest.approx([week[-1], week[0], np.mean(week)], abs=0.051)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "target", "model"),
     [

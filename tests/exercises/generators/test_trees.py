@@ -72,6 +72,7 @@ def test_best_split_on_plot(shown, **_):
     return stump.fit(rows[:, :1].astype(float), rows[:, 2]).tree_.threshold[0], 4
 
 
+@pytest.mark.thorough
 @checks(trees.follow_tree, {}, {"leaves": 4})
 def test_follow_tree(shown, **_):
     patient = {feature.split()[0]: int(value) for feature, value in table(shown.prompt)[1:]}

@@ -108,6 +108,7 @@ def forged(exercise):
     return exercise.filled(**{name: f"{AGREEABLE}\n{each[2]}" for name, each in FORGERIES.items()})
 
 
+@pytest.mark.thorough
 def test_no_forgery_earns_anything(forgeable):
     assert lost(forgeable.mark(forgeable.filled())) == {}
     result = forgeable.mark(forged(forgeable))

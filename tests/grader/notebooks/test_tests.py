@@ -180,6 +180,7 @@ def exercise(sandbox):
     return Exercise(sandbox, SETUP, nbgrader_questions({name: each[:2] for name, each in QUESTIONS.items()}))
 
 
+@pytest.mark.thorough
 def test_the_solution_passes_every_test_as_a_filled_handout_and_as_the_instructors_own_file(exercise):
     for submission in (exercise.filled(), exercise.source):
         result = exercise.mark(submission)

@@ -178,6 +178,7 @@ def test_the_same_code_draws_the_same_random_numbers(sandbox):
     assert np.array_equal(one["holdout"].values, other["holdout"].values)
 
 
+@pytest.mark.thorough
 def test_large_data_does_not_use_up_the_students_memory(sandbox):
     task = problem(extra=lambda part: {"text": [f"{n}{'x' * 500_000}" for n in range(SIZES[part])]})
     source = predicting("np.array(['yes', 'no'])[X.k]") + "\nheld = bytearray(50 << 20)"

@@ -15,6 +15,7 @@ def test_an_endless_loop_times_out_and_names_its_cell(sandbox):
     assert "cell 2" in result.message
 
 
+@pytest.mark.thorough
 def test_a_sleeper_times_out(sandbox):
     result = snippet(sandbox, "import time\ntime.sleep(600)", cpu_seconds=0.05)
     assert result.verdict == "timeout"
