@@ -1,10 +1,20 @@
 """What the worker finds out about a table. The web process reads these, so they need no pandas."""
 
-from pydantic import BaseModel
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from grader.marking.criteria import Criterion
 from grader.results import Part
 from grader.schema import Limits
+
+T = TypeVar("T")
+# Stored as a list of pairs, because PostgreSQL sorts the keys of a JSON object.
+Ordered = Annotated[
+    dict[str, T],
+    BeforeValidator(lambda pairs: dict(pairs)),
+    PlainSerializer(lambda pairs: list(pairs.items())),
+]
 
 
 class Column(BaseModel):
@@ -65,11 +75,11 @@ class Study(BaseModel):
     task: str
     rows: dict[Part, int]
     # Over the whole table, the positive class first.
-    balance: dict[str, int]
+    balance: Ordered[int]
     features: list[str]
     # The keys of the criteria on offer. The first two are the ones to propose.
     metrics: list[str]
-    programs: dict[str, str]
+    programs: Ordered[str]
     limits: Limits
     # How many rows the trials use, if not all.
     sampled: int | None
