@@ -80,8 +80,13 @@ class Night:
 
         def start(session):
             pages, exam = self.pages(session), f"{HOME}assignments/exam/"
-            pages.post(f"{exam}start/")
-            assert "data-draft" in pages.get(exam), "the exam did not start"
+
+            def has_started():
+                pages.post(f"{exam}start/")
+                return "data-draft" in pages.get(exam)
+
+            # A student whose questions are still being made tries again.
+            eventually(has_started, 600, 1)
 
         with ThreadPoolExecutor(self.sitters) as pool:
             group = self.keys[turn * self.sitters :][: self.sitters]
@@ -112,6 +117,7 @@ class Night:
             self.site.client(token).graded("night/work/tree", TREE.format(depth=2))
         # The first publication in a worker imports what publishing needs.
         self.publish({"exercises/fits/exercise.yaml": night.QUESTION + "topic: Fits\n"})
+        self.wait_until_idle()
         self.quiet = self.mend_title_and_start(0)
 
     def backlog(self):

@@ -16,7 +16,7 @@ from statistics import geometric_mean
 from benchmarks.measuring import Row, new_site, typical, wait_until_idle, write_course
 from grader.notebooks.markup import read_homework
 
-TIMES = 2
+TIMES = 1
 # `load` would refuse a solution that fails a test, as those written for older libraries do.
 PUBLISH = """
 from pathlib import Path
