@@ -59,6 +59,7 @@ def follow_deadlines(course: Course, members: QuerySet[Member], moved: Collectio
     models = course_state.outline.homework_models
     for state in states_of(course_state, list(members.filter(pk__in=opened)), models):
         _guard_holdouts(state, moved)
+    summary.show_open_finals(members)
 
 
 def _end_of(state: StudentState, sitting: Sitting) -> datetime:

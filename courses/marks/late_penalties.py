@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
-from courses.marks.summary import update_summary
+from courses.marks.summary import show_open_finals, update_summary
 from courses.models import Assignment, Attempt, Member, Work
 from courses.policy.cohort import only, states_of
 from courses.policy.course_state import CourseState
@@ -29,6 +29,7 @@ def apply_penalty_if_late(work: Work, received_at: datetime) -> None:
     due = item and kind_of(item.assignment).takes_late_work and item.assignment.due
     if due and received_at > due:
         update_late_penalties(CourseState(course), only(work.member))
+        show_open_finals(only(work.member))
         work.refresh_from_db(fields=["late_days", "final", "factor", "provisional", "share"])
 
 
@@ -72,7 +73,7 @@ def update_late_penalties(course_state: CourseState, members: QuerySet[Member]) 
                 works.add(work)
     for (days, factor), attempts in changed.items():
         Attempt.objects.filter(pk__in=attempts).update(late_days=days, factor=factor)
-    update_summary(*Work.objects.filter(pk__in=works).defer("draft"))
+    update_summary(*Work.objects.filter(pk__in=works).defer("draft"), shows_finals=False)
 
 
 _ATTEMPT = ("pk", "work", "work__item", "received_at", "late_days", "factor")

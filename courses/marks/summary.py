@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
-from courses.models import Attempt, Work
+from courses.models import Attempt, Member, Work
 from courses.models.competitions import Team, TeamEntry
 from grader.results import CRASHED
 
@@ -57,8 +57,12 @@ def choose_final(attempts: list[Scored], pick: int | None, written: float | None
     }
 
 
-def update_summary(*works: Work) -> None:
-    """Work out each work's summary from its attempts, and save it."""
+def update_summary(*works: Work, shows_finals: bool = True) -> None:
+    """Work out each work's summary from its attempts, and save it.
+
+    Where the holdout is open, a new final shows its score too. If the holdout may be about to lock again,
+    pass `shows_finals=False` and call `show_open_finals` afterwards.
+    """
     counted = Attempt.objects.filter(work__in=works, counts=True, spent=True)
     by_work = defaultdict(list)
     for key, *fields in counted.values_list("work", *Scored._fields):
@@ -84,7 +88,7 @@ def update_summary(*works: Work) -> None:
         for name in changed:
             setattr(work, name, summary[name])
         work.save(update_fields=changed)
-    _keep_visible(work.final_id for work in works if work.holdout_opened_at)
+    _keep_visible(work.final_id for work in works if shows_finals and work.holdout_opened_at)
 
 
 def _sum_written(work: Work) -> dict[str, Any]:
@@ -140,6 +144,11 @@ def use_better_finals(works: QuerySet[Work]) -> None:
 def open_holdouts(works: QuerySet[Work], now: datetime) -> None:
     _keep_visible(works.values_list("final", flat=True))
     works.update(holdout_opened_at=now)
+
+
+def show_open_finals(members: QuerySet[Member]) -> None:
+    works = Work.objects.filter(member__in=members, holdout_opened_at__isnull=False, final__opened=False)
+    _keep_visible(works.values_list("final", flat=True))
 
 
 def freeze_open_finals(works: Iterable[Work]) -> None:

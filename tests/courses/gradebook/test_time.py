@@ -236,3 +236,16 @@ def test_an_instructor_lets_a_student_sit_again_once(student, instructor, assist
     paper = assistant.page(f"{theirs}exams/midterm/").partition("An earlier sitting")[2]
     assert paper.count("Sent Sun 1 Mar 2099") == paper.count("Sent Thu 2 Apr 2099") == 3
     assert f'value="{right(first_count.variant.question)}"' in paper.partition("Sent Thu")[0]
+
+
+def test_an_extension_that_changes_the_final_opens_no_second_holdout(student, assistant, publish, graded, at):
+    publish(course_with(*LATE))
+    at("2099-02-01 10:00")
+    on_time = graded(student, "trees/tumours", SOLUTION)["id"]
+    at("2099-02-03 10:00")
+    late = graded(student, "trees/tumours", SOLUTION)["id"]
+    at("2099-02-06 10:00")
+    post(assistant, TREES, students="student", day="2099-02-09")
+    assert student.work("trees/tumours").final_id == late
+    assert student.result(on_time)["score"]
+    assert student.result(late)["score"] is None
