@@ -1,12 +1,47 @@
-"""Sections. Canvas and Moodle list all of someone's in one cell, which is kept whole for their exports."""
+"""Sections, and whom each member of staff may see.
+
+Canvas and Moodle list all of someone's sections in one cell, which is kept whole for their exports.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from courses.models import Member
+from courses.policy.cohort import students_of
+
+
+def is_limited(staff: Member) -> bool:
+    """Return whether they see only some sections, as an assistant who has been given any does."""
+    return staff.role == Member.Role.ASSISTANT and bool(staff.section)
+
+
+def visible_students(staff: Member, *, dropped: bool = False) -> QuerySet[Member]:
+    """Return the enrolled students whom a member of staff may see and, if asked, the dropped ones."""
+    return students_of(staff.course, dropped=dropped).filter(_within_sections(staff))
+
+
+def visible_members(staff: Member) -> QuerySet[Member]:
+    """Return everyone whose work a member of staff may see: also the dropped, guests and the staff."""
+    members = Member.objects.filter(course=staff.course_id)
+    return (
+        members.filter(_within_sections(staff) | ~Q(role=Member.Role.STUDENT))
+        if is_limited(staff)
+        else members
+    )
+
+
+def _within_sections(staff: Member) -> Q:
+    if not is_limited(staff):
+        return Q()
+    cells = _cells(students_of(staff.course, dropped=True))
+    names = _names_in(staff.section, "canvas_id" in staff.identity)
+    if staff.section in cells:
+        # "Mon, 10am" is one section, and must not reach "Mon, 2pm" through "Mon".
+        names &= cells.keys()
+    return Q(section__in=_listing(cells, {staff.section, *names}))
 
 
 def sections_of(members: QuerySet[Member]) -> list[str]:
@@ -21,12 +56,21 @@ def sections_of(members: QuerySet[Member]) -> list[str]:
 
 
 def in_sections(members: QuerySet[Member], names: Collection[str]) -> QuerySet[Member]:
-    wanted = [cell for cell, listed in _cells(members).items() if {cell, *listed} & set(names)]
-    return members.filter(section__in=wanted)
+    return members.filter(section__in=_listing(_cells(members), names))
+
+
+def _listing(cells: dict[str, set[str]], names: Collection[str]) -> list[str]:
+    """Return the cells that list any of these sections."""
+    return [cell for cell, listed in cells.items() if cell and {cell, *listed} & set(names)]
 
 
 def _cells(members: QuerySet[Member]) -> dict[str, set[str]]:
-    """Return each section cell with the names that it lists. Only Canvas puts "and" between them."""
+    """Return each section cell with the names that it lists."""
     cells = members.values_list("section", flat=True).distinct()
     from_canvas = set(cells.filter(identity__has_key="canvas_id"))
-    return {cell: set(re.split(",? and |, " if cell in from_canvas else ", ", cell)) for cell in cells}
+    return {cell: _names_in(cell, cell in from_canvas) for cell in cells}
+
+
+def _names_in(cell: str, is_from_canvas: bool) -> set[str]:
+    # Only Canvas puts "and" between them.
+    return set(re.split(",? and |, " if is_from_canvas else ", ", cell))

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from courses.models import Assignment, Attempt, Item, Lesson, Member, User, Work
 from courses.policy.kinds import kind_of
+from courses.policy.sections import is_limited, visible_members
 from courses.policy.student_state import StudentState
 from exercises.models import Submission
 
@@ -35,6 +36,18 @@ def instructor_in(user: User, course: str) -> StudentState:
     if not (state := member_in(user, course)).member.is_instructor:
         raise Http404
     return state
+
+
+def student_for(staff: StudentState, pk: int) -> StudentState:
+    """Return the state of a member whom the staff may see, even a dropped one, since their work is kept."""
+    member = get_object_or_404(visible_members(staff.member).select_related("user"), pk=pk)
+    return StudentState(member, course_state=staff.course_state)
+
+
+def require_visible(staff: StudentState, member: int) -> None:
+    """Raise 404 if this member of the staff's course is outside their sections."""
+    if is_limited(staff.member) and not visible_members(staff.member).filter(pk=member).exists():
+        raise Http404
 
 
 def lesson_for(state: StudentState, slug: str) -> Lesson:
@@ -89,7 +102,7 @@ def state_for_work(work: Work) -> StudentState:
 def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
     """Return an attempt with its student's state or, for a teammate who asks, with the teammate's.
 
-    Only the student, their teammates and the course's staff may have it.
+    Only the student, their teammates and the staff who see the student may have it.
     """
     attempts = Attempt.objects.select_related("submission", "work__member__course")
     attempt = get_object_or_404(
@@ -101,7 +114,7 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
         return state, attempt
     if own := works_for(user).filter(seat__team__entries=pk).first():
         return state_for_work(own), attempt
-    staff_in(user, member.course.slug)
+    require_visible(staff_in(user, member.course.slug), member.pk)
     return state, attempt
 
 

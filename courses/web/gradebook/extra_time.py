@@ -15,9 +15,8 @@ from courses.models import Assignment, Extension, Member
 from courses.policy.cohort import only, students_of
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
-from courses.web.access import assignment_for, staff_in
+from courses.web.access import assignment_for, staff_in, student_for
 from courses.web.confirmation import confirmation, is_submitted
-from courses.web.gradebook.access import student_for
 from courses.web.gradebook.forms import ExtensionForm, ExtraTimeForm
 from courses.web.http import Request
 

@@ -18,9 +18,8 @@ from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.policy.totals import Report, Subtotal, remarks, report
-from courses.web.access import assignment_for, member_in, staff_in
+from courses.web.access import assignment_for, member_in, staff_in, student_for
 from courses.web.confirmation import confirmation, is_submitted
-from courses.web.gradebook.access import student_for
 from courses.web.gradebook.flags import flags_for
 from courses.web.gradebook.forms import OverrideForm
 from courses.web.http import Request

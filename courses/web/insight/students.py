@@ -14,8 +14,7 @@ from courses.insight import live, warning_signs
 from courses.insight.similar_code import source_of
 from courses.models import Assignment, Attempt, Work
 from courses.policy.student_state import StudentState
-from courses.web.access import assignment_for, staff_in
-from courses.web.gradebook.access import student_for
+from courses.web.access import assignment_for, staff_in, student_for
 from courses.web.http import Request
 from courses.web.insight.access import student_work_for
 from courses.web.paging import page_of
