@@ -34,8 +34,10 @@ vendor: frontend/node_modules/.package-lock.json
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci
 
+# A pin with a condition, such as a version of Python, is edited by hand and kept.
 constraints: $(VENV)/.dev
-	$(BIN)/pip freeze --exclude-editable > constraints.txt
+	{ grep ';' constraints.txt; $(BIN)/pip freeze --exclude-editable $$(sed -n 's/\(.*\)==.*;.*/--exclude \1/p' constraints.txt); } > $(VENV)/pins
+	LC_ALL=C sort -f -t= -k1,1 -s $(VENV)/pins > constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Foldwise needs Python 3.11 or newer: try make PYTHON=python3.11")'
