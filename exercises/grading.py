@@ -7,7 +7,6 @@ from exercises.context import GradingContext, for_exercise
 from exercises.definitions import Definition
 from exercises.formulas import Formula, draw
 from exercises.kinds import Entry
-from exercises.kinds.code import CodeKind
 from grader.results import Result, Unreadable
 from grader.runs.authors import generate
 from grader.sandbox import Sandbox
@@ -26,7 +25,7 @@ def grade(
     kind = definition.kind
     try:
         answer = kind.parse(question, entry)
-        if isinstance(kind, CodeKind) and context:
+        if kind.queued and context:
             with one_sleep_allowance():
                 result = kind.execute(question, answer, context, hidden=hidden)
         else:

@@ -184,6 +184,20 @@ class Submission(models.Model):
         return Result.model_validate_json(self.outcome) if self.outcome else None
 
 
+class Rendition(models.Model):
+    """What a marker sees of one answer in a submission. See `exercises.renditions`."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="renditions", db_index=False)
+    # Empty for an upload.
+    question = models.TextField(blank=True)
+    sections = models.TextField()
+    # The name of each picture in the sections: a blob's digest and a suffix.
+    pictures = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["submission", "question"], name="rendition_once")]
+
+
 class Job(models.Model):
     """A waiting or running job. Only this row records it: a broker's message just wakes a worker."""
 

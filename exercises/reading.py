@@ -47,7 +47,7 @@ def read_exercise(folder: Folder, path: str) -> Source:
     header = document.validate(Header, {key: body.pop(key) for key in Header.model_fields if key in body})
     kind = KINDS[header.kind]
     # A coding exercise's other keys hold data, not Markdown.
-    texts = {key: value for key, value in body.items() if key == "prompt" or not kind.queued}
+    texts = {key: value for key, value in body.items() if key in ("prompt", "solution") or not kind.queued}
     body |= Embedder(folder, document).embedded(texts)
     spec = document.validate(schema_of(kind, body), body)
     definition = Definition(

@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 from exercises.definitions import Definition
 from exercises.kinds.function import FunctionTask
 from exercises.kinds.model import ModelTask
+from grader.notebooks.cells import NotebookCell
 from grader.runs.values import Comparison
 
 CLIENT = "foldwise_client.py"
@@ -128,3 +129,10 @@ def _cell(name: str, source: str, cell_type: str = "code") -> Cell:
     return (
         cell | {"source": lines} | ({"execution_count": None, "outputs": []} if cell_type == "code" else {})
     )
+
+
+def is_client_cell(cell: NotebookCell) -> bool:
+    """Return whether a cell only calls the client. It comes last, and would pass for part of an answer."""
+    lines = [line for line in cell.source.splitlines() if line.strip()]
+    calls_only = all(line.startswith(("#", "foldwise_client.")) for line in lines)
+    return calls_only and (cell.id.startswith(CELL_PREFIX) or "foldwise_client." in cell.source)

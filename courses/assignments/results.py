@@ -15,7 +15,7 @@ from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Member, Work
 from courses.models.competitions import Contest
 from courses.policy.course_state import CourseState
-from exercises import queue
+from exercises import queue, renditions
 from exercises.context import GradingContext
 from exercises.models import Job, Submission, definition_of
 from exercises.submissions import cancelled, grade_submission, our_fault, replace_result
@@ -38,9 +38,12 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
     def finish(submission: Submission, result: Result, context: GradingContext | None) -> queue.Commit:
         handler = next((each for name, each in handlers.items() if getattr(submission, f"has_{name}")), None)
         follow_up = handler and handler(submission, result, context)
+        is_graded = result.verdict == "graded"
+        show = renditions.prepare(submission, context.sandbox) if context and is_graded else queue.nothing
 
         def commit() -> None:
             replace_result(submission, result, **(context.provenance if context else {}))
+            show()
             if follow_up:
                 follow_up()
 

@@ -112,6 +112,10 @@ parts:
 essay:
   exercise.yaml: |
     prompt: Why must the test rows play no part in choosing a model?
+file:
+  exercise.yaml: |
+    prompt: Upload a report of at most two pages on how you chose your model.
+    points: 10
 function:
   exercise.yaml: |
     prompt: Write `accuracy(actual, predicted)`, the share of places at which two lists agree.

@@ -109,6 +109,7 @@ class Exercise(Published):
 
     @property
     def is_code(self) -> bool:
+        """Whether it is answered with code or a file, which a worker takes, and not as a question is."""
         return KINDS[self.kind].queued
 
     @property

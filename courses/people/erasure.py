@@ -26,6 +26,7 @@ from courses.people.enrolment import changing_members
 from courses.people.sheets import name_words
 from exercises import storage
 from exercises.models import Job, Submission
+from exercises.renditions import delete_renditions
 
 ERASED = "Its sender has been erased from the site, with their file. The team keeps the score."
 
@@ -36,7 +37,7 @@ def erase_person(user: User) -> None:
             courses.enter_context(changing_members(member.course))
         set_administrator(user, False)
         own = Submission.objects.filter(Q(owner=user.owner) | Q(attempt__work__member__user=user))
-        files = list(own.exclude(file=None).values_list("file", flat=True))
+        files = [*own.exclude(file=None).values_list("file", flat=True), *delete_renditions(own)]
         teams = _leave_teams(user)
         sent = {*Submission.objects.filter(owner=user.owner).values_list("pk", flat=True)}
         sent.update(_submissions_under(User.objects.filter(pk=user.pk)))

@@ -87,7 +87,7 @@ def _code_steps(built: BuiltCourse, changed: list[str], on_site: bool) -> Iterat
         source, context = built.source.exercises[slug], built.contexts[slug]
         if source.definition.notebook:
             yield _step(f"Grading {slug}", notebooks.check(source, context, built.preparer))
-        elif source.definition.kind.queued:
+        elif source.definition.kind.runs_code:
             yield _step(f"Grading {slug}", solutions.check(source, context, built.preparer, on_site))
         if isinstance(source.definition.spec, ModelTask):
             yield _step(

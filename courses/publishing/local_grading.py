@@ -50,7 +50,7 @@ class Trial:
         """Return the files that a student gets, by their paths. A starter names no real site."""
         digests = self.definition.given | self.definition.downloads
         files = {path: self.preparer.content(key) for path, key in digests.items()}
-        if self.definition.kind.queued and not self.definition.notebook:
+        if self.definition.kind.runs_code and not self.definition.notebook:
             files[starters.notebook_name(self.definition)] = starters.starter_notebook(
                 self.definition, NO_PAGE, None
             )

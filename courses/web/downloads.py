@@ -45,7 +45,7 @@ def exercise_files(definition: Definition) -> HttpResponseBase:
 
 def starter(request: HttpRequest, definition: Definition, page: str, suffix: str) -> HttpResponseBase:
     """Send the starter notebook of the coding exercise at the path `page`, alone or with its files."""
-    if not definition.kind.queued or suffix not in ("ipynb", "zip"):
+    if not definition.kind.runs_code or suffix not in ("ipynb", "zip"):
         raise Http404
     name = starters.notebook_name(definition)
     handout = Blob.read(definition.downloads[name]) if definition.notebook else None

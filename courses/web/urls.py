@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from courses.web import downloads, drafts, exams, home, late_answers, lessons, practice
+from courses.web.answers import views as answers
 from courses.web.assignments import code, questions
 from courses.web.assignments import views as assignments
 from exercises.starters import CLIENT
@@ -56,6 +57,7 @@ urlpatterns = [
     path("submissions/<int:submission>/", code.submission, name="submission"),
     path("submissions/<int:submission>/cancel/", code.cancel, name="cancel"),
     path("submissions/<int:submission>/file", code.submitted_file, name="submitted-file"),
+    path("submissions/<int:submission>/pictures/<str:name>", answers.picture, name="answer-picture"),
     *(
         path("", include(f"courses.web.{feature}.urls"))
         for feature in ("people", "competitions", "gradebook", "insight", "authoring", "wizard")

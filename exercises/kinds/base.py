@@ -56,8 +56,10 @@ class Context(Protocol):
 class Kind(ABC, Generic[Q, A]):
     name: str
     schema: type[Q]
-    # Marking runs code, so it waits for a worker instead of answering within the request.
+    # It is answered with code or a file, and waits for a worker instead of being marked within the request.
     queued = False
+    # What is sent is run, so the exercise has a starter notebook and a solution to check.
+    runs_code = False
 
     def problems(self, question: Q) -> list[str]:
         """What is wrong with a question that fits the schema."""
@@ -85,6 +87,10 @@ class Kind(ABC, Generic[Q, A]):
     @abstractmethod
     def mark(self, question: Q, answer: A, context: Context | None = None) -> Result:
         """Score an answer. Queued kinds find the sandbox and their hidden data in the `context`."""
+
+    def execute(self, question: Q, answer: A, context: Context, *, hidden: bool) -> Result:
+        """Submit, or with `hidden` false, Run: only the visible cases or the training rows."""
+        return self.mark(question, answer, context)
 
     @abstractmethod
     def explain(self, question: Q, result: Result | None) -> SafeString:

@@ -49,7 +49,7 @@ def program_with(function: str, entry: Entry) -> Program:
 
 
 class CodeKind(Kind[T, A]):
-    queued = True
+    queued = runs_code = True
 
     def problems(self, question: T) -> list[str]:
         return [message for module in question.forbid if (message := _misspelling(module))]

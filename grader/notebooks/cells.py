@@ -34,18 +34,18 @@ class NotebookCell:
     @property
     def output(self) -> str:
         """The saved standard output and value, as plain text."""
-        return "".join(_printed(_mapping(output)) for output in self.outputs)
+        return "".join(_printed(as_mapping(output)) for output in self.outputs)
 
     @property
     def images(self) -> tuple[str, ...]:
         """The saved PNG images, in base64."""
-        saved = (_mapping(_mapping(output).get("data")).get("image/png") for output in self.outputs)
-        images = ("".join(_text(image).split()) for image in saved)
+        saved = (as_mapping(as_mapping(output).get("data")).get("image/png") for output in self.outputs)
+        images = ("".join(as_text(image).split()) for image in saved)
         return tuple(image for image in images if re.fullmatch(r"[A-Za-z0-9+/=]+", image))
 
     @property
     def nbgrader(self) -> dict[str, Any]:
-        return _mapping(self.metadata.get("nbgrader"))
+        return as_mapping(self.metadata.get("nbgrader"))
 
 
 class CellError(Unreadable):
@@ -84,32 +84,32 @@ def tidy(text: str) -> str:
 
 
 def _cell(number: int, cell: Any) -> NotebookCell:
-    source = _text("".join(cell["source"]))
-    metadata = _mapping(cell.get("metadata"))
+    source = as_text("".join(cell["source"]))
+    metadata = as_mapping(cell.get("metadata"))
     return NotebookCell(
         number,
-        _text(cell["cell_type"]),
+        as_text(cell["cell_type"]),
         source,
         # Colab moves a cell's id into its metadata.
-        _text(cell.get("id") or metadata.get("id")),
+        as_text(cell.get("id") or metadata.get("id")),
         metadata,
         saved if isinstance(saved := cell.get("outputs"), list) else [],
-        _mapping(cell.get("attachments")),
+        as_mapping(cell.get("attachments")),
     )
 
 
 def _printed(output: dict[str, Any]) -> str:
     if output.get("output_type") == "stream":
-        return "" if output.get("name") == "stderr" else _text(output.get("text"))
-    data = _mapping(output.get("data"))
-    return "" if "image/png" in data or "text/plain" not in data else _text(data["text/plain"]) + "\n"
+        return "" if output.get("name") == "stderr" else as_text(output.get("text"))
+    data = as_mapping(output.get("data"))
+    return "" if "image/png" in data or "text/plain" not in data else as_text(data["text/plain"]) + "\n"
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     """Return a notebook's text, which is a string or a list of lines."""
     lines = value if isinstance(value, list) else [value]
     return tidy("".join(line for line in lines if isinstance(line, str))).replace("\0", "")
 
 
-def _mapping(value: Any) -> dict[str, Any]:
+def as_mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

@@ -16,8 +16,8 @@ from grader.sandbox.errors import SandboxError
 PRELOADED = ("numpy", "pandas", "scipy", "scikit-learn", "matplotlib")
 # Imported ahead only for the exercises that use them. XGBoost is installed under one of its two names.
 ON_DEMAND = ("seaborn", "statsmodels", "xgboost-cpu", "xgboost", "lightgbm", "imbalanced-learn", "tqdm")
-# Authors' generators return pydantic models, and pandas uses the others when it finds them.
-SUPPORTING = ("pydantic", "pyarrow", "numexpr", "bottleneck", "pytz", "tzdata")
+# Authors' generators return pydantic models, PDFium draws uploads, and pandas uses the others if it can.
+SUPPORTING = ("pydantic", "pypdfium2", "pyarrow", "numexpr", "bottleneck", "pytz", "tzdata")
 
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))", re.MULTILINE)
 

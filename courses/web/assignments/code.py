@@ -26,7 +26,9 @@ from exercises.kinds import Entry
 from exercises.kinds.code import CODE_SUFFIXES
 from exercises.model_report import goals, reading
 from exercises.models import Submission, definition_of
+from grader import uploads
 from grader.results import Result, Unreadable
+from grader.runs.pages import MOST_PAGES
 from grader.runs.programs import read_program
 from grader.sandbox import packages
 
@@ -34,8 +36,10 @@ HISTORY = 25
 
 
 def posted_entry(request: Request) -> Entry:
-    if upload := request.FILES.get("file"):
-        return Entry(filename=upload.name or "", content=upload.read())
+    files = [(upload.name or "", upload.read()) for upload in request.FILES.getlist("file")]
+    if files:
+        name, content = files[0] if len(files) == 1 else (uploads.BUNDLE, uploads.bundled(files))
+        return Entry(filename=name, content=content)
     return Entry(filename="editor.py", content=request.POST.get("source", "").encode())
 
 
@@ -50,6 +54,7 @@ def brief(definition: Definition, page_url: str) -> dict[str, Any]:
         "takes_code": CODE_SUFFIXES[0] in definition.spec.suffixes,
         "starter": definition.files.get("starter.py", ""),
         "packages": packages(),
+        "most": {"mb": submissions.MAX_UPLOAD_MB, "files": uploads.MOST_FILES, "pages": MOST_PAGES},
     }
 
 
@@ -181,9 +186,10 @@ def _outcome(submission: Submission, result: Result | None, url: str) -> dict[st
     outcome: dict[str, Any] = {"submission": submission, "result": result, "url": url}
     if result is None:
         outcome["progress"] = submissions.progress(submission)
-    elif submission.version_id:
+    if submission.version_id:
         definition = definition_of(submission.version_id)
-        outcome["report"] = definition.kind.explain(definition.spec, result)
+        outcome["is_upload"] = not definition.kind.runs_code
+        outcome["report"] = result and definition.kind.explain(definition.spec, result)
     return outcome
 
 
@@ -258,7 +264,8 @@ def _written_marks(item: Item, work: Work) -> list[tuple[Any, ...]]:
 
 
 def _source(submission: Submission) -> str:
-    if not submission.filename.lower().endswith(CODE_SUFFIXES):
+    runs_code = definition_of(submission.version_id).kind.runs_code
+    if not (runs_code and submission.filename.lower().endswith(CODE_SUFFIXES)):
         return ""
     try:
         return read_program(submission.filename, submission.entry.content).text

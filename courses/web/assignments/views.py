@@ -40,7 +40,7 @@ def item(request: Request, course: str, assignment: str, exercise: str) -> HttpR
     work = open_work(state.member, found.exercise, found)
     context = _surroundings(state, found)
     if found.exercise.is_code:
-        page = "notebook" if found.exercise.definition.notebook else "code"
+        page = found.exercise.kind if found.exercise.kind in ("notebook", "file") else "code"
         return render(request, f"assignments/{page}.html", context | workbench(state, found, work))
     return render(request, "assignments/item.html", context | {"card": question_card(request, state, work)})
 

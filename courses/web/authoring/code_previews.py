@@ -44,7 +44,7 @@ def _prepared(*, whole_page: bool, on_post: View | None = None) -> Callable[[Vie
                 template = "unready_page" if whole_page else "unready"
                 return editor.page(template, context | {"errors": editor.findings(error.faults)})
             # Its split may not be the one that is published, so its training rows may be hidden ones.
-            if not (definition.kind.queued and editor.guard.may_write(path)):
+            if not (definition.kind.runs_code and editor.guard.may_write(path)):
                 raise Http404
             if request.method == "POST":
                 return on_post(editor, definition) if on_post else HttpResponseNotAllowed(["GET"])

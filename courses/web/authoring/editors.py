@@ -37,7 +37,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
         return redirect(request.path)
     values = document(editor.folder.manifest, path).values if path in editor.folder else {}
     kind = KINDS.get(str(values.get("kind")))
-    names = ["solution.py", "starter.py"] * bool(kind and kind.queued and kind.name != "notebook")
+    names = ["solution.py", "starter.py"] * bool(kind and kind.runs_code and kind.name != "notebook")
     names += editor.folder.under(home)
     own = str(values.get("generator"))
     names += [own] * bool(re.fullmatch(r"\w+\.py", own))

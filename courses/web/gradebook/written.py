@@ -15,7 +15,7 @@ from courses.web.gradebook.access import written_answer_for
 from courses.web.gradebook.forms import EssayForm
 from courses.web.http import Request
 from exercises.models import definition_of
-from exercises.notebook_display import shown_cell, shown_solution
+from exercises.notebook_display import Display, shown_solution
 from exercises.submissions import Refused
 from exercises.templatetags.markup import points
 
@@ -76,7 +76,7 @@ def mark(request: Request, course: str, answer: int) -> HttpResponse:
         "form": form,
         "question": sent.question,
         "blank": sent.blank,
-        "cells": [shown_cell(cell) for cell in sent.cells],
+        "cells": Display().blocks(sent.cells),
         "solution": shown_solution(definition_of(submission.version_id), found.question),
         "previous": keys.filter(pk__lt=found.pk).last(),
         "next": keys.filter(pk__gt=found.pk).first(),

@@ -17,7 +17,7 @@ def any_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
 
 
 def code_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
-    if not (item := any_item_for(staff, assignment, exercise)).exercise.is_code:
+    if not (item := any_item_for(staff, assignment, exercise)).exercise.definition.kind.runs_code:
         raise Http404
     return item
 

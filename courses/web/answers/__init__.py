@@ -1,0 +1,1 @@
+"""Showing the answers that staff mark by hand."""

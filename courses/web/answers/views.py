@@ -1,0 +1,25 @@
+"""The pictures of rendered answers."""
+
+from django.http import Http404, HttpResponse
+
+from courses.models import Attempt
+from courses.web.access import attempt_for, free_try_for
+from courses.web.http import Request
+from exercises import renditions
+from exercises.notebook_display import MEDIA_TYPES
+
+_PICTURE_HEADERS = {
+    # Its name is its digest, so it never changes. The cookie is part of the key, so signing out hides it.
+    "Cache-Control": "private, max-age=3600, immutable",
+    # For an SVG that is opened by itself. In a page's `img`, no SVG runs or fetches anything.
+    "Content-Security-Policy": "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def picture(request: Request, submission: int, name: str) -> HttpResponse:
+    is_handed_in = Attempt.objects.filter(pk=submission).exists()
+    (attempt_for if is_handed_in else free_try_for)(request.user, submission)
+    if (content := renditions.picture_of(submission, name)) is None:
+        raise Http404
+    return HttpResponse(content, MEDIA_TYPES[name.partition(".")[2]], headers=_PICTURE_HEADERS)
