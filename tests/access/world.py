@@ -15,9 +15,10 @@ from courses.models.wizard import Wizard
 from courses.people.administration import setup_path
 from courses.people.links import replace_link
 from courses.publishing.commit import publish
-from exercises.models import Submission, Version
+from exercises.models import Rendition, Submission, Version
 from tests.access.requester import Requester
 from tests.cast import Person, run_waiting_jobs
+from tests.courses.answers import uploads
 from tests.courses.competitions import example_competition
 from tests.courses.example import FILES, GINI, TREE
 from tests.courses.notebooks import example_notebook
@@ -27,7 +28,7 @@ COURSE = """slug: {slug}
 title: A course
 lessons: [first]
 assignments:
-  - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes]}}
+  - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes, report]}}
   - {{slug: later, title: Later, opens: 2099-01-15, exercises: [unopened]}}
   - {{slug: midterm, kind: exam, title: Midterm, due: 2099-04-01, minutes: 30,
      access_code: code-for-the-exam, exercises: [examined]}}
@@ -81,6 +82,7 @@ def files(slug):
             "Two and none?", "answer: 2\nresponses: [{value: 3, feedback: feedback-on-the-quiz}]"
         ),
         "exercises/why/exercise.yaml": "kind: essay\ntitle: Why?\nprompt: Say why.\npoints: 4",
+        "exercises/report/exercise.yaml": "kind: file\ntitle: Report\nprompt: Upload it.",
         "exercises/gini/exercise.yaml": FILES["exercises/gini-function/exercise.yaml"].replace(
             "7013", "70139127"
         ),
@@ -165,6 +167,7 @@ class World:
             "submission": sent("owner", "homework/gini", f"print('code-of-the-owner')\n{GINI}"),
             "other_submission": sent("classmate", "homework/gini", GINI),
             "dropped_submission": sent("dropped", "homework/gini", GINI),
+            "upload": sent("owner", "homework/report", uploads.picture(), "page.png"),
             "model": sent("owner", "homework/irises", TREE.format(depth=3)),
             "failure": sent("classmate", "homework/irises", "pass"),
             "entry": sent("owner", example_competition.CUP, predictions, "entry.csv"),
@@ -200,6 +203,7 @@ class World:
         form = client.get(f"{wizard}task/").context["form"]
         client.post(f"{wizard}task/", {each.name: each.value() for each in form if each.value() is not None})
         run_waiting_jobs(self.sandbox)
+        [self.things["picture"]] = Rendition.objects.get(submission=self.things["upload"]).pictures
         self.things["wizard"] = Wizard.objects.get().pk
         self.things["written"] = WrittenAnswer.objects.get().pk
         # Left waiting, as the worker would take seconds over it.
