@@ -167,11 +167,17 @@ drafts.save(member, {{path: text.encode() for path, text in {files!r}.items()}},
 @cache
 def bare_view():
     """Return the seconds that a request takes to a Django view that does nothing, under the same gunicorn."""
-    from foldwise.supervisor import bind, gunicorn_arguments  # It needs Django started.
+    from foldwise.supervisor import bind  # It needs Django started.
 
     with bind("127.0.0.1", 0) as listener:
         listener.listen()
-        command = [sys.executable, "-m", "gunicorn", "benchmarks.bare_view", *gunicorn_arguments(listener)]
+        command = [
+            sys.executable,
+            "-m",
+            "foldwise.gunicorn_server",
+            "benchmarks.bare_view",
+            str(listener.fileno()),
+        ]
         with subprocess.Popen(
             command, pass_fds=[listener.fileno()], cwd=Path(__file__).parent.parent
         ) as server:

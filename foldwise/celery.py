@@ -1,5 +1,7 @@
 """The Celery app. Its one task takes no arguments: the jobs themselves are in the database."""
 
+import ssl
+
 from celery import Celery
 from django.conf import settings
 
@@ -20,6 +22,9 @@ if settings.BROKER_URL:
     app.conf.broker_url = settings.BROKER_URL
     # A broker that is down must not delay the request that announces a job.
     app.conf.broker_transport_options = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+    if settings.BROKER_URL.startswith("rediss:"):
+        # Left to itself, Celery accepts any certificate.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     app.conf.broker_url = "pipe://localhost/"
     app.conf.broker_transport = "foldwise.pipe_broker:Transport"

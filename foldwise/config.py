@@ -23,6 +23,8 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+# Mail by STARTTLS, by TLS from the first byte, and with no encryption.
+MAIL_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 
 
 def _words(value: object) -> object:
@@ -50,7 +52,7 @@ class Config(BaseSettings):
     cache_mb: int = Field(400, ge=0)
 
     mail_url: (
-        Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None
+        Annotated[AnyUrl, UrlConstraints(allowed_schemes=list(MAIL_PORTS), host_required=True)] | None
     ) = None
     mail_from: str = ""
 
@@ -67,6 +69,15 @@ class Config(BaseSettings):
         if issuer and issuer.scheme != "https" and issuer.host not in LOOPBACK:
             raise ValueError("it must start with https://")
         return issuer
+
+    @field_validator("mail_url")
+    @classmethod
+    def _keeps_its_password(cls, url: AnyUrl | None) -> AnyUrl | None:
+        if url and url.scheme == "smtp+plain" and url.password and url.host not in LOOPBACK:
+            raise ValueError(
+                "smtp+plain:// would send the password unencrypted: leave it out, or use smtp://"
+            )
+        return url
 
     @field_validator("mail_from", "oidc_client_id", "oidc_client_secret")
     @classmethod

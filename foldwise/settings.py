@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import dj_database_url
 from csp.constants import NONCE, NONE, SELF
 
-from foldwise.config import LOOPBACK, Config
+from foldwise.config import LOOPBACK, MAIL_PORTS, Config
 
 _config = Config()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -97,18 +97,16 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    # A machine that is cut off must neither wait for ever nor keep its locks.
+    # A machine that is cut off must not wait for ever. `open_site` sees to it that it keeps no locks.
     _patience = {
         "connect_timeout": 5,
         "tcp_user_timeout": 10_000,
         "keepalives_idle": 5,
         "keepalives_interval": 2,
     }
-    _database["OPTIONS"] = {
-        **_patience,
-        "options": "-c idle_in_transaction_session_timeout=15s",
-        **_database.get("OPTIONS", {}),
-    }
+    _database["OPTIONS"] = _patience | _database.get("OPTIONS", {})
+    # A pooler that lends a connection for one transaction at a time keeps no cursor between them.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = _database["OPTIONS"].pop("pool_mode", "") == "transaction"
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every process counts against the same rate limits.
@@ -158,10 +156,10 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 16_000
 SENDS_MAIL = _config.mail_url is not None
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
 if _mail := _config.mail_url:
-    EMAIL_USE_SSL = _mail.scheme == "smtps"
-    EMAIL_USE_TLS = not EMAIL_USE_SSL and _mail.host not in LOOPBACK
+    _scheme = "smtp+plain" if _mail.scheme == "smtp" and _mail.host in LOOPBACK else _mail.scheme
+    EMAIL_USE_SSL, EMAIL_USE_TLS = _scheme == "smtps", _scheme == "smtp"
     EMAIL_HOST = str(_mail.host).strip("[]")
-    EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+    EMAIL_PORT = _mail.port or MAIL_PORTS[_scheme]
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
     EMAIL_TIMEOUT = 10
     DEFAULT_FROM_EMAIL = _config.mail_from

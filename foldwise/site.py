@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 # Any number, so long as every machine of a site uses the same.
@@ -36,12 +36,14 @@ def migrating() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / "migrating.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    # A transaction on a second connection holds the lock, since a pooler may pass a session to someone else.
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+            cursor.execute("ROLLBACK")
 
 
 def open_site() -> None:
@@ -67,6 +69,26 @@ def open_site() -> None:
 
             call_command("migrate", verbosity=0)
             store_all_releases()
+        if connection.vendor == "postgresql":
+            _end_idle_transactions()
+
+
+def _end_idle_transactions() -> None:
+    """Have PostgreSQL end a transaction that stays idle, so that a machine which is cut off keeps no locks.
+
+    It is a default of the site's role, since PgBouncer refuses a start-up option and may not keep a `SET`.
+    A limit that the operator has set is left alone.
+    """
+    from django.db import connection
+
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('idle_in_transaction_session_timeout'), current_database()")
+        limit, name = cursor.fetchone()
+        if limit == "0":
+            cursor.execute(
+                f"ALTER ROLE SESSION_USER IN DATABASE {connection.ops.quote_name(name)} "
+                "SET idle_in_transaction_session_timeout = '15s'"
+            )
 
 
 def _make_private(database: Path) -> None:

@@ -16,7 +16,6 @@ from django.db import connection
 
 from exercises.queue import live_workers
 from exercises.worker import worker_name
-from foldwise.cli.options import cores
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +80,7 @@ def supervise(
     children: list[Child] = []
     try:
         listener.listen(2048)
-        web = ("gunicorn", "foldwise.wsgi", *gunicorn_arguments(listener))
+        web = ("foldwise.gunicorn_server", "foldwise.wsgi", str(listener.fileno()))
         children.append(Child(*web, descriptors=(listener.fileno(),)))
         if slots:
             worker = ("foldwise", "worker", f"--workers={slots}", *([] if confined else ["--no-sandbox"]))
@@ -93,20 +92,6 @@ def supervise(
                 child.restart_if_ended()
     finally:
         _stop(children)
-
-
-def gunicorn_arguments(listener: socket.socket) -> list[str]:
-    return [
-        f"--bind=fd://{listener.fileno()}",
-        f"--workers={min(cores(), 8)}",
-        "--worker-class=gthread",
-        "--threads=4",
-        "--preload",
-        "--keep-alive=15",
-        "--graceful-timeout=3",
-        "--log-level=warning",
-        "--no-control-socket",
-    ]
 
 
 def _wait_for(worker: subprocess.Popen, stopping: threading.Event) -> None:

@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Redis servers, which only this machine can reach.
+"""Real PostgreSQL, PgBouncer and Redis servers, which only this machine can reach.
 
 `python -m tests.servers COMMAND...` runs a command whose tests use PostgreSQL instead of SQLite.
 """
@@ -13,6 +13,7 @@ import sys
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 
@@ -20,6 +21,9 @@ from tests.sites import eventually, free_port
 
 _initdb = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")][0]
 POSTGRESQL = _initdb and Path(_initdb).resolve().parent
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+# Neither runs as root.
+UNPRIVILEGED = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
 
 
 class Server:
@@ -62,7 +66,7 @@ def postgresql(folder=None, host="127.0.0.1", durable=False):
 
     It refuses to run as root, so there it runs as `nobody`, in their own folder.
     """
-    options = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
+    options = UNPRIVILEGED
     with tempfile.TemporaryDirectory(prefix="foldwise-postgresql-", dir=folder) as home:
         data, password = Path(home, "data"), Path(home, "password")
         password.write_text(secrets.token_hex(8))
@@ -105,11 +109,37 @@ def postgresql(folder=None, host="127.0.0.1", durable=False):
 
 
 @contextmanager
-def redis(folder, host="127.0.0.1"):
+def pgbouncer(database_url, mode):
+    """Run PgBouncer, with its default settings but for the pool's mode, in front of one database."""
+    database, port = urlsplit(database_url), free_port()
+    with tempfile.TemporaryDirectory(prefix="foldwise-pgbouncer-") as home:
+        if UNPRIVILEGED:
+            shutil.chown(home, "nobody")
+        Path(home, "users").write_text(f'"{database.username}" "{database.password}"\n')
+        Path(home, "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={database.hostname} port={database.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_file = {home}/users\npool_mode = {mode}\n"
+        )
+        server = Server([PGBOUNCER, Path(home, "pgbouncer.ini")], "127.0.0.1", port, **UNPRIVILEGED)
+        server.url = database_url.replace(f":{database.port}/", f":{port}/")
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop(signal.SIGKILL)
+
+
+@contextmanager
+def redis(folder, host="127.0.0.1", certificate=None):
+    """Run Redis. With a file that holds a key and its certificate, it speaks only TLS."""
     port, password = free_port(), secrets.token_hex(8)
     options = ["--port", port, "--bind", host, "--requirepass", password, "--save", "", "--dir", folder]
+    if certificate:
+        options += ["--port", 0, "--tls-port", port, "--tls-auth-clients", "no"]
+        options += ["--tls-cert-file", certificate, "--tls-key-file", certificate]
     server = Server(["redis-server", *options], host, port)
-    server.url = f"redis://:{password}@{host}:{port}/0"
+    server.url = f"redis{'s' if certificate else ''}://:{password}@{host}:{port}/0"
     server.start()
     try:
         yield server

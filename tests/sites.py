@@ -40,7 +40,7 @@ class Site:
         }
 
     def command(self, *arguments):
-        return [self.python, "-m", "foldwise", *map(str, arguments)]
+        return [self.python, "-P", "-m", "foldwise", *map(str, arguments)]
 
     def run(self, *arguments, check=True):
         done = subprocess.run(

@@ -52,6 +52,8 @@ def _snapshot() -> Iterator[None]:
     begin = "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
     with connection.cursor() as cursor:
         cursor.execute(begin)
+        # Rows are read a few at a time. Within one transaction that works behind any pooler.
+        connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = False
         try:
             allow_idle_transaction()
             yield

@@ -61,7 +61,7 @@ class Walls:
         if platform.machine() not in ("x86_64", "aarch64"):
             raise SandboxError(f"The sandbox runs on x86_64 and aarch64, not on {platform.machine()}.")
         try:
-            self.abi = min(_call(_syscall, CREATE_RULESET, 0, 0, 1), abi or 6)
+            self.abi = _usable_abi(min(_call(_syscall, CREATE_RULESET, 0, 0, 1), abi or 6))
         except OSError as error:
             raise SandboxError(
                 f"Landlock is not available ({error.strerror}). The sandbox needs Linux 5.13 or later, with "
@@ -112,16 +112,39 @@ class Walls:
         _call(_prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self.filter, 0, 0)
 
     def _ruleset(self, grants: Iterable[Grant]) -> int:
-        # Everything that this version can refuse is refused unless granted: files, TCP, and signals and
-        # abstract sockets that cross the wall.
-        files = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(self.abi, 16)) - 1
-        handled = struct.pack("QQQ", files, 3 if self.abi >= 4 else 0, 3 if self.abi >= 6 else 0)
-        ruleset = _call(_syscall, CREATE_RULESET, handled, len(handled), 0)
+        ruleset, files = _empty_ruleset(self.abi), _file_rights(self.abi)
         for path, rights in grants:
             beneath = os.open(path, os.O_PATH)
             _call(_syscall, ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & files, beneath), 0)
             os.close(beneath)
         return ruleset
+
+
+def _file_rights(abi: int) -> int:
+    return (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
+
+
+def _empty_ruleset(abi: int) -> int:
+    """Return a ruleset that refuses all that this version of Landlock can.
+
+    That is files, TCP, and signals and abstract sockets that cross the wall.
+    """
+    handled = struct.pack("QQQ", _file_rights(abi), 3 if abi >= 4 else 0, 3 if abi >= 6 else 0)
+    return _call(_syscall, CREATE_RULESET, handled, len(handled), 0)
+
+
+def _usable_abi(abi: int) -> int:
+    """Return the newest version of Landlock, up to `abi`, whose rules the kernel takes.
+
+    A kernel with backports may claim more than it has: RHEL 9.7 reports version 6 and refuses its scopes.
+    """
+    try:
+        os.close(_empty_ruleset(abi))
+    except OSError as error:
+        if abi == 1 or error.errno not in (errno.EINVAL, errno.E2BIG):
+            raise
+        return _usable_abi(abi - 1)
+    return abi
 
 
 def _reading(path: Path) -> Grant:
@@ -157,13 +180,16 @@ def _compile_filter() -> bytes:
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
             rules.add_rule(action, name, *conditions)
 
+    def test(bits: policy.Bits) -> object:
+        return pyseccomp.Arg(bits.position, pyseccomp.MASKED_EQ, bits.mask, bits.value)
+
     for name in " ".join(policy.ALLOWED).split():
         add(pyseccomp.ALLOW, name)
     for name, conditions in policy.ALLOWED_IF.items():
-        for position, mask, value in conditions:
-            add(pyseccomp.ALLOW, name, pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value))
-    for name in policy.ABSENT:
-        add(pyseccomp.ERRNO(errno.ENOSYS), name)
+        for condition in conditions:
+            add(pyseccomp.ALLOW, name, test(condition))
+    for name, error_number, needed in policy.REFUSED_AS:
+        add(pyseccomp.ERRNO(error_number), name, *map(test, needed))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

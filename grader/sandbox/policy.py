@@ -116,6 +116,7 @@ INT = 0xFFFF_FFFF
 POINTER = 0xFFFF_FFFF_FFFF_FFFF
 THREAD = 0x100 | 0x400 | 0x10000  # CLONE_VM, CLONE_FILES, CLONE_THREAD
 NAMESPACES = 0x7E02_0000
+FICLONE = 0x4004_9409
 MAP_SHARED, MAP_ANONYMOUS = 0x1, 0x20
 FUTEX_PRIVATE, FUTEX_COMMAND, FUTEX_WAIT, FUTEX_WAIT_BITSET = 0x80, 0x7F, 0, 9
 
@@ -155,6 +156,14 @@ ALLOWED_IF: dict[str, list[Bits]] = {
     "prlimit64": [Bits(2, POINTER, 0)],
 }
 
-# Seccomp cannot see these calls' arguments. Told that they do not exist, libc uses clone and openat.
-ABSENT = ("clone3", "openat2")
+# Refused, when all the conditions hold, with the error that makes the caller try another way.
+REFUSED_AS: list[tuple[str, int, list[Bits]]] = [
+    # Seccomp cannot see these calls' arguments. Told that they do not exist, libc uses clone and openat.
+    ("clone3", errno.ENOSYS, []),
+    ("openat2", errno.ENOSYS, []),
+    # Python's `Path.copy` tries these in turn, and then reads and writes.
+    ("ioctl", errno.EOPNOTSUPP, [Bits(1, INT, FICLONE)]),
+    ("copy_file_range", errno.EXDEV, []),
+    ("sendfile", errno.ENOTSOCK, []),
+]
 REFUSAL = errno.EPERM

@@ -50,6 +50,14 @@ def test_a_bad_setting_or_a_busy_port_names_itself(site, tmp_path):
     )
 
 
+def test_files_in_the_current_folder_are_not_run(example_site):
+    own_site = example_site()
+    for name in ("gunicorn.conf.py", "whitenoise.py"):
+        (own_site.folder / name).write_text("open('ran', 'w')")
+    with own_site.serving("--workers", 0):
+        assert not (own_site.folder / "ran").exists()
+
+
 def test_work_sent_with_no_worker_is_graded_after_a_restart_and_signals_stop_everything(example_site):
     own_site = example_site()
     [token] = own_site.enrol("example", "patient")

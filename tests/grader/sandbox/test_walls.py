@@ -1,6 +1,8 @@
 import dataclasses
 import importlib.util
 import secrets
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,53 @@ def test_a_hidden_folder_is_closed_even_inside_a_package(sandbox, oldest, target
     assert escapes.escaped(snippet(sandbox, source).output) == list(attempts)
     result = snippet(oldest, source)
     assert (result.verdict, escapes.escaped(result.output)) == ("graded", [])
+
+
+CLAIMS_TOO_MUCH = """
+import errno, sys
+from pathlib import Path
+from grader.sandbox import kernel
+
+def call(function, *arguments, real=kernel._call):
+    if arguments == (kernel.CREATE_RULESET, 0, 0, 1):
+        return 6
+    if arguments[0] == kernel.CREATE_RULESET and any(arguments[1][16:]):
+        raise OSError(errno.EINVAL, "Invalid argument")
+    return real(function, *arguments)
+
+kernel._call = call
+scratch, secret = map(Path, sys.argv[1:])
+kernel.Walls(scratch, [secret], None, (), None).enter_as_branch()
+(scratch / "notes").write_text("written")
+secret.read_text()
+"""
+
+
+@pytest.mark.thorough
+def test_a_kernel_that_refuses_the_scopes_of_the_version_that_it_reports_still_confines(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    (secret := tmp_path / "secret").write_text("labels")
+    done = subprocess.run([sys.executable, "-c", CLAIMS_TOO_MUCH, scratch, secret], capture_output=True)
+    assert done.stderr.decode().endswith(f"Permission denied: '{secret}'\n")
+    assert (scratch / "notes").read_text() == "written"
+
+
+def test_files_are_copied_in_the_scratch_folder(sandbox):
+    source = """
+        import errno, fcntl, os, pathlib, shutil
+        pathlib.Path("a").write_text("rows")
+        shutil.copyfile("a", "b")
+        getattr(pathlib.Path, "copy", shutil.copyfile)(pathlib.Path("b"), "c")
+        print(pathlib.Path("c").read_text())
+        a, d = os.open("a", os.O_RDONLY), os.open("d", os.O_WRONLY | os.O_CREAT)
+        for shortcut in (lambda: fcntl.ioctl(d, 0x40049409, a), lambda: os.sendfile(d, a, 0, 4)):
+            try:
+                shortcut()
+            except OSError as error:
+                print(error.errno in (errno.EOPNOTSUPP, errno.ENOTSOCK))
+    """
+    # `Path.copy` came with Python 3.14, and falls back to reading and writing only after errors like these.
+    assert snippet(sandbox, source).output.split() == ["rows", "True", "True"]
 
 
 def test_a_package_that_is_not_offered_is_simply_not_found(sandbox):
