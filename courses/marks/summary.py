@@ -15,6 +15,11 @@ from courses.models import Attempt, Member, Work
 from courses.models.competitions import Team, TeamEntry
 from grader.results import CRASHED
 
+# True of an attempt at a notebook whose hidden results are out, so that its mark can choose the final.
+_NOTEBOOK_IS_OPEN = Q(work__exercise__kind="notebook") & (
+    Q(work__exercise__withholds_results=False) | Q(work__holdout_opened_at__isnull=False)
+)
+
 
 class Scored(NamedTuple):
     """The fields of an attempt that decide its work's mark."""
@@ -27,17 +32,20 @@ class Scored(NamedTuple):
     late_days: int
 
 
-def choose_final(attempts: list[Scored], pick: int | None, written: float | None = None) -> dict[str, Any]:
+def choose_final(
+    attempts: list[Scored], pick: int | None, written: float | None = None, *, by_mark: bool = False
+) -> dict[str, Any]:
     """Return the marks of the student's pick or, with none, of the best provisional score after penalties.
 
+    With `by_mark`, the attempt that earns most is final, whatever the pick and the provisional scores.
     A tie goes to the attempt with the least penalty, and then the latest. Code that spent an attempt and
     crashed is never final, but earns zero. `written` is the share that a notebook's written answers add.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
         key=lambda each: (
-            each.pk == pick,
-            round((each.provisional or 0) * each.factor, 9),
+            each.pk == pick and not by_mark,
+            round(((each.share if by_mark else each.provisional) or 0) * each.factor, 9),
             each.factor,
             each.pk,
         ),
@@ -64,9 +72,10 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
     pass `shows_finals=False` and call `show_open_finals` afterwards.
     """
     counted = Attempt.objects.filter(work__in=works, counts=True, spent=True)
-    by_work = defaultdict(list)
-    for key, *fields in counted.values_list("work", *Scored._fields):
+    by_work, by_mark = defaultdict(list), {}
+    for key, results_are_out, *fields in counted.values_list("work", _NOTEBOOK_IS_OPEN, *Scored._fields):
         by_work[key].append(Scored(*fields))
+        by_mark[key] = results_are_out
     is_waiting = any(
         each.verdict == "graded" and each.share is None for own in by_work.values() for each in own
     )
@@ -75,7 +84,8 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
     for work in works:
         attempts = sorted(by_work[work.pk])
         written = {} if work.written_share is None else _sum_written(work)
-        summary = choose_final(attempts, work.frozen or work.pick_id, written.get("written_share")) | {
+        pick, is_open = work.frozen or work.pick_id, by_mark.get(work.pk, False)
+        summary = choose_final(attempts, pick, written.get("written_share"), by_mark=is_open) | {
             "used": len(attempts),
             "pending": sum(not attempt.verdict for attempt in attempts),
             "unmarked": work.pk in unmarked,
@@ -142,8 +152,9 @@ def use_better_finals(works: QuerySet[Work]) -> None:
 
 
 def open_holdouts(works: QuerySet[Work], now: datetime) -> None:
-    _keep_visible(works.values_list("final", flat=True))
     works.update(holdout_opened_at=now)
+    _update_notebooks(works)
+    _keep_visible(works.values_list("final", flat=True))
 
 
 def show_open_finals(members: QuerySet[Member]) -> None:
@@ -162,6 +173,12 @@ def freeze_open_finals(works: Iterable[Work]) -> None:
 def lock_holdouts(works: QuerySet[Work]) -> None:
     """Lock the holdout for new work. A result that has been seen stays visible."""
     works.update(holdout_opened_at=None, frozen=None)
+    _update_notebooks(works)
+
+
+def _update_notebooks(works: QuerySet[Work]) -> None:
+    """Choose each notebook's final again, now that its hidden results have been shown or withheld."""
+    update_summary(*works.filter(exercise__kind="notebook", used__gt=1).defer("draft"), shows_finals=False)
 
 
 def _keep_visible(attempts: Iterable[int | None]) -> None:

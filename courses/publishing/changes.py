@@ -5,7 +5,8 @@ from typing import Any
 from courses.gradebook.regrades import offer_regrades
 from courses.marks.deadline_changes import follow_deadlines
 from courses.marks.record import Record
-from courses.models import Assignment
+from courses.marks.summary import lock_holdouts
+from courses.models import Assignment, Work
 from courses.policy.outline import Outline, outline_of
 
 
@@ -16,6 +17,7 @@ def follow_changes(record: Record, was: Outline) -> None:
     """
     course, outline = record.course, outline_of(record.course)
     offer_regrades(was, outline)
+    _follow_hidden_results(record, was, outline)
     moved = set()
     for slug, assignment in (was.assignments | outline.assignments).items():
         if slug not in outline.assignments:
@@ -33,6 +35,18 @@ def follow_changes(record: Record, was: Outline) -> None:
         record.causes[None] = f"{record.what}: how the total is worked out changed"
     if moved:
         follow_deadlines(course, course.members.all(), moved)
+
+
+def _follow_hidden_results(record: Record, was: Outline, outline: Outline) -> None:
+    """Choose the finals again for each notebook whose `hidden_results` may have changed.
+
+    Results that are due to be out are released again before the publication ends.
+    """
+    before = {key: item.exercise.withholds_results for key, item in was.items.items()}
+    for key, item in outline.items.items():
+        if item.exercise.kind == "notebook" and item.exercise.withholds_results != before.get(key):
+            lock_holdouts(Work.objects.filter(item=key))
+            record.causes[item.assignment_id] = f"{record.what}: when its hidden results show changed"
 
 
 def _terms(outline: Outline, assignment: Assignment) -> dict[str, Any]:

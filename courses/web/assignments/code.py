@@ -248,6 +248,7 @@ def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
         "is_model": is_model,
         "written": _written_marks(item, work),
         "holdout_open": is_model and state.holdout_is_open(item, work),
+        "results_withheld": item.exercise.withholds_results and not state.holdout_is_open(item, work),
         "waits_for": is_model and state.holdout_waits_for(item),
         "sharing": [other for other in state.outline.sharing_rows(item) if other != item],
     }

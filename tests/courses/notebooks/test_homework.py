@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from datetime import UTC, datetime
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,12 +15,16 @@ from courses.models import Item, Member
 from courses.models.insight import Comparison
 from courses.policy.student_state import StudentState
 from exercises.faults import InvalidCourse
+from tests.cast import grant_extension
 from tests.courses.authoring.pages import HOME, settled
+from tests.courses.example import FILES
+from tests.courses.gradebook.pages import said
 from tests.courses.notebooks import example_notebook
 from tests.courses.notebooks.example_notebook import RIDES, filled_in
 
 BIKES, MARKING = "hw/bikes", "/courses/example/gradebook/marking/"
 WRONG_WHEN_HIDDEN = "def spread(values):\n    return 0"
+LATER = datetime(2099, 3, 1, tzinfo=UTC)
 COURSE = """slug: example
 title: Example course
 timezone: America/New_York
@@ -30,8 +35,6 @@ assignments:
 
 @pytest.fixture
 def set_homework(publish, course):
-    from tests.courses.example import FILES
-
     def set_homework(settings="", course_file=COURSE, **options):
         publish(
             dict.fromkeys(FILES) | {"course.yaml": course_file} | example_notebook.files(settings, **options)
@@ -131,6 +134,75 @@ def test_withheld_results_show_nowhere_until_the_student_can_no_longer_hand_in(
     at("2099-02-02 12:01")
     assert (student.result(right["id"])["score"], classmate.result(wrong["id"])["score"]) == (5, 2)
     assert (mark_of(student)[0], mark_of(classmate)[0]) == (5, 2)
+
+
+def counting(person):
+    """Return the row of the submission that the exercise's page says counts, less its time."""
+    [(number, row)] = re.findall(r"No\. (\d) · [^·]*? EST ((?:(?!No\.).)*) Counts", said(person, BIKES))
+    return int(number), row
+
+
+@pytest.mark.thorough
+def test_a_late_notebook_that_earns_more_counts_once_hidden_results_are_out(
+    set_homework, hand_in, student, classmate, instructor, at
+):
+    set_homework("hidden_results: after_due", COURSE.replace("0.5", "0.2"))
+    at("2099-02-01 11:00")
+    for person in student, classmate:
+        hand_in(person, spread=WRONG_WHEN_HIDDEN, why=None)
+    at("2099-02-01 13:00")
+    hand_in(student, why=None), hand_in(classmate, spread=WRONG_WHEN_HIDDEN, why=None)
+    assert counting(student) == counting(classmate) == (1, "2 points from the tests shown")
+    assert mark_of(student)[0] == mark_of(classmate)[0] == 2
+
+    at("2099-02-02 12:01")
+    assert (mark_of(student)[0], mark_of(classmate)[0]) == (4, 2)
+    assert counting(student) == (2, "5 points from the tests · late: keeps 80%")
+
+    # With more time, the hidden tests again have no say in which one is shown as counting.
+    grant_extension(
+        classmate.member, Item.objects.get(exercise__slug="bikes").assignment, LATER, instructor.user
+    )
+    hand_in(classmate, why=None), hand_in(classmate, spread=WRONG_WHEN_HIDDEN, why=None)
+    assert counting(classmate) == (4, "2 points from the tests shown")
+    at("2099-03-03 12:00")
+    assert (counting(classmate)[0], mark_of(classmate)[0]) == (3, 5)
+
+
+@pytest.mark.thorough
+def test_the_best_notebook_counts_as_soon_as_results_are_no_longer_withheld(set_homework, hand_in, student):
+    set_homework("hidden_results: after_due")
+    hand_in(student), hand_in(student, spread=WRONG_WHEN_HIDDEN)
+    assert counting(student) == (2, "2 points from the tests shown")
+    set_homework("hidden_results: at_once")
+    assert (counting(student), mark_of(student)[0]) == ((1, "5 points from the tests"), 5)
+    change = student.member.changes.last()
+    assert (change.what, change.before, change.after) == (
+        "Published: when its hidden results show changed",
+        2,
+        5,
+    )
+
+    # This one gets 3 of the tests' 5 points, which is more than the first got from the visible tests.
+    hand_in(student, mean="mean = 0")
+    assert (counting(student)[0], mark_of(student)[0]) == (1, 5)
+
+
+@pytest.mark.thorough
+def test_a_regrade_after_the_close_counts_the_notebook_that_now_earns_most(
+    set_homework, publish, hand_in, student, instructor, at, drain
+):
+    set_homework("hidden_results: after_due")
+    hand_in(student), hand_in(student, spread=WRONG_WHEN_HIDDEN)
+    at("2099-02-03 12:00")
+    assert counting(student)[0] == 1
+    files = example_notebook.files("hidden_results: after_due")
+    files["exercises/bikes/bikes.ipynb"] = example_notebook.source().replace("== 70138", "== 0")
+    publish(dict.fromkeys(FILES) | {"course.yaml": COURSE} | files)
+    regrade = regrades.preview(Item.objects.get(exercise__slug="bikes"))
+    drain()
+    instructor.client.post(f"/courses/example/gradebook/regrades/{regrade.pk}/", {"reason": "A wrong test"})
+    assert (counting(student)[0], mark_of(student)[0]) == (2, 5)
 
 
 def test_results_cannot_be_withheld_for_ever(set_homework):
