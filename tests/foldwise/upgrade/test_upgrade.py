@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -40,10 +41,12 @@ class UpgradedSite(Site):
         source += f"\nimport json\nindex = {stored('index.json')}\nprint(json.dumps([{', '.join(calls)}]))"
         return json.loads(self.script(source))
 
-    def waiting_tasks(self):
+    def connect(self):
         url = self.env["FOLDWISE_DATABASE_URL"]
-        database = psycopg.connect(url) if url else sqlite3.connect(self.data / "foldwise.sqlite3", 30)
-        with closing(database):
+        return closing(psycopg.connect(url) if url else sqlite3.connect(self.data / "foldwise.sqlite3", 30))
+
+    def waiting_tasks(self):
+        with self.connect() as database:
             return [task for (task,) in database.execute("SELECT task FROM exercises_job")]
 
 
@@ -100,3 +103,35 @@ def test_marks_that_went_out_before_the_upgrade_stay_out_when_a_dropped_student_
     assert seen["term dropped: Exam dropped-extension"] == "– / 5, extended"
     assert seen["term punctual: Exam dropped-extension"] == "5 / 5"
     assert seen["term export late: Exam dropped-extension (out of 5)"] == "3.0"
+
+
+# The stored site has no flag and no team that shows its names, so these add them in the release's tables.
+FLAG_AND_NAMES = [
+    "UPDATE courses_team SET shows_members = TRUE WHERE name = 'Silver Crane'",
+    """INSERT INTO courses_flag (id, contest_id, kind, evidence)
+       SELECT 71, contest_id, 'alike', 'They share every mistake.'
+       FROM courses_team WHERE name = 'Teal Crane'""",
+    """INSERT INTO courses_flag_entries (flag_id, teamentry_id)
+       SELECT 71, MAX(attempt_id) FROM courses_teamentry JOIN courses_team ON courses_team.id = team_id
+       WHERE name IN ('Teal Crane', 'Silver Lynx') GROUP BY team_id""",
+]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_competitions_flag_and_the_names_on_its_board_survive(database, request, tmp_path):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+    site = UpgradedSite(tmp_path, database_url=url)
+    site.put_in_place()
+    with site.connect() as released:
+        for statement in FLAG_AND_NAMES:
+            released.execute(statement)
+        released.commit()
+    cup = "/courses/term/assignments/closed-cup/"
+    host, board = site.observe(
+        f"text_of(signed_in('instructor').get('{cup}host/').text)",
+        f"text_of(signed_in('punctual').get('{cup}').text)",
+    )
+    flags = host.partition("Near-identical predictions They share every mistake.")[2].partition("Dismiss")[0]
+    assert re.findall(r"(\w+ \w+) · Sat 20 Jan 2024", flags) == ["Teal Crane", "Silver Lynx"]
+    assert re.findall(r"(\w+ \w+) Test (\w+) [\d.]+%", board) == [("Silver Crane", "extended")]
