@@ -5,11 +5,13 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
+from django.db.models import QuerySet
+
 from courses.competitions.entries import labelled, listed
-from courses.competitions.hosting import entrants_of
+from courses.competitions.hosting import entrants_of, visible_flags, visible_teams
 from courses.models import Item
-from courses.models.competitions import Contest, Seat, TeamEntry
-from courses.models.flags import Flag
+from courses.models.competitions import Contest, Seat, Team, TeamEntry
+from courses.models.flags import Flag, FlagQuerySet
 from courses.policy.boards import Board, in_rank_order, ranks_on
 from courses.policy.course_state import CourseState
 from courses.policy.student_state import StudentState
@@ -24,21 +26,23 @@ Table = Iterator[Sequence[object]]
 def tables(state: StudentState, item: Item) -> dict[str, Table]:
     """Return the tables that this member of staff may have. Each is made only when it is read."""
     revealed = state.course_state.is_revealed(item.assignment)
-    contest = Contest.objects.get(pk=item.pk)
+    contest, teams = Contest.objects.get(pk=item.pk), visible_teams(state.member, item)
     found = {
-        "teams.csv": _teams(state.course_state, contest, item),
-        "entries.csv": _entries(contest, revealed),
-        "flags.csv": _flags(contest),
+        "teams.csv": _teams(state.course_state, contest, item, teams),
+        "entries.csv": _entries(contest, teams, revealed),
+        "flags.csv": _flags(visible_flags(state.member, item)),
     }
     if revealed and state.member.is_instructor:
         found["labels.csv"] = _labels(contest)
     return found
 
 
-def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
+def archive(state: StudentState, item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     """Return a zip of the tables and every file sent. It is on disk, as it can outgrow memory."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - The response closes it.
-    sent = Submission.objects.filter(attempt__team_entry__team__contest=item.pk).order_by("pk")
+    sent = Submission.objects.filter(
+        attempt__team_entry__team__in=visible_teams(state.member, item)
+    ).order_by("pk")
     suffixes = item.exercise.definition.spec.suffixes
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
         for name, table in tables.items():
@@ -51,11 +55,11 @@ def archive(item: Item, tables: Mapping[str, Table]) -> IO[bytes]:
     return file
 
 
-def _teams(course_state: CourseState, contest: Contest, item: Item) -> Table:
+def _teams(course_state: CourseState, contest: Contest, item: Item, visible: QuerySet[Team]) -> Table:
     revealed = course_state.is_revealed(item.assignment)
     boards: list[Board] = ["private", "public"] if revealed else ["public"]
     ranks = {board: ranks_on(contest, board) for board in boards}
-    teams = list(in_rank_order(contest, boards[0]))
+    teams = list(in_rank_order(contest, boards[0]).filter(pk__in=visible))
     members = entrants_of(course_state, item, teams)
     # A share is earned on the holdout.
     shares = (
@@ -85,9 +89,9 @@ def _teams(course_state: CourseState, contest: Contest, item: Item) -> Table:
         yield [*row, "; ".join(each.user.username for each in members[team.pk] if each.dropped)]
 
 
-def _entries(contest: Contest, revealed: bool) -> Table:
-    names = dict(contest.teams.values_list("pk", "name"))
-    entries = TeamEntry.objects.filter(team__contest=contest).order_by("pk")
+def _entries(contest: Contest, teams: QuerySet[Team], revealed: bool) -> Table:
+    names = dict(teams.values_list("pk", "name"))
+    entries = TeamEntry.objects.filter(team__in=teams).order_by("pk")
     senders = dict(entries.values_list("pk", "attempt__work__member__user__username"))
     scores = [f"{board}_{contest.metric_name}" for board in ("public", "private")]
     yield [
@@ -114,7 +118,7 @@ def _entries(contest: Contest, revealed: bool) -> Table:
         ]
 
 
-def _flags(contest: Contest) -> Table:
+def _flags(flags: FlagQuerySet) -> Table:
     yield ["flag", "kind", "evidence", "entry", "team_id", "team", "received_at", "dismissed"]
     entry = (
         "attempts",
@@ -122,8 +126,7 @@ def _flags(contest: Contest) -> Table:
         "attempts__team_entry__team__name",
         "attempts__received_at",
     )
-    flags = Flag.objects.filter(item=contest.pk).order_by("pk", "attempts")
-    for pk, kind, *cells, received_at, dismissed in flags.values_list(
+    for pk, kind, *cells, received_at, dismissed in flags.order_by("pk", "attempts").values_list(
         "pk", "kind", "evidence", *entry, "dismissed_at"
     ):
         yield [pk, Flag.Kind(kind).label, *cells, received_at.isoformat(), bool(dismissed)]

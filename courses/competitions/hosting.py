@@ -3,13 +3,17 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from courses.marks.deadline_changes import changing_course
 from courses.marks.releases import close_contest
 from courses.models import Item, Member, User
 from courses.models.competitions import Contest, Seat, Team
+from courses.models.flags import FlagQuerySet
 from courses.models.gradebook import Change
 from courses.policy.cohort import states_of, with_users
 from courses.policy.course_state import CourseState
+from courses.policy.sections import wholly_visible
 from courses.policy.student_state import Points
 
 
@@ -17,6 +21,16 @@ class Entrant(NamedTuple):
     user: User
     dropped: bool
     mark: Points
+
+
+def visible_teams(staff: Member, item: Item) -> QuerySet[Team]:
+    """Return the teams of whose people, and of whose entries' senders, the staff may see all."""
+    teams = Team.objects.filter(contest=item.pk)
+    return wholly_visible(staff, teams, "seats__work__member", "entries__attempt__work__member")
+
+
+def visible_flags(staff: Member, item: Item) -> FlagQuerySet:
+    return wholly_visible(staff, item.flags.all(), "attempts__work__member")
 
 
 def entrants_of(course_state: CourseState, item: Item, teams: list[Team]) -> dict[int, list[Entrant]]:

@@ -10,9 +10,9 @@ from courses.marks.deadline_changes import changing_course
 from courses.marks.releases import release_sittings
 from courses.models import Assignment, Member, Sitting, Work
 from courses.models.gradebook import Change
-from courses.policy.cohort import students_of
 from courses.policy.deadlines import closing_time
 from courses.policy.kinds import exam_kind
+from courses.policy.sections import visible_students
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.spec.course import in_zone
@@ -30,7 +30,7 @@ def release_marks(staff: StudentState, exam: Assignment) -> list[Change]:
 
 
 def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
-    students = students_of(staff.course)
+    students = visible_students(staff.member)
     handed_in = _handed_in(staff, exam)
     awaited = students.exclude(pk__in=handed_in.values("member"))
     size, count, waiting = students.count(), handed_in.count(), held(staff, exam).count()
@@ -55,7 +55,7 @@ def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
 
 
 def _handed_in(staff: StudentState, exam: Assignment) -> QuerySet[Sitting]:
-    sittings = Sitting.objects.filter(assignment=exam, member__in=students_of(staff.course))
+    sittings = Sitting.objects.filter(assignment=exam, member__in=visible_students(staff.member))
     return sittings.exclude(handed_in_at=None)
 
 

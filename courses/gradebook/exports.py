@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from courses.models import Assignment, Member
-from courses.policy.cohort import student_states, students_of
+from courses.policy.cohort import student_states
 from courses.policy.course_state import CourseState
 from courses.policy.outline import Outline
 from courses.policy.totals import Report, remarks, report
@@ -45,11 +47,8 @@ class Export:
                 yield f"{caution}: {', '.join(titles)}."
 
 
-def export(course_state: CourseState, *, dropped: bool = False) -> Export:
-    reports = [
-        report(each)
-        for each in student_states(course_state, students_of(course_state.course, dropped=dropped))
-    ]
+def export(course_state: CourseState, students: QuerySet[Member]) -> Export:
+    reports = [report(each) for each in student_states(course_state, students)]
     reports.sort(key=lambda each: sort_name(each.member))
     return Export(course_state.outline, reports)
 

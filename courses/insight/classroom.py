@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 
 from courses.models import Attempt, Item
 from courses.models.people import enrolled
-from courses.policy.cohort import states_of, students_of
+from courses.policy.cohort import states_of
+from courses.policy.sections import visible_students
 from courses.policy.student_state import StudentState
 
 
@@ -17,7 +18,7 @@ def attempts_on(items: Iterable[Item]) -> QuerySet[Attempt]:
 
 def class_states(staff: StudentState, items: Collection[Item] = ()) -> list[StudentState]:
     """Return each enrolled student's state, with all their deadlines but only their marks on `items`."""
-    members = students_of(staff.course).select_related("user")
+    members = visible_students(staff.member).select_related("user")
     named = members.only(
         "course", "role", "section", "extra_time", "joined_at", "user__name", "user__username"
     )

@@ -37,6 +37,34 @@ class Alias(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="aliases")
 
 
+class LmsAccount(models.Model):
+    """Someone's account in an LMS, a launch from which signs them in as this user."""
+
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+    user = models.ForeignKey(User, models.CASCADE, related_name="lms_accounts")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_a_subject")]
+
+
+class AccountChange(models.Model):
+    """Something that an administrator or a roster did to an account. It is never edited."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="account_changes")
+    what = models.TextField()
+    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+
+class BlackboardColumn(models.Model):
+    """A column of marks in the Blackboard sheet that was last imported as a course's roster."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="blackboard_columns")
+    # Whole, as in "Lab 1 [Total Pts: 20 Score] |700001".
+    heading = models.TextField()
+
+
 class SignInLink(models.Model):
     """Lets someone choose a password, once. Only its digest is kept."""
 
@@ -69,7 +97,8 @@ class Member(models.Model):
     # Came for an open competition, and counts as dropped from the rest until enrolling clears both.
     guest = models.BooleanField(default=False)
     # What rosters called them, as text, for an LMS to know them by: any of canvas_id, sis_user_id,
-    # sis_login_id, student_id, username, email, name, first_name, last_name and sortable_name.
+    # sis_login_id, student_id, username, email, name, first_name, last_name and sortable_name, and from
+    # an LMS itself, issuer and subject.
     identity = models.JSONField(default=dict, blank=True)
     # Empty for those who joined before this was kept.
     joined_at = models.DateTimeField(null=True, default=timezone.now)

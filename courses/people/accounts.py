@@ -1,4 +1,4 @@
-"""Creating accounts for people whom a roster or the campus identifies, and revoking an account's access."""
+"""Creating accounts for people whom a roster, an LMS or the campus identifies, and revoking their access."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,8 +7,9 @@ from itertools import count
 
 from django.contrib.auth.hashers import make_password
 
+from courses.identity.rows import Row
 from courses.models import User
-from courses.models.people import Alias
+from courses.models.people import Alias, LmsAccount
 
 
 @dataclass(frozen=True)
@@ -18,11 +19,21 @@ class Newcomer:
     name: str
     email: str
     handles: Collection[str]
+    # The LMS that described them, with its id for them.
+    subject: tuple[str, str] | None = None
+
+    @classmethod
+    def of(cls, row: Row) -> "Newcomer":
+        return cls(row.username, row.name, row.address, row.handles, row.subject)
+
+
+def plain_username(wanted: str) -> str:
+    return re.sub(r"[^\w.@+-]", "", wanted.lower())[:140] or "person"
 
 
 def free_usernames(wanted: Sequence[str]) -> list[str]:
     """Return the wanted usernames, without forbidden characters and with a number on any that is taken."""
-    stems = [re.sub(r"[^\w.@+-]", "", each.lower())[:140] or "person" for each in wanted]
+    stems = [plain_username(each) for each in wanted]
     taken = set(User.objects.filter(username__in=stems).values_list("username", flat=True))
     asked, usernames = set(stems), []
     for stem in stems:
@@ -43,6 +54,11 @@ def create_accounts(newcomers: Sequence[Newcomer]) -> list[User]:
         for username, new in zip(usernames, newcomers, strict=True)
     )
     add_aliases({user: newcomer.handles for user, newcomer in zip(users, newcomers, strict=True)})
+    LmsAccount.objects.bulk_create(
+        LmsAccount(issuer=new.subject[0], subject=new.subject[1], user=user)
+        for user, new in zip(users, newcomers, strict=True)
+        if new.subject
+    )
     return users
 
 

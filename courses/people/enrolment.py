@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from courses.identity.rows import subject_in
 from courses.limits.guesses import JOIN_CODES
 from courses.marks.deadline_changes import changing_course
 from courses.marks.locks import lock_course
@@ -14,6 +15,7 @@ from courses.marks.teams import follow_enrolment
 from courses.models import Course, Member, User
 from courses.models.content import new_join_code
 from courses.models.gradebook import Change
+from courses.models.people import LmsAccount
 from courses.policy.cohort import only
 from exercises.submissions import Refused
 
@@ -84,7 +86,14 @@ def set_section(member: Member, section: str) -> None:
 
 def unlist(member: Member) -> None:
     """Undo a wrong match: the next import asks again who the row is."""
+    forget_lms_account(member)
     only(member).update(identity={})
+
+
+def forget_lms_account(member: Member) -> None:
+    """Stop the LMS account that the member was listed with from signing in as them."""
+    if found := subject_in(member.identity):
+        LmsAccount.objects.filter(user=member.user_id, issuer=found[0], subject=found[1]).delete()
 
 
 def drop(member: Member, by: User | None) -> list[Change]:

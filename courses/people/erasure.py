@@ -16,6 +16,7 @@ from django.db import transaction
 from django.db.models import CASCADE, Model, Q, QuerySet
 
 from courses.competitions.names import pseudonym
+from courses.identity.rows import name_words
 from courses.marks.locks import lock_contest
 from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
@@ -23,7 +24,6 @@ from courses.models.competitions import Contest, Team
 from courses.models.flags import Flag
 from courses.people.administration import set_administrator
 from courses.people.enrolment import changing_members
-from courses.people.sheets import name_words
 from exercises import storage
 from exercises.models import Job, Submission
 from exercises.renditions import delete_renditions

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from courses.models import Member, User
+from courses.models import Course, Member, User
 from courses.models.people import SignInLink
 from courses.people.accounts import end_access
 from exercises.folders import digest
@@ -20,7 +20,8 @@ from exercises.submissions import Refused
 LIFETIME = timedelta(days=21)
 BEYOND_REACH = (
     "Only the site's administrator can make a link for an instructor, or for someone who has a place in "
-    "another course, signs in through the campus or may create courses."
+    "another course, signs in through the campus or may create courses. Someone who has never signed in "
+    "can also get one from the course that enrolled them first."
 )
 
 
@@ -28,24 +29,48 @@ def within_reach(maker: User | None) -> QuerySet[User]:
     """Return the accounts for which `maker` may make a link.
 
     Whoever holds a link can take over its account, so an instructor's link must open nothing but their own
-    course.
+    courses, unless it is the first link for an account that one of those courses made.
     """
-    users = User.objects.filter(is_active=True)
     if maker is None or maker.is_superuser:
-        return users
-    taught = maker.memberships.filter(role=Member.Role.INSTRUCTOR, dropped=False).values("course")
-    theirs = Member.objects.filter(course__in=taught).exclude(guest=True).exclude(role=Member.Role.INSTRUCTOR)
+        return User.objects.filter(is_active=True)
+    return in_the_care_of(_taught_by(maker))
+
+
+def in_the_care_of(courses: QuerySet[Course]) -> QuerySet[User]:
+    """Return the accounts whose way of signing in the instructor of these courses may change."""
+    places, theirs = Member.objects.filter(user=OuterRef("pk")), _places_in(courses)
+    is_theirs_to_start = Q(last_login=None, password__startswith="!", first_place__in=theirs)
     return (
-        users.filter(pk__in=theirs.values("user"), is_superuser=False)
-        .filter(user_permissions=None, groups=None, socialaccount__isnull=True)
-        .alias(places=Count("memberships"))
-        .filter(places=1)
+        _without_rights_beyond(courses)
+        .alias(first_place=Subquery(places.order_by("pk").values("pk")[:1]))
+        .filter(~Exists(places.exclude(pk__in=theirs)) | is_theirs_to_start)
     )
+
+
+def _without_rights_beyond(courses: QuerySet[Course]) -> QuerySet[User]:
+    """Return these courses' students and assistants who are no more than students anywhere else."""
+    theirs = _places_in(courses)
+    staff_elsewhere = Member.objects.exclude(role=Member.Role.STUDENT).exclude(pk__in=theirs)
+    return (
+        User.objects.filter(pk__in=theirs.values("user"), is_active=True, is_superuser=False)
+        .filter(user_permissions=None, groups=None, socialaccount__isnull=True)
+        .exclude(pk__in=staff_elsewhere.values("user"))
+    )
+
+
+def _places_in(courses: QuerySet[Course]) -> QuerySet[Member]:
+    return Member.objects.filter(course__in=courses, guest=False).exclude(role=Member.Role.INSTRUCTOR)
+
+
+def _taught_by(user: User) -> QuerySet[Course]:
+    places = user.memberships.filter(role=Member.Role.INSTRUCTOR, dropped=False)
+    return Course.objects.filter(pk__in=places.values("course"))
 
 
 def waiting() -> QuerySet[Member]:
     """Return the members who have no way to sign in yet."""
-    return Member.objects.filter(dropped=False, user__last_login=None, user__password__startswith="!")
+    unused = Member.objects.filter(dropped=False, user__last_login=None, user__password__startswith="!")
+    return unused.exclude(identity__has_key="subject")
 
 
 def make_links(users: Iterable[User], maker: User | None) -> dict[User, str]:
@@ -79,7 +104,7 @@ def replace_link(user: User, maker: User | None) -> str:
 def link_with(code: str) -> SignInLink | None:
     """Return the valid link with this code, if there is one.
 
-    Its maker's right is checked again, because the account may have joined another course since.
+    It outlives a student's joining another course, but not their gaining any rights.
     """
     link = (
         SignInLink.objects.select_related("user", "made_by")
@@ -87,7 +112,13 @@ def link_with(code: str) -> SignInLink | None:
         .filter(pk=digest(code.lower().replace("-", "").encode()), made_at__gt=timezone.now() - LIFETIME)
         .first()
     )
-    return link if link and within_reach(link.made_by).filter(pk=link.user_id).exists() else None
+    if not link:
+        return None
+    maker = link.made_by
+    allowed = (
+        within_reach(None) if not maker or maker.is_superuser else _without_rights_beyond(_taught_by(maker))
+    )
+    return link if allowed.filter(pk=link.user_id).exists() else None
 
 
 @transaction.atomic

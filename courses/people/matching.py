@@ -1,19 +1,32 @@
 """Matching each row of a roster to an account.
 
-A match is certain only if it rests on what a roster or the campus said before. Anyone can register any name,
-username or address, so staff must confirm a match that rests on those.
+A match is certain only if it rests on what a roster, an LMS or the campus said before, and nothing that they
+said contradicts it. Anyone can register any name, username or address, so staff must confirm a match that
+rests on those.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Lower
 
+from courses.identity.rows import (
+    HANDLES,
+    Identity,
+    Row,
+    conflict,
+    handles_in,
+    name_words,
+    numbers_in,
+    subject_in,
+)
 from courses.models import Course, Member, User, Work
-from courses.models.people import Alias
-from courses.people.sheets import Row, handles_in, name_words, numbers_in
+from courses.models.people import Alias, LmsAccount
+from courses.people.differences import Difference, differences, updated_identity
 from grader.results import Unreadable
 
 MAX_CANDIDATES = 10
@@ -25,6 +38,8 @@ class Candidate:
     member: Member | None
     # What agrees with the row, of "username", "address", "name", "number" and "earlier roster".
     agrees: list[str]
+    # What the row would replace of that which an earlier roster said.
+    replaces: list[Difference]
 
     @property
     def joined(self) -> bool:
@@ -44,7 +59,7 @@ class Match:
         if len(self.candidates) != 1 or self.row.role not in ("", Member.Role.STUDENT):
             return None
         [only] = self.candidates
-        by_handle = {"username", "address"} & {*only.agrees}
+        by_handle = {"username", "address"} & {*only.agrees} and not only.replaces
         return only if only.joined and by_handle and ("name" in only.agrees or not self.row.name) else None
 
 
@@ -58,20 +73,32 @@ def _index(pairs: Iterable[tuple[Hashable, User]]) -> defaultdict[Hashable, list
 class Matcher:
     """Matches rows to accounts, with as many queries for a thousand rows as for one."""
 
-    def __init__(self, course: Course, rows: list[Row]) -> None:
-        members = course.members.select_related("user").order_by("user__name", "user__username")
+    def __init__(self, course: Course | None, rows: list[Row]) -> None:
+        self.course = course
+        members = Member.objects.filter(course=course).select_related("user")
         members = members.annotate(has_work=Exists(Work.objects.filter(member=OuterRef("pk"))))
+        members = members.order_by("user__name", "user__username")
         self.members: dict[User, Member] = {member.user: member for member in members}
-        self._unused = {each.user for each in members if not (each.has_work or each.user.last_login)}
+        self.unused = {each.user for each in members if not (each.has_work or each.user.last_login)}
         enrolled = [member for member in members if not member.guest]
         handles = {handle for row in rows for handle in row.handles}
 
+        self._by_subject = _index((subject_in(each.identity), each.user) for each in enrolled)
         self._by_handle = _index((h, each.user) for each in enrolled for h in handles_in(each.identity))
         self._by_number = _index((n, each.user) for each in enrolled for n in numbers_in(each.identity))
         self._by_listed_name = _index((_listed_name(each), each.user) for each in enrolled)
-        self._vouched = {
-            each.pk: each.user for each in Alias.objects.filter(pk__in=handles).select_related("user")
-        }
+
+        aliases = Alias.objects.filter(pk__in=handles).select_related("user")
+        self._vouched = {each.pk: each.user for each in aliases}
+        known = LmsAccount.objects.filter(subject__in=[row.subject[1] for row in rows if row.subject])
+        self._launching = {(each.issuer, each.subject): each.user for each in known.select_related("user")}
+        elsewhere = _listed_elsewhere(course, handles, aliases.values("user"))
+        self._listed_elsewhere = _index(
+            (h, each.user) for each in elsewhere for h in handles_in(each.identity)
+        )
+        self._described: dict[User, list[Identity]] = defaultdict(list)
+        for each in elsewhere:
+            self._described[each.user].append(each.identity)
 
         registered = User.objects.filter(Q(username__in=handles) | Q(email__in=handles), is_active=True)
         self._by_claim = _index((h, user) for user in registered for h in (user.username, user.email.lower()))
@@ -82,6 +109,7 @@ class Matcher:
         )
 
         self.matches = [Match(row, self._certain(row)) for row in rows]
+        self._doubt_shared_accounts()
         self._settled: dict[User, Row] = {}
         for match in self.matches:
             if match.user and (first := self._settled.setdefault(match.user, match.row)) is not match.row:
@@ -97,28 +125,55 @@ class Matcher:
     def is_free(self, user: User) -> bool:
         return user not in self._settled
 
-    def _certain(self, row: Row) -> User | None:
+    def listed_as(self, row: Row) -> set[User]:
+        """Return the members whom an earlier roster of this course described as this row does."""
+        if row.subject and self._by_subject[row.subject]:
+            return set(self._by_subject[row.subject])
         namesakes = self._by_listed_name[name_words(row.name)] if row.name else []
         found = {user for handle in row.handles for user in self._by_handle[handle]}
         # A number alone may be a typing mistake.
         found |= {
             u for number in row.numbers for u in self._by_number[number] if u in namesakes or not row.name
         }
-        if not (row.handles or row.numbers):
+        if not (row.handles or row.numbers or row.subject):
             found = set(namesakes)
+        return {user for user in found if not conflict(row.identity, self.members[user].identity)}
+
+    def _certain(self, row: Row) -> User | None:
+        if user := self._by_own_subject(row):
+            return user
+        found = self.listed_as(row)
         # Another course's roster can give a student's place, but no staff role.
         if not found and row.role in ("", Member.Role.STUDENT):
             found = {self._vouched[handle] for handle in row.handles if handle in self._vouched}
-            # Whoever reads the account's mail can reset its password.
-            if (email := row.identity.get("email")) and any(
-                u.email not in ("", email.lower()) for u in found
-            ):
+            if any(self._contradicts(row, user) for user in found):
                 return None
         return found.pop() if len(found) == 1 else None
 
+    def _by_own_subject(self, row: Row) -> User | None:
+        return row.subject and next(iter(self._by_subject[row.subject]), self._launching.get(row.subject))
+
+    def _contradicts(self, row: Row, user: User) -> bool:
+        """Return whether the row may be someone else than the account that has one of its handles."""
+        # Whoever reads the account's mail can reset its password.
+        if "email" in row.identity and user.email not in ("", *row.handles):
+            return True
+        here = self.members.get(user)
+        described = (
+            [here.identity] if here and here.identity else self._described[user] or [{"name": user.name}]
+        )
+        return any(conflict(row.identity, identity) for identity in described)
+
+    def _doubt_shared_accounts(self) -> None:
+        """Leave in doubt an LMS's people who lead to one account. A sheet can be mended, but they cannot."""
+        meant = Counter(match.user for match in self.matches)
+        for match in self.matches:
+            if meant[match.user] > 1 and match.row.subject and not self._by_own_subject(match.row):
+                match.user = None
+
     def _candidates(self, match: Match) -> list[Candidate]:
         row = match.row
-        if match.user and match.user not in self._unused:
+        if match.user and match.user not in self.unused:
             return []
         alike = [user for handle in row.handles for user in self._by_stem[_stem(handle)]]
         alike += self._by_name[name_words(row.name)] if row.name else []
@@ -130,6 +185,7 @@ class Matcher:
                 user for handle in row.handles for user in self._by_claim[handle] + self._by_handle[handle]
             ]
             alike += [self._vouched[handle] for handle in row.handles if handle in self._vouched]
+            alike += [user for handle in row.handles for user in self._listed_elsewhere[handle]]
             alike += [user for number in row.numbers for user in self._by_number[number]]
         free = filter(self.is_free, dict.fromkeys(alike))
         return [self._candidate(row, user) for user in islice(free, MAX_CANDIDATES)]
@@ -140,9 +196,24 @@ class Matcher:
             "username": user.username in row.handles,
             "address": user.email.lower() in row.handles,
             "number": any(user in self._by_number[number] for number in row.numbers),
-            "earlier roster": any(user in (self._vouched.get(h), *self._by_handle[h]) for h in row.handles),
+            "earlier roster": any(
+                user in (self._vouched.get(h), *self._by_handle[h], *self._listed_elsewhere[h])
+                for h in row.handles
+            ),
         }
-        return Candidate(user, self.members.get(user), [what for what, does in agrees.items() if does])
+        old = member.identity if (member := self.members.get(user)) else {}
+        replaces = [each for each in differences(old, updated_identity(old, row)) if each.old]
+        return Candidate(user, member, [what for what, does in agrees.items() if does], replaces)
+
+
+def _listed_elsewhere(course: Course | None, handles: set[str], users: QuerySet) -> list[Member]:
+    """Return the places in other courses whose rosters gave any of these handles, or these users."""
+    members = Member.objects.exclude(course=course).exclude(identity={})
+    wanted = Q(user__in=users)
+    for name in HANDLES:
+        members = members.alias(**{f"listed_{name}": Lower(KT(f"identity__{name}"))})
+        wanted |= Q(**{f"listed_{name}__in": handles})
+    return list(members.filter(wanted).select_related("user"))
 
 
 def _listed_name(member: Member) -> tuple[str, ...]:

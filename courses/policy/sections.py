@@ -6,11 +6,14 @@ Canvas and Moodle list all of someone's sections in one cell, which is kept whol
 import re
 from collections import Counter
 from collections.abc import Collection
+from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
 from courses.models import Member
 from courses.policy.cohort import students_of
+
+Rows = TypeVar("Rows", bound=QuerySet)
 
 
 def is_limited(staff: Member) -> bool:
@@ -31,6 +34,15 @@ def visible_members(staff: Member) -> QuerySet[Member]:
         if is_limited(staff)
         else members
     )
+
+
+def wholly_visible(staff: Member, rows: Rows, *paths: str) -> Rows:
+    """Return the rows, such as teams, all of whose people the staff may see. `paths` lead to the members."""
+    if is_limited(staff):
+        hidden = staff.course.members.filter(role=Member.Role.STUDENT).exclude(_within_sections(staff))
+        for path in paths:
+            rows = rows.exclude(**{f"{path}__in": hidden})
+    return rows
 
 
 def _within_sections(staff: Member) -> Q:

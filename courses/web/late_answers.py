@@ -10,8 +10,8 @@ from courses.exams import late_answers
 from courses.exams.late_answers import Offer, Paper
 from courses.exams.sittings import GRACE
 from courses.models import Sitting
-from courses.policy.cohort import students_of
 from courses.policy.kinds import kind_of
+from courses.policy.sections import visible_students
 from courses.web.access import assignment_for, staff_in
 from courses.web.http import Request, number_in
 from courses.web.paging import page_of
@@ -26,7 +26,7 @@ def review(request: Request, course: str, assignment: str) -> HttpResponse:
     state = staff_in(request.user, course)
     if not kind_of(exam := assignment_for(state, assignment)).has_sittings:
         raise Http404
-    students = students_of(state.course)
+    students = visible_students(state.member)
     if request.method == "POST":
         shown = [number_in(each) for each in request.POST.get("accept", "").split()]
         try:

@@ -22,12 +22,13 @@ def grades(course: str, form: str, dropped: bool) -> None:
     open_site()
     from courses.gradebook.exports import export
     from courses.marks.releases import store_releases
+    from courses.policy.cohort import students_of
     from courses.policy.course_state import CourseState
     from courses.spreadsheets import csv_text
 
     # The site may be stopped, with no worker to do this.
     store_releases(stored := course_named(course))
-    found = export(CourseState(stored), dropped=dropped)
+    found = export(CourseState(stored), students_of(stored, dropped=dropped))
     click.echo(csv_text(found.rows(form)).encode(), nl=False)
     if form == "moodle" and (left_out := found.left_out_of_moodle()):
         click.echo(left_out, err=True)

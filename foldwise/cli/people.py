@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("course")
 @click.argument("file", type=options.FILE)
+@click.option(
+    "--column",
+    "columns",
+    nargs=2,
+    multiple=True,
+    metavar="HEADING FIELD",
+    help='Read this column as this field, such as email, or as "" to ignore it.',
+)
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option(
     "--match", "matches", nargs=2, multiple=True, metavar="ROW USERNAME", help="This row is this account."
@@ -31,6 +39,7 @@ if TYPE_CHECKING:
 def roster(
     course: str,
     file: Path,
+    columns: tuple[tuple[str, str], ...],
     dry_run: bool,
     matches: tuple[tuple[str, str], ...],
     new: tuple[str, ...],
@@ -41,18 +50,18 @@ def roster(
 ) -> None:
     """Enrol the people in a sheet: plain, or from Canvas, Moodle, Blackboard or Google Classroom."""
     open_site()
+    from courses.identity.sheets import read_roster
     from courses.people.links import make_links
     from courses.people.roster import NONE_OF_THEM, Decisions, enrol
-    from courses.people.sheets import read_roster
     from exercises.submissions import Refused
 
-    found, rows = course_named(course), read_roster(file.read_bytes(), file.name)
+    found, sheet = course_named(course), read_roster(file.read_bytes(), file.name, dict(columns))
     accounts = {
         row.lower(): username.lower() for row, username in (*matches, *((row, NONE_OF_THEM) for row in new))
     }
     decisions = Decisions(accounts, accept_likely, drop_all=drop_unlisted, restore_all=restore)
     try:
-        changes = enrol(found, rows, decisions, dry_run=dry_run)
+        changes = enrol(found, sheet.rows, decisions, dry_run=dry_run, ignored_columns=sheet.ignored)
     except Refused as error:
         raise click.ClickException(str(error)) from None
     newcomers = [member.user for member in changes.added if member.user in changes.created and not dry_run]
@@ -66,16 +75,22 @@ def roster(
         for match in changes.doubtful
     ]
     if as_json:
-        click.echo(json.dumps(changes.usernames() | {"doubtful": doubtful, "sign_in_links": links}))
+        details = {"doubtful": doubtful, "sign_in_links": links, "ignored_columns": sheet.ignored}
+        click.echo(json.dumps(changes.usernames() | details))
     else:
-        _report(changes, links, dry_run)
+        _report(changes, sheet.ignored, links, dry_run)
 
 
-def _report(changes: "Changes", links: dict[str, str], dry_run: bool) -> None:
+def _report(changes: "Changes", ignored: list[str], links: dict[str, str], dry_run: bool) -> None:
     click.echo(("A dry run, so nothing has changed. It would be: " if dry_run else "") + changes.summary())
+    if ignored:
+        click.echo(f"Columns that were not read (see --column): {', '.join(ignored)}")
     for what, usernames in changes.usernames().items():
         if usernames and what != "unchanged" and (dry_run or what != "added"):
             click.echo(f"{what.replace('_', ' ').capitalize()}: {', '.join(usernames)}")
+    for user, differences in changes.differences.items():
+        for difference in differences:
+            click.echo(f"  {user.username}: {difference}")
     if changes.doubtful:
         click.echo("Left out until you settle them, with --match ROW USERNAME or --new ROW:")
     for match in changes.doubtful:
@@ -83,6 +98,9 @@ def _report(changes: "Changes", links: dict[str, str], dry_run: bool) -> None:
             f"{each.user.username} ({', '.join(each.agrees) or 'similar'})" for each in match.candidates
         )
         click.echo(f"  {match.row.key} may be {' or '.join(candidates)}")
+        for each in match.candidates:
+            for difference in each.replaces:
+                click.echo(f"    as {each.user.username}: {difference}")
     if links:
         click.echo("Give each new person their link, with which they choose a password:")
         click.echo("\n".join(f"{username}\t{link}" for username, link in links.items()))

@@ -1,5 +1,6 @@
 """Who may ask for what. Every route needs a row, and `{names}` are the things of `world.py`."""
 
+import re
 from typing import NamedTuple
 
 NOBODY = frozenset()
@@ -12,6 +13,8 @@ ENTRANTS = CLASS | GUEST
 DROPPED = {"dropped", "dropped-assistant"}
 SIGNED_IN = ENTRANTS | ADMINISTRATOR | DROPPED | {"other-student", "other-instructor"}
 ANYONE = SIGNED_IN | STRANGER
+# The `{names}` that are no student's, with every one that ends in `_item`. See `Rule.for_another_section`.
+NO_STUDENTS = {"course", "edit", "data_edit", "sign_in_link"}
 
 
 class Rule(NamedTuple):
@@ -28,8 +31,22 @@ class Rule(NamedTuple):
         offered = {"GET": self.get, "POST": self.post, "PUT": self.put}
         return {method: who for method, who in offered.items() if who is not None}
 
+    def for_another_section(self, method):
+        """Whether an assistant of another section may: as any assistant, unless it names a student's."""
+        return "assistant" in self.methods[method] and not _names_a_students(self.path)
+
+    @property
+    def acts_on_a_student(self):
+        return self.post == STAFF and (_names_a_students(self.form) or "=owner" in self.form)
+
     def filled(self, things):
         return self._replace(path=self.path.format(**things), form=self.form.format(**things))
+
+
+def _names_a_students(text):
+    return any(
+        name not in NO_STUDENTS and not name.endswith("_item") for name in re.findall(r"\{(\w+)\}", text)
+    )
 
 
 def under(prefix, *rules):

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 import pytest
 from django.urls import get_resolver, resolve
 
+from courses.models import Member
 from tests.access.forms import Forms
 from tests.access.rules import ANYONE, RULES, SECRETS
 
@@ -18,6 +19,8 @@ BEGUN_BY_LOOKING = {"courses_work", "exercises_variant", "courses_editorjob", "e
 FREE_TO_REPEAT = {"courses_work", "exercises_submission", "exercises_job"}
 # Past 64 bits, past what `int` reads, and what PostgreSQL cannot store.
 JUNK = ["9" * 30, "9" * 5000, "a\0'<²"]
+# The names and usernames of the course's students.
+STUDENTS = re.compile(r"(?<![\w-])(name-of-the-owner|owner|classmate|Test (dropped|guest|waiting))(?![\w'-])")
 NUMBERED = re.compile(r"\{(?!course\})\w+\}")
 
 
@@ -98,6 +101,52 @@ def test_a_secret_is_seen_by_its_own_people_alone(shown, secret):
     seen = [(who, answer) for who, answer in shown if secret in answer.text]
     assert_none(answer for who, answer in seen if who not in SECRETS[secret])
     assert {who for who, _ in seen} == SECRETS[secret]
+
+
+def as_assistant_of(world, section):
+    """Put every student in section A. Returns each rule, method and answer to an assistant of `section`."""
+    members = Member.objects.filter(course=world.course)
+    members.filter(role="student").update(section="A")
+    members.filter(user__username="section-assistant").update(section=section)
+    return [
+        (rule, method, world.ask("section-assistant", method, filled.path, filled.form, **headers))
+        for rule in RULES
+        for filled in [rule.filled(world.things)]
+        for method, who in rule.methods.items()
+        for headers in [{}, {"HX-Request": "true"}][: 1 + (method == "GET" and "assistant" in who)]
+    ]
+
+
+def test_an_assistant_of_another_section_sees_and_changes_nothing_of_its_students(world):
+    answers = as_assistant_of(world, "B")
+    assert_none(
+        answer
+        for rule, method, answer in answers
+        if answer.crash or answer.is_refused == rule.for_another_section(method)
+        # A form that names a student may be answered either way.
+        if answer.crash or not (rule.acts_on_a_student and method != "GET")
+    )
+    assert_none(
+        answer
+        for rule, method, answer in answers
+        if answer.written - BEGUN_BY_LOOKING and (answer.is_refused or rule.acts_on_a_student)
+    )
+    assert_none(
+        f"{answer} shows {found[0]}"
+        for rule, method, answer in answers
+        if (found := STUDENTS.search(answer.text)) and not (rule.acts_on_a_student and method != "GET")
+    )
+    assert_none(answer for *_, answer in answers if "-of-the-owner" in answer.text)
+
+
+def test_an_assistant_of_their_section_may_do_what_any_assistant_may(world):
+    answers = as_assistant_of(world, "A, C")
+    assert_none(
+        answer
+        for rule, method, answer in answers
+        if answer.crash or answer.is_refused == ("assistant" in rule.methods[method])
+    )
+    assert sum(bool(STUDENTS.search(answer.text)) for *_, answer in answers) > 30
 
 
 def test_only_a_declared_method_changes_anything(world, rules, walk):

@@ -105,6 +105,7 @@ class World:
         self.things = {"course": "ours", "setup_link": setup_path()}
         self.people = {name: Person(name, self.course) for name in ("owner", "classmate", "dropped")} | {
             "assistant": Person("assistant", self.course, "assistant"),
+            "section-assistant": Person("section-assistant", self.course, "assistant"),
             "dropped-assistant": Person("dropped-assistant", self.course, "assistant"),
             "instructor": Person("instructor", self.course, "instructor"),
             "other-student": Person("other-student", self.other),

@@ -34,14 +34,15 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
     context = heading(item, "host", state)
     contest = Contest.objects.get(pk=item.pk)
     context["metric"] = contest.metric_name
+    teams = hosting.visible_teams(state.member, item)
     if "team" in request.GET:
-        team = get_object_or_404(contest.teams, pk=number_in(request.GET["team"]))
+        team = get_object_or_404(teams, pk=number_in(request.GET["team"]))
         page = page_of(request, entries.newest_first(team))
         context |= {"entrant": team, "page": page, "entries": entries.listed(page, context["revealed"])}
         return render(request, "competitions/host_team.html", context)
     board: Board = "private" if context["revealed"] else "public"
     fields = [f"seats__work__member__user__{field}" for field in ("name", "username", "email")]
-    found = searched(request, contest.teams.all(), ["name", *fields])
+    found = searched(request, teams, ["name", *fields])
     page = page_of(request, in_rank_order(contest, board).filter(pk__in=found))
     members, ranks = hosting.entrants_of(state.course_state, item, list(page)), ranks_on(contest, board)
     context |= {
@@ -49,8 +50,8 @@ def host(request: Request, course: str, assignment: str) -> HttpResponse:
         "address": request.build_absolute_uri(reverse("competition-public", args=[course, assignment])),
         "page": page,
         "teams": [(team, ranks.get(team.pk), members[team.pk]) for team in page],
-        "people": Seat.objects.filter(team__contest=contest, team__of_staff=False).count(),
-        "flags": listed(item.flags.all()),
+        "people": Seat.objects.filter(team__in=teams, team__of_staff=False).count(),
+        "flags": listed(hosting.visible_flags(state.member, item)),
         "looking": flags.is_looking([item.pk]),
         "rescoring": contest.teams.filter(rescoring=True).count(),
         "mended": not score_alike(contest.version_id, item.exercise.version_id),
@@ -114,7 +115,7 @@ def export(request: Request, course: str, assignment: str, name: str) -> HttpRes
     item = competition_for(state, assignment)
     tables, filename = exports.tables(state, item), f"{assignment}-{name}"
     if name == "everything.zip":
-        return FileResponse(exports.archive(item, tables), as_attachment=True, filename=filename)
+        return FileResponse(exports.archive(state, item, tables), as_attachment=True, filename=filename)
     if name not in tables:
         raise Http404
     return csv_response(filename, tables[name])

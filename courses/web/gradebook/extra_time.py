@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 
 from courses.gradebook.extensions import grant_extensions, set_extra_time, withdraw_extensions
 from courses.models import Assignment, Extension, Member
-from courses.policy.cohort import only, students_of
+from courses.policy.cohort import only
 from courses.policy.kinds import kind_of
+from courses.policy.sections import visible_students
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, staff_in, student_for
 from courses.web.confirmation import confirmation, is_submitted
@@ -45,7 +46,7 @@ def time(request: Request, course: str) -> HttpResponse:
             for each in state.outline.assignments.values()
             if kind_of(each).can_be_extended
         ],
-        "given": students_of(state.course).filter(extra_time__gt=0).select_related("user"),
+        "given": visible_students(state.member).filter(extra_time__gt=0).select_related("user"),
     }
     return render(request, "gradebook/time.html", context)
 
@@ -106,7 +107,7 @@ def _finished(state: StudentState, exam: Assignment, form: ExtensionForm) -> int
 
 
 def _in_force(state: StudentState) -> QuerySet[Extension]:
-    return Extension.objects.filter(member__in=students_of(state.course)).in_force()
+    return Extension.objects.filter(member__in=visible_students(state.member)).in_force()
 
 
 def _extendable_for(request: Request, course: str, assignment: str) -> tuple[StudentState, Assignment]:

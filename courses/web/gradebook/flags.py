@@ -13,6 +13,7 @@ from courses.gradebook import flags
 from courses.marks.flags import is_looking, look_for_flags
 from courses.models import Work
 from courses.models.flags import Flag, FlagQuerySet
+from courses.policy.sections import wholly_visible
 from courses.policy.student_state import StudentState
 from courses.web.access import instructor_in, staff_in
 from courses.web.confirmation import confirmation
@@ -23,7 +24,8 @@ from exercises.submissions import Refused
 
 
 def flags_for(staff: StudentState) -> FlagQuerySet:
-    return Flag.objects.filter(item__in=list(staff.outline.items))
+    found = Flag.objects.filter(item__in=list(staff.outline.items))
+    return wholly_visible(staff.member, found, "attempts__work__member")
 
 
 def overview(request: Request, course: str) -> HttpResponse:

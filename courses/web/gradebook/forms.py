@@ -9,12 +9,15 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from courses.identity.rows import name_words
 from courses.models import Assignment, Extension
-from courses.people.sheets import name_words
-from courses.policy.cohort import students_of
 from courses.policy.deadlines import MOST_EXTRA_TIME
 from courses.policy.kinds import kind_of
-from courses.policy.sections import in_sections, sections_of
+from courses.policy.sections import (
+    in_sections,
+    sections_of,
+    visible_students,
+)
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from exercises.arithmetic import evaluate
@@ -113,7 +116,7 @@ class StudentsForm(Form):
 
     def __init__(self, state: StudentState, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.state, self.roll = state, students_of(state.course)
+        self.state, self.roll = state, visible_students(state.member)
         if sections := sections_of(self.roll):
             self.fields["sections"].choices = [(name, name) for name in sections]  # type: ignore[attr-defined]
         else:

@@ -13,6 +13,7 @@ from courses.gradebook import regrades, reruns
 from courses.gradebook.regrade_changes import State, apply, can_keep_every_mark
 from courses.marks.previews import dry_run
 from courses.models.gradebook import Regrade
+from courses.policy.sections import visible_members
 from courses.web.access import instructor_in, staff_in
 from courses.web.confirmation import confirmation
 from courses.web.gradebook.access import failure_for, item_numbered, regrade_for
@@ -27,11 +28,12 @@ def overview(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
     items = state.outline.items
     offered = Regrade.objects.filter(item__in=list(items)).select_related("applied_by").order_by("-pk")
+    failures = reruns.failures().filter(work__member__in=visible_members(state.member))
     context = {
         "state": state,
         "regrades": [(each, items[each.item_id]) for each in offered],
         "items": list(filter(regrades.can_be_regraded, items.values())),
-        "failures": reruns.failures().filter(work__member__course=state.course).order_by("pk")[:MAX_LISTED],
+        "failures": failures.order_by("pk")[:MAX_LISTED],
     }
     return render(request, "gradebook/regrades.html", context)
 

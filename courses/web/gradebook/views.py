@@ -11,9 +11,14 @@ from django.utils.safestring import SafeString, mark_safe
 from courses.gradebook import exports, marking, written_marking
 from courses.models import Assignment, Member
 from courses.models.gradebook import Change, Regrade
-from courses.policy.cohort import states_of, students_of, with_users
+from courses.policy.cohort import states_of, with_users
 from courses.policy.record_visibility import listed
-from courses.policy.sections import in_sections, sections_of
+from courses.policy.sections import (
+    in_sections,
+    sections_of,
+    visible_members,
+    visible_students,
+)
 from courses.policy.student_state import StudentState
 from courses.policy.totals import Report, remarks, report
 from courses.web.access import staff_in
@@ -44,7 +49,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "rows": mark_safe("".join(rows[member.pk] for member in page)),
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
-        "sections": sections_of(students_of(state.course)),
+        "sections": sections_of(visible_students(state.member)),
         "unmarked": marking.essays(*essays).filter(share=None).count()
         + written_marking.count_waiting(outline),
         "flags": len({flag for flag, *_ in flagged}),
@@ -56,7 +61,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
 
 def export_page(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
-    found = exports.export(state.course_state)
+    found = exports.export(state.course_state, visible_students(state.member))
     context = {
         "state": state,
         "cautions": list(found.cautions()),
@@ -70,7 +75,8 @@ def download(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
     if (form := request.GET.get("format", "csv")) not in exports.FORMS:
         raise Http404
-    rows = exports.export(state.course_state, dropped="dropped" in request.GET).rows(form)
+    students = visible_students(state.member, dropped="dropped" in request.GET)
+    rows = exports.export(state.course_state, students).rows(form)
     name = f"{course}-{form}-{state.now.astimezone(state.course.zone):%F}.csv"
     # An importer could read a byte-order mark as part of the first heading.
     return csv_response(name, rows, "utf-8-sig" if form == "csv" else "utf-8")
@@ -78,13 +84,15 @@ def download(request: Request, course: str) -> HttpResponse:
 
 def record(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
-    changes = Change.objects.filter(member__course=state.course, member__role=Member.Role.STUDENT)
+    changes = Change.objects.filter(
+        member__in=visible_members(state.member), member__role=Member.Role.STUDENT
+    )
     page = page_of(request, listed(changes).select_related("member__user"), PAGE)
     return render(request, "gradebook/record.html", {"state": state, "page": page})
 
 
 def _wanted(request: Request, state: StudentState) -> list[Member]:
-    members = students_of(state.course, dropped="dropped" in request.GET)
+    members = visible_students(state.member, dropped="dropped" in request.GET)
     if section := request.GET.get("section"):
         members = in_sections(members, [section])
     fields = ["user__name", "user__username", "user__email"]

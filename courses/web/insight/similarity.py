@@ -10,6 +10,8 @@ from courses.insight import similar_code
 from courses.models import Item
 from courses.models.insight import Comparison, Match
 from courses.models.people import enrolled
+from courses.policy.sections import wholly_visible
+from courses.policy.student_state import StudentState
 from courses.web.access import staff_in
 from courses.web.http import Request, is_htmx
 from courses.web.insight.access import code_item_for
@@ -36,7 +38,7 @@ def matches(request: Request, course: str, assignment: str, exercise: str) -> Ht
         "fresh": (
             attempts.filter(submission__finished_at__gt=comparison.made_at) if comparison else attempts
         ).count(),
-        "matches": _matches_of(item).defer("regions").order_by("pk"),
+        "matches": _matches_of(staff, item).defer("regions").order_by("pk"),
     }
     return render(request, "insight/matches.html" if is_htmx(request) else "insight/similarity.html", context)
 
@@ -53,7 +55,7 @@ def pair(
     """Show two similar submissions. The address names them, so that a link outlives the comparison."""
     staff = staff_in(request.user, course)
     item = code_item_for(staff, assignment, exercise)
-    match = get_object_or_404(_matches_of(item), first=first, second=second)
+    match = get_object_or_404(_matches_of(staff, item), first=first, second=second)
     sides = []
     for attempt, regions in zip((match.first, match.second), match.regions, strict=True):
         lines = similar_code.marked_lines(similar_code.source_of(attempt.pk), regions)
@@ -62,8 +64,9 @@ def pair(
     return render(request, "insight/pair.html", context)
 
 
-def _matches_of(item: Item) -> QuerySet[Match]:
+def _matches_of(staff: StudentState, item: Item) -> QuerySet[Match]:
     both = Match.objects.filter(enrolled("first__work__member__"), enrolled("second__work__member__"))
+    both = wholly_visible(staff.member, both, "first__work__member", "second__work__member")
     named = both.filter(comparison=item.pk).select_related(
         "first__work__member__user", "second__work__member__user"
     )

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
+from courses.identity.rows import MAX_CELL
 from courses.models import Member, User
-from courses.people.sheets import MAX_CELL
 
 
 class PersonForm(forms.Form):

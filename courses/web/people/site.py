@@ -7,12 +7,12 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from courses.identity.rows import row_from
 from courses.models import Course, Member, User
 from courses.people import administration, enrolment, links
 from courses.people.accounts import Newcomer, create_accounts
 from courses.people.administration import require_administrator
 from courses.people.erasure import erase_person
-from courses.people.sheets import row_from
 from courses.web.http import Request
 from courses.web.paging import page_of, searched
 from courses.web.people.account import data_of
@@ -48,7 +48,7 @@ def new_account(request: Request) -> HttpResponse:
         raise Refused(str(error), 400) from None
     if User.objects.filter(Q(username=row.key) | Q(aliases__in=row.handles)).exists():
         raise Refused("An account already has that username or address. Search for it.", 409)
-    [user] = create_accounts([Newcomer(row.key, row.name, row.identity.get("email", ""), row.handles)])
+    [user] = create_accounts([Newcomer.of(row)])
     return redirect("site-person", user.pk)
 
 

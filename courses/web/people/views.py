@@ -12,7 +12,11 @@ from django.views.decorators.http import require_POST
 from courses.marks.previews import Action
 from courses.models import Course, Member
 from courses.people import enrolment, links
-from courses.policy.sections import in_sections, sections_of
+from courses.policy.sections import (
+    in_sections,
+    sections_of,
+    visible_members,
+)
 from courses.web.access import instructor_in, staff_in
 from courses.web.confirmation import confirmation
 from courses.web.http import Request
@@ -50,7 +54,7 @@ def _enrolled(course: Course) -> QuerySet[Member]:
 
 def people(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
-    members = _enrolled(state.course)
+    members = _enrolled(state.course) & visible_members(state.member)
     counts = members.aggregate(**{f"n_{name}": Count("pk", filter=who) for name, (_, who) in SHOWN.items()})
     _, shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
     listed = searched(request, members.filter(shown), SEARCHED)

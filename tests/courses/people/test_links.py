@@ -48,12 +48,12 @@ def test_a_link_lapses(instructor, student, time_machine):
     assert signed_in_as(use(link)) is None
 
 
-@pytest.mark.parametrize("gain", ["course", "administrator", "creator", "instructor", "campus"])
+@pytest.mark.parametrize("gain", ["staff", "administrator", "creator", "instructor", "campus"])
 def test_an_instructors_link_opens_nothing_beyond_their_course(instructor, student, colleague, gain):
     [earlier] = links_in(link_for(student, instructor))
     user = student.user
     {
-        "course": lambda: Member.objects.create(course=colleague.course, user=user, dropped=True),
+        "staff": lambda: Member.objects.create(course=colleague.course, user=user, role="assistant"),
         "administrator": lambda: type(user).objects.filter(pk=user.pk).update(is_superuser=True),
         "creator": lambda: set_may_create_courses(user, True),
         "instructor": lambda: user.memberships.update(role="instructor"),

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from courses.people.sheets import read_roster
+from courses.identity.sheets import read_roster
 from grader.results import Unreadable
 
 
 def read(text):
-    return read_roster(text.encode(), "class.csv")
+    return read_roster(text.encode(), "class.csv").rows
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def read(text):
     ],
 )
 def test_each_systems_export_gives_its_people_alone(samples, file, keys, sections):
-    rows = read_roster((samples / "rosters" / f"{file}.csv").read_bytes(), file)
+    rows = read_roster((samples / "rosters" / f"{file}.csv").read_bytes(), file).rows
     assert [(row.key, row.section) for row in rows] == list(
         zip(keys.split(), sections.split("|"), strict=True)
     )

@@ -1,0 +1,1 @@
+"""What rosters, sheets and an LMS say about who someone is."""
