@@ -180,6 +180,20 @@ def test_a_grant_to_a_section_takes_nothing_from_anyone(student, classmate, inst
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize("grant", [{"minutes": 45}, {"day": "2099-04-25"}], ids=["minutes", "date"])
+def test_a_grant_to_a_section_keeps_a_later_date_and_leave_to_sit_again(
+    student, instructor, assistant, at, grant
+):
+    Member.objects.update(section="A")
+    at("2099-03-01 10:00")
+    sit(student)
+    post(instructor, MIDTERM, students="student", day="2099-04-20", resit="new")
+    assert "Granted to 1 student" in post(assistant, MIDTERM, sections="A", **grant)
+    at("2099-04-19 10:00")
+    assert "sit this exam again" in said(student, EXAM)
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize("change", ["restore", "later due"])
 def test_released_marks_stay_out(student, classmate, instructor, publish, at, change):
     at("2099-03-01 10:00")
