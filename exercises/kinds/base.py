@@ -22,7 +22,7 @@ A = TypeVar("A")
 
 @dataclass(frozen=True)
 class Entry:
-    """What a student handed in, unread: a form's fields, or a file."""
+    """A student's answer before it is parsed: a form's fields, or a file."""
 
     fields: dict[str, str] = field(default_factory=dict)
     filename: str = ""
@@ -30,7 +30,7 @@ class Entry:
 
 
 class Prepared(Protocol):
-    """What kinds read of a definition: the parts that were worked out when it was published."""
+    """The parts of a definition that kinds read, which were worked out when it was published."""
 
     files: dict[str, str]
     given: dict[str, str]
@@ -40,7 +40,7 @@ class Prepared(Protocol):
 
 
 class Context(Protocol):
-    """What a kind that runs code has at hand."""
+    """The sandbox, data and definition that a kind needs to run a student's code."""
 
     # Its jobs get the exercise's files, warm imports and forbidden modules.
     sandbox: Sandbox
@@ -62,7 +62,7 @@ class Kind(ABC, Generic[Q, A]):
     runs_code = False
 
     def problems(self, question: Q) -> list[str]:
-        """What is wrong with a question that fits the schema."""
+        """Return a message for each fault in the question that its schema cannot catch."""
         return []
 
     def hidden_files(self, question: Q) -> list[str]:
@@ -70,12 +70,12 @@ class Kind(ABC, Generic[Q, A]):
         return []
 
     def variant(self, question: Q, rng: Random) -> Q:
-        """The question as one student gets it. The same `rng` state gives the same variant."""
+        """Return the question as one student gets it. The same `rng` state gives the same variant."""
         return question
 
     @abstractmethod
     def form(self, question: Q, entry: Entry, uid: str, result: Result | None = None) -> SafeString:
-        """What the student fills in, holding `entry` and marked by `result`. Never holds the key.
+        """Return the answer's fields as HTML, filled in from `entry`, marked by `result`, with no key.
 
         It has no `<form>` and no button. Element ids start with `uid`, as a page holds many questions.
         """
@@ -94,4 +94,4 @@ class Kind(ABC, Generic[Q, A]):
 
     @abstractmethod
     def explain(self, question: Q, result: Result | None) -> SafeString:
-        """For a question, its key and worked solution. For code, the report on a result."""
+        """Return, as HTML, a question's key and worked solution, or the report on a result of code."""

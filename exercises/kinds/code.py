@@ -18,7 +18,7 @@ CODE_SUFFIXES = (".py", ".ipynb")
 
 
 def _misspelling(module: str) -> str:
-    """Return a message if `module` is a slip that would forbid nothing. One that this site lacks is none."""
+    """Return a message if `module` looks misspelt. A module that is merely not installed gets none."""
     top, known = module.partition(".")[0], importable()
     meant = {"scikit-learn": "sklearn", "imbalanced-learn": "imblearn"}.get(top, top.lower())
     near = [] if top in known else difflib.get_close_matches(meant, known, n=1, cutoff=0.8)
@@ -35,7 +35,7 @@ class CodeTask(Schema):
 
     @property
     def suffixes(self) -> tuple[str, ...]:
-        """The files that a student may upload."""
+        """The suffixes of the files that a student may upload."""
         return CODE_SUFFIXES
 
 
@@ -68,8 +68,8 @@ class CodeKind(Kind[T, A]):
 
     @abstractmethod
     def execute(self, question: T, answer: A, context: Context, *, hidden: bool) -> Result:
-        """Submit, or with `hidden` false, Run: only the visible cases or the training rows."""
+        """Run and score the code. With `hidden` false, use only the visible cases or the training rows."""
 
     @abstractmethod
     def report(self, question: T, result: Result) -> dict[str, Any]:
-        """What the kind's template draws."""
+        """Return the context for the template that shows this kind's result."""

@@ -29,7 +29,7 @@ def find(library: str, name: str) -> None:
 
 
 def generate(seeds: Sequence[int], parameters: dict[str, Any]) -> bytes:
-    """A line of JSON for each seed: {"csv": text} for a table, and otherwise {"value": ...}."""
+    """Return a line of JSON for each seed: {"csv": text} for a table, and otherwise {"value": ...}."""
     lines = []
     for seed in seeds:
         # A variant must not depend on which others were made with it.

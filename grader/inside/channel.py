@@ -27,7 +27,7 @@ class _CappedOutput(io.FileIO):
 
 
 def capture_output() -> None:
-    """One stream for both, so that prints and warnings keep their order."""
+    """Send stdout and stderr to one capped stream, so that prints and warnings keep their order."""
     raw = _CappedOutput(1, "w", closefd=False)
     stream = io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "replace", line_buffering=True)
     sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = stream  # type: ignore[misc]

@@ -59,7 +59,7 @@ def stop_showing() -> None:
 
 class _Manager(FigureManagerBase):
     def show(self) -> None:
-        """The figure stays open, and is sent with the others."""
+        """Do nothing, so that the figure stays open and is sent with the others."""
 
 
 class FigureCanvas(FigureCanvasAgg):

@@ -20,7 +20,7 @@ def _start_a_process() -> None:
 
 
 def breaches(outside: str, neighbour: str, hidden: list[str]) -> bytes:
-    """What was not refused. What honest code needs is tried first, and raises if it is."""
+    """Return the forbidden actions that the sandbox allowed. Raise if it refuses one that code needs."""
     Path("own.txt").write_text("")
     Path("/proc/self/maps").read_bytes()
     for module in ("colorsys", "sklearn.isotonic", "sklearn.kernel_ridge"):

@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 def findings(
     sandboxes: Sandboxes, homework: Homework, limits: Limits, given: Mapping[str, str]
 ) -> Iterator[Finding]:
-    """`given` is the text of each Python file that students get, by its path."""
+    """Yield the homework's errors and warnings. `given` has each Python file that students get, by path."""
     yield from _leftovers(homework, given)
     solution = NotebookRun(sandboxes, homework, solution_steps(homework), limits, True, is_trusted=True).run()
     yield from _solution(solution)

@@ -21,7 +21,7 @@ def mark_notebook(
     hidden: bool,
     withheld: bool = False,
 ) -> Result:
-    """With `hidden=False`, only the visible tests run and there is no score.
+    """Run and mark a notebook. With `hidden=False`, only the visible tests run and there is no score.
 
     `withheld` says that the student will at first see only `Result.without_hidden_tests`.
     """
@@ -80,7 +80,7 @@ def _question(question: Question, counted: NotebookRun, shown: NotebookRun) -> Q
 
 
 def _test_results(test: Test, counted: NotebookRun, shown: NotebookRun) -> Iterator[TestResult]:
-    """An nbgrader cell with hidden lines gives two: its visible part, and the whole, which has the points."""
+    """Yield a test's result. With hidden lines it has two: the visible part's, and the whole cell's."""
     if test.has_visible_part:
         whole = counted.tests[test.number]
         alone = shown.tests.get(test.number, whole)

@@ -12,7 +12,7 @@ MOST_CODE = 1_000_000
 
 
 def read_homework(content: bytes, read_file: Callable[[str], str | None] = lambda _: None) -> Homework:
-    """`read_file` gives the text at a path relative to the notebook, for Otter's `config_file`."""
+    """Read an instructor's notebook. `read_file` reads a path relative to it, for Otter's `config_file`."""
     cells = read_cells(content)
     if sum(len(cell.source) for cell in cells if cell.type == "code") > MOST_CODE:
         raise Unreadable(f"The notebook has more than {MOST_CODE:,} characters of code.")

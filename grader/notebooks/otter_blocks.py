@@ -75,7 +75,10 @@ def _old_fence(cell: NotebookCell) -> re.Match[str] | None:
 
 
 def _upgraded(cells: list[NotebookCell]) -> Iterator[NotebookCell]:
-    """In version 0 a question is a Markdown cell with a fenced block, then an answer cell, then its tests."""
+    """Yield the cells of a version 0 notebook in version 1's markup.
+
+    In version 0 a question is a Markdown cell with a fenced block, then an answer cell, then its tests.
+    """
     waiting = cells[::-1]
     while waiting:
         cell = waiting.pop()

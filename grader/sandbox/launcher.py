@@ -207,7 +207,7 @@ class Child:
     ended: bool = False
 
     def await_ready(self) -> None:
-        """It has run only our code so far, so any failure is ours."""
+        """Wait until the process is ready. It has run only our code so far, so any failure is ours."""
         self.channel.settimeout(PATIENCE_SECONDS)
         said = self.channel.recv(4096)
         self.channel.setblocking(False)

@@ -24,7 +24,7 @@ STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
 def readable(packages: tuple[str, ...]) -> set[Path]:
-    """What may be read, less whatever `unreadable` names inside it."""
+    """Return the paths that may be read, apart from those that `unreadable` names inside them."""
     paths = {
         STANDARD_LIBRARY,
         *(Path(entry) for entry in sys.path if entry.endswith("lib-dynload")),  # Its compiled modules.
@@ -39,7 +39,7 @@ def readable(packages: tuple[str, ...]) -> set[Path]:
 
 
 def unreadable(hidden: Iterable[Path]) -> set[Path]:
-    """What stays closed where it lies inside something readable."""
+    """Return the paths that stay closed even if they lie inside a readable folder."""
     return _resolved(
         {
             *hidden,  # The site's data and the course's files.
@@ -67,7 +67,7 @@ def _folder_of(package: str) -> Path:
 
 
 def _system_library_folders() -> set[Path]:
-    """Where the shared libraries that this Python has loaded came from, packages' own copies aside."""
+    """Return the folders of the shared libraries that this Python has loaded, except packages' own."""
     lines = Path("/proc/self/maps").read_text().splitlines()
     files = map(Path, {line[line.index("/") :] for line in lines if "/" in line and ".so" in line})
     importable = _resolved(map(Path, sys.path))

@@ -44,7 +44,7 @@ class TooLarge(ValueError):
 
 
 def encode(value: Any, describe: Describe) -> bytes:
-    """`describe` gives what stands for an object that is not plain data."""
+    """Return the value as bytes. An object that is not plain data is sent as `describe` describes it."""
     encoder = _Encoder(describe)
     tree = json.dumps(encoder.encode(value), check_circular=False).encode()
     if len(tree) + encoder.size > MOST_BYTES:

@@ -101,7 +101,7 @@ class _Reader:
         self.current.taken = sorted({*self.current.taken, *names})
 
     def _note_modules(self, node: ast.stmt, number: int) -> None:
-        """An import inside `if` or `try`, as for Colab, is one that the notebook can do without."""
+        """Note the modules that a statement imports. One inside `if` or `try` is optional, and left out."""
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
         else:

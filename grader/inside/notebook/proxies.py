@@ -223,7 +223,7 @@ def with_attributes(data: Any, proxy: Proxy) -> Any:
 
 
 def type_of(*arguments: Any) -> Any:
-    """`type`, for tests."""
+    """Do what `type` does, also for a proxy of a student's object."""
     if len(arguments) != 1 or not (reference := reference_of(arguments[0])):
         return type(*arguments)
     return _library_class(reference) or reference.remote.ask(
@@ -237,7 +237,7 @@ def type_of(*arguments: Any) -> Any:
 
 
 def is_instance(value: Any, kinds: Any) -> bool:
-    """`isinstance`, for tests."""
+    """Do what `isinstance` does, also for a proxy of a student's object."""
     reference = reference_of(value)
     return isinstance(value, kinds) or bool(
         reference and _is_among(kinds, reference.classes) and reference.is_allowed()
@@ -245,7 +245,7 @@ def is_instance(value: Any, kinds: Any) -> bool:
 
 
 def is_subclass(value: Any, kinds: Any) -> bool:
-    """`issubclass`, for tests."""
+    """Do what `issubclass` does, also for a proxy of a student's class."""
     reference = reference_of(value)
     return _is_among(kinds, reference.bases) if reference else issubclass(value, kinds)
 

@@ -140,7 +140,7 @@ class _Student:
         pass
 
     def do_random(self) -> None:
-        """The reply carries the state that the cells have left."""
+        """Do nothing. The reply to this request carries the random state that the cells have left."""
 
     def do_names(self) -> list[str]:
         self.drawings.draw()
