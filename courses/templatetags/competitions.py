@@ -65,6 +65,6 @@ def listed_publicly(but: Collection[Assignment] | None) -> list[Listing]:
 
 @register.simple_tag
 def entered_as_guest(user: User) -> list[Assignment]:
-    competitions = Assignment.objects.filter(kind="competition", retired=False, settings__open_sign_up=True)
+    competitions = Assignment.objects.filter(retired=False, settings__open_sign_up=True)
     works = {"items__works__member__user": user, "items__works__member__guest": True}
     return list(competitions.filter(**works).select_related("course").distinct())
