@@ -9,15 +9,17 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 
 from courses.models import Attempt, Member, Work
 from courses.models.competitions import Team, TeamEntry
 from grader.results import CRASHED
 
 # True of an attempt at a notebook whose hidden results are out, so that its mark can choose the final.
-_NOTEBOOK_IS_OPEN = Q(work__exercise__kind="notebook") & (
-    Q(work__exercise__withholds_results=False) | Q(work__holdout_opened_at__isnull=False)
+_NOTEBOOK_IS_OPEN = ExpressionWrapper(
+    Q(work__exercise__kind="notebook")
+    & (Q(work__exercise__withholds_results=False) | Q(work__holdout_opened_at__isnull=False)),
+    BooleanField(),
 )
 
 
