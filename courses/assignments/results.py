@@ -1,20 +1,24 @@
 """The task that grades a submission, and what follows from its result."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late
 from courses.marks.locks import lock_contests, lock_members
+from courses.marks.record import on_record
 from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
 from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Member, Work
 from courses.models.competitions import Contest
+from courses.policy.cohort import only
 from courses.policy.course_state import CourseState
+from courses.policy.outline import outline_of
 from exercises import queue, renditions
 from exercises.context import GradingContext
 from exercises.models import Job, Submission, definition_of
@@ -36,6 +40,9 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
         return Submission.objects.filter(pk=job.subject).annotate(**related).first()
 
     def finish(submission: Submission, result: Result, context: GradingContext | None) -> queue.Commit:
+        if not result.spends_attempt and _is_exam_answer(submission):
+            # It cannot be sent again, so code that fails early earns zero and a fault of ours stays pending.
+            result = result.model_copy(update={"spends_attempt": True})
         handler = next((each for name, each in handlers.items() if getattr(submission, f"has_{name}")), None)
         follow_up = handler and handler(submission, result, context)
         is_graded = result.verdict == "graded"
@@ -69,6 +76,13 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
     return queue.Task(run, give_up, lock=lock_contest_of, cancel=cancel)
 
 
+def _is_exam_answer(submission: Submission) -> bool:
+    if submission.mode != Submission.Mode.SUBMIT:
+        return False
+    in_exam = Q(attempt__work__item__assignment__kind="exam") | Q(late_answers__isnull=False)
+    return Submission.objects.filter(in_exam, pk=submission.pk).exists()
+
+
 def lock_contest_of(job: Job) -> None:
     """Lock the contest, if any, in which the job's submission is an entry."""
     lock_contests(Contest.objects.filter(teams__entries=int(job.subject)))
@@ -87,10 +101,21 @@ def _store(submission: Submission, result: Result, answers: list[WrittenAnswer])
         Attempt.objects.filter(pk=submission.pk).update(**attempt_fields(result))
         if answers:
             note_answers(work, submission.pk, definition_of(submission.version_id), answers)
-        update_summary(work)
+        with _on_record_if_resat(work):
+            update_summary(work)
         apply_penalty_if_late(work, submission.received_at)
         if _may_have_waited_to_open(work):
             transaction.on_commit(partial(store_releases, work.member.course, work.member))
+
+
+def _on_record_if_resat(work: Work) -> AbstractContextManager[object]:
+    """Return what records a result that replaces the mark of an exam's earlier sitting."""
+    member, outline = work.member, outline_of(work.member.course)
+    item = outline.items.get(work.item_id or 0)
+    exam = item.assignment if item and item.assignment in outline.exams else None
+    if exam and member.replaced_sittings.filter(assignment=exam).exists():
+        return on_record(member.course, only(member), None, "Handed in the exam again")
+    return nullcontext()
 
 
 def _may_have_waited_to_open(work: Work) -> bool:

@@ -1,15 +1,18 @@
-"""Keeps exam answers that arrive after the end, and lets staff accept them."""
+"""Keeps exam answers that arrive after the end, and lets staff accept or decline them."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import groupby
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from courses.assignments.attempts import record_answer
 from courses.assignments.drafts import Changes, entry_of, merge, values_of
-from courses.exams.sittings import GRACE
+from courses.exams import code
+from courses.exams.sittings import GRACE, can_be_answered
+from courses.marks.locks import lock_member
 from courses.marks.record import on_record
 from courses.models import Assignment, Attempt, Member, Sitting, Work
 from courses.models.exams import LateAnswer
@@ -23,7 +26,7 @@ from grader.results import Result
 MAX_FOR_A_QUESTION = 20
 
 
-def keep(state: StudentState, sitting: Sitting, work: Work, changes: Changes) -> bool:
+def keep(state: StudentState, sitting: Sitting, work: Work, changes: Changes, *, in_room: bool) -> bool:
     """Store changes to a locked work whose sitting has ended. Return whether they change its answer."""
     earlier = work.late_answers.filter(accepted_at=None).last()
     before = earlier.draft if earlier else work.draft
@@ -31,7 +34,7 @@ def keep(state: StudentState, sitting: Sitting, work: Work, changes: Changes) ->
     merge(draft, {name: changes[name]._replace(after=(str(draft[name][1]),)) for name in conflicts})
     if entry_of(draft).fields == entry_of(before).fields:
         return False
-    if work.late_answers.count() >= MAX_FOR_A_QUESTION:
+    if work.late_answers.count() >= MAX_FOR_A_QUESTION or not can_be_answered(work):
         raise Refused("This exam has ended, so that change was not saved.", 409)
     changed = [name for name, value in values_of(draft).items() if value != values_of(before).get(name)]
     claimed = max(changes[name].typed_at for name in changed)
@@ -42,11 +45,16 @@ def keep(state: StudentState, sitting: Sitting, work: Work, changes: Changes) ->
         doubt = "It arrived when the answers to the exam could be seen."
     elif typed_at > (sitting.handed_in_at or sitting.ends_at) + GRACE:
         doubt = "By the student's own device, it was typed after the end."
+    elif not in_room:
+        doubt = "It came from outside the exam room, where it may also have been typed."
     elif conflicts:
         doubt = "Another tab or device saved a different answer, which may be the newer one."
     else:
         doubt = earlier.doubt if earlier else ""
-    work.late_answers.create(draft=draft, typed_at=typed_at, received_at=state.now, doubt=doubt)
+    submission = None if work.variant_id else code.submit_draft(work, draft, state.now)
+    work.late_answers.create(
+        draft=draft, typed_at=typed_at, received_at=state.now, doubt=doubt, submission=submission
+    )
     return True
 
 
@@ -62,18 +70,28 @@ class Offer:
         return entry_of(self.late.draft)
 
     @cached_property
-    def result(self) -> Result:
-        assert self.late.work.variant is not None
-        question = self.late.work.variant.question
-        return QUESTION_KINDS[question.kind].mark_leniently(question, self.entry)
+    def result(self) -> Result | None:
+        """None for code that has yet to be graded by the exercise as it is now."""
+        work, submission = self.late.work, self.late.submission
+        if work.variant:
+            question = work.variant.question
+            return QUESTION_KINDS[question.kind].mark_leniently(question, self.entry)
+        return submission.result if submission and code.is_graded(submission, work) else None
+
+    @property
+    def needs_grading_again(self) -> bool:
+        """Whether a fault of ours ended its grading, or the exercise has changed since."""
+        return not self.result and not (self.late.submission and not self.late.submission.verdict)
 
     @property
     def earned(self) -> float | None:
-        """The points of the answer that counts now, or None if it waits to be marked by hand."""
+        """The points of the answer that counts now, or None if it has no mark yet."""
         return self._points(self.counted.share)
 
     @property
     def would_earn(self) -> float | None:
+        if not self.result:
+            return None
         score, out_of = self.result.score, self.result.max_score
         return self._points(score and out_of and score / out_of)
 
@@ -100,6 +118,14 @@ class Paper:
     def needs_marking(self) -> bool:
         return any(offer.would_earn is None for offer in self.offers)
 
+    @property
+    def is_graded(self) -> bool:
+        return all(offer.result for offer in self.offers)
+
+    @property
+    def needs_grading_again(self) -> bool:
+        return any(offer.needs_grading_again for offer in self.offers)
+
 
 def latest(exam: Assignment, members: QuerySet[Member]) -> QuerySet[LateAnswer]:
     """Return the newest late answer to each question that these members have handed in."""
@@ -110,12 +136,18 @@ def latest(exam: Assignment, members: QuerySet[Member]) -> QuerySet[LateAnswer]:
     return LateAnswer.objects.filter(pk__in=every.values("work").annotate(newest=Max("pk")).values("newest"))
 
 
-def waiting(exam: Assignment, members: QuerySet[Member]) -> list[Paper]:
-    """Return the late answers that have not been accepted, by student."""
-    found = latest(exam, members).filter(accepted_at=None)
+def unaccepted(
+    exam: Assignment, members: QuerySet[Member], *, declined: bool = False
+) -> QuerySet[LateAnswer]:
+    """Return the newest late answers that wait for a decision or, with `declined`, were declined."""
+    return latest(exam, members).filter(accepted_at=None, declined_at__isnull=not declined)
+
+
+def papers_of(found: QuerySet[LateAnswer]) -> list[Paper]:
+    """Return these late answers by student."""
     attempts = Attempt.objects.filter(work__in=found.values("work"), counts=True)
     counted = {attempt.work_id: attempt for attempt in attempts.select_related("submission")}
-    answers = found.select_related("work__member__user", "work__variant", "work__exercise", "work__item")
+    answers = found.select_related("work__member__user", "work__variant", "work__exercise", "submission")
     ordered = answers.order_by("work__member__user__name", "work__member", "work")
     return [
         Paper(member, [Offer(late, counted[late.work_id]) for late in theirs])
@@ -126,24 +158,68 @@ def waiting(exam: Assignment, members: QuerySet[Member]) -> list[Paper]:
 def accept(
     staff: StudentState, exam: Assignment, students: QuerySet[Member], shown: list[int]
 ) -> list[Change]:
-    """Count the late answers with these ids in place of those handed in, which are kept.
-
-    It is refused unless they are exactly what is waiting for their students.
-    """
-    owners = LateAnswer.objects.filter(pk__in=shown, work__item__assignment=exam).values("work__member")
-    members = students.filter(pk__in=owners)
+    """Count the late answers with these ids in place of those handed in, which are kept."""
+    members = _owners(exam, students, shown)
     what = "Answers that arrived after the end were accepted"
     with on_record(staff.course, members, exam, what, staff.member.user) as record:
-        papers = waiting(exam, members)
-        if not shown or {offer.late.pk for paper in papers for offer in paper.offers} != set(shown):
-            raise Refused("These late answers have changed since you looked, so none was accepted.", 409)
-        for paper in papers:
+        for paper in _papers_shown(exam, members, shown, "accepted"):
+            if not paper.is_graded:
+                raise Refused("Some of this code has yet to be graded, so none was accepted.", 409)
             state = StudentState(paper.member, course_state=staff.course_state)
             for offer in paper.offers:
-                work = offer.late.work
-                work.attempts.update(counts=False)
-                work.draft = offer.late.draft
-                work.save(update_fields=["draft"])
-                record_answer(state, work, offer.entry, offer.result, counts=True)
-                work.late_answers.filter(accepted_at=None).update(accepted_at=record.now)
+                _count(state, offer)
+                offer.late.work.late_answers.filter(accepted_at=None).update(
+                    accepted_at=record.now, declined_at=None
+                )
     return record.changes
+
+
+def decline(
+    staff: StudentState, exam: Assignment, students: QuerySet[Member], shown: list[int]
+) -> list[Change]:
+    """Let what was handed in stand. The late answers with these ids are kept, and can still be accepted."""
+    members = _owners(exam, students, shown)
+    what = "Answers that arrived after the end were declined"
+    with on_record(staff.course, members, exam, what, staff.member.user, about_time=True) as record:
+        papers = _papers_shown(exam, members, shown, "declined")
+        works = [offer.late.work for paper in papers for offer in paper.offers]
+        LateAnswer.objects.filter(work__in=works, accepted_at=None).update(declined_at=record.now)
+    return record.changes
+
+
+def grade_again(exam: Assignment, students: QuerySet[Member], shown: list[int]) -> None:
+    """Queue the code among these late answers that has no mark by the exercise as it is now."""
+    for member in _owners(exam, students, shown):
+        with transaction.atomic():
+            lock_member(member.pk)
+            theirs = latest(exam, students.filter(pk=member.pk)).filter(pk__in=shown, accepted_at=None)
+            for offer in (offer for paper in papers_of(theirs) for offer in paper.offers):
+                if offer.needs_grading_again and (late := offer.late).work.exercise.is_code:
+                    late.submission = code.submit_draft(late.work, late.draft, late.received_at)
+                    late.save(update_fields=["submission"])
+
+
+def _owners(exam: Assignment, students: QuerySet[Member], shown: list[int]) -> QuerySet[Member]:
+    answers = LateAnswer.objects.filter(pk__in=shown, work__item__assignment=exam)
+    return students.filter(pk__in=answers.values("work__member"))
+
+
+def _papers_shown(exam: Assignment, members: QuerySet[Member], shown: list[int], verb: str) -> list[Paper]:
+    """Return the papers of these late answers, which must be exactly what is listed for their students."""
+    for declined in (False, True):
+        found = unaccepted(exam, members, declined=declined)
+        if shown and set(found.values_list("pk", flat=True)) == set(shown):
+            return papers_of(found)
+    raise Refused(f"These late answers have changed since you looked, so none was {verb}.", 409)
+
+
+def _count(state: StudentState, offer: Offer) -> None:
+    work = offer.late.work
+    work.attempts.update(counts=False)
+    work.draft = offer.late.draft
+    work.save(update_fields=["draft"])
+    if offer.late.submission:
+        code.count_submission(state, work, offer.late.submission)
+    else:
+        assert offer.result is not None
+        record_answer(state, work, offer.entry, offer.result, counts=True)

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from courses.exams import late_answers
 from courses.marks.deadline_changes import changing_course
 from courses.marks.releases import release_sittings
-from courses.models import Assignment, Member, Sitting, Work
+from courses.models import Assignment, Attempt, Member, Sitting, Work
+from courses.models.exams import RoomExemption
 from courses.models.gradebook import Change
 from courses.policy.deadlines import closing_time
 from courses.policy.kinds import exam_kind
@@ -35,6 +36,8 @@ def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
     awaited = students.exclude(pk__in=handed_in.values("member"))
     size, count, waiting = students.count(), handed_in.count(), held(staff, exam).count()
     are_out = exam_kind(exam).gives_out_marks(staff.course_state)
+    works = Work.objects.filter(item__assignment=exam, item__retired=False, member__in=students)
+    declined = late_answers.unaccepted(exam, students, declined=True)
     return {
         "state": _state(staff, exam),
         "students": size,
@@ -45,12 +48,12 @@ def overview(staff: StudentState, exam: Assignment) -> dict[str, Any]:
         "keys": _keys(staff, exam),
         "released": 0 if are_out else count - waiting,
         "held": waiting,
-        "late": late_answers.latest(exam, students)
-        .filter(accepted_at=None)
-        .values("work__member")
-        .distinct()
-        .count(),
-        "unmarked": Work.objects.filter(item__assignment=exam, unmarked=True, member__in=students).count(),
+        "late": late_answers.unaccepted(exam, students).values("work__member").distinct().count(),
+        "declined": declined.values("work__member").distinct().count(),
+        "unmarked": works.filter(unmarked=True).count(),
+        "grading": works.filter(pending__gt=0).values("member").distinct().count(),
+        "faults": Attempt.objects.filter(work__in=works, counts=True, verdict="platform_error").count(),
+        "exempt": RoomExemption.objects.filter(exam=exam, member__in=students).count(),
     }
 
 

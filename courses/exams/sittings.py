@@ -11,6 +11,7 @@ from django.utils.crypto import constant_time_compare
 
 from courses.assignments.attempts import record_answer
 from courses.assignments.drafts import draft_entry
+from courses.exams.code import hand_in_code
 from courses.limits.guesses import ACCESS_CODES
 from courses.marks.locks import lock_member
 from courses.marks.record import on_record
@@ -56,7 +57,7 @@ def start(state: StudentState, exam: Assignment, access_code: str) -> Sitting:
 def _same_paper(sitting: Sitting) -> list[Work]:
     """Return copies of its works, with the answers as the student left them, late ones included."""
     kept = ("member_id", "exercise_id", "item_id", "variant_id", "draft")
-    late = LateAnswer.objects.filter(work__in=works_of(sitting)).order_by("pk")
+    late = LateAnswer.objects.filter(work__in=works_of(sitting), declined_at=None).order_by("pk")
     newest = {item: {"draft": draft} for item, draft in late.values_list("work__item", "draft")}
     return [Work(**fields | newest.get(fields["item_id"], {})) for fields in works_of(sitting).values(*kept)]
 
@@ -64,10 +65,13 @@ def _same_paper(sitting: Sitting) -> list[Work]:
 def _new_paper(state: StudentState, exam: Assignment) -> list[Work]:
     """Empty while its variants are being made."""
     items = _draw(state, exam)
-    taken = variants.take_each([item.exercise.version_id for item in items])
+    questions = [item for item in items if not item.exercise.is_code]
+    if len(taken := variants.take_each([item.exercise.version_id for item in questions])) < len(questions):
+        return []
+    drawn = dict(zip(questions, taken, strict=True))
     return [
-        Work(member=state.member, exercise=item.exercise, item=item, variant=variant)
-        for item, variant in zip(items, taken, strict=bool(taken))
+        Work(member=state.member, exercise=item.exercise, item=item, variant=drawn.get(item))
+        for item in items
     ]
 
 
@@ -123,8 +127,13 @@ def works_of(sitting: Sitting) -> Any:
     return works.order_by("pk")
 
 
+def can_be_answered(work: Work) -> bool:
+    """Return False for a coding exercise that has become a question since the paper was drawn."""
+    return work.variant_id is not None or work.exercise.is_code
+
+
 def hand_in(state: StudentState, sitting: Sitting) -> None:
-    """Mark what was saved, and release what that makes due. Handing in twice does nothing more."""
+    """Mark the saved answers, queue the saved code, and release what is then due. A repeat does nothing."""
     _hand_in(state, sitting)
     store_releases(state.course, state.member)
 
@@ -135,30 +144,43 @@ def _hand_in(state: StudentState, sitting: Sitting) -> None:
         _mark_paper(state, sitting, [])
         return
     with on_record(state.course, only(member), None, "Handed in the exam again"):
-        earlier = Attempt.objects.filter(work__replaced_sittings=replaced).select_related("submission")
-        _mark_paper(state, sitting, list(earlier))
+        earlier = Attempt.objects.filter(work__replaced_sittings=replaced).select_related(
+            "submission", "work"
+        )
+        _mark_paper(state, sitting, list(earlier.order_by("pk")))
 
 
 def _mark_paper(state: StudentState, sitting: Sitting, earlier: list[Attempt]) -> None:
     """An answer unchanged since the earlier sitting keeps its mark, which staff may have given or spared."""
     by_variant = {attempt.submission.variant_id: attempt for attempt in earlier}
+    by_exercise = {attempt.work.exercise_id: attempt for attempt in earlier}
     with transaction.atomic():
         lock_member(sitting.member_id)
-        works = list(works_of(sitting).select_related("variant"))
+        works = list(works_of(sitting).select_related("variant", "exercise"))
         sitting.handed_in_at = min(state.now, sitting.ends_at)
         if not Sitting.objects.filter(pk=sitting.pk, handed_in_at=None).update(
             handed_in_at=sitting.handed_in_at
         ):
             return
         for work in works:
-            question, entry = work.variant.question, draft_entry(work)
-            same = by_variant.get(work.variant_id)
-            if same and same.submission.fields == entry.fields and same.submission.result:
-                attempt = record_answer(state, work, entry, same.submission.result, counts=True)
-                Attempt.objects.filter(pk=attempt.pk).update(regraded_to=same.regraded_to)
+            work.member = state.member
+            if work.variant:
+                _mark_question(state, work, by_variant.get(work.variant_id))
+            elif can_be_answered(work):
+                hand_in_code(state, work, by_exercise.get(work.exercise_id))
             else:
-                result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
-                record_answer(state, work, entry, result, counts=True)
+                set_aside(Work.objects.filter(pk=work.pk))
+
+
+def _mark_question(state: StudentState, work: Work, same: Attempt | None) -> None:
+    assert work.variant is not None
+    question, entry = work.variant.question, draft_entry(work)
+    if same and same.submission.fields == entry.fields and same.submission.result:
+        attempt = record_answer(state, work, entry, same.submission.result, counts=True)
+        Attempt.objects.filter(pk=attempt.pk).update(regraded_to=same.regraded_to)
+    else:
+        result = QUESTION_KINDS[question.kind].mark_leniently(question, entry)
+        record_answer(state, work, entry, result, counts=True)
 
 
 def _require_code(member: Member, exam: Assignment, typed: str) -> None:

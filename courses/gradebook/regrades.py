@@ -218,7 +218,8 @@ def _run_again(submission: Submission, context: GradingContext) -> Result:
 
         made_for = (submission.result or result).provenance.get("made_for", submission.version_id)
         result = carried_over(submission.entry, grading_context(context.sandbox, made_for), context) or result
-    if result.verdict == "invalid":
+    # An exam's answer can have been unreadable from the start.
+    if result.verdict == "invalid" and submission.verdict != "invalid":
         raise Changed(f"The exercise no longer takes what was sent. {result.message}")
     # An attempt that was spent stays spent.
     provenance = context.provenance | result.provenance

@@ -78,7 +78,11 @@ def store_all_releases() -> None:
     contests = Contest.objects.filter(revealed_at=None, item__retired=False)
     waiting = (
         Q(pk__in=sittings.values("assignment__course"))
-        | Q(pk__in=works.filter(item__retired=False, seat=None).values("exercise__course"))
+        | Q(
+            pk__in=works.filter(item__retired=False, item__assignment__kind="homework").values(
+                "exercise__course"
+            )
+        )
         | Q(pk__in=contests.values("item__assignment__course"))
     )
     each_alone(store_releases, Course.objects.filter(waiting))

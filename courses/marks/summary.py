@@ -41,7 +41,7 @@ def choose_final(
 
     With `by_mark`, the attempt that earns most is final, whatever the pick and the provisional scores.
     A tie goes to the attempt with the least penalty, and then the latest. Code that spent an attempt and
-    crashed is never final, but earns zero. `written` is the share that a notebook's written answers add.
+    failed is never final, but earns zero. `written` is the share that a notebook's written answers add.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
@@ -53,7 +53,7 @@ def choose_final(
         ),
         default=None,
     )
-    otherwise = 0 if any(attempt.verdict in CRASHED for attempt in attempts) else None
+    otherwise = 0 if any(attempt.verdict in (*CRASHED, "invalid") for attempt in attempts) else None
 
     def with_written(share: float) -> float:
         # The two parts can come from versions that divide the points differently.
@@ -89,7 +89,8 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
         pick, is_open = work.frozen or work.pick_id, by_mark.get(work.pk, False)
         summary = choose_final(attempts, pick, written.get("written_share"), by_mark=is_open) | {
             "used": len(attempts),
-            "pending": sum(not attempt.verdict for attempt in attempts),
+            # Only in an exam is an attempt spent by a fault of ours, and it waits to be graded again.
+            "pending": sum(attempt.verdict in ("", "platform_error") for attempt in attempts),
             "unmarked": work.pk in unmarked,
             "late_days": max((attempt.late_days for attempt in attempts), default=0),
             **written,

@@ -5,6 +5,7 @@ from django.db import models
 from courses.models.content import Assignment
 from courses.models.people import Member
 from courses.models.work import Work
+from exercises.models import Submission
 
 
 class ReplacedSitting(models.Model):
@@ -35,4 +36,17 @@ class LateAnswer(models.Model):
     received_at = models.DateTimeField()
     # Why staff should look at it by itself, if they should.
     doubt = models.TextField(blank=True)
+    # For code: it is graded when it arrives, so that staff see what accepting it would move.
+    submission = models.ForeignKey(Submission, models.SET_NULL, null=True, related_name="late_answers")
     accepted_at = models.DateTimeField(null=True)
+    declined_at = models.DateTimeField(null=True)
+
+
+class RoomExemption(models.Model):
+    """Leave for one student to sit an exam from outside its networks."""
+
+    exam = models.ForeignKey(Assignment, models.CASCADE, related_name="+", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="room_exemptions")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["exam", "member"], name="one_exemption_an_exam")]

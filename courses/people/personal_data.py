@@ -87,6 +87,7 @@ def _place(state: StudentState) -> dict[str, Any]:
         "sittings_replaced": list(
             member.replaced_sittings.values("assignment__slug", "started_at", "handed_in_at")
         ),
+        "exempt_from_exam_rooms": list(member.room_exemptions.values_list("exam__slug", flat=True)),
         "teams": dict(teams),
         "written_answers_marked": list(
             WrittenAnswer.objects.filter(work__member=member, share__isnull=False).values(
@@ -95,7 +96,7 @@ def _place(state: StudentState) -> dict[str, Any]:
         ),
         "late_exam_answers": list(
             LateAnswer.objects.filter(work__member=member).values(
-                "work__exercise__slug", "draft", "typed_at", "received_at", "accepted_at"
+                "work__exercise__slug", "draft", "typed_at", "received_at", "accepted_at", "declined_at"
             )
         ),
         "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),

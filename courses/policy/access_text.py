@@ -31,9 +31,9 @@ class AccessWriter:
             if not state.has_access(assignment):
                 text = NO_ACCESS
             elif deadline.minutes and (sitting := state.sittings.get(assignment.id)):
-                text = self._of_sitting(state, assignment, sitting) + self._answers(assignment)
+                text = self._of_sitting(state, assignment, sitting) + self._terms(assignment)
             elif (text := self._texts.get(key := (id(deadline), is_staff), "")) == "":
-                text = self._texts[key] = self._of_deadline(state, assignment) + self._answers(assignment)
+                text = self._texts[key] = self._of_deadline(state, assignment) + self._terms(assignment)
             access[assignment.id] = text
         return access
 
@@ -55,6 +55,10 @@ class AccessWriter:
             parts.append(f"{deadline.minutes:g} min")
         opens = "" if state.can_see(assignment) else f"Opens {written(deadline.opens, zone)}. "
         return opens + ", ".join(parts)
+
+    def _terms(self, assignment: Assignment) -> str:
+        is_limited = bool(getattr(assignment.rules, "networks", ()))
+        return "; limited to the exam room" * is_limited + self._answers(assignment)
 
     def _answers(self, assignment: Assignment) -> str:
         if isinstance(shown := assignment.rules.show_answers, datetime):

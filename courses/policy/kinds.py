@@ -138,6 +138,10 @@ class ExamKind(AssignmentKind[Exam]):
     def has_seen_results(self, state: "StudentState") -> bool:
         return state.exam_mark_is_released(self.assignment)
 
+    def holdout_is_open(self, course_state: "CourseState", work: Work) -> bool:
+        """Return True: a paper holds one model, whose mark is the holdout's and is held with the rest."""
+        return True
+
     def gives_out_marks(self, course_state: "CourseState") -> bool:
         """Return whether whoever has handed in is now due their mark, with nothing for staff to do.
 

@@ -80,7 +80,15 @@ class Outline:
     def homework_models(self) -> list[Item]:
         """The items in homework whose score is locked: models, and notebooks that withhold results."""
         locked = (item for item in self.items.values() if item.exercise.has_locked_score)
-        return [item for item in locked if item.assignment_id not in self.contests]
+        others = {*self.contests, *(exam.pk for exam in self.exams)}
+        return [item for item in locked if item.assignment_id not in others]
+
+    @cached_property
+    def code_in_exams(self) -> dict[int, list[int]]:
+        """The ids of each exam's coding items, by the exam's id."""
+        return {
+            exam.pk: [item.pk for item in self.items_of(exam) if item.exercise.is_code] for exam in self.exams
+        }
 
     def items_of(self, assignment: Assignment) -> list[Item]:
         return self._by_assignment.get(assignment.pk, [])

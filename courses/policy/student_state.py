@@ -138,6 +138,10 @@ class StudentState:
 
         return list(filter(holds, self.still_earning_on_rows_of(item)))
 
+    def may_see_paper(self, exam: Assignment) -> bool:
+        """Return whether they may see each answer's own mark and feedback, which tell its key."""
+        return self.exam_mark_is_released(exam) and self.keys_are_released(exam)
+
     def keys_are_released(self, assignment: Assignment) -> bool:
         return self.course_state.keys_are_released(assignment)
 
@@ -149,13 +153,22 @@ class StudentState:
 
     def exam_mark_is_released(self, exam: Assignment) -> bool:
         sitting = self.sittings.get(exam.id)
-        return bool(sitting and sitting.handed_in_at and sitting.marks_released_at)
+        return bool(sitting and sitting.marks_released_at and self._has_mark(exam, sitting))
+
+    def _has_mark(self, exam: Assignment, sitting: Sitting) -> bool:
+        """Return whether the paper is handed in, with its code graded or its mark set by staff."""
+        if not sitting.handed_in_at:
+            return False
+        works = (self.rows.works.get(item) for item in self.outline.code_in_exams.get(exam.id, ()))
+        if not any(work and work.pending for work in works):
+            return True
+        return (override := self.rows.overrides.get(exam.id)) is not None and override.points is not None
 
     def is_held(self, assignment: Assignment) -> bool:
         """Return whether it is an exam that they have begun, and whose mark they may not see yet."""
         if not (sitting := self._sitting_of(assignment)):
             return False
-        if sitting.handed_in_at:
+        if self._has_mark(assignment, sitting):
             return not sitting.marks_released_at
         return sitting.earlier_mark is None
 
@@ -178,7 +191,7 @@ class StudentState:
             return Points(out_of, rounded(override.points), counted=out_of, override=override)
         works, parts, scale = self.rows.works, self.outline.parts[key], 1.0
         if sitting := self._sitting_of(assignment):
-            if sitting.earlier_mark is not None and not sitting.handed_in_at:
+            if sitting.earlier_mark is not None and not self._has_mark(assignment, sitting):
                 return Points(out_of, sitting.earlier_mark, counted=out_of)
             # A question added to the exam or taken from it since must not cost them anything.
             paper = sum(worth for item, worth, _ in parts if item in works)

@@ -13,22 +13,22 @@ from grader.results import Result
 
 def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
     result, work = attempt.submission.result, attempt.work
-    if result is None or work.item_id is None:
+    if work.item_id is None:
         return result
     item = state.outline.items[work.item_id]
-    kind, result = kind_of(item.assignment), without_held_reason(state, item, result)
-    # A question's own mark and feedback tell its key, so they wait for that even once the total is out.
-    if kind.has_sittings and not (
-        state.exam_mark_is_released(item.assignment) and state.keys_are_released(item.assignment)
-    ):
-        return Result(verdict="graded", score=None, max_score=result.max_score, message="Handed in.")
+    kind = kind_of(item.assignment)
+    if kind.has_sittings and not state.may_see_paper(item.assignment):
+        return Result(verdict="graded", score=None, max_score=item.exercise.points, message="Handed in.")
+    if result is None:
+        return None
+    result = without_held_reason(state, item, result)
     if item.exercise.withholds_results and not (attempt.opened or state.has_closed(item.assignment)):
         return result.without_hidden_tests()
     if not item.exercise.data_id and "holdout" not in result.rows:
         return result
     if kind.has_teams:
         return _visible_entry(result, attempt, state.holdout_is_open(item, work))
-    return result if attempt.opened else result.without("holdout")
+    return result if attempt.opened or kind.has_sittings else result.without("holdout")
 
 
 def _visible_entry(result: Result, attempt: Attempt, revealed: bool) -> Result:

@@ -9,7 +9,7 @@ from itertools import chain
 from pydantic import ValidationError
 
 from courses.publishing.steps import Progress, Step, run_steps, silent
-from courses.spec.course import Competition
+from courses.spec.course import Competition, Exam
 from courses.spec.lessons import LessonSource, illustrate
 from courses.spec.reading import CourseSource
 from courses.spec.sharing import can_share
@@ -186,6 +186,9 @@ def _sharing_faults(course: CourseSource, group: list[Source]) -> Iterable[Fault
             yield course.document.fault(
                 at, "A competition's data cannot be used by any other exercise or assignment."
             )
+        elif isinstance(rules, Exam) and any(other is not rules for other, _ in uses):
+            message = "An exam's data cannot be used by another assignment, whose scores would tell of it."
+            yield course.document.fault(at, message)
 
 
 def _illustrations(lesson: LessonSource, preparer: Preparer) -> Illustrations:

@@ -2,11 +2,21 @@
 
 import re
 from datetime import date, datetime, time
+from ipaddress import ip_network
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 from courses.spec.grading import Grading, require_likely_year
 from courses.spec.percentages import AS_SHARE, WEIGHTS_ON_ONE_SCALE
@@ -137,6 +147,14 @@ class Competition(Quotas):
     """Whether anyone with an account can enter. They get nothing else of the course."""
 
 
+def _network(text: str) -> str:
+    try:
+        ip_network(text := text.strip(), strict=False)
+    except ValueError:
+        raise ValueError(f"write an address or a network such as 192.0.2.0/24, got {text!r}") from None
+    return text
+
+
 class Exam(Rules):
     kind: Literal["exam"]
     show_answers: AnswerTime = "after_due"
@@ -147,6 +165,8 @@ class Exam(Rules):
     """How long each student has, from when they start."""
     access_code: str = ""
     """If there is one, students must type it to start."""
+    networks: list[Annotated[str, AfterValidator(_network)]] = Field([], max_length=200)
+    """The exam room's addresses or networks, such as 192.0.2.0/24. With none, it can be sat from anywhere."""
     shuffle: bool = True
     """Whether each student gets the questions in an order of their own."""
 

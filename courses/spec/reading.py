@@ -13,6 +13,7 @@ from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
 from exercises.given_files import secrets_given
 from exercises.images import NOT_AN_IMAGE, is_image
+from exercises.kinds.code import CODE_SUFFIXES
 from exercises.reading import Source, read_exercise
 
 
@@ -194,8 +195,11 @@ def _placement_faults(course: CourseSource) -> Iterator[Fault]:
             continue
         examined.add(slug)
         definition = course.exercises[slug].definition
-        if definition.kind.queued:
-            yield course.document.fault(at, f"An exam holds questions, and `{slug}` is a coding exercise.")
+        if definition.kind.queued and definition.kind.name not in ("function", "model"):
+            message = f"An exam holds questions, functions and models, and `{slug}` is handed in as a file."
+            yield course.document.fault(at, message)
+        elif definition.kind.queued and CODE_SUFFIXES[0] not in definition.spec.suffixes:
+            yield course.document.fault(at, f"An exam takes no uploads, so `{slug}` must accept `code`.")
         elif uses[slug] > 1 and not definition.generated:
             yield course.document.fault(
                 at, f"`{slug}` is also in another assignment, which would give it away."

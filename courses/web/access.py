@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from courses.exams.room import require_room_while_sitting
 from courses.models import Assignment, Attempt, Item, Lesson, Member, User, Work
 from courses.policy.kinds import kind_of
 from courses.policy.sections import is_limited, visible_members
@@ -62,6 +63,12 @@ def assignment_for(state: StudentState, slug: str) -> Assignment:
     return assignment
 
 
+def exam_for(state: StudentState, slug: str) -> Assignment:
+    if not kind_of(exam := assignment_for(state, slug)).has_sittings:
+        raise Http404
+    return exam
+
+
 def item_for(state: StudentState, assignment: str, exercise: str) -> Item:
     """Return an assignment's item, unless it is an exam's, which is reached only through a sitting."""
     found = assignment_for(state, assignment)
@@ -111,6 +118,10 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
     member = attempt.work.member
     state = state_for_work(attempt.work)
     if member.user_id == user.pk and not member.dropped:
+        # Even how long an exam's code takes to grade can tell of its hidden cases.
+        exam = None if attempt.submission.variant_id or member.is_staff else _exam_of(attempt)
+        if exam and not state.may_see_paper(exam):
+            raise Http404
         return state, attempt
     if own := works_for(user).filter(seat__team__entries=pk).first():
         return state_for_work(own), attempt
@@ -119,12 +130,21 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
 
 
 def own_attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
-    """Return an attempt at a coding exercise, to the person who sent it."""
+    """Return an attempt at a coding exercise, to the person who sent it, unless it is an exam's."""
     state, attempt = attempt_for(user, pk)
-    if attempt.work.member.user_id != user.pk or attempt.submission.variant_id:
+    if attempt.work.member.user_id != user.pk or attempt.submission.variant_id or _exam_of(attempt):
         raise Http404
     return state, attempt
 
 
-def free_try_for(user: User, pk: int) -> Submission:
-    return get_object_or_404(Submission.objects.exclude(mode=Submission.Mode.SUBMIT), pk=pk, owner=user.owner)
+def _exam_of(attempt: Attempt) -> Assignment | None:
+    item = attempt.work.item
+    return item.assignment if item and kind_of(item.assignment).has_sittings else None
+
+
+def free_try_for(user: User, pk: int, address: str) -> Submission:
+    trials = Submission.objects.exclude(mode=Submission.Mode.SUBMIT)
+    found = get_object_or_404(trials, pk=pk, owner=user.owner)
+    if found.verdict and found.version_id:
+        require_room_while_sitting(user, address, found.version_id)
+    return found

@@ -10,13 +10,13 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 
 from courses.assignments import drafts
 from courses.assignments.drafts import Change, Changes, Draft
-from courses.exams import late_answers, sittings
+from courses.exams import code, late_answers, room, sittings
 from courses.marks.locks import locked
-from courses.models import Sitting, User, Work
+from courses.models import Item, Sitting, User, Work
 from courses.policy.kinds import kind_of
 from courses.policy.outline import outline_of
 from courses.web.access import state_for_work, works_for
-from courses.web.http import Request
+from courses.web.http import Request, address_of
 from exercises.models import definition_of
 from exercises.submissions import Refused
 from grader.results import Unreadable
@@ -44,7 +44,7 @@ def sync(request: Request) -> HttpResponse:
     for name, changes in sent.items():
         try:
             if name in works:
-                replies[name] = _sync_work(works[name], changes)
+                replies[name] = _sync_work(works[name], changes, address_of(request))
             elif name.startswith("/"):
                 replies[name] = _sync_page(request.user, name, changes)
         except (Refused, Http404) as error:
@@ -71,27 +71,35 @@ def _sync_page(user: User, path: str, changes: Changes) -> Reply:
     return _reply(*drafts.save_page_draft(user, path, changes))
 
 
-def _sync_work(work: Work, changes: Changes) -> Reply:
+def _sync_work(work: Work, changes: Changes, address: str) -> Reply:
     item = outline_of(work.member.course).items.get(work.item_id or 0)
     exam = item.assignment if item and kind_of(item.assignment).has_sittings else None
-    conflicts = []
-    if changes:
+    conflicts, in_room = [], not exam or room.is_admitted(work.member, exam, address)
+    if changes or not in_room:
         state = state_for_work(work)
         # Under the lock, so that a save and the hand-in cannot cross.
         with transaction.atomic():
             work = locked(work)
             sitting = exam and Sitting.objects.filter(member=state.member, assignment=exam).first()
             if sitting and not sittings.is_running(sitting, state.now):
-                return _reply(work.draft, []) | {"late": late_answers.keep(state, sitting, work, changes)}
+                is_late = late_answers.keep(state, sitting, work, changes, in_room=in_room)
+                return _reply(work.draft, []) | {"late": is_late}
+            if exam and not in_room:
+                raise room.refusal(exam, address)
             conflicts = drafts.save_draft(work, changes)
-    return _reply(work.draft, conflicts) | {"unreadable": _why_unreadable(work) if exam else ""}
+    return _reply(work.draft, conflicts) | {
+        "unreadable": _why_unreadable(work, item) if exam and item else ""
+    }
 
 
-def _why_unreadable(work: Work) -> str:
+def _why_unreadable(work: Work, item: Item) -> str:
     """Return why an exam answer cannot be read, so that the student hears of it while there is time."""
-    if (entry := drafts.draft_entry(work)).fields and work.variant:
-        try:
+    definition = item.exercise.definition
+    try:
+        if work.variant and (entry := drafts.draft_entry(work)).fields:
             definition_of(work.variant.version_id).kind.parse(work.variant.question, entry)
-        except Unreadable as error:
-            return str(error)
+        elif item.exercise.is_code and (entry := code.code_entry(work.draft, definition)).content:
+            definition.kind.parse(definition.spec, entry)
+    except Unreadable as error:
+        return str(error)
     return ""

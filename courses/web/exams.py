@@ -1,23 +1,25 @@
 import time
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from courses.assignments.drafts import draft_entry
-from courses.exams import late_answers, overview, sittings
-from courses.models import Assignment, Attempt, Sitting
+from courses.exams import late_answers, overview, room, sittings
+from courses.models import Assignment, Attempt, Sitting, Work
 from courses.models.exams import LateAnswer
 from courses.policy.cohort import only
-from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
-from courses.web.access import assignment_for, instructor_in, member_in, staff_in
+from courses.web.access import exam_for, instructor_in, member_in, staff_in
 from courses.web.confirmation import confirmation
+from courses.web.exam_code import code_form, submitted_sheet
 from courses.web.home import summarise
-from courses.web.http import Request, go_to
+from courses.web.http import Request, address_of, go_to
 from courses.web.once import repeatable
 from courses.web.shown import require_shown
 from exercises.kinds import Entry
@@ -33,6 +35,7 @@ def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpRe
     again = state.may_sit_again(exam) and state.extensions[exam.pk].resit
     sitting = None if again else state.sittings.get(exam.pk)
     if sitting and sittings.is_running(sitting, state.now):
+        room.require_room(state.member, exam, address_of(request))
         context = {"state": state, "exam": exam, "sitting": sitting, "questions": _questions(sitting)}
         return render(request, "exams/sitting.html", context)
     if sitting and not sitting.handed_in_at:
@@ -41,11 +44,20 @@ def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpRe
     if state.member.is_staff:
         context["overview"] = overview.overview(state, exam)
     if not sitting:
+        if not room.is_admitted(state.member, exam, address := address_of(request)):
+            context["outside"] = address
         return render(
             request, "exams/start.html", context | {"again": again, "grace": sittings.GRACE.seconds}
         )
-    review = _review(state, sitting) if state.keys_are_released(exam) else []
-    return render(request, "exams/review.html", context | {"review": review, "late": _late(state, sitting)})
+    is_being_graded = bool(sitting.marks_released_at) and not state.exam_mark_is_released(exam)
+    review = _review(state, sitting) if state.keys_are_released(exam) and not is_being_graded else []
+    context |= {"review": review, "late": _late(state, sitting), "is_being_graded": is_being_graded}
+    return render(request, "exams/review.html", context)
+
+
+def require_room_while_running(request: Request, state: StudentState, exam: Assignment) -> None:
+    if (sitting := state.sittings.get(exam.pk)) and sittings.is_running(sitting, state.now):
+        room.require_room(state.member, exam, address_of(request))
 
 
 @repeatable
@@ -53,6 +65,7 @@ def exam_page(request: Request, state: StudentState, exam: Assignment) -> HttpRe
 def start(request: Request, course: str, assignment: str) -> HttpResponse:
     state, exam = _exam_for(request, course, assignment)
     try:
+        room.require_room(state.member, exam, address_of(request))
         sittings.start(state, exam, request.POST.get("access_code", ""))
     except Refused as error:
         messages.error(request, str(error))
@@ -67,6 +80,7 @@ def hand_in(request: Request, course: str, assignment: str) -> HttpResponse:
         require_shown(
             request, "You have begun this exam again since this page was opened.", sitting.started_at
         )
+        require_room_while_running(request, state, exam)
         sittings.hand_in(state, sitting)
     return go_to(request, exam.url)
 
@@ -95,28 +109,35 @@ def clock(request: Request, course: str, assignment: str) -> HttpResponse:
     state, exam = _exam_for(request, course, assignment)
     if not (sitting := state.sittings.get(exam.pk)):
         raise Http404
-    running = sittings.is_running(sitting, state.now)
-    return JsonResponse({"now": time.time(), "ends": sitting.ends_at.timestamp(), "running": running})
+    running, address = sittings.is_running(sitting, state.now), address_of(request)
+    # The time is told outside the room too, so that the page's clock stays right.
+    refusal = "" if room.is_admitted(state.member, exam, address) else str(room.refusal(exam, address))
+    return JsonResponse(
+        {"now": time.time(), "ends": sitting.ends_at.timestamp(), "running": running, "refusal": refusal}
+    )
 
 
 def _exam_for(request: Request, course: str, assignment: str) -> tuple[StudentState, Assignment]:
     state = member_in(request.user, course)
-    if not kind_of(exam := assignment_for(state, assignment)).has_sittings:
-        raise Http404
-    return state, exam
+    return state, exam_for(state, assignment)
 
 
 def _questions(sitting: Sitting) -> list[dict]:
     return [
         {
             "work": work,
-            "points": (question := work.variant.question).points,
-            "form": definition_of(work.variant.version_id).kind.form(
-                question, draft_entry(work), f"w{work.pk}"
-            ),
+            "points": work.variant.question.points if work.variant else work.exercise.points,
+            "form": _form(work),
         }
-        for work in sittings.works_of(sitting).select_related("variant")
+        for work in sittings.works_of(sitting).select_related("variant", "exercise")
+        if sittings.can_be_answered(work)
     ]
+
+
+def _form(work: Work) -> SafeString:
+    if not (variant := work.variant):
+        return code_form(work)
+    return definition_of(variant.version_id).kind.form(variant.question, draft_entry(work), f"w{work.pk}")
 
 
 def _late(state: StudentState, sitting: Sitting) -> list[tuple[int, LateAnswer]]:
@@ -136,16 +157,19 @@ def _review(state: StudentState, sitting: Sitting) -> list[dict]:
         .order_by("work")
     ):
         variant, result = attempt.submission.variant, visible_result(state, attempt)
-        assert variant is not None and result is not None
-        score, out_of = result.score, result.max_score
-        kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)
-        rows.append(
-            {
-                "mark": "Waiting to be marked" if score is None else f"{points(score)} / {points(out_of)}",
-                "tone": "" if score is None else TONES[outcome(score / out_of if out_of else 1)],
+        score, out_of = (result.score, result.max_score) if result else (None, 0)
+        row: dict[str, Any] = {
+            "mark": "Waiting to be marked" if score is None else f"{points(score)} / {points(out_of)}",
+            "tone": "" if score is None else TONES[outcome(score / out_of if out_of else 1)],
+        }
+        if variant and result:
+            kind, entry = definition_of(variant.version_id).kind, Entry(attempt.submission.fields)
+            row |= {
                 "notes": result.notes,
                 "form": kind.form(variant.question, entry, f"w{attempt.work_id}", result),
                 "explanation": kind.explain(variant.question, result),
             }
-        )
+        else:
+            row["form"] = submitted_sheet(attempt.submission, result)
+        rows.append(row)
     return rows

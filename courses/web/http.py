@@ -22,6 +22,11 @@ def number_in(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 16 else 0
 
 
+def address_of(request: HttpRequest) -> str:
+    """Return the client's address, as `foldwise.proxy` has it from the trusted proxies."""
+    return request.META.get("REMOTE_ADDR", "")
+
+
 def is_htmx(request: HttpRequest) -> bool:
     """Return whether the page is fetching a part of itself, rather than the browser a whole page."""
     return "HX-Request" in request.headers

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from courses.web import downloads, drafts, exams, home, late_answers, lessons, practice
+from courses.web import downloads, drafts, exam_code, exam_room, exams, home, late_answers, lessons, practice
 from courses.web.answers import views as answers
 from courses.web.assignments import code, questions
 from courses.web.assignments import views as assignments
@@ -16,6 +16,7 @@ in_assignment = [
     path("hand-in/", exams.hand_in, name="exam-hand-in"),
     path("try-again/", exams.try_again, name="exam-try-again"),
     path("release/", exams.release, name="exam-release"),
+    path("room/", exam_room.exemptions, name="exam-room"),
     path("late-answers/", late_answers.review, name="exam-late-answers"),
 ]
 
@@ -40,6 +41,7 @@ on_work = [
     path("reveal/", questions.reveal, name="reveal"),
     path("files/<path:name>", assignments.question_file, name="question-file"),
     path("files.zip", assignments.question_file, name="question-files"),
+    path("run/", exam_code.run, name="exam-run"),
     path("send/", code.send, name="send"),
     path("history/", code.history, name="history"),
     path("pick/<int:submission>/", code.pick, name="pick"),

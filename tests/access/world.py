@@ -31,7 +31,7 @@ assignments:
   - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes, report]}}
   - {{slug: later, title: Later, opens: 2099-01-15, exercises: [unopened]}}
   - {{slug: midterm, kind: exam, title: Midterm, due: 2099-04-01, minutes: 30,
-     access_code: code-for-the-exam, exercises: [examined]}}
+     access_code: code-for-the-exam, exercises: [examined, coded], networks: [127.0.0.1]}}
   - {{slug: quiz, kind: exam, title: Quiz, minutes: 5, show_answers: never, exercises: [quizzed]}}
   - {{slug: cup, kind: competition, title: Cup, due: 2099-03-01, exercises: [screen],
      public: true, open_sign_up: true}}
@@ -75,6 +75,7 @@ def files(slug):
         "exercises/sum/a.txt": "One.",
         **example_notebook.files(),
         "exercises/unopened/exercise.yaml": question("prompt-not-yet-open"),
+        **{path.replace("gini-function", "coded"): FILES[path] for path in FILES if "gini-function/" in path},
         "exercises/examined/exercise.yaml": question(
             "prompt-of-the-exam", "answer: 2\nsolution: key-of-the-exam"
         ),
@@ -148,6 +149,7 @@ class World:
         self.things |= {
             "round": practice.pk,
             "exam_work": owner.member.works.get(exercise__slug="examined").pk,
+            "exam_code": owner.member.works.get(exercise__slug="coded").pk,
             "exam_answer": quiz.attempts.get().pk,
             "late_answer": quiz.late_answers.get().pk,
             "essay": essay.attempts.get().pk,

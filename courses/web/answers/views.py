@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 
 from courses.models import Attempt
 from courses.web.access import attempt_for, free_try_for
-from courses.web.http import Request
+from courses.web.http import Request, address_of
 from exercises import renditions
 from exercises.notebook_display import MEDIA_TYPES
 
@@ -19,7 +19,10 @@ _PICTURE_HEADERS = {
 
 def picture(request: Request, submission: int, name: str) -> HttpResponse:
     is_handed_in = Attempt.objects.filter(pk=submission).exists()
-    (attempt_for if is_handed_in else free_try_for)(request.user, submission)
+    if is_handed_in:
+        attempt_for(request.user, submission)
+    else:
+        free_try_for(request.user, submission, address_of(request))
     if (content := renditions.picture_of(submission, name)) is None:
         raise Http404
     return HttpResponse(content, MEDIA_TYPES[name.partition(".")[2]], headers=_PICTURE_HEADERS)

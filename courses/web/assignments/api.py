@@ -14,6 +14,7 @@ from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web import downloads
 from courses.web.access import assignment_for, attempt_for, free_try_for, item_for, member_in, own_attempt_for
+from courses.web.http import address_of
 from exercises.folders import digest
 from exercises.kinds import Entry
 from exercises.models import Submission
@@ -75,7 +76,7 @@ def run(request: Any, course: str, assignment: str, exercise: str, file: File[Up
 @router.get("/runs/{int:run}")
 def run_result(request: Any, run: int) -> HttpResponse:
     """The run's state and, once it is `done`, its result. It is kept for a few hours."""
-    found = free_try_for(request.auth, run)
+    found = free_try_for(request.auth, run, address_of(request))
     return JsonResponse(_progress_of(found, found.result))
 
 

@@ -17,7 +17,7 @@ from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web.access import attempt_for, free_try_for, own_attempt_for, work_for
-from courses.web.http import Request, attachment, is_htmx, number_in
+from courses.web.http import Request, address_of, attachment, is_htmx, number_in
 from courses.web.once import repeatable
 from exercises import submissions
 from exercises.definitions import Definition
@@ -105,13 +105,13 @@ def follow(request: Request, submission: Submission) -> HttpResponse:
 
 
 def free_try(request: Request, submission: int) -> HttpResponse:
-    return follow(request, free_try_for(request.user, submission))
+    return follow(request, free_try_for(request.user, submission, address_of(request)))
 
 
 @repeatable
 @require_POST
 def cancel_try(request: Request, submission: int) -> HttpResponse:
-    submissions.cancel(found := free_try_for(request.user, submission))
+    submissions.cancel(found := free_try_for(request.user, submission, address_of(request)))
     return follow(request, found) if is_htmx(request) else redirect("run", submission)
 
 
@@ -170,7 +170,7 @@ def open_holdout(request: Request, work: int) -> HttpResponse:
 
 def _code_work_for(request: Request, pk: int) -> tuple[StudentState, Item, Work]:
     state, work = work_for(request.user, pk)
-    if not (work.item and work.exercise.is_code):
+    if not (work.item and work.exercise.is_code) or kind_of(work.item.assignment).has_sittings:
         raise Http404
     return state, work.item, work
 

@@ -15,7 +15,7 @@ from courses.web.access import assignment_for, item_for, member_in, work_for
 from courses.web.assignments.cards import question_card
 from courses.web.assignments.code import workbench
 from courses.web.competitions.views import board_page
-from courses.web.exams import exam_page
+from courses.web.exams import exam_page, require_room_while_running
 from courses.web.home import summarise
 from courses.web.http import Request
 from exercises.models import definition_of
@@ -57,9 +57,12 @@ def starter(request: Request, course: str, assignment: str, exercise: str, suffi
 
 def question_file(request: Request, work: int, name: str | None = None) -> HttpResponseBase:
     """Send one of a question's files or, with no name, a zip of them all."""
-    if not (variant := work_for(request.user, work)[1].variant):
+    state, found = work_for(request.user, work)
+    if found.item and kind_of(exam := found.item.assignment).has_sittings:
+        require_room_while_running(request, state, exam)
+    elif not found.variant:
         raise Http404
-    definition = definition_of(variant.version_id)
+    definition = definition_of(found.variant.version_id) if found.variant else found.exercise.definition
     return downloads.exercise_file(definition, name) if name else downloads.exercise_files(definition)
 
 

@@ -9,12 +9,14 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from courses.assignments.drafts import draft_entry
+from courses.exams.code import code_entry
 from courses.exams.sittings import works_of
 from courses.insight import live, warning_signs
 from courses.insight.similar_code import source_of
 from courses.models import Assignment, Attempt, Work
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, staff_in, student_for
+from courses.web.exam_code import code_sheet, submitted_sheet
 from courses.web.http import Request
 from courses.web.insight.access import student_work_for
 from courses.web.paging import page_of
@@ -116,6 +118,8 @@ def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
 def _question(work: Work, attempts: Iterable[Attempt], *, with_draft: bool = True) -> dict[str, Any]:
     """Return a question's filled-in forms, newest first: any unsent draft, then each marked answer."""
     sent = [(attempt, attempt.submission) for attempt in attempts]
+    if work.variant is None and work.exercise.is_code:
+        return {"work": work, "sheets": _code_sheets(work, [attempt for attempt, _ in sent])}
     sheets = [
         _sheet(each.variant, Entry(each.fields), f"a{each.pk}", each.result) | {"attempt": attempt}
         for attempt, each in sent
@@ -128,6 +132,19 @@ def _question(work: Work, attempts: Iterable[Attempt], *, with_draft: bool = Tru
         sheets.insert(0, _sheet(work.variant, draft, f"w{work.pk}") | {"blank": not draft.fields})
     key = definition_of(work.variant.version_id).kind.explain(work.variant.question, None)
     return {"work": work, "sheets": sheets, "key": key}
+
+
+def _code_sheets(work: Work, attempts: list[Attempt]) -> list[dict[str, Any]]:
+    """Return an exam's code as it was handed in or, until then, as it is saved."""
+    if not attempts:
+        definition = work.exercise.definition
+        source = code_entry(work.draft, definition).content.decode()
+        return [{"form": code_sheet(definition, source), "blank": not source}]
+    return [
+        {"form": submitted_sheet(each.submission, result), "attempt": each, "is_code": True, "result": result}
+        for each in attempts
+        for result in [each.submission.result]
+    ]
 
 
 def _sheet(variant: Variant, entry: Entry, uid: str, result: Result | None = None) -> dict[str, Any]:

@@ -14,11 +14,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from courses.exams.room import require_room_while_sitting
 from courses.models import User
 from courses.people import administration, links
 from courses.people.personal_data import export_person
 from courses.people.tokens import new_token
-from courses.web.http import Request
+from courses.web.http import Request, address_of
 from courses.web.people.forms import NameForm, PasswordForm, SetupForm
 from exercises.submissions import Refused
 
@@ -60,6 +61,7 @@ def data_of(user: User) -> FileResponse:
 
 @require_POST
 def own_data(request: Request) -> FileResponse:
+    require_room_while_sitting(request.user, address_of(request))
     if not ratelimit.consume(request, action="export"):
         raise Refused("You have just taken several copies. Try again in ten minutes.", 429)
     return data_of(request.user)

@@ -20,6 +20,9 @@ async function check() {
     const state = await ask(clock.dataset.clockUrl);
     ends = state.ends;
     if (!state.running) return location.reload();
+    const outside = document.getElementById("outside");
+    if (outside.textContent !== state.refusal) outside.textContent = state.refusal;
+    outside.hidden = !state.refusal;
   } catch {
     // Offline: the clock goes on from what we last heard.
   }
@@ -45,7 +48,8 @@ const isFilled = (field) =>
 
 function stateOf(form) {
   const fields = [...form.querySelectorAll("[name]")];
-  if (!fields.some(isFilled)) return "empty";
+  const starter = form.querySelector("[data-starter]")?.textContent.trim();
+  if (!fields.some(isFilled) || starter === fields[0].value.trim()) return "empty";
   if (!form.querySelector("[data-unreadable]").hidden) return "unreadable";
   return fields.every(isFilled) ? "done" : "partly";
 }

@@ -108,3 +108,15 @@ def test_going_on_with_the_same_paper_starts_from_the_late_answers(ended, studen
 def test_late_answers_to_one_question_are_limited(ended, student):
     replies = [send(student, str(number), revision=f"laptop:{number}") for number in range(1, 22)]
     assert [each.get("late") for each in replies] == [True] * 20 + [None]
+
+
+def test_declined_answers_leave_the_list_and_can_still_be_accepted(ended, student, classmate, assistant):
+    send(student), send(classmate)
+    [_, _, theirs] = buttons(assistant)
+    assert "Declined the late answers of 1 student." in post(assistant, LATE, decline=theirs)
+    assert len(buttons(assistant)) == 1 and "Declined" in said(student, EXAM)
+    assert count_work(student).share == 0 and student.member.changes.get().made_by == assistant.user
+    assert not send(student)["late"]
+    assert theirs in assistant.page(f"{LATE}?declined")
+    post(assistant, LATE, accept=theirs)
+    assert count_work(student).share == 1 and "Accepted" in said(student, EXAM)

@@ -33,7 +33,7 @@ def faults(changes):
         ("course.yaml", "[irises, node-gini]", "[irisis, node-gini]", "Did you mean `irises`?"),
         ("course.yaml", "[irises, node-gini]", "[irises, irises]", "listed 2 times"),
         ("course.yaml", "draw: 1", "draw: 3", "at most the pool's 2"),
-        ("course.yaml", "- exam-first", "- irises", "coding exercise"),
+        ("course.yaml", "- exam-first", "- irises", "give it away"),
         ("course.yaml", "[mixing]", "[mixing, absent]", "lessons/absent.md"),
         (LESSON, "exercise which-measure", "exercise exam-first", "exam question"),
         (LESSON, "::: exercise which-measure", "::: quiz which-measure", "After `:::`"),
