@@ -1,4 +1,4 @@
-"""Sitting an exam. The server keeps the clock, and hands in for a student who has gone."""
+"""Starting and handing in exams. The server keeps the clock, and hands in a sitting whose time is up."""
 
 import secrets
 from collections import defaultdict
@@ -63,7 +63,7 @@ def _same_paper(sitting: Sitting) -> list[Work]:
 
 
 def _new_paper(state: StudentState, exam: Assignment) -> list[Work]:
-    """Empty while its variants are being made."""
+    """Return the works of a newly drawn paper, or none while its variants are being made."""
     items = _draw(state, exam)
     questions = [item for item in items if not item.exercise.is_code]
     if len(taken := variants.take_each([item.exercise.version_id for item in questions])) < len(questions):
@@ -101,7 +101,7 @@ def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper:
 
 
 def end_trial(member: Member, exam: Assignment) -> None:
-    """Put away the sitting that a member of staff has handed in, so that they can try the exam again."""
+    """Archive the sitting that a member of staff has handed in, so that they can try the exam again."""
     with transaction.atomic():
         lock_member(member.pk)
         for sitting in member.sittings.filter(assignment=exam).exclude(handed_in_at=None):
@@ -151,7 +151,11 @@ def _hand_in(state: StudentState, sitting: Sitting) -> None:
 
 
 def _mark_paper(state: StudentState, sitting: Sitting, earlier: list[Attempt]) -> None:
-    """An answer unchanged since the earlier sitting keeps its mark, which staff may have given or spared."""
+    """Mark the saved answers, and note the sitting as handed in.
+
+    An answer unchanged since the earlier sitting keeps its mark, which staff may have given by hand or kept
+    in a regrade.
+    """
     by_variant = {attempt.submission.variant_id: attempt for attempt in earlier}
     by_exercise = {attempt.work.exercise_id: attempt for attempt in earlier}
     with transaction.atomic():
