@@ -95,6 +95,8 @@ class Number(Question):
     tolerance: float | None = Field(None, ge=0)
     """Right within this distance, ends included. With neither this nor `decimals`, a whole number must be
     exact and any other right to three significant figures."""
+    show_tolerance: bool = True
+    """Whether the form states `tolerance`. Turn it off where that would give the key away."""
     steps: int = Field(1, ge=1)
     """How many values may be rounded on the way; each widens the tolerance by half a unit."""
     unit: str = ""

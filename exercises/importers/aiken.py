@@ -10,6 +10,7 @@ from exercises.importers.conversion import Conversion
 from exercises.importers.items import BankQuestion, Body, Unimportable
 
 KEY = re.compile(r"(?im)^[^\S\n]*ANSWER[^\S\n]*:(.*)")
+FIRST_OPTION = re.compile(r"(?im)^[^\S\n]*\(?A[.)]")
 # Without a space after it, "e." would be the start of "e.g.".
 _OPTION = re.compile(r"\(?([A-Za-z])(?:\)|\.(?=\s|$)|(?<=[A-Z])\.)(.*)")
 

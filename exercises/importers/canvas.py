@@ -1,10 +1,10 @@
 """QTI 1.2 as Canvas writes it. Where the file's own rules leave something out, marks follow Canvas."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
-from functools import partial
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from functools import cached_property, partial
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -35,11 +35,25 @@ _UNSUPPORTED = {
     "file_upload_question": "It asks for a file, and an essay here takes only text.",
     "": "It does not say which of Canvas's types it is, so how it is marked is unknown.",
 }
+# The rules by which New Quizzes marks a question, and whether each gives part marks.
+_PART_MARKS = dict.fromkeys(("AllOrNothing", "DeepEquals"), False) | dict.fromkeys(
+    (
+        "",
+        "PartialScore",
+        "PartialDeep",
+        "Equivalence",
+        "VaryPointsByAnswer",
+        "MultipleMethods",
+        "Numeric",
+        "None",
+    ),
+    True,
+)
 _WHOLE_FEEDBACK = ("general_fb", "correct_fb", "general_incorrect_fb")
 
 
-def _fields(element: Element, path: str) -> dict[str, str]:
-    fields = element.iterfind(f"{path}/qtimetadatafield")
+def _fields(element: Element, path: str = "itemmetadata") -> dict[str, str]:
+    fields = element.iterfind(f"{path}//qtimetadatafield")
     return {inner(field.find("fieldlabel")): inner(field.find("fieldentry")) for field in fields}
 
 
@@ -53,7 +67,8 @@ def read(roots: Sequence[Element], settings: Sequence[Element]) -> Iterator[Bank
     }
     whole = {each.get("ident") for each in typed}
     holders = [each for each in holders if each in typed or each.get("ident", "") not in whole]
-    known = {each.get("ident") for holder in holders for each in (holder, *holder.iter("item"))}
+    known = {each.get("ident"): each for holder in holders for each in (holder, *holder.iter("item"))}
+    passages = {_fields(each).get("parent_stimulus_item_ident") for each in known.values()} - {None}
     number = 0
     for holder in holders:
         topic = holder.get("title") or _fields(holder, "qtimetadata").get("bank_title", "")
@@ -61,7 +76,10 @@ def read(roots: Sequence[Element], settings: Sequence[Element]) -> Iterator[Bank
             number += 1
             name, where = element.get("title", ""), f"question {number}"
             if element.tag == "item":
-                convert = partial(_convert, element, group, holder.get("ident") in shuffled)
+                # A passage goes into each question that is about it.
+                if element.get("ident") in passages:
+                    continue
+                convert = partial(_convert, element, group, holder.get("ident") in shuffled, known)
                 yield BankQuestion(name, topic, where, convert, inner(element.find("presentation//mattext")))
             elif element.get("linkrefid", element.get("sourcebank_ref", inner(element))) not in known:
                 reason = "It comes from a question bank that is not in this file. Export the whole course."
@@ -78,8 +96,25 @@ def _contents(section: Element) -> Iterator[tuple[Element, Element | None]]:
             yield element, group
 
 
-def _convert(element: Element, group: Element | None, shuffle: bool, conversion: Conversion) -> Body:
-    return _Question(element, conversion, shuffle).convert(group)
+def _convert(
+    element: Element,
+    group: Element | None,
+    shuffle: bool,
+    known: Mapping[str | None, Element],
+    conversion: Conversion,
+) -> Body:
+    passage = ""
+    if ident := _fields(element).get("parent_stimulus_item_ident"):
+        if ident not in known:
+            raise Unimportable("It is about a passage that is not in this file. Export the whole quiz.")
+        instructions = conversion.markdown(known[ident].get("instructions", ""), "plain")
+        passage = f"{instructions}\n\n{conversion.markdown(_presented(known[ident]), 'html')}"
+    return _Question(element, conversion, shuffle).convert(group, passage)
+
+
+def _presented(item: Element) -> str:
+    materials = [*item.iterfind("presentation/material"), *item.iterfind("presentation/flow/material")]
+    return "".join(map(_as_html, materials))
 
 
 def _score(rule: Element) -> Decimal:
@@ -110,11 +145,7 @@ class _Question:
         self.said = {
             wanted: said for rule in self.rules if (said := self.comment(rule)) for wanted in _wanted(rule)
         }
-        presented = [
-            *element.iterfind("presentation/material"),
-            *element.iterfind("presentation/flow/material"),
-        ]
-        self.source = "".join(map(_as_html, presented))
+        self.source, self.fields = _presented(element), _fields(element)
 
     def markdown(self, holder: Element | None, inline: bool = False) -> str:
         return "" if holder is None else self.conversion.markdown(_as_html(holder), "html", inline=inline)
@@ -139,8 +170,8 @@ class _Question:
             for key, label in labels
         ]
 
-    def convert(self, group: Element | None) -> Body:
-        fields = _fields(self.element, "itemmetadata/qtimetadata")
+    def convert(self, group: Element | None, passage: str) -> Body:
+        fields = self.fields
         kind = fields.get("question_type") or _PROFILES.get(fields.get("cc_profile", ""), "")
         points = fields.get("points_possible") or fields.get("cc_weighting") or "1"
         if group is not None:
@@ -152,6 +183,11 @@ class _Question:
             body, prompt = self.formula()
         else:
             body, prompt = self.body(kind), self.conversion.markdown(self.source, "html")
+        if (rule := fields.get("scoring_algorithm", "")) not in _PART_MARKS:
+            raise Unimportable(f"It is marked by the rule {rule[:40]}, which Foldwise lacks.")
+        if not _PART_MARKS[rule]:
+            body["partial_credit"] = False
+        prompt = f"{passage}\n\n{prompt}".strip()
         solution, right, wrong = (self.comments.get(name, "") for name in _WHOLE_FEEDBACK)
         # Canvas shows the comment for the answer and the one for the question.
         if both := body.get("feedback", {}).get("right"):
@@ -210,7 +246,28 @@ class _Question:
         refused = [
             end for own, end in open_ends if not any(map(end.meets, accepted[:own] + accepted[own + 1 :]))
         ]
-        return marking.number(self.conversion, refused + accepted)
+        return marking.number(self.conversion, refused + list(map(self.as_typed, accepted)))
+
+    @cached_property
+    def rounds(self) -> bool:
+        """Whether typed numbers are rounded to four places, as in a classic quiz that sets no precision.
+
+        An open end is how a precision is written, and the other signs are of New Quizzes.
+        """
+        signs = ("vargt", "*[@margintype]", "*[@precisiontype]", "*[@margin_type]")
+        return "calculator_type" not in self.fields and all(
+            self.element.find(f".//{sign}") is None for sign in signs
+        )
+
+    def as_typed(self, band: Band) -> Band:
+        """Return the numbers that a student can type in Canvas to land in the band."""
+        low, high = (
+            ((band.value + side * band.tolerance).scaleb(4).to_integral_value(towards)).scaleb(-4)
+            for side, towards in ((-1, ROUND_CEILING), (1, ROUND_FLOOR))
+        )
+        if not self.rounds or low > high:
+            return band
+        return replace(band, value=(low + high) / 2, tolerance=(high - low) / 2 + Decimal("0.00005"))
 
     def matching(self) -> Body:
         if_wrong = {
@@ -229,30 +286,40 @@ class _Question:
         return marking.matching(self.conversion, pairs, offered, shuffle=False)
 
     def blanks(self, typed: bool) -> Body:
-        places = {f"[{html.escape(_name(each), quote=False)}]": each for each in self.responses}
-        if not places or any(place not in self.source for place in places):
+        places = {self.place(each): each for each in self.responses}
+        if not places or "" in places or len(places) < len(self.responses):
             raise Unimportable("Each of its blanks must be named in its text, in square brackets.")
         source, blanks = self.source, []
         for number, place in enumerate(sorted(places, key=self.source.index)):
             source = source.replace(place, gap(number), 1)
             labels = self.labels(places[place])
             if not typed or any(label.get("answer_type", "openEntry") != "openEntry" for _, label in labels):
-                blanks.append(marking.choice(self.conversion, self.options(places[place]), self.shuffle))
-                continue
-            for _, label in labels:
-                if (rule := label.get("scoring_algorithm", "TextInChoices")) not in (
-                    "TextInChoices",
-                    "TextEquivalence",
-                ):
-                    raise Unimportable(
-                        f"One of its blanks is marked by the rule {rule[:40]}, which Foldwise lacks."
-                    )
-            # The file scores only the first of a blank's answers, but Canvas accepts them all.
-            answers = [
-                Answer(inner(label.find(".//mattext")), 1, self.said.get(key, "")) for key, label in labels
-            ]
-            blanks.append(marking.text(self.conversion, answers, stars=False))
+                blanks.append(marking.menu(self.conversion, self.options(places[place]), self.shuffle))
+            else:
+                blanks.append(self.typed_blank(labels))
         return marking.blanks(self.conversion.markdown(source, "html"), blanks)
+
+    def place(self, response: Element) -> str:
+        """Return what stands for a blank in the text, or "". New Quizzes labels a blank with its answer."""
+        names = response.get("ident", "").removeprefix("response_"), inner(response.find("material/mattext"))
+        places = (f"[{html.escape(name, quote=False)}]" for name in names)
+        return next((place for place in places if place in self.source), "")
+
+    def typed_blank(self, labels: list[tuple[tuple[str, str], Element]]) -> Body:
+        rule = ", ".join(sorted({label.get("scoring_algorithm", "TextInChoices") for _, label in labels}))
+        if rule not in ("", "TextInChoices", "TextEquivalence", "TextContainsAnswer"):
+            raise Unimportable(f"One of its blanks is marked by the rule {rule[:40]}, which Foldwise lacks.")
+        # The file scores only the first of a blank's answers, but Canvas accepts them all.
+        answers = [
+            Answer(inner(label.find(".//mattext")), 1, self.said.get(key, "")) for key, label in labels
+        ]
+        if contains := rule == "TextContainsAnswer":
+            answers = [
+                replace(each, text="*" + each.text.replace("*", r"\*") + "*") for each in answers if each.text
+            ]
+        return marking.text(
+            self.conversion, answers, stars=contains, case_sensitive=rule == "TextEquivalence"
+        )
 
     def formula(self) -> tuple[Body, str]:
         """Return the body and prompt of a calculated question.
@@ -263,28 +330,30 @@ class _Question:
         if not 0 < len(sets) <= MAX_VARIANTS:
             raise Unimportable(f"It has {len(sets):,} sets of values, and needs from 1 to {MAX_VARIANTS:,}.")
         margin = inner(self.element.find(".//calculated/answer_tolerance")) or "0"
-        variants = [_variant(each, margin) for each in sets]
+        if self.element.find(".//calculated/answer_tolerance[@margin_type='percent']") is not None:
+            margin = margin.removesuffix("%") + "%"
+        variants = [self.variant(each, margin) for each in sets]
         require_within_limit(names := list(variants[0]["values"]), "variables")
         source = self.source
+        if len({each["answer"] for each in variants}) > 1 and not any(
+            f"[{name}]" in source for name in names
+        ):
+            raise Unimportable("None of its variables is named in its text, in square brackets.")
         for number, name in enumerate(names):
             source = source.replace(f"[{name}]", gap(number))
         prompt = fill_gaps(self.conversion.markdown(source, "html"), [f"[[{name}]]" for name in names])
         self.conversion.extra_files["generator.py"] = Path(__file__).with_name("formula.py").read_bytes()
-        return {"kind": "number", "variants": variants}, prompt
+        return {"kind": "number", **marking.HIDDEN_TOLERANCE, "variants": variants}, prompt
 
-
-def _name(response: Element) -> str:
-    return inner(response.find("material/mattext")) or response.get("ident", "").removeprefix("response_")
-
-
-def _variant(values: Element, margin: str) -> Body:
-    answer = decimal(inner(values.find("answer")))
-    tolerance = decimal(margin.removesuffix("%")) * (answer / 100 if margin.endswith("%") else 1)
-    return {
-        "values": {each.get("name", ""): inner(each) for each in values.iterfind("var")},
-        "answer": marking.figure(answer),
-        "tolerance": marking.figure(abs(tolerance)),
-    }
+    def variant(self, values: Element, margin: str) -> Body:
+        answer = decimal(inner(values.find("answer")))
+        tolerance = decimal(margin.removesuffix("%")) * (answer / 100 if margin.endswith("%") else 1)
+        band = self.as_typed(Band(answer, abs(tolerance)))
+        return {
+            "values": {each.get("name", ""): inner(each) for each in values.iterfind("var")},
+            "answer": marking.figure(band.value),
+            "tolerance": marking.figure(band.tolerance),
+        }
 
 
 def _as_html(holder: Element) -> str:

@@ -14,6 +14,7 @@ from exercises import images
 from exercises.folders import MAX_TEXT_MB
 from exercises.importers.html_to_markdown import TAGS, TEX, to_markdown
 from exercises.importers.items import Unimportable
+from exercises.importers.mathml import with_tex
 
 # Moodle's "auto" is text in which tags work and line breaks count.
 Format = Literal["html", "auto", "plain", "markdown"]
@@ -33,13 +34,13 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 def _as_html(source: str, written_in: Format) -> str:
     match written_in:
         case "plain":
-            return html.escape(source, quote=False).replace("\n", "<br>")
+            return with_tex(html.escape(source, quote=False), is_html=True).replace("\n", "<br>")
         case "auto":
-            source = _STRAY_BRACKET.sub("&lt;", source)
+            source = _STRAY_BRACKET.sub("&lt;", with_tex(source, is_html=True))
             return source if "<pre" in source else re.sub(r"(?<!>)\n(?![ \t]*<)", "<br>", source)
         case "markdown":
-            return _MARKDOWN.render(_CODE_OR_TEX.sub(_escaped_tex, source))
-    return source
+            return _MARKDOWN.render(_CODE_OR_TEX.sub(_escaped_tex, with_tex(source, is_html=False)))
+    return with_tex(source, is_html=True)
 
 
 def _escaped_tex(found: re.Match[str]) -> str:
@@ -75,9 +76,9 @@ class Conversion:
             raise Unimportable(TOO_LARGE)
         source = _as_html(source.strip(), written_in)
         for tag in _MEDIA.findall(source):
-            # Canvas repeats each of its equations as MathML.
-            if tag != "math" or "equation_image" not in source:
-                self.note(f"Its <{tag.lower()}> element was left out.")
+            if tag.lower() == "math":
+                raise Unimportable("The MathML of one of its formulas is damaged.")
+            self.note(f"Its <{tag.lower()}> element was left out.")
         if re.search(r"""href=["']?(@@|\$|%24|/)""", source):
             self.note("A link into the old course was left out, and its words kept.")
         return to_markdown(source, lambda address: self._image(address, attached or self.files), inline)

@@ -15,7 +15,9 @@ from grader.results import Unreadable
 
 UNKNOWN = "This is not a question bank in Moodle GIFT, Moodle XML, Aiken or Canvas QTI 1.2."
 
-_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*<(\?xml|!DOCTYPE|!--|quiz\b|(\w+:)?questestinterop\b)")
+_XML_ROOT = re.compile(rb"<(\w+:)?(quiz|questestinterop)[\s>]")
+# A question in GIFT can start with HTML, but with none of these.
+_MARKUP = re.compile(rb"(?i)[\xef\xbb\xbf\xff\xfe\s]*<([?!]|html\b|svg\b)")
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufdd0-\ufdef]")
 
 
@@ -48,7 +50,15 @@ def read_bank(name: str, content: bytes) -> Bank:
 
 def _head(content: bytes) -> bytes:
     # Without its zeros, UTF-16 reads as ASCII.
-    return content[:2000].replace(b"\0", b"")
+    return content[:20_000].replace(b"\0", b"")
+
+
+def _is_xml_bank(content: bytes) -> bool:
+    """Return whether the file is meant as Moodle XML or QTI, even if something stray comes before it."""
+    if not (root := _XML_ROOT.search(head := _head(content))):
+        return False
+    before = head[: root.start()].strip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return not before or bool(_MARKUP.match(head) or re.search(rb"<question\s+type=|<item\s", head))
 
 
 def _banks_among(files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -57,8 +67,7 @@ def _banks_among(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {
         path: content
         for path, content in sorted(files.items())
-        if path.lower().endswith(endings)
-        or (_XML_START.match(_head(content)) and re.search(rb"<quiz\b|questestinterop\b", _head(content)))
+        if path.lower().endswith(endings) or (_is_xml_bank(content) and not path.endswith(".html"))
     }
 
 
@@ -66,9 +75,11 @@ def _items(banks: Mapping[str, bytes]) -> Iterator[BankQuestion]:
     roots: list[Element] = []
     for path, content in banks.items():
         try:
-            if _XML_START.match(_head(content)):
+            if _is_xml_bank(content):
                 roots.append(root := xml_parsing.parse(content))
                 items = moodle.read(root)
+            elif _MARKUP.match(_head(content)):
+                continue
             else:
                 items = _from_text(path, decode(content))
             yield from (
@@ -86,6 +97,6 @@ def _from_text(path: str, text: str) -> Iterator[BankQuestion]:
     in_gift, in_aiken = (
         len(list(islice(sign.finditer(text), MAX_QUESTIONS))) for sign in (gift.ANSWERS, aiken.KEY)
     )
-    if in_aiken > in_gift or (in_aiken == in_gift > 0 and re.search(r"(?m)^B[.)] ", text)):
+    if in_aiken >= max(in_gift, 1) and aiken.FIRST_OPTION.search(text):
         return aiken.read(text)
-    return gift.read(text) if in_gift or path.lower().endswith(".gift") else iter(())
+    return gift.read(text) if path.lower().endswith(".gift") or (in_gift and gift.is_bank(text)) else iter(())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 
 from exercises.importers import marking
 from exercises.importers.conversion import Conversion, Format
@@ -28,8 +29,27 @@ _FORMAT = re.compile(rf"\s*\[({'|'.join(_FORMATS)})\]", re.I)
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d*)?)%")
 
 
+def is_bank(source: str) -> bool:
+    """Return whether at least half of the first paragraphs are questions. Code and TeX have braces too."""
+    blocks = [block for _, _, block in islice(_blocks(source), 200)]
+    return 2 * sum(map(_is_question, blocks)) >= len(blocks)
+
+
+def _is_question(block: str) -> bool:
+    if re.match(r"(?s)::.*?::", block):
+        return True
+    if not (answers := ANSWERS.search(block)):
+        return False
+    if answers[0][1:].strip() != "}":
+        # After `#` comes a number or general feedback, where a template or Markdown would have words.
+        return not re.match(r"\{\s*#\s*[A-Za-z]", block[answers.start() :])
+    # An essay's empty braces end it, and are neither a value nor a command's argument.
+    return answers.end() == len(block) and not re.search(
+        r"(=\s*|\\\w+|\breturn )$", block[: answers.start()][-40:]
+    )
+
+
 def read(source: str) -> Iterator[BankQuestion]:
-    source = re.sub(r"\\([\\:#={}~n])", lambda found: _HIDDEN[found[1]], source)
     for line, topic, block in _blocks(source):
         name = ""
         if titled := re.match(r"::(.*?)::", block, re.S):
@@ -41,6 +61,7 @@ def read(source: str) -> Iterator[BankQuestion]:
 
 def _blocks(source: str) -> Iterator[tuple[int, str, str]]:
     """Yield each question with its first line and topic. An empty line ends one, except between answers."""
+    source = re.sub(r"\\([\\:#={}~n])", lambda found: _HIDDEN[found[1]], source)
     lines: list[str] = []
     start, topic, ended, unclosed = 0, "", False, False
     for number, line in enumerate(source.split("\n"), 1):

@@ -46,7 +46,8 @@ def require_within_limit(things: Sized, what: str) -> None:
 
 def decimal(text: str) -> Decimal:
     """Parse a number as a `Decimal`, so that the middle of 3.141 to 3.142 is written 3.1415."""
-    text = text.strip().replace("−", "-")
+    # New Quizzes writes 1.2e1 as 1.2*10^1.
+    text = re.sub(r"(?<=\d) ?\* ?10\^", "e", text.strip().replace("−", "-"))
     if not _NUMBER.fullmatch(text):
         raise Unimportable(f"“{text[:40]}” is not a number.")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):

@@ -13,6 +13,8 @@ from exercises.importers.items import Body, Unimportable, decimal, require_withi
 EMPTY = "(blank)"
 # An answer that matches any number is written as 0, with this tolerance.
 ANYTHING = Decimal("1e300")
+# Neither Moodle nor Canvas shows a tolerance, so authors write ones that give the key away, such as 1% of it.
+HIDDEN_TOLERANCE = {"show_tolerance": False}
 _BY_POSITION = re.compile(r"(?i:\bthe above\b)|^(?i:both |only )?[A-E](,| and| or| &) [A-E]\b")
 
 
@@ -109,6 +111,14 @@ def choice(conversion: Conversion, answers: Sequence[Answer], shuffle: bool | No
     return {"kind": "choice", **_order(answers, shuffle), "options": options}
 
 
+def menu(conversion: Conversion, answers: Sequence[Answer], shuffle: bool) -> Body:
+    """Build a blank's drop-down. In a bank it can have one option, beside the choice to leave it empty."""
+    if len({each.text for each in answers}) == 1:
+        conversion.note(f"A drop-down has only one option, so {EMPTY} was added as a wrong one.")
+        answers = [*answers, Answer(EMPTY, 0)]
+    return choice(conversion, answers, shuffle)
+
+
 def true_or_false(conversion: Conversion, truth: bool, if_right: str, if_wrong: str) -> Body:
     answers = [
         Answer(str(said), said == truth, if_right if said == truth else if_wrong) for said in (True, False)
@@ -163,9 +173,8 @@ def number(conversion: Conversion, bands: Sequence[Band]) -> Body:
     # A response that is tried before the key must not overtake those listed before it.
     for early, late in reversed(list(pairwise(responses))):
         early |= given(before_key=late.get("before_key"))
-    return {"kind": "number", "answer": figure(key.value), "tolerance": figure(key.tolerance)} | given(
-        responses=responses, feedback=given(right=right, wrong=wrong)
-    )
+    body = {"kind": "number", "answer": figure(key.value), "tolerance": figure(key.tolerance)}
+    return body | HIDDEN_TOLERANCE | given(responses=responses, feedback=given(right=right, wrong=wrong))
 
 
 def text(

@@ -184,7 +184,7 @@ class _Question:
         if not places or not all(0 <= place < len(words) for place in places):
             raise Unimportable("Each of its gaps must be the number of one of its words, such as [[1]].")
         blanks = [
-            marking.choice(
+            marking.menu(
                 self.conversion,
                 [Answer(word, word == words[place][0]) for word, group in words if group == words[place][1]],
                 self.flag("shuffleanswers"),

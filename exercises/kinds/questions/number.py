@@ -73,6 +73,8 @@ def precision(question: Number) -> str:
         return f"Round to {places(question.decimals)}." if question.decimals else "Give a whole number."
     if question.tolerance is None:
         return "Give a whole number exactly, or any other to at least 3 significant figures."
+    if not question.show_tolerance:
+        return "Round only if the question says so."
     return f"Answer to within {written(question.tolerance, 6)}." if question.tolerance else "Answer exactly."
 
 

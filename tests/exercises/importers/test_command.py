@@ -36,6 +36,7 @@ def test_it_starts_a_course_that_shows_students_nothing(importing, tmp_path):
         "prompt: Of a pure node?",
         "answer: 0",
         "tolerance: 0.01",
+        "show_tolerance: false",
     ]
 
 

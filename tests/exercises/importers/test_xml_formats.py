@@ -1,11 +1,13 @@
 """What the public banks lack: Moodle's other types, and a whole Canvas export."""
 
+import re
 from html import escape
 
 import pytest
 from numpy.random import default_rng
 
 from exercises.importers.formula import generate
+from exercises.kinds.questions.number import precision
 from tests.exercises.importers.banks import PNG, moodle, only, reason, run, zipped
 
 
@@ -44,6 +46,20 @@ def test_moodles_types_mark_as_moodle_does():
         f"<selectoption><text>{word}</text><group>{group}</group></selectoption>" for word, group in words
     )
     assert only(moodle("gapselect", "[[1]] on [[2]]", menus)).scores("cat;mat", "dog;mat") == [1, 0.5]
+
+
+def test_a_drop_down_with_one_option_earns_its_share():
+    words = [("cat", 1), ("mat", 2), ("dog", 1)]
+    menus = "".join(f"<dragbox><text>{word}</text><group>{group}</group></dragbox>" for word, group in words)
+    question = only(moodle("ddwtos", "[[1]] on [[2]]", menus))
+    assert question.scores("cat;mat", "dog;mat", "cat;(blank)") == [1, 0.5, 0.5]
+
+
+def test_the_form_does_not_state_a_tolerance_that_may_be_a_share_of_the_key():
+    rest = '<answer fraction="100"><text>42.37</text><tolerance>0.4237</tolerance></answer>'
+    question = only(moodle("numerical", "To within 1%?", rest))
+    assert precision(question.spec) == "Round only if the question says so."
+    assert question.scores(42.79, 42.8) == [1, 0]
 
 
 def test_cloze_takes_capitals_escapes_and_tick_boxes():
@@ -141,6 +157,7 @@ def test_a_canvas_formula_gives_each_student_one_of_its_sets():
     parameters = only(quiz(item("calculated_question", r"Double \([n]\).", rest))).spec.parameters
     made = [generate(default_rng(seed), **parameters) for seed in range(8)]
     assert {(each.prompt, each.answer, each.tolerance) for each in made} == {
-        ("Double $5$.", 10, 1),
-        ("Double $50$.", 100, 10),
+        ("Double $5$.", 10, 1.00005),
+        ("Double $50$.", 100, 10.00005),
     }
+    assert not [each for each in made if re.search(r"\d", precision(each))]
