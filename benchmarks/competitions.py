@@ -122,7 +122,7 @@ with transaction.atomic():
         member = Member.objects.create(course=item.assignment.course, user=user)
         work = Work.objects.create(member=member, exercise=item.exercise, item=item)
         team = Team.objects.create(contest=contest, name=f"Team {{number}}")
-        Seat.objects.create(work=work, team=team)
+        Seat.objects.create(member=work.member, work=work, team=team)
         sent = Submission.objects.bulk_create(
             Submission(owner=team.owner, version_id=version, received_at=now, verdict="graded")
             for _ in range({each})

@@ -62,10 +62,12 @@ class Person:
         return self.client.post(url, fields, headers={"HX-Request": "true"})
 
     def work(self, exercise):
-        """Open the exercise's page, and return the work that it began."""
+        """Open the exercise's page, and return the work that it began, which may be a group's."""
+        from courses.policy.groups import works_of
+
         self.page(exercise)
         assignment, slug = exercise.split("/")
-        return self.member.works.get(item__assignment__slug=assignment, exercise__slug=slug)
+        return works_of(self.member).get(item__assignment__slug=assignment, exercise__slug=slug)
 
     def send(self, exercise, content, name="model.py", **fields):
         upload = SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())

@@ -33,7 +33,7 @@ def submit(
     refusal = take_in(item.exercise.version_id, entry)
     with transaction.atomic():
         team = locked_team(state, item, work) if kind_of(item.assignment).has_teams else None
-        work = locked(work)
+        work = locked(work, state.member)
         if repeated := _repeated(work, key):
             return repeated
         counts = state.may_earn(item, work)
@@ -80,7 +80,7 @@ def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:
     if result.verdict == "invalid":
         raise Unreadable(result.message)
     with transaction.atomic():
-        work = locked(work)
+        work = locked(work, state.member)
         if work.variant_id != variant.pk:
             raise Refused(_CHANGED, 409)
         last = latest_attempt(work) if work.used else None
@@ -119,7 +119,7 @@ def latest_attempt(work: Work) -> Attempt | None:
 def used_today(state: StudentState, work: Work) -> int:
     since = start_of_day(state.now, state.course.zone)
     shared = kind_of(state.outline.items[work.item_id or 0].assignment).has_teams
-    attempts = Attempt.objects.filter(team_entry__team__seats=work.pk) if shared else work.attempts
+    attempts = Attempt.objects.filter(team_entry__team__seats__work=work) if shared else work.attempts
     return attempts.filter(counts=True, spent=True, received_at__gte=since).count()
 
 

@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from courses.marks.locks import locked
+from courses.marks.locks import lock_course, locked
 from courses.marks.releases import store_releases
-from courses.marks.summary import update_summary
+from courses.marks.summary import close_works, update_summary
 from courses.marks.work import open_work
 from courses.models import Attempt, Item, Work
 from courses.policy.kinds import kind_of
@@ -14,10 +14,11 @@ from exercises.submissions import Refused
 
 def pick_final(state: StudentState, item: Item, attempt: Attempt) -> None:
     with transaction.atomic():
-        work = locked(attempt.work)
+        work = locked(attempt.work, state.member)
         if not state.may_earn(item, work):
             raise Refused("Your final submission is frozen.")
-        if not (item.exercise.data_id and attempt.counts) or attempt.provisional is None:
+        is_counted = attempt.counts and attempt.work_id == work.pk
+        if not (item.exercise.data_id and is_counted) or attempt.provisional is None:
             raise Refused("Only a graded model that was sent for credit can be final.")
         work.pick = attempt
         work.save(update_fields=["pick"])
@@ -35,7 +36,9 @@ def open_holdout(state: StudentState, item: Item, final: int = 0) -> None:
         raise Refused(f"The holdout stays locked until “{waiting[0].assignment.title}” has closed.")
     sharing = [open_work(state.member, other.exercise, other) for other in state.outline.sharing_rows(item)]
     with transaction.atomic():
-        works = {work.item_id: locked(work) for work in sharing}
+        if state.outline.grouped:
+            lock_course(state.course.pk)
+        works = {work.item_id: locked(work, state.member) for work in sharing}
         if any(work.pending for work in works.values()):
             raise Refused("Wait until your submissions have been graded.", 409)
         if not works[item.pk].final_id:
@@ -44,7 +47,7 @@ def open_holdout(state: StudentState, item: Item, final: int = 0) -> None:
             raise Refused(
                 "Your final submission has changed since this page was opened, so nothing was frozen.", 409
             )
-        Work.objects.filter(pk__in=[work.pk for work in sharing], closed_at=None).update(closed_at=state.now)
+        close_works(Work.objects.filter(pk__in=[work.pk for work in works.values()]), state.now)
     store_releases(state.course, state.member)
 
 
@@ -59,5 +62,8 @@ def reveal_key(state: StudentState, work: Work) -> None:
     """Seeing the key ends credit on that question for good."""
     if work.variant_id is None or not may_see_key(state, work):
         raise Refused("The solution is not available yet.")
-    Work.objects.filter(pk=work.pk, closed_at=None).update(closed_at=state.now)
+    with transaction.atomic():
+        if locked(work, state.member).pk != work.pk:
+            raise Refused("Your group has just changed. Reload the page.", 409)
+        close_works(Work.objects.filter(pk=work.pk), state.now)
     work.closed_at = work.closed_at or state.now

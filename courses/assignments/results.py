@@ -9,15 +9,16 @@ from django.db.models import F, Q
 
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late
-from courses.marks.locks import lock_contests, lock_members
+from courses.marks.locks import lock_contests, lock_course_for_groups, lock_members
 from courses.marks.record import on_record
 from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
 from courses.marks.written_answers import answers_in, note_answers
-from courses.models import Attempt, Member, Work
+from courses.models import Attempt, Work
 from courses.models.competitions import Contest
 from courses.policy.cohort import only
 from courses.policy.course_state import CourseState
+from courses.policy.groups import members_sharing
 from courses.policy.outline import outline_of
 from exercises import queue, renditions
 from exercises.context import GradingContext
@@ -73,7 +74,7 @@ def grading_task(handlers: Mapping[str, ResultHandler]) -> queue.Task:
         if submission := find(job):
             finish(submission, cancelled(submission, job), None)()
 
-    return queue.Task(run, give_up, lock=lock_contest_of, cancel=cancel)
+    return queue.Task(run, give_up, lock=lock_what_is_shared, cancel=cancel)
 
 
 def _is_exam_answer(submission: Submission) -> bool:
@@ -83,20 +84,23 @@ def _is_exam_answer(submission: Submission) -> bool:
     return Submission.objects.filter(in_exam, pk=submission.pk).exists()
 
 
-def lock_contest_of(job: Job) -> None:
-    """Lock the contest, if any, in which the job's submission is an entry."""
+def lock_what_is_shared(job: Job) -> None:
+    """Lock the course if the job's submission can move a group's marks, or its contest if it is an entry."""
+    works = Work.objects.filter(attempts=int(job.subject))
+    for work in works.select_related("member__course").defer("draft"):
+        lock_course_for_groups(work.member.course, work.item_id)
     lock_contests(Contest.objects.filter(teams__entries=int(job.subject)))
 
 
 def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:
-    """Return what updates the work of the one student who sent the submission."""
+    """Return what updates the work of the student or group that sent the submission."""
     answers = answers_in(submission) if result.verdict == "graded" and result.written_points else []
     return partial(_store, submission, result, answers)
 
 
 def _store(submission: Submission, result: Result, answers: list[WrittenAnswer]) -> None:
     works = Work.objects.filter(attempts=submission.pk)
-    lock_members(Member.objects.filter(works__attempts=submission.pk))
+    lock_members(members_sharing(works))
     for work in works.select_related("member__course").defer("draft"):
         Attempt.objects.filter(pk=submission.pk).update(**attempt_fields(result))
         if answers:

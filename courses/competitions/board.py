@@ -105,7 +105,7 @@ def members_of(teams: list[Team], **only: bool) -> dict[int, list[User]]:
     """Return each team's people, or only those whose seats have these values."""
     members = defaultdict(list)
     seats = Seat.objects.filter(team__in=teams, **only).order_by("pk")
-    person = (f"work__member__user__{field}" for field in ("name", "username", "email"))
+    person = (f"member__user__{field}" for field in ("name", "username", "email"))
     for team, name, username, email in seats.values_list("team", *person):
         members[team].append(User(name=name, username=username, email=email))
     return members

@@ -24,7 +24,7 @@ def add_entry(team: Team, attempt: Attempt, note: str) -> None:
     """Enter an attempt, in the transaction that received it and with `locked_team`'s team."""
     lineage, version = [team.pk, *team.absorbed], str(attempt.submission.version_id)
     team.entries.create(attempt=attempt, lineage=lineage, sent_for_id=version, note=_checked(note))
-    update_team(team.contest, team)
+    update_team(team.competition, team)
 
 
 def set_note(team: Team | None, entry: int, note: str) -> None:
@@ -41,7 +41,7 @@ def _checked(note: str) -> str:
 def pick_finals(state: StudentState, item: Item, add: Collection[int], drop: Collection[int] | None) -> None:
     """Pick the entries in `add`, in place of those in `drop` or, for None, of all the others."""
     with own_team(state, item) as team:
-        if state.has_closed(item.assignment) or team.contest.closed_at:
+        if state.has_closed(item.assignment) or team.competition.closed_at:
             raise Refused("The competition has closed, so your finals are frozen.")
         eligible = team.entries.filter(attempt__counts=True, public__isnull=False)
         scored = dict(eligible.values_list("pk", "picked"))
@@ -55,7 +55,7 @@ def pick_finals(state: StudentState, item: Item, add: Collection[int], drop: Col
             raise Refused(f"You can pick at most {FINALS} finals. Take one back first.", 400)
         team.entries.filter(picked=True).update(picked=False)
         team.entries.filter(pk__in=picks).update(picked=True)
-        update_team(team.contest, team)
+        update_team(team.competition, team)
 
 
 @dataclass(frozen=True)
@@ -125,5 +125,5 @@ def recent_entries(state: StudentState, item: Item) -> dict[str, Any]:
         "mark": state.student_mark(item.assignment),
         "earning": next((row for row in rows if row.earns), None),
         "attempts": [row.attempt for row in rows],
-        "metric": team and team.contest.metric_name,
+        "metric": team and team.competition.metric_name,
     }

@@ -3,7 +3,9 @@
 import secrets
 import unicodedata
 
-from courses.models.competitions import Contest, Team
+from django.db.models import QuerySet
+
+from courses.models.competitions import Team
 from exercises.submissions import Refused
 
 MAX_NAME = 40
@@ -18,24 +20,29 @@ _ANIMALS = (
 )
 
 
-def pseudonym(contest: Contest) -> str:
-    """Return a free team name, drawn at random so that it says nothing of who has it."""
+def pseudonym(teams: QuerySet[Team]) -> str:
+    """Return a name that none of the teams has, drawn at random so that it says nothing of who has it."""
     name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
     free, number = name, 1
-    while contest.teams.filter(name__iexact=free).exists():
+    while teams.filter(name__iexact=free).exists():
         free = f"{name} {(number := number + 1)}"
     return free
 
 
-def chosen_name(team: Team, typed: str) -> str:
-    """Return the typed name once it is checked or, if it is empty, a new pseudonym."""
-    if not (name := " ".join(unicodedata.normalize("NFKC", typed).split())):
-        return pseudonym(team.contest)
+def tidy_name(typed: str) -> str:
+    name = " ".join(unicodedata.normalize("NFKC", typed).split())
     if not (len(name) <= MAX_NAME and name.isprintable()):
         raise Refused(f"A team's name is 1 to {MAX_NAME} printable characters.", 400)
-    if Team.objects.filter(contest=team.contest_id, name__iexact=name).exclude(pk=team.pk).exists():
+    return name
+
+
+def chosen_name(team: Team, typed: str) -> str:
+    """Return the typed name once it is checked or, if it is empty, a new pseudonym."""
+    if not (name := tidy_name(typed)):
+        return pseudonym(team.competition.teams.all())
+    if Team.objects.filter(contest=team.competition.pk, name__iexact=name).exclude(pk=team.pk).exists():
         raise Refused("Another team has that name.", 409)
-    baselines = [CONSTANT, NAIVE, *getattr(team.contest.item.assignment.rules, "baselines", {})]
+    baselines = [CONSTANT, NAIVE, *getattr(team.competition.item.assignment.rules, "baselines", {})]
     if name.casefold() in map(str.casefold, baselines):
         raise Refused("A baseline has that name.", 409)
     return name

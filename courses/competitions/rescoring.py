@@ -99,12 +99,12 @@ def score_next(job: Job, sandbox: Sandbox) -> queue.Commit:
     """Score the team's next entry. They go in the order in which they came, as the Ladder needs."""
     if not (team := Team.objects.select_related("contest__item__exercise").filter(pk=job.subject).first()):
         return queue.nothing
-    version = team.contest.item.exercise.version_id
-    waiting = _unscored(team.contest_id, version).filter(team=team)
+    version = team.competition.item.exercise.version_id
+    waiting = _unscored(team.competition.pk, version).filter(team=team)
     if not (entry := waiting.select_related("attempt__submission").order_by("pk").first()):
         return queue.nothing
     result = result_on(entry, version, sandbox)
-    contest = Contest(version_id=version, exact=team.contest.exact)
+    contest = Contest(version_id=version, exact=team.competition.exact)
     new = NewScore(
         entry=entry,
         version_id=version,

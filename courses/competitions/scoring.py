@@ -70,7 +70,9 @@ def stored_predictions(entry: int) -> bytes:
 def handle_result(submission: Submission, result: Result, context: GradingContext | None) -> queue.Commit:
     """Place an entry on the Ladder, and return what stores that."""
     entry = TeamEntry.objects.select_related("team__contest", "attempt").get(pk=submission.pk)
-    _score_entry(entry, result, context, submission.version_id if context else entry.team.contest.version_id)
+    _score_entry(
+        entry, result, context, submission.version_id if context else entry.team.competition.version_id
+    )
     return partial(_store, entry, result)
 
 
@@ -78,7 +80,7 @@ def _score_entry(
     entry: TeamEntry, result: Result, context: GradingContext | None, version: str | None
 ) -> None:
     """Fill in the entry's scores and its place on the Ladder. It can be slow, and writes nothing."""
-    contest = entry.team.contest
+    contest = entry.team.competition
     entry.public = score_on("test", result, contest.metric_name)
     entry.private = score_on("holdout", result, contest.metric_name)
     entry.step, entry.released = None, False
@@ -136,7 +138,7 @@ def entry_marks(result: Result, *, released: bool) -> dict[str, Any]:
 
 
 def _store(entry: TeamEntry, result: Result) -> None:
-    contest = lock_contest(entry.team.contest_id)
+    contest = lock_contest(entry.team.contest_id or 0)
     entry.save(update_fields=["round", "step", "released", "public", "private"])
     Attempt.objects.filter(pk=entry.pk).update(**entry_marks(result, released=entry.released))
     team = Team.objects.get(entries=entry.pk)
@@ -171,7 +173,7 @@ def _queue_replay(team: Team) -> None:
 
 def _next_to_replay(job: Job) -> TeamEntry | None:
     for team in Team.objects.select_related("contest").filter(pk=job.subject):
-        waiting = team.entries.filter(round__lt=team.contest.round)
+        waiting = team.entries.filter(round__lt=team.competition.round)
         return waiting.select_related("attempt__submission").order_by("pk").first()
     return None
 
@@ -198,7 +200,7 @@ def replay(job: Job, sandbox: Sandbox) -> queue.Commit:
     """Rescore one entry, so that live work gets its turn and memory does not grow with a team's entries."""
     if not (entry := _next_to_replay(job)):
         return queue.nothing
-    submission, version = entry.attempt.submission, entry.team.contest.version_id
+    submission, version = entry.attempt.submission, entry.team.competition.version_id
     result = result_on(entry, version, sandbox)
     _score_entry(entry, result, grading_context(sandbox, version), version)
 

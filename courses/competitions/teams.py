@@ -36,9 +36,9 @@ def team_of(state: StudentState, item: Item) -> Team | None:
 def locked_team(state: StudentState, item: Item, work: Work) -> Team:
     """Return the person's team, begun if need be, with its contest locked. Call this in a transaction."""
     contest = lock_contest(item.pk)
-    if not (team := Team.objects.filter(seats=work.pk).first()):
-        team = contest.teams.create(name=pseudonym(contest), of_staff=state.member.is_staff)
-        team.seats.create(work=work)
+    if not (team := Team.objects.filter(seats__work=work).first()):
+        team = contest.teams.create(name=pseudonym(contest.teams.all()), of_staff=state.member.is_staff)
+        team.seats.create(member=state.member, work=work)
     if team.disqualified:
         raise Refused(f"Your team has been disqualified: {team.disqualified}")
     team.contest = contest
@@ -85,14 +85,22 @@ def invite(state: StudentState, item: Item) -> None:
     """Make a new invitation, which ends the one before."""
     _require_forming(state, item)
     with own_team(state, item) as team:
-        team.invitation = new_invitation()
-        team.save(update_fields=["invitation"])
+        renew_invitation(team)
+
+
+def renew_invitation(team: Team) -> None:
+    team.invitation = new_invitation()
+    team.save(update_fields=["invitation"])
 
 
 def inviting(item: Item, code: str) -> Team:
+    return with_invitation(Team.objects.filter(contest=item.pk), code)
+
+
+def with_invitation(teams: QuerySet[Team], code: str) -> Team:
     """Return the team that has this invitation, given as its code or as its whole link."""
     code = code.strip().rpartition("=")[2].lower()
-    if not (team := code.isalnum() and Team.objects.filter(contest=item.pk, invitation=code).first()):
+    if not (team := code.isalnum() and teams.filter(invitation=code).first()):
         raise Refused("No team has that invitation. Ask for a new one.", 404)
     return team
 
@@ -112,8 +120,8 @@ def join(state: StudentState, item: Item, code: str) -> None:
             theirs.entries.update(picked=False)
         theirs.absorbed += [ours.pk, *ours.absorbed]
         ours.delete()
-        update_team(ours.contest, theirs)
-        rerank(ours.contest)
+        update_team(ours.competition, theirs)
+        rerank(ours.competition)
 
 
 def leave(state: StudentState, item: Item) -> None:
@@ -122,7 +130,9 @@ def leave(state: StudentState, item: Item) -> None:
         if team.used:
             raise Refused("You cannot leave a team that has entered: you have all seen its scores.")
         if team.seats.count() > 1:
-            alone = team.contest.teams.create(name=pseudonym(team.contest), of_staff=team.of_staff)
+            alone = team.competition.teams.create(
+                name=pseudonym(team.competition.teams.all()), of_staff=team.of_staff
+            )
             Seat.objects.filter(team=team, work__member=state.member).update(team=alone)
             TeamEntry.objects.filter(team=team, attempt__work__member=state.member).update(team=alone)
 
@@ -137,7 +147,7 @@ def disqualify(item: Item, pk: int, reason: str, by: User) -> list[Change]:
             team, f"The team was {'disqualified' if reason else 'reinstated'}", by, reason
         ) as record:
             record.mention(record.before, item.assignment)
-            update_team(team.contest, team)
+            update_team(team.competition, team)
     return record.changes
 
 

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from courses.marks.deadline_changes import changing_course, follow_deadlines
 from courses.marks.record import Record
+from courses.marks.summary import close_works
 from courses.models import Assignment, Course, Extension, Member, User, Work
 from courses.models.gradebook import Change
 from courses.policy.cohort import states_of
@@ -47,7 +48,7 @@ def grant_extensions(
         Extension.objects.bulk_create([_merged(state, granted, record) for state in states])
         if due and not _only_forgives(assignment, due, record.now):
             models = Work.objects.filter(item__assignment=assignment, exercise__data__isnull=False)
-            models.filter(member__in=members).update(closed_at=None)
+            close_works(models.filter(member__in=members), None)
         follow_deadlines(record.course, members, {assignment.pk})
     return record.changes
 

@@ -12,8 +12,9 @@ from courses.marks.locks import lock_course
 from courses.marks.record import on_record
 from courses.marks.summary import freeze_open_finals, update_summary
 from courses.marks.written_answers import answers_in, note_answers
-from courses.models import Attempt, Member, User, Work
+from courses.models import Attempt, User, Work
 from courses.models.gradebook import Change, OtherResult, Regrade, RegradedWork
+from courses.policy.groups import members_sharing
 from courses.policy.record_visibility import REGRADED
 from exercises import queue
 from exercises.kinds import Entry
@@ -97,7 +98,7 @@ def apply(regrade: Regrade, by: User, reason: str, *, never_lower: bool) -> list
 def take_effect(regrade: Regrade, rows: list[RegradedWork]) -> list[Change]:
     """Swap these students' results. For several, the course must be locked."""
     item, keys = regrade.item, [row.work_id for row in rows]
-    members = Member.objects.filter(pk__in=Work.objects.filter(pk__in=keys).values("member"))
+    members = members_sharing(Work.objects.filter(pk__in=keys))
     what = f"“{item.exercise.title}” was regraded" + (", lowering no mark" if regrade.never_lower else "")
     with on_record(item.assignment.course, members, None, what, regrade.applied_by, regrade.reason) as record:
         works = item.works.select_related("variant").defer("draft", "variant__content").in_bulk(keys)
@@ -128,7 +129,8 @@ def take_effect(regrade: Regrade, rows: list[RegradedWork]) -> list[Change]:
         _save_all([other.attempt for other in swaps], _MARKS)
         update_summary(*changed)
         applied.update(state=State.APPLIED)
-        record.mention([work.member_id for work in changed], item.assignment)
+        regraded = members_sharing(Work.objects.filter(pk__in=[work.pk for work in changed]))
+        record.mention(list(regraded.values_list("pk", flat=True)), item.assignment)
     return record.changes
 
 

@@ -17,9 +17,10 @@ from courses.gradebook.regrade_changes import (
     take_effect,
     unscored,
 )
-from courses.marks.locks import lock_members
-from courses.models import Attempt, Item, Member, Work
+from courses.marks.locks import lock_course_for_groups, lock_members
+from courses.models import Attempt, Item, Work
 from courses.models.gradebook import OtherResult, Regrade, RegradedWork
+from courses.policy.groups import members_sharing
 from courses.policy.kinds import kind_of
 from courses.policy.outline import Outline
 from courses.policy.record_visibility import REGRADED
@@ -205,8 +206,10 @@ def give_up(job: Job) -> None:
 
 
 def lock_student(job: Job) -> None:
-    rows = RegradedWork.objects.filter(pk=job.subject)
-    lock_members(Member.objects.filter(pk__in=rows.values("work__member")))
+    works = Work.objects.filter(pk__in=RegradedWork.objects.filter(pk=job.subject).values("work"))
+    for work in works.select_related("member__course").defer("draft"):
+        lock_course_for_groups(work.member.course, work.item_id)
+    lock_members(members_sharing(works))
 
 
 def _run_again(submission: Submission, context: GradingContext) -> Result:

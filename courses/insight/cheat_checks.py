@@ -22,6 +22,7 @@ from courses.models import Attempt, Item
 from courses.models.competitions import Contest, TeamEntry
 from courses.models.flags import Flag
 from courses.policy.boards import ranked
+from courses.policy.groups import authors_on
 from exercises import queue
 from exercises.context import GradingContext
 from exercises.kinds.code import CODE_SUFFIXES, program_with
@@ -95,7 +96,8 @@ def _counted(item: Item, contest: Contest | None) -> list[Examined]:
     else:
         attempts, author = Attempt.objects.filter(work__item=item, pk=F("work__final")), "work"
     fields = ("pk", author, "submission__filename", "submission__version")
-    return [Examined(*row) for row in attempts.order_by("pk").values_list(*fields)]
+    rows, same = attempts.order_by("pk").values_list(*fields), {} if contest else authors_on(item.pk)
+    return [Examined(pk, same.get(key, key), *rest) for pk, key, *rest in rows]
 
 
 def _have_same_rows(version: str, other: str) -> bool:

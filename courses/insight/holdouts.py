@@ -69,7 +69,7 @@ def holdouts_of(staff: StudentState, item: Item) -> Holdouts:
         scores = [(member, pair[0], pair[1]) for member, measures in measured if (pair := measures.get(name))]
         if scores and not criterion.is_about_another:
             pictures.append(_picture(name, criterion.measure, scores))
-    return Holdouts(pictures, len(finished) - len(opened))
+    return Holdouts(pictures, len({work.final_id for _, work in finished}) - len(opened))
 
 
 def _picture(name: str, metric: Metric, scores: list[tuple[Member, float, float]]) -> Picture:

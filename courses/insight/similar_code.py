@@ -10,6 +10,7 @@ from django.utils import timezone
 from courses.insight.classroom import attempts_on
 from courses.models import Attempt, Item
 from courses.models.insight import Comparison, Match
+from courses.policy.groups import authors_on
 from courses.policy.kinds import kind_of
 from exercises import queue
 from exercises.models import Job, Submission, definition_of
@@ -72,13 +73,18 @@ def compare(job: Job, sandbox: Sandbox) -> queue.Commit:
     started = timezone.now()
     if not (item := Item.objects.select_related("assignment", "exercise").filter(pk=job.subject).first()):
         return queue.nothing
-    rows = compared(item).order_by("pk").values_list("pk", "work__seat__team", "submission__version")
+    rows = compared(item).order_by("pk").values_list("pk", "work__seat__team", "work", "submission__version")
+    # Teammates are one author, and so are those who once shared a group's work.
+    authors = authors_on(item.pk)
     # One at a time, as a notebook with its outputs can be large.
-    entries = [(pk, team, version, source) for pk, team, version in rows if (source := source_of(pk))]
+    entries = [
+        (pk, ("team", team) if team else authors.get(work, work), version, source)
+        for pk, team, work, version in rows
+        if (source := source_of(pk))
+    ]
     pks, sources = [entry[0] for entry in entries], [entry[-1] for entry in entries]
     programs = Programs(sources, _given({item.exercise.version_id, *(entry[2] for entry in entries)}))
-    # Teammates are one author.
-    pairs = programs.alike([("team", team) if team else pk for pk, team, *_ in entries])
+    pairs = programs.alike([entry[1] for entry in entries])
     matches = [
         Match(
             comparison_id=item.pk,

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from courses.marks import summary
-from courses.marks.late_penalties import late_attempts, update_late_penalties
+from courses.marks.late_penalties import late_attempts, linked_members, update_late_penalties
 from courses.marks.locks import lock_course
 from courses.marks.record import Record, on_record
 from courses.marks.releases import store_releases
@@ -39,6 +39,7 @@ def changing_course(
     with transaction.atomic():
         store_releases(course := lock_course(course.pk))
         with on_record(course, members, assignment, what, by, reason, about_time=about_time) as record:
+            record.watch_teammates(linked_members(course, members), tell_why=False)
             yield record
             store_releases(record.course, before=record.watch)
 
@@ -48,7 +49,7 @@ def follow_deadlines(course: Course, members: QuerySet[Member], moved: Collectio
 
     `moved` holds the ids of the assignments that were changed on purpose.
     """
-    course_state = CourseState(course)
+    course_state, members = CourseState(course), linked_members(course, members)
     running = Sitting.objects.filter(member__in=members, handed_in_at=None)
     for sitting in running.select_related("member", "assignment__course"):
         if kind_of(sitting.assignment).has_sittings:
@@ -77,4 +78,4 @@ def _guard_holdouts(state: StudentState, moved: Collection[int]) -> None:
             else:
                 # Late days that came back from elsewhere must not buy a try at a holdout already seen.
                 reopened = open_work(state.member, other.exercise, other)
-                Work.objects.filter(pk=reopened.pk).update(closed_at=state.now)
+                summary.close_works(Work.objects.filter(pk=reopened.pk), state.now)

@@ -13,9 +13,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from courses.marks.locks import lock_members
+from courses.marks.locks import lock_course, lock_members
 from courses.models import Assignment, Course, Item, Member, User
-from courses.models.competitions import Team
+from courses.models.competitions import Seat, Team
 from courses.models.gradebook import Change
 from courses.policy.access_text import NO_ACCESS, AccessWriter, course_access
 from courses.policy.cohort import states_of
@@ -53,14 +53,28 @@ class Record:
     # By member, the assignments that get an entry even if nothing moved. None stands for the course.
     always: dict[int, set[int | None]] = field(default_factory=dict)
     before: dict[int, Snapshot] = field(default_factory=dict)
+    # Members of their groups, who get an entry only if something moves for them.
+    teammates: dict[int, Snapshot] = field(default_factory=dict)
+    # By member, a `what` and a `reason` of their own.
+    wording: dict[int, tuple[str, str]] = field(default_factory=dict)
     # The entries that were written, once the block has ended.
     changes: list[Change] = field(default_factory=list)
 
     def watch(self, members: QuerySet[Member]) -> None:
         """Lock these members, and note how they stand now unless that is already noted."""
+        self.before |= self._watch_new(members)
+
+    def watch_teammates(self, members: QuerySet[Member], *, tell_why: bool) -> None:
+        """Watch those whom the change can reach through a group. Its reason may be another's private one."""
+        self.teammates |= self._watch_new(members)
+        if not tell_why:
+            self.wording |= dict.fromkeys(self.teammates, (f"Through a group: {self.what}", ""))
+
+    def _watch_new(self, members: QuerySet[Member]) -> dict[int, Snapshot]:
         lock_members(members)
-        new = [member for member in members.all() if member.pk not in self.before]
-        self.before |= {snapshot.member.pk: snapshot for snapshot in self._snapshots(new)}
+        watched = self.before.keys() | self.teammates.keys()
+        new = [member for member in members.all() if member.pk not in watched]
+        return {snapshot.member.pk: snapshot for snapshot in self._snapshots(new)}
 
     def mention(self, members: Collection[int], assignment: Assignment | None) -> None:
         """Give these members an entry for the assignment, or for the course, even if nothing moves."""
@@ -68,11 +82,12 @@ class Record:
             self.always.setdefault(member, set()).add(assignment.pk if assignment else None)
 
     def write(self) -> None:
-        members = list(Member.objects.filter(pk__in=list(self.before)))
+        before = self.before | self.teammates
+        members = list(Member.objects.filter(pk__in=list(before)))
         self.changes = [
             change
             for new in self._snapshots(members)
-            for change in self._differences(self.before[new.member.pk], new)
+            for change in self._differences(before[new.member.pk], new)
         ]
         Change.objects.bulk_create(self.changes)
 
@@ -124,11 +139,12 @@ class Record:
         earlier: Points = _NO_MARK,
         later: Points = _NO_MARK,
     ) -> Change:
+        what, reason = self.wording.get(member.pk, (self.causes.get(assignment, self.what), self.reason))
         return Change(
             member=member,
             assignment_id=assignment,
-            what=self.causes.get(assignment, self.what),
-            reason=self.reason,
+            what=what,
+            reason=reason,
             made_by=self.by,
             about_time=self.about_time,
             before=earlier.earned,
@@ -154,11 +170,16 @@ def on_record(
 ) -> Iterator[Record]:
     """Run the block in a transaction with the members locked, and then write down what it moved.
 
-    `assignment` gets an entry for each member, whether its mark moved or not.
+    `assignment` gets an entry for each member, whether its mark moved or not. Their groups in it are watched.
     """
     with transaction.atomic():
         record = Record(course, what, by, reason, about_time)
+        if is_grouped := assignment and assignment.pk in outline_of(course).grouped:
+            lock_course(course.pk)
         record.watch(members)
+        if is_grouped:
+            teams = Seat.objects.filter(member__in=members, team__homework=assignment).values("team")
+            record.watch_teammates(Member.objects.filter(seats__team__in=teams), tell_why=True)
         if assignment:
             record.mention(record.before, assignment)
             others = outline_of(course).kinds.keys() - {assignment.pk}
@@ -171,7 +192,7 @@ def team_on_record(
     team: Team, what: str, by: User | None = None, reason: str = ""
 ) -> AbstractContextManager[Record]:
     course = Course.objects.get(assignments__items=team.contest_id)
-    members = Member.objects.filter(pk__in=team.seats.values("work__member"))
+    members = Member.objects.filter(pk__in=team.seats.values("member"))
     return on_record(course, members, None, what, by, reason)
 
 

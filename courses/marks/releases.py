@@ -124,19 +124,26 @@ def _holdouts_due(course_state: CourseState, member: Member | None) -> dict[int,
     works = _locked_models().filter(
         Q(item__in=closed) | Q(item__in=outline.homework_models, closed_at__isnull=False)
     )
-    if not (rows := list((works.filter(member=member) if member else works).values_list(*_WORK))):
+    if member:
+        works = works.filter(Q(member=member) | Q(group__in=member.seats.values("team")))
+    if not (rows := list(works.values_list(*_WORK))):
         return {}
-    members = [member] if member else list(Member.objects.filter(pk__in={row[1] for row in rows}))
+    owners = {row[1] for row in rows}
+    members = [member] if member and owners == {member.pk} else list(Member.objects.filter(pk__in=owners))
     items = None if member else {each for row in rows for each in outline.sharing_rows(outline.items[row[2]])}
     states = {state.member.pk: state for state in states_of(course_state, members, items)}
-    return {
-        work: owner
-        for work, owner, item in rows
-        if not states[owner].still_earning_on_rows_of(outline.items[item])
-    }
+    due, waiting = {}, set()
+    for work, owner, item, group in rows:
+        earning = states[owner].still_earning_on_rows_of(outline.items[item])
+        # A group's holdout waits for the other work of every member but the dropped.
+        if group and (outline.items[item] in earning or (earning and not states[owner].member.dropped)):
+            waiting.add((group, item))
+        elif group or not earning:
+            due[work] = owner
+    return {work: due[work] for work, _, item, group in rows if work in due and (group, item) not in waiting}
 
 
-_WORK = ("pk", "member", "item")
+_WORK = ("pk", "member", "item", "group")
 
 
 def _contests_due(course_state: CourseState) -> list[Contest]:

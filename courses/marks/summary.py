@@ -13,6 +13,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, Qu
 
 from courses.models import Attempt, Member, Work
 from courses.models.competitions import Team, TeamEntry
+from courses.policy.groups import members_in, whole_groups
 from grader.results import CRASHED
 
 # True of an attempt at a notebook whose hidden results are out, so that its mark can choose the final.
@@ -21,6 +22,8 @@ _NOTEBOOK_IS_OPEN = ExpressionWrapper(
     & (Q(work__exercise__withholds_results=False) | Q(work__holdout_opened_at__isnull=False)),
     BooleanField(),
 )
+# The fields of a work that a teammate's copy does not repeat.
+_NOT_SHARED = {"id", "member_id", "is_copy", "variant_id", "pick_id", "frozen", "draft"}
 
 
 class Scored(NamedTuple):
@@ -73,6 +76,7 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
     Where the holdout is open, a new final shows its score too. If the holdout may be about to lock again,
     pass `shows_finals=False` and call `show_open_finals` afterwards.
     """
+    works = tuple(work for work in works if not work.is_copy)
     counted = Attempt.objects.filter(work__in=works, counts=True, spent=True)
     by_work, by_mark = defaultdict(list), {}
     for key, results_are_out, *fields in counted.values_list("work", _NOTEBOOK_IS_OPEN, *Scored._fields):
@@ -101,6 +105,7 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
         for name in changed:
             setattr(work, name, summary[name])
         work.save(update_fields=changed)
+        share_with_group(work)
     _keep_visible(work.final_id for work in works if shows_finals and work.holdout_opened_at)
 
 
@@ -130,10 +135,28 @@ def _sum_written(work: Work) -> dict[str, Any]:
     return {"written_share": earned, "unmarked_share": unmarked, "unmarked": waits}
 
 
+def share_with_group(work: Work) -> None:
+    """Give each other member of the work's group, if it has one, a copy of its summary as that is stored."""
+    if not work.group_id:
+        return
+    names = [field.attname for field in Work._meta.concrete_fields if field.attname not in _NOT_SHARED]
+    shared = Work.objects.values(*names).get(pk=work.pk)
+    rows = Work.objects.filter(group=work.group_id, item=work.item_id)
+    rows.filter(is_copy=True).update(**shared)
+    without = members_in(work.group_id).exclude(pk__in=rows.values("member"))
+    Work.objects.bulk_create(Work(member=member, is_copy=True, **shared) for member in without)
+
+
+def close_works(works: QuerySet[Work], now: datetime | None) -> None:
+    """End credit on these works for all who share them or, with no time, allow it again."""
+    whole_groups(works.filter(closed_at__isnull=now is not None)).update(closed_at=now)
+
+
 def note_submission(work: Work, now: datetime, *, counts: bool) -> None:
     """Count a submission that has yet to be graded, without reading the other attempts."""
     work.used, work.pending, work.active_at = work.used + counts, work.pending + counts, now
     work.save(update_fields=["used", "pending", "active_at"])
+    share_with_group(work)
 
 
 def set_aside(works: QuerySet[Work]) -> None:
@@ -148,7 +171,7 @@ def copy_from_team(team: Team, marks: dict[str, Any]) -> None:
 
 def use_better_finals(works: QuerySet[Work]) -> None:
     """Point each entrant's work at the team's final that earns more, now that the holdout is open."""
-    finals = TeamEntry.objects.filter(team__seats=OuterRef("pk"), final=True)
+    finals = TeamEntry.objects.filter(team__seats__work=OuterRef("pk"), final=True)
     ranks_the_team = Q(pk=F("team__private_entry"))
     better = finals.alias(ranks=ranks_the_team).order_by(F("attempt__share").desc(nulls_last=True), "-ranks")
     works.update(final=Subquery(better.values("pk")[:1]))
@@ -175,6 +198,7 @@ def freeze_open_finals(works: Iterable[Work]) -> None:
 
 def lock_holdouts(works: QuerySet[Work]) -> None:
     """Lock the holdout for new work. A result that has been seen stays visible."""
+    works = whole_groups(works)
     works.update(holdout_opened_at=None, frozen=None)
     _update_notebooks(works)
 

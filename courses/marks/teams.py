@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from courses.marks import summary
+from courses.marks.groups import keep_with_the_enrolled
 from courses.models import Course, Work
 from courses.models.competitions import Contest, Seat, Team, TeamEntry
 from courses.policy.boards import FINALS, Board, best_first, ranked
@@ -24,15 +25,14 @@ def update_team(contest: Contest, *teams: Team) -> None:
 
 def follow_enrolment(course: Course) -> None:
     """Take teams whose members have all been dropped off the boards that are not final, or put them back."""
+    keep_with_the_enrolled(course)
     for contest in Contest.objects.filter(item__assignment__course=course, revealed_at=None):
         update_team(contest, *_with_withdrawal(contest.teams.all()).exclude(withdrawn=F("all_dropped")))
 
 
 def _with_withdrawal(teams: QuerySet[Team]) -> QuerySet[Any]:
     seats = Seat.objects.filter(team=OuterRef("pk"))
-    return teams.annotate(
-        all_dropped=~Exists(seats.exclude(work__member__dropped=True, work__member__guest=False))
-    )
+    return teams.annotate(all_dropped=~Exists(seats.exclude(member__dropped=True, member__guest=False)))
 
 
 def _update(contest: Contest, team: Team) -> None:

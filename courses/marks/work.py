@@ -2,14 +2,18 @@
 
 from django.db import transaction
 
-from courses.marks.locks import lock_member, locked
+from courses.marks.groups import holder_among
+from courses.marks.locks import lock_course_for_groups, lock_member, locked
 from courses.marks.mended_keys import is_outdated_practice, with_mended_key
+from courses.marks.summary import share_with_group
 from courses.models import Exercise, Item, Member, Work
+from courses.policy.groups import group_of, shared_work
+from courses.policy.outline import outline_of
 from exercises import variants
 
 
 def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
-    """Return the student's work on an item, or their latest round of practice, begun if need be.
+    """Return the student's or their group's work on an item, or their latest practice, begun if need be.
 
     A generated question has no variant yet while the worker is making one.
     """
@@ -17,16 +21,24 @@ def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
     work = works.last()
     if work is None:
         with transaction.atomic():
+            lock_course_for_groups(member.course, item and item.pk)
             lock_member(member.pk)
-            return works.last() or begin(member, exercise, item)
-    work.member, work.exercise = member, exercise
+            if not (work := works.last()):
+                return begin(member, exercise, item)
+    work.member, work = member, shared_work(work)
+    work.exercise = exercise
     return refreshed(work)
 
 
 def begin(member: Member, exercise: Exercise, item: Item | None) -> Work:
     """Create the work, with a variant if it is a question. Call this in a transaction."""
     variant = None if exercise.is_code else variants.take(exercise.version_id)
-    return Work.objects.create(member=member, exercise=exercise, item=item, variant=variant)
+    is_grouped = item and item.assignment_id in outline_of(member.course).grouped
+    if not (item and is_grouped and (group := group_of(member, item.assignment))):
+        return Work.objects.create(member=member, exercise=exercise, item=item, variant=variant)
+    work = group.works.create(member=holder_among(group.pk), exercise=exercise, item=item, variant=variant)
+    share_with_group(work)
+    return work
 
 
 def refreshed(work: Work) -> Work:

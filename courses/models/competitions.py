@@ -4,7 +4,8 @@ import secrets
 
 from django.db import models
 
-from courses.models.content import Item
+from courses.models.content import Assignment, Item
+from courses.models.people import Member
 from courses.models.work import Attempt, Work
 from exercises.models import Version, definition_of
 from grader.marking.metrics import Metric
@@ -44,7 +45,10 @@ class Contest(models.Model):
 
 
 class Team(models.Model):
-    contest = models.ForeignKey(Contest, models.CASCADE, related_name="teams", db_index=False)
+    """People who share their work in a competition or, as a group, in homework. A group has no scores."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, null=True, related_name="teams", db_index=False)
+    homework = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="teams", db_index=False)
     name = models.CharField(max_length=40)
     # Then the team cannot change it back.
     named_by_host = models.BooleanField(default=False)
@@ -74,11 +78,20 @@ class Team(models.Model):
     public_rank = models.IntegerField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["contest", "name"], name="one_team_a_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["contest", "name"], name="one_team_a_name"),
+            models.UniqueConstraint(fields=["homework", "name"], name="one_group_a_name"),
+        ]
         indexes = [
             models.Index(fields=["contest", f"{board}_order", f"{board}_entry"], name=f"{board}_board")
             for board in ("public", "private")
         ]
+
+    @property
+    def competition(self) -> Contest:
+        """The contest of a team that is not a group."""
+        assert self.contest is not None
+        return self.contest
 
     @property
     def owner(self) -> str:
@@ -89,7 +102,9 @@ class Team(models.Model):
 class Seat(models.Model):
     """A person's place in a team."""
 
-    work = models.OneToOneField(Work, models.CASCADE, primary_key=True, related_name="seat")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="seats")
+    # In a competition, their work on its one item. A group's works name it themselves.
+    work = models.OneToOneField(Work, models.CASCADE, null=True, related_name="seat")
     team = models.ForeignKey(Team, models.CASCADE, related_name="seats")
     # They have chosen to have their own name on the board.
     shows_name = models.BooleanField(default=False)

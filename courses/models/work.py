@@ -1,6 +1,7 @@
 """What students have done. Marks are stored as shares of an exercise's points, from 0 to 1."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -36,6 +37,9 @@ class Work(models.Model):
     frozen = models.BigIntegerField(null=True)
     # Staff have given it no marks, whatever is submitted. See `courses.gradebook.flags`.
     zeroed = models.BooleanField(default=False, db_default=False)
+    # In group homework. A copy only repeats the summary of the group's work: see `courses.policy.groups`.
+    group = models.ForeignKey("Team", models.SET_NULL, null=True, related_name="works", db_index=False)
+    is_copy = models.BooleanField(default=False, db_default=False)
 
     # Derived from the attempts that count, so that no page has to read them. See `courses.marks.summary`.
     used = models.IntegerField(default=0)
@@ -66,7 +70,15 @@ class Work(models.Model):
         indexes = [
             models.Index(fields=["member", "active_at"], name="work_activity"),
             models.Index(fields=["item"], condition=models.Q(late_days__gt=0), name="work_late"),
+            models.Index(
+                fields=["group", "item"], condition=models.Q(group__isnull=False), name="work_group"
+            ),
         ]
+
+    @property
+    def author(self) -> str:
+        """Whose it is, as staff read it."""
+        return f"{self.member.user}'s group" if self.group_id else str(self.member.user)
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -94,6 +106,8 @@ class Attempt(models.Model):
     opened = models.BooleanField(default=False)
     # It is a model's, and has been examined for flags.
     checked = models.BooleanField(default=False, db_default=False)
+    # The id of the attempt that a group sent, if this came with someone who was taken out of that group.
+    copy_of = models.BigIntegerField(null=True)
 
     # From the result. An attempt is spent until its result says otherwise.
     verdict = models.CharField(max_length=20, blank=True)
@@ -107,6 +121,16 @@ class Attempt(models.Model):
     measures = models.JSONField(default=dict)
 
     objects = AttemptQuerySet.as_manager()
+
+    @property
+    def sender_id(self) -> int | None:
+        """The user who sent it, which in a group can be any member. None if they have been erased."""
+        kind, _, key = self.submission.owner.partition(":")
+        return int(key) if kind == "user" else self.work.member.user_id if kind == "team" else None
+
+    @cached_property
+    def sender(self) -> User | None:
+        return User.objects.filter(pk=self.sender_id or 0).first()
 
     def on_test_rows(self, metric: str) -> float:
         return self.measures[metric][0]
@@ -137,11 +161,16 @@ class WrittenAnswer(models.Model):
 
 class ExtensionQuerySet(models.QuerySet["Extension"]):
     def in_force(self) -> Self:
-        """Return each enrolled member's newest extension to each assignment, unless it is a withdrawal."""
+        """Return each member's newest extension to each assignment, unless it is a withdrawal.
+
+        A dropped member's holds only for their group.
+        """
         newer = Extension.objects.filter(
             member=OuterRef("member"), assignment=OuterRef("assignment"), pk__gt=OuterRef("pk")
         )
-        return self.filter(~Exists(newer), member__dropped=False).exclude(due=None, minutes=None, resit="")
+        in_group = Member.objects.filter(pk=OuterRef("member"), seats__team__homework=OuterRef("assignment"))
+        held = self.filter(~Exists(newer), models.Q(member__dropped=False) | Exists(in_group))
+        return held.exclude(due=None, minutes=None, resit="")
 
 
 class Extension(models.Model):

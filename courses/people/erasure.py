@@ -6,7 +6,7 @@ person as their author, such as an extension that they granted, stay without the
 
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
@@ -16,7 +16,9 @@ from django.db import transaction
 from django.db.models import CASCADE, Model, Q, QuerySet
 
 from courses.competitions.names import pseudonym
+from courses.groups.erasure import leave_groups
 from courses.identity.rows import name_words
+from courses.marks.deadline_changes import changing_course, follow_deadlines
 from courses.marks.locks import lock_contest
 from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
@@ -24,6 +26,7 @@ from courses.models.competitions import Contest, Team
 from courses.models.flags import Flag
 from courses.people.administration import set_administrator
 from courses.people.enrolment import changing_members
+from courses.policy.groups import with_teammates
 from exercises import storage
 from exercises.models import Job, Submission
 from exercises.renditions import delete_renditions
@@ -35,7 +38,10 @@ def erase_person(user: User) -> None:
     with transaction.atomic(), ExitStack() as courses:
         for member in user.memberships.select_related("course").order_by("course"):
             courses.enter_context(changing_members(member.course))
+            if teammates := with_teammates([member.pk]) - {member.pk}:
+                courses.enter_context(_on_record_for_groups(member, teammates))
         set_administrator(user, False)
+        leave_groups(user)
         own = Submission.objects.filter(Q(owner=user.owner) | Q(attempt__work__member__user=user))
         files = [*own.exclude(file=None).values_list("file", flat=True), *delete_renditions(own)]
         teams = _leave_teams(user)
@@ -55,6 +61,15 @@ def erase_person(user: User) -> None:
         storage.forget(files)
 
 
+@contextmanager
+def _on_record_for_groups(member: Member, teammates: set[int]) -> Iterator[None]:
+    """Let the deadlines of the person's groups follow, as they may now have more late days."""
+    others = Member.objects.filter(pk__in=teammates)
+    with changing_course(member.course, others, None, "A member of the group was erased") as record:
+        yield
+        follow_deadlines(record.course, others, ())
+
+
 def _submissions_under(rows: QuerySet, path: tuple[type[Model], ...] = ()) -> Iterator[int]:
     """Yield the submissions that these rows, or rows that cascade from them, point at.
 
@@ -72,11 +87,11 @@ def _leave_teams(user: User) -> list[tuple[Contest, Team]]:
     teams = []
     for work in Work.objects.filter(member__user=user, seat__isnull=False).order_by("item"):
         contest = lock_contest(work.item_id or 0)
-        team = contest.teams.get(seats=work.pk)
+        team = contest.teams.get(seats__work=work)
         if team.seats.count() > 1:
             _anonymise_entries(work)
             if {*name_words(team.name)} & {*name_words(user.name), user.username}:
-                team.name = pseudonym(contest)
+                team.name = pseudonym(contest.teams.all())
         teams.append((contest, team))
     return teams
 

@@ -9,10 +9,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models.functions import Coalesce
 from django.utils.text import get_valid_filename
 
 from courses.models import Assignment, Attempt, User, WrittenAnswer
 from courses.models.exams import LateAnswer
+from courses.policy.groups import works_of
 from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -39,7 +41,7 @@ def _files(user: User) -> Files:
     for member in user.memberships.select_related("course"):
         state, folder = StudentState(member), f"courses/{member.course.slug}"
         yield f"{folder}/course.json", _place(state)
-        attempts = Attempt.objects.filter(work__member=member).order_by("pk")
+        attempts = Attempt.objects.filter(work__in=works_of(member)).order_by("pk")
         attempts = attempts.select_related("submission", "work__exercise", "work__item__assignment")
         for attempt in attempts.defer("submission__predictions").iterator(chunk_size=5):
             yield from _attempt(state, attempt, f"{folder}/submissions/{attempt.pk}")
@@ -68,7 +70,8 @@ def _place(state: StudentState) -> dict[str, Any]:
         for assignment in state.outline.assignments.values()
         if state.can_see(assignment) and (assignment.pk in worked_on or not member.guest)
     ]
-    teams = member.works.filter(seat__isnull=False).values_list("item__assignment__slug", "seat__team__name")
+    slug = Coalesce("team__homework__slug", "team__contest__item__assignment__slug")
+    teams = member.seats.values_list(slug, "team__name")
     return {
         "title": state.course.title,
         **{name: getattr(member, name) for name in ("role", "section", "extra_time", "dropped", "guest")},
@@ -99,7 +102,7 @@ def _place(state: StudentState) -> dict[str, Any]:
                 "work__exercise__slug", "draft", "typed_at", "received_at", "accepted_at", "declined_at"
             )
         ),
-        "drafts": list(member.works.exclude(draft={}).values("exercise__slug", "draft")),
+        "drafts": list(works_of(member).exclude(draft={}).values("exercise__slug", "draft")),
     }
 
 
@@ -121,6 +124,7 @@ def _attempt(state: StudentState, attempt: Attempt, folder: str) -> Files:
         "assignment": work.item and work.item.assignment.slug,
         "exercise": work.exercise.slug,
         "counts": attempt.counts,
+        "sent_by_you": attempt.sender_id == state.member.user_id,
     }
     yield from _submission(
         attempt.submission, visible_result(state, attempt) if is_offered else None, folder, about

@@ -1,4 +1,4 @@
-"""Loading many students' states in five queries."""
+"""Loading many students' states in a few queries."""
 
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterator
@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from courses.models import Course, Extension, Item, Member, Override, Sitting, Work
 from courses.models.people import enrolled
 from courses.policy.course_state import CourseState
+from courses.policy.groups import GroupTerms, group_terms
 from courses.policy.student_state import StudentState
 
 # What marks depend on. A model instance costs twenty times as much to make as one of these.
@@ -31,6 +32,7 @@ class LoadedRows(NamedTuple):
     sittings: dict[int, Any]
     extensions: dict[int, Any]
     overrides: dict[int, Any]
+    groups: dict[int, GroupTerms]
 
 
 def students_of(course: Course, *, dropped: bool = False) -> QuerySet[Member]:
@@ -70,6 +72,7 @@ def states_of(
         Sitting, keys, "started_at", "ends_at", "handed_in_at", "earlier_mark", "marks_released_at"
     )
     extensions = _newest(Extension, keys, "due", "minutes", "window_from", "resit", "granted_at")
+    terms = group_terms(keys) if course_state.outline.grouped else {}
     groups = groupby(
         _work_rows(keys) if items is None else _work_rows_on(course_state, keys, items), itemgetter(0)
     )
@@ -79,7 +82,9 @@ def states_of(
             key, rows = next(groups, (None, ()))
         member.course = course_state.course
         works = {row[1]: _as_work_row(row) for row in rows} if key == member.pk else {}
-        loaded = LoadedRows(works, sittings[member.pk], extensions[member.pk], overrides[member.pk])
+        loaded = LoadedRows(
+            works, sittings[member.pk], extensions[member.pk], overrides[member.pk], terms.get(member.pk, {})
+        )
         yield StudentState(member, course_state=course_state, rows=loaded)
 
 

@@ -24,6 +24,8 @@ class AssignmentKind(ABC, Generic[R]):
     has_teams = False
     # Work is taken after the due time, for late days or a penalty.
     takes_late_work = False
+    # Students can share one work on each exercise.
+    takes_groups = False
 
     def __init__(self, assignment: Assignment, rules: R) -> None:
         self.assignment, self.rules = assignment, rules
@@ -43,6 +45,11 @@ class AssignmentKind(ABC, Generic[R]):
     @property
     def can_be_extended(self) -> bool:
         return False
+
+    @property
+    def group_size(self) -> int:
+        """The most students who can share their work on it as a group."""
+        return 1
 
     @property
     def admits_guests(self) -> bool:
@@ -71,6 +78,7 @@ class AssignmentKind(ABC, Generic[R]):
 
 class HomeworkKind(AssignmentKind[Homework]):
     takes_late_work = True
+    takes_groups = True
 
     def deadline(self, given: Allowances = NOTHING_GIVEN) -> Deadline:
         assignment, most = self.assignment, self.rules.late_days
@@ -94,6 +102,10 @@ class HomeworkKind(AssignmentKind[Homework]):
     @property
     def can_be_extended(self) -> bool:
         return self.assignment.due is not None
+
+    @property
+    def group_size(self) -> int:
+        return self.rules.team_size
 
     @property
     def submissions_per_day(self) -> int | None:

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from uuid import UUID
 
 from courses.models import Assignment, Course, Item
+from courses.models.competitions import Team
 from courses.policy.kinds import AssignmentKind, kind_of
 from courses.spec.course import CourseSpec
 from exercises.documents import Document
@@ -43,6 +44,11 @@ class Outline:
             self.items[item.pk] = item
             self._by_assignment[item.assignment_id].append(item)
             self._by_data[item.exercise.data_id].append(item)
+        # The ids of the homework that takes groups, or has some from when it did.
+        self.grouped = {key for key, row in assignments.items() if kind_of(row).group_size > 1}
+        self.grouped.update(
+            Team.objects.filter(homework__in=list(assignments)).values_list("homework", flat=True)
+        )
 
     @cached_property
     def spec(self) -> CourseSpec:

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Protocol
 
 from courses.models import Extension, Member, Override, Sitting, Work
+from courses.policy.groups import GroupTerms, group_terms
 
 
 class StudentRows(Protocol):
@@ -23,6 +24,10 @@ class StudentRows(Protocol):
     def overrides(self) -> dict[int, Override]:
         """The newest for each assignment."""
 
+    @property
+    def groups(self) -> dict[int, GroupTerms]:
+        """By assignment."""
+
 
 class QueriedRows:
     """Reads each table when it is first needed, as most requests need only one or two."""
@@ -33,6 +38,10 @@ class QueriedRows:
     @cached_property
     def works(self) -> dict[int | None, Work]:
         return {work.item_id: work for work in self._member.works.filter(item__isnull=False).defer("draft")}
+
+    @cached_property
+    def groups(self) -> dict[int, GroupTerms]:
+        return group_terms([self._member.pk]).get(self._member.pk, {})
 
     @cached_property
     def sittings(self) -> dict[int, Sitting]:

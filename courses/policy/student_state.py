@@ -9,6 +9,7 @@ from functools import cached_property
 from courses.models import Assignment, Extension, Item, Member, Override, Sitting, Work
 from courses.policy.course_state import CourseState
 from courses.policy.deadlines import Allowances, Deadline
+from courses.policy.groups import spent_elsewhere
 from courses.policy.kinds import kind_of
 from courses.policy.outline import Part, part_of
 from courses.policy.student_rows import QueriedRows, StudentRows
@@ -81,13 +82,16 @@ class StudentState:
     def deadline(self, assignment: Assignment, spent: Counter[int] | None = None) -> Deadline:
         """Return the student's own deadline or, given `spent`, what it would be with those late days gone."""
         key, extension = assignment.id, self.rows.extensions.get(assignment.id)
-        if spent is None and not extension and key not in self.late_days_spent:
+        group = self.rows.groups.get(key) if key in self.outline.grouped else None
+        if spent is None and not (extension or group) and key not in self.late_days_spent:
             return self.course_state.deadline(assignment, self._usual_allowances)
-        spent = self.late_days_spent if spent is None else spent
-        left = max(0, self.outline.spec.late_days - spent.total() + spent.get(key, 0))
+        gone = spent_elsewhere(self.late_days_spent if spent is None else spent, key)
         due, minutes, start = (
             (extension.due, extension.minutes, extension.window_from) if extension else 3 * (None,)
         )
+        if group:
+            due, start, gone = group.due, group.window_from, group.spent_elsewhere if spent is None else gone
+        left = max(0, self.outline.spec.late_days - gone)
         return self.course_state.deadline(
             assignment, Allowances(due, left, self.member.extra_time, minutes, start)
         )

@@ -21,6 +21,7 @@ from courses.publishing.build import BuiltCourse, Published, build
 from courses.publishing.changes import follow_changes
 from courses.publishing.check import Report, review
 from courses.publishing.competitions import follow_publication
+from courses.publishing.groups import require_groups_kept
 from courses.publishing.steps import Progress, in_callers_thread, silent, warm_up
 from courses.spec.course import in_zone
 from courses.spec.reading import CourseSource, read_course, read_partial_course
@@ -135,6 +136,7 @@ def commit(
             with changing_course(course, affected, None, what, by, reason) as record:
                 _store(course, built)
                 record.course = course
+                require_groups_kept(course, built.source.document)
                 for item in follow_publication(course, was, built.source.document):
                     _note_rescoring(record, item)
                 follow_changes(record, was)

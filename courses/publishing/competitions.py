@@ -71,8 +71,8 @@ def _adopt_homework(contest: Contest) -> None:
     contest.item.works.update(closed_at=None)
     summary.lock_holdouts(contest.item.works.all())
     for work in contest.item.works.filter(attempts__in=graded).select_related("member").distinct():
-        team = contest.teams.create(name=pseudonym(contest), of_staff=work.member.is_staff)
-        team.seats.create(work=work)
+        team = contest.teams.create(name=pseudonym(contest.teams.all()), of_staff=work.member.is_staff)
+        team.seats.create(member=work.member, work=work)
         for pk, version in graded.filter(work=work).values_list("pk", "submission__version"):
             team.entries.create(attempt_id=pk, lineage=[team.pk], sent_for_id=version, round=WAITING)
         Submission.objects.filter(attempt__team_entry__team=team).update(owner=team.owner)

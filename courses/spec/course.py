@@ -118,6 +118,10 @@ class Homework(Quotas):
     """With none, work is refused after the due time and any late days."""
     late_days: int | None = Field(None, ge=0)
     """The most late days that can be spent here. By default, the whole budget."""
+    team_size: int = Field(1, ge=1, le=50)
+    """The most students in a group, which hands in once and gets one mark. With 1, everyone works alone."""
+    students_form_groups: bool = True
+    """Whether students can join and leave groups until the due time. Instructors can always set them."""
 
     @field_validator("late")
     @classmethod

@@ -6,6 +6,8 @@ from django.shortcuts import get_object_or_404
 
 from courses.exams.room import require_room_while_sitting
 from courses.models import Assignment, Attempt, Item, Lesson, Member, User, Work
+from courses.models.competitions import Seat
+from courses.policy.groups import members_sharing, shared_work
 from courses.policy.kinds import kind_of
 from courses.policy.sections import is_limited, visible_members
 from courses.policy.student_state import StudentState
@@ -80,19 +82,30 @@ def item_for(state: StudentState, assignment: str, exercise: str) -> Item:
 
 def works_for(user: User) -> QuerySet[Work]:
     as_guest = Q(item__assignment__settings__open_sign_up=True, member__guest=True)
-    works = Work.objects.filter(Q(member__dropped=False) | as_guest, member__user=user)
+    own = Q(Q(member__dropped=False) | as_guest, member__user=user)
+    seats = Seat.objects.filter(member__user=user, member__dropped=False)
+    works = Work.objects.filter(own | Q(group__in=seats.values("team"), is_copy=False))
     return works.select_related("member__course")
+
+
+def member_behind(user: User, work: Work) -> Member:
+    """Return the user's membership, for one of `works_for`. A group's work can be in another's name."""
+    member = work.member
+    if member.user_id != user.pk:
+        member = user.memberships.select_related("course").get(course=member.course_id)
+    member.user = user
+    return member
 
 
 def work_for(user: User, pk: int) -> tuple[StudentState, Work]:
     work = get_object_or_404(works_for(user).select_related("variant"), pk=pk)
-    work.member.user = user
-    return state_for_work(work), work
+    member, work = member_behind(user, work), shared_work(work)
+    return state_for_work(work, member), work
 
 
-def state_for_work(work: Work) -> StudentState:
-    """Return the state of the work's student, if the work is still available to them."""
-    state = StudentState(work.member)
+def state_for_work(work: Work, member: Member | None = None) -> StudentState:
+    """Return the state of the work's student, or of one `member` of its group, if it is still available."""
+    state = StudentState(member or work.member)
     exercise = state.outline.exercises_by_id.get(work.exercise_id)
     item = state.outline.items.get(work.item_id or 0)
     offered = (
@@ -123,16 +136,20 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
         if exam and not state.may_see_paper(exam):
             raise Http404
         return state, attempt
-    if own := works_for(user).filter(seat__team__entries=pk).first():
-        return state_for_work(own), attempt
-    require_visible(staff_in(user, member.course.slug), member.pk)
+    if own := works_for(user).filter(Q(seat__team__entries=pk) | Q(pk=attempt.work_id)).first():
+        return state_for_work(own, member_behind(user, own)), attempt
+    staff = staff_in(user, member.course.slug)
+    if attempt.work.group_id:
+        sharing = members_sharing(Work.objects.filter(pk=attempt.work_id))
+        member = sharing.filter(pk__in=visible_members(staff.member)).first() or member
+    require_visible(staff, member.pk)
     return state, attempt
 
 
 def own_attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
     """Return an attempt at a coding exercise, to the person who sent it, unless it is an exam's."""
     state, attempt = attempt_for(user, pk)
-    if attempt.work.member.user_id != user.pk or attempt.submission.variant_id or _exam_of(attempt):
+    if attempt.sender_id != user.pk or attempt.submission.variant_id or _exam_of(attempt):
         raise Http404
     return state, attempt
 

@@ -13,9 +13,10 @@ from courses.assignments.drafts import Change, Changes, Draft
 from courses.exams import code, late_answers, room, sittings
 from courses.marks.locks import locked
 from courses.models import Item, Sitting, User, Work
+from courses.policy.groups import shared_work
 from courses.policy.kinds import kind_of
 from courses.policy.outline import outline_of
-from courses.web.access import state_for_work, works_for
+from courses.web.access import member_behind, state_for_work, works_for
 from courses.web.http import Request, address_of
 from exercises.models import definition_of
 from exercises.submissions import Refused
@@ -44,7 +45,7 @@ def sync(request: Request) -> HttpResponse:
     for name, changes in sent.items():
         try:
             if name in works:
-                replies[name] = _sync_work(works[name], changes, address_of(request))
+                replies[name] = _sync_work(request.user, works[name], changes, address_of(request))
             elif name.startswith("/"):
                 replies[name] = _sync_page(request.user, name, changes)
         except (Refused, Http404) as error:
@@ -71,15 +72,16 @@ def _sync_page(user: User, path: str, changes: Changes) -> Reply:
     return _reply(*drafts.save_page_draft(user, path, changes))
 
 
-def _sync_work(work: Work, changes: Changes, address: str) -> Reply:
-    item = outline_of(work.member.course).items.get(work.item_id or 0)
+def _sync_work(user: User, work: Work, changes: Changes, address: str) -> Reply:
+    member, work = member_behind(user, work), shared_work(work)
+    item = outline_of(member.course).items.get(work.item_id or 0)
     exam = item.assignment if item and kind_of(item.assignment).has_sittings else None
-    conflicts, in_room = [], not exam or room.is_admitted(work.member, exam, address)
+    conflicts, in_room = [], not exam or room.is_admitted(member, exam, address)
     if changes or not in_room:
-        state = state_for_work(work)
+        state = state_for_work(work, member)
         # Under the lock, so that a save and the hand-in cannot cross.
         with transaction.atomic():
-            work = locked(work)
+            work = locked(work, member)
             sitting = exam and Sitting.objects.filter(member=state.member, assignment=exam).first()
             if sitting and not sittings.is_running(sitting, state.now):
                 is_late = late_answers.keep(state, sitting, work, changes, in_room=in_room)

@@ -1,6 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from courses.web import downloads, drafts, exam_code, exam_room, exams, home, late_answers, lessons, practice
+from courses.web import (
+    downloads,
+    drafts,
+    exam_code,
+    exam_room,
+    exams,
+    groups,
+    home,
+    late_answers,
+    lessons,
+    practice,
+)
 from courses.web.answers import views as answers
 from courses.web.assignments import code, questions
 from courses.web.assignments import views as assignments
@@ -11,6 +22,10 @@ in_assignment = [
     path("exercises/<slug:exercise>/", assignments.item, name="item"),
     path("exercises/<slug:exercise>/files/<path:name>", assignments.download, name="download"),
     path("exercises/<slug:exercise>/starter.<slug:suffix>", assignments.starter, name="starter"),
+    path("group/", groups.own_group, name="group"),
+    path("groups/", groups.groups, name="groups"),
+    path("groups/sheet/", groups.sheet, name="groups-sheet"),
+    path("groups/<int:member>/", groups.place, name="group-place"),
     path("start/", exams.start, name="exam-start"),
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),

@@ -29,6 +29,7 @@ title: A course
 lessons: [first]
 assignments:
   - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes, report]}}
+  - {{slug: pairs, title: Pairs, team_size: 2, exercises: [paired]}}
   - {{slug: later, title: Later, opens: 2099-01-15, exercises: [unopened]}}
   - {{slug: midterm, kind: exam, title: Midterm, due: 2099-04-01, minutes: 30,
      access_code: code-for-the-exam, exercises: [examined, coded], networks: [127.0.0.1]}}
@@ -74,6 +75,7 @@ def files(slug):
         "exercises/sum/exercise.yaml": question("One and one?", "answer: 2\ntopic: Sums\nfiles: [a.txt]"),
         "exercises/sum/a.txt": "One.",
         **example_notebook.files(),
+        "exercises/paired/exercise.yaml": "kind: essay\ntitle: Together\nprompt: Say.",
         "exercises/unopened/exercise.yaml": question("prompt-not-yet-open"),
         **{path.replace("gini-function", "coded"): FILES[path] for path in FILES if "gini-function/" in path},
         "exercises/examined/exercise.yaml": question(
@@ -138,6 +140,7 @@ class World:
         practice = owner.member.works.get(item=None)
         for work in (essay, practice):
             owner.press(f"/work/{work.pk}/answer/", answer="3")
+        owner.client.post(f"{owner.url('pairs')}group/", {"action": "invite"})
         owner.client.post(f"{owner.url('quiz')}start/")
         quiz = owner.member.works.get(exercise__slug="quizzed")
         draft = {code.pk: {"source": ["# draft-of-the-owner", 1]}, quiz.pk: {"answer": ["3", 1]}}

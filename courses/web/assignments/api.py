@@ -9,6 +9,7 @@ from ninja import File, Form, Router, UploadedFile
 from courses.assignments import attempts
 from courses.marks.work import open_work
 from courses.models import Attempt, Item
+from courses.policy.groups import group_of, members_in
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -28,7 +29,10 @@ _NO_RESULT_YET = {"verdict": None, "score": None, "max_score": None, "message": 
 
 @router.get("/courses/{course}/assignments/{assignment}", summary="Describe an assignment")
 def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
-    """Its `due` time and `exercises`: each one's `slug`, the suffixes it `accepts` and its data `files`."""
+    """Its `due` time and `exercises`: each one's `slug`, the suffixes it `accepts` and its data `files`.
+
+    Group homework also has its `team_size`, and the usernames in your `group`.
+    """
     state = member_in(request.auth, course, assignment)
     found = assignment_for(state, assignment)
     exercises = [
@@ -43,7 +47,12 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
         if not kind_of(found).has_sittings
     ]
     due = state.deadline(found).due
-    return {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
+    described = {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
+    if found.pk in state.outline.grouped:
+        group = group_of(state.member, found)
+        usernames = list(members_in(group).values_list("user__username", flat=True)) if group else []
+        described |= {"team_size": kind_of(found).group_size, "group": usernames}
+    return described
 
 
 @router.get(
@@ -126,6 +135,8 @@ def _coding_item(state: StudentState, assignment: str, exercise: str) -> Item:
 def _described(state: StudentState, attempt: Attempt, text: bool = False) -> dict[str, Any]:
     submission, found = attempt.submission, visible_result(state, attempt)
     described = _progress_of(submission, found) | {"counts": attempt.counts}
+    if attempt.work.group_id:
+        described["sent_by"] = attempt.sender and attempt.sender.username
     if text and found:
         described["text"] = result_text(submission.filename, found, practice=not attempt.counts)
     return described

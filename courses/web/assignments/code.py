@@ -13,6 +13,7 @@ from courses.assignments import attempts, closing
 from courses.assignments.drafts import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
+from courses.policy.groups import senders_of
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -197,7 +198,7 @@ def _attempt_outcome(state: StudentState, attempt: Attempt) -> dict[str, Any]:
     outcome = _outcome(attempt.submission, visible_result(state, attempt), f"/submissions/{attempt.pk}/")
     if result := outcome["result"]:
         outcome["kept"] = attempt.factor * (result.shown_score or 0)
-    return outcome | {"attempt": attempt, "course": state.course, "sender": attempt.work.member.user_id}
+    return outcome | {"attempt": attempt, "course": state.course, "sender": attempt.sender_id}
 
 
 def _outcome_part(request: Request, outcome: dict[str, Any]) -> HttpResponse:
@@ -225,7 +226,9 @@ def _recent(item: Item, work: Work) -> dict[str, Any]:
     if work.final_id and all(row.pk != work.final_id for row in rows):
         rows += numbered.filter(pk__lte=work.final_id)[:1]
     definition = item.exercise.definition
+    senders = senders_of(rows) if work.group_id else {}
     for row in rows:
+        row.sent_by = senders.get(row.pk)
         row.readings = [
             reading(criterion, row.on_test_rows(criterion.key), classes=bool(definition.facts["labels"]))
             for criterion in getattr(definition.spec, "criteria", [])
@@ -250,6 +253,7 @@ def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
         "holdout_open": is_model and state.holdout_is_open(item, work),
         "results_withheld": item.exercise.withholds_results and not state.holdout_is_open(item, work),
         "waits_for": is_model and state.holdout_waits_for(item),
+        "waits_for_group": work.group_id and not (work.pending or state.still_earning_on_rows_of(item)),
         "sharing": [other for other in state.outline.sharing_rows(item) if other != item],
     }
 

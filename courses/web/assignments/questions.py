@@ -37,7 +37,7 @@ def answer(request: Request, work: int) -> HttpResponse:
         attempt = attempts.answer(state, found, entry)
     except Unreadable as error:
         with transaction.atomic():
-            save_entry(found := locked(found), entry)
+            save_entry(found := locked(found, state.member), entry)
         return _changed(request, state, found, unreadable=str(error))
     return _changed(request, state, attempt.work, last=attempt)
 

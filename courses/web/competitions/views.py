@@ -122,7 +122,7 @@ def team(request: Request, course: str, assignment: str) -> HttpResponse:
         "invitation_page": request.build_absolute_uri(reverse(landing, args=[course, assignment])),
         "page": page,
         "entries": entries.listed(page, context["revealed"]),
-        "metric": ours and ours.contest.metric_name,
+        "metric": ours and ours.competition.metric_name,
     }
     return render(request, "competitions/team.html", context)
 

@@ -13,6 +13,7 @@ from courses.gradebook import flags
 from courses.marks.flags import is_looking, look_for_flags
 from courses.models import Work
 from courses.models.flags import Flag, FlagQuerySet
+from courses.policy.groups import shared_work
 from courses.policy.sections import wholly_visible
 from courses.policy.student_state import StudentState
 from courses.web.access import instructor_in, staff_in
@@ -53,7 +54,7 @@ def dismiss(request: Request, course: str, flag: int) -> HttpResponse:
 def zero(request: Request, course: str, work: int) -> HttpResponse:
     state = instructor_in(request.user, course)
     # A team is disqualified instead.
-    found = get_object_or_404(Work, pk=work, member__course=state.course, seat=None)
+    found = shared_work(get_object_or_404(Work, pk=work, member__course=state.course, seat=None))
     item = item_numbered(state, found.item_id)
     if item.exercise.kind != "model":
         raise Http404
@@ -61,7 +62,7 @@ def zero(request: Request, course: str, work: int) -> HttpResponse:
     reason = request.POST.get("reason", "").replace("\0", "").strip()[:1000]
     if is_zeroed and not reason:
         raise Refused("Give a reason, which the student will see.", 400)
-    back, name = _came_from(request, course), found.member.user
+    back, name = _came_from(request, course), found.author
     verb = f"Give {name} no marks for it" if is_zeroed else f"Restore the marks of {name}"
     action = partial(flags.set_zeroed, item, found, request.user, reason, is_zeroed)
     if page := confirmation(request, state, action, verb, back):

@@ -13,6 +13,7 @@ from courses.gradebook import flags
 from courses.gradebook.marking import set_override
 from courses.models import Assignment, Attempt, Work
 from courses.policy.cohort import with_all_marks
+from courses.policy.groups import works_of
 from courses.policy.kinds import kind_of
 from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
@@ -126,7 +127,7 @@ def _mark(viewer: StudentState, of: StudentState, assignment: Assignment) -> dic
         ],
         "flags": as_staff
         and flags.listed(
-            flags_for(viewer).filter(item__in=items, attempts__work__member=of.member).distinct()
+            flags_for(viewer).filter(item__in=items, attempts__work__in=works_of(of.member)).distinct()
         ),
         "zeroed": Work.objects.filter(member=of.member, item__in=items, zeroed=True).select_related(
             "exercise"

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
+from django.db.models import IntegerField
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
@@ -39,7 +41,10 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         values = {each.member.pk: key(each) for each in states_of(course_state, members)}
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
     page = page_of(request, members, PAGE)
-    flagged = set(flags_for(state).open().values_list("pk", "attempts__work__member", "item__assignment"))
+    sharing = Coalesce(
+        "attempts__work__group__seats__member", "attempts__work__member", output_field=IntegerField()
+    )
+    flagged = set(flags_for(state).open().values_list("pk", sharing, "item__assignment"))
     cells = {(member, assignment) for _, member, assignment in flagged}
     rows = {each.member.pk: _row(each, cells) for each in states_of(course_state, list(page))}
     essays = [item for item in outline.items.values() if item.exercise.kind == "essay"]

@@ -4,6 +4,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from courses.models import Item, Work
+from courses.policy.groups import shared_work
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for
 
@@ -23,7 +24,7 @@ def code_item_for(staff: StudentState, assignment: str, exercise: str) -> Item:
 
 
 def student_work_for(student: StudentState, pk: int) -> Work:
-    work = get_object_or_404(student.member.works.select_related("exercise", "variant"), pk=pk)
+    work = shared_work(get_object_or_404(student.member.works.select_related("exercise", "variant"), pk=pk))
     if work.item_id:
         if not (item := student.outline.items.get(work.item_id)):
             raise Http404

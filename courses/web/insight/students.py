@@ -13,7 +13,7 @@ from courses.exams.code import code_entry
 from courses.exams.sittings import works_of
 from courses.insight import live, warning_signs
 from courses.insight.similar_code import source_of
-from courses.models import Assignment, Attempt, Work
+from courses.models import Assignment, Attempt, Member, Work
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, staff_in, student_for
 from courses.web.exam_code import code_sheet, submitted_sheet
@@ -79,7 +79,7 @@ def work(request: Request, course: str, member: int, work: int) -> HttpResponse:
         context |= {
             "attempts": page_of(request, found.attempts.order_by("-pk")),
             "draft": draft_entry(found).fields.get("source"),
-            "runs": [_run(submission) for submission in _runs(found)],
+            "runs": [_run(submission) for submission in _runs(found, theirs.member)],
         }
         return render(request, "insight/code.html", context)
     answers = page_of(request, _answers(found.attempts.all()).order_by("-pk"), ANSWERS)
@@ -152,13 +152,13 @@ def _sheet(variant: Variant, entry: Entry, uid: str, result: Result | None = Non
     return {"form": kind.form(variant.question, entry, uid, result), "result": result}
 
 
-def _runs(work: Work) -> list[Submission]:
+def _runs(work: Work, member: Member) -> list[Submission]:
     """Return the student's latest trial runs.
 
     A run records only its owner and version, so none is shown that could belong to another course.
     """
-    user, version = work.member.user, work.exercise.version_id
-    if Work.objects.filter(member__user=user, exercise__version=version).exclude(member=work.member).exists():
+    user, version = member.user, work.exercise.version_id
+    if Work.objects.filter(member__user=user, exercise__version=version).exclude(member=member).exists():
         return []
     runs = Submission.objects.exclude(mode=Submission.Mode.SUBMIT).exclude(verdict="")
     return list(

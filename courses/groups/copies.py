@@ -1,0 +1,67 @@
+"""Copying a group's work for someone who leaves, and pooling two works when someone joins."""
+
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+
+from courses.marks.summary import update_summary
+from courses.models import Attempt, Member, Work
+from exercises.models import Submission
+
+M = TypeVar("M", bound=Model)
+
+
+def counted(work: Work) -> QuerySet[Attempt]:
+    return work.attempts.filter(counts=True, spent=True).order_by("pk")
+
+
+def originals(work: Work) -> dict[int, int]:
+    """Return the ids of the work's spent attempts, each under the id of what was first sent."""
+    return {original or pk: pk for pk, original in counted(work).values_list("pk", "copy_of")}
+
+
+def copy_work(work: Work, member: Member) -> None:
+    """Make the member's copy of a group's summary into a work of their own, with all that was handed in."""
+    own = Work.objects.get(member=member, item=work.item_id)
+    new: dict[Any, int] = {}
+    for attempt in counted(work).select_related("submission").iterator(chunk_size=5):
+        submission = _duplicate(attempt.submission)
+        _duplicate(
+            attempt, submission_id=submission.pk, work_id=own.pk, copy_of=attempt.copy_of or attempt.pk
+        )
+        new[attempt.pk] = submission.pk
+    _copy_hand_marks(work, own, new)
+    own.group, own.is_copy, own.variant_id, own.draft = None, False, work.variant_id, work.draft
+    own.pick_id, own.frozen, own.final_id = map(new.get, (work.pick_id, work.frozen, work.final_id))
+    own.save()
+
+
+def pool(kept: Work, other: Work) -> None:
+    """Move everything that was sent for `other` to `kept`. What both have from one group counts once."""
+    ours, theirs = originals(kept), originals(other)
+    twins = {theirs[key]: ours[key] for key in theirs.keys() & ours.keys()}
+    if ours and theirs.keys() - ours.keys():
+        # It was picked without knowing of the other side's attempts, which may be better.
+        kept.pick = None
+    kept.zeroed |= other.zeroed
+    kept.save(update_fields=["pick", "zeroed"])
+    _pool_hand_marks(kept, other, twins)
+    Submission.objects.filter(pk__in=list(twins)).only("pk").delete()
+    other.attempts.update(work=kept)
+    Work.objects.filter(pk=other.pk).update(is_copy=True, variant=None, pick=None, frozen=None, draft={})
+    update_summary(kept)
+
+
+def _copy_hand_marks(work: Work, own: Work, attempts: dict[int, int]) -> None:
+    for answer in work.written_answers.all():
+        first, last = attempts[answer.attempt_id], attempts[answer.last_sent]
+        _duplicate(answer, work_id=own.pk, attempt_id=first, last_sent=last)
+
+
+def _pool_hand_marks(kept: Work, other: Work, twins: dict[int, int]) -> None:
+    other.written_answers.update(work=kept)
+
+
+def _duplicate(row: M, **changes: Any) -> M:
+    fields = (field.attname for field in row._meta.concrete_fields if not field.primary_key)
+    return type(row)._base_manager.create(**{name: getattr(row, name) for name in fields} | changes)

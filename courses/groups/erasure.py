@@ -1,0 +1,43 @@
+"""Leaving a group whole when one of its members is erased from the site."""
+
+from django.db.models import QuerySet
+
+from courses.marks.groups import hand_over, holder_among
+from courses.models import Extension, Member, User
+from courses.models.competitions import Team
+from courses.policy.groups import group_terms, members_in
+from exercises.models import Job, Submission
+
+NOBODY = "erased"
+
+
+def leave_groups(user: User) -> None:
+    """Give the person's groups their work and extension, without the name. Lock their courses first."""
+    for member in user.memberships.all():
+        for team in Team.objects.filter(seats__member=member, homework__isnull=False):
+            if team.seats.count() == 1:
+                team.delete()
+                continue
+            heir = holder_among(team.pk, without=member.pk)
+            for work in team.works.filter(member=member, is_copy=False).defer("draft"):
+                hand_over(work, heir)
+            _leave_with_extension(team, member)
+    sent = Submission.objects.filter(owner=user.owner, attempt__isnull=False)
+    _disown(sent.exclude(attempt__work__member__user=user))
+
+
+def _leave_with_extension(team: Team, member: Member) -> None:
+    key, others = team.homework_id or 0, list(members_in(team).exclude(pk=member.pk))
+    before = group_terms([member.pk])[member.pk].get(key)
+    team.seats.filter(member=member).delete()
+    after = group_terms([others[0].pk])[others[0].pk].get(key)
+    if before and after and (before.due, before.window_from) != (after.due, after.window_from):
+        terms = {"due": before.due, "window_from": before.window_from, "after_opening": False}
+        for other in others:
+            Extension.objects.create(member=other, assignment_id=key, reason="The group's extension", **terms)
+
+
+def _disown(submissions: QuerySet[Submission]) -> None:
+    keys = list(submissions.values_list("pk", flat=True))
+    Job.objects.filter(task__in=("grade", "rerun"), subject__in=list(map(str, keys))).update(owner=NOBODY)
+    Submission.objects.filter(pk__in=keys).update(owner=NOBODY)
