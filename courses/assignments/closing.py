@@ -1,4 +1,4 @@
-"""The ways that a student ends work early: a final pick, the holdout, a key."""
+"""What a student can do to finish early: pick a final submission, open the holdout or see a key."""
 
 from django.db import transaction
 
@@ -26,7 +26,7 @@ def pick_final(state: StudentState, item: Item, attempt: Attempt) -> None:
 
 
 def open_holdout(state: StudentState, item: Item, final: int = 0) -> None:
-    """End credit on every exercise that uses these rows, which is what opens their holdout.
+    """Open the holdout, by closing the student's work on every exercise that uses these rows.
 
     `final` is the submission that the student was told this would freeze.
     """
@@ -59,7 +59,7 @@ def may_see_key(state: StudentState, work: Work) -> bool:
 
 
 def reveal_key(state: StudentState, work: Work) -> None:
-    """Seeing the key ends credit on that question for good."""
+    """Let the student see the key. No later answer to that question earns marks."""
     if work.variant_id is None or not may_see_key(state, work):
         raise Refused("The solution is not available yet.")
     with transaction.atomic():

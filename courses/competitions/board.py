@@ -1,4 +1,4 @@
-"""One page of a leaderboard, which costs the same however many teams there are."""
+"""Reading one page of a leaderboard, in the same number of queries however many teams there are."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -53,7 +53,7 @@ class Leaderboard:
         return decimals(self.contest.metric, [row.score.value for row in self.rows or self.baselines])
 
     def with_baselines(self) -> list[Row]:
-        """A baseline stands above the teams that only equal it."""
+        """Return the teams and baselines in order. A baseline comes before the teams that tie with it."""
         metric = self.contest.metric
         rows = [*self.baselines, *self.rows]
         return sorted(rows, key=lambda row: (sort_key(metric, row.score.value), row.rank or 0))
@@ -66,7 +66,7 @@ def leaderboard(
     page: int = 1,
     length: int = PAGE,
 ) -> Leaderboard:
-    """By default the private board once it is open, and the public one until then."""
+    """Return a page of a board: by default the private one if it is open, and otherwise the public one."""
     contest = Contest.objects.get(pk=item.pk)
     revealed = contest.revealed_at is not None
     if board == "private" and not revealed:
@@ -102,7 +102,7 @@ def leaderboard(
 
 
 def members_of(teams: list[Team], **only: bool) -> dict[int, list[User]]:
-    """Return each team's people, or only those whose seats have these values."""
+    """Return each team's members. Keywords such as `shows_name=True` filter their seats."""
     members = defaultdict(list)
     seats = Seat.objects.filter(team__in=teams, **only).order_by("pk")
     person = (f"member__user__{field}" for field in ("name", "username", "email"))

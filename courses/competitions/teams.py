@@ -34,7 +34,7 @@ def team_of(state: StudentState, item: Item) -> Team | None:
 
 
 def locked_team(state: StudentState, item: Item, work: Work) -> Team:
-    """Return the person's team, begun if need be, with its contest locked. Call this in a transaction."""
+    """Return the person's team, created if need be, with its contest locked. Call this in a transaction."""
     contest = lock_contest(item.pk)
     if not (team := Team.objects.filter(seats__work=work).first()):
         team = contest.teams.create(name=pseudonym(contest.teams.all()), of_staff=state.member.is_staff)
@@ -82,7 +82,7 @@ def why_name_is_fixed(state: StudentState, item: Item, team: Team | None) -> str
 
 
 def invite(state: StudentState, item: Item) -> None:
-    """Make a new invitation, which ends the one before."""
+    """Make a new invitation. The team's earlier one stops working."""
     _require_forming(state, item)
     with own_team(state, item) as team:
         renew_invitation(team)
@@ -106,7 +106,7 @@ def with_invitation(teams: QuerySet[Team], code: str) -> Team:
 
 
 def join(state: StudentState, item: Item, code: str) -> None:
-    """Merge the person's whole team into the one that invited them, with all that it has spent."""
+    """Merge the person's whole team, and its entries, into the team that invited them."""
     _require_forming(state, item)
     with own_team(state, item) as ours:
         if (theirs := inviting(item, code)) == ours:
@@ -138,7 +138,7 @@ def leave(state: StudentState, item: Item) -> None:
 
 
 def disqualify(item: Item, pk: int, reason: str, by: User) -> list[Change]:
-    """Take a team off the boards and its points away or, with no reason, give both back."""
+    """Remove a team from the boards and take away its points. An empty reason reinstates it."""
     if len(reason) > MAX_REASON or "\0" in reason:
         raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
     with _hosted_team(item, pk) as team:

@@ -26,7 +26,7 @@ from exercises.submissions import Refused
 
 
 def heading(item: Item, here: str, state: StudentState | None = None) -> dict[str, Any]:
-    """What stands at the top of each of a competition's pages."""
+    """Return the context for the heading that all of a competition's pages share."""
     course_state = state.course_state if state else CourseState(item.assignment.course)
     return {
         "state": state,
