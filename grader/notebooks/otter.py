@@ -6,11 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
+from ruamel.yaml import YAML, AliasEvent
 
 from grader.notebooks import otter_blocks as blocks
-from grader.notebooks.cells import CellError, NotebookCell
+from grader.notebooks.cells import CellError, NotebookCell, as_text
 from grader.notebooks.fields import read_name, read_points
 from grader.notebooks.homework import Homework, Part, Question, Seeding, Test
 from grader.notebooks.otter_lines import without_ignored, without_solutions
@@ -179,14 +178,14 @@ class _Reader:
                 style="function" if self.tests_are_functions else "doctest",
                 output=cell.output,
                 hidden_lines=list(range(1, len(lines) + 2)) if settings.get("hidden", hidden) else [],
-                hint=hint if isinstance(hint, str) else "",
+                hint=as_text(hint) if isinstance(hint, str) else "",
             )
         )
 
     def _configure(self, cell: NotebookCell) -> None:
         settings = _settings(cell, cell.source)
         if isinstance(path := settings.get("config_file"), str):
-            if (text := self.read_file(path)) is None:
+            if (text := self.read_file(path := as_text(path))) is None:
                 self.homework.missing_config = {path: cell.number}
             settings = _settings(cell, text or "") | settings
         self.tests_are_functions = _section(settings, "tests").get("ok_format") is False
@@ -212,10 +211,15 @@ def _settings(cell: NotebookCell, text: str) -> dict[str, Any]:
     # Otter reads YAML 1.1, in which `hidden: no` is false.
     yaml.version = (1, 1)
     try:
-        settings = yaml.load(text)
-    except (YAMLError, ValueError, TypeError, RecursionError) as error:
+        # A few lines of aliases can stand for gigabytes.
+        has_alias = "*" in text and any(isinstance(event, AliasEvent) for event in yaml.parse(text))
+        settings = None if has_alias else yaml.load(text)
+    # For a tag or a version that it cannot follow, the library raises errors of any class.
+    except Exception as error:
         problem = getattr(error, "problem", None) or type(error).__name__
         raise CellError(cell, f"its settings are not valid YAML: {problem}.") from None
+    if has_alias:
+        raise CellError(cell, "its settings use a YAML alias, which starts with *. Write the value out.")
     if not isinstance(settings, dict | None):
         raise CellError(cell, "its settings must be keys and values, such as `points: 2`.")
     return settings or {}
@@ -229,7 +233,7 @@ def _paths(cell: NotebookCell, settings: dict[str, Any], key: str) -> dict[str, 
     paths = settings.get(key) or []
     if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
         raise CellError(cell, f"`{key}` must be a list of paths.")
-    return dict.fromkeys(paths, cell.number)
+    return dict.fromkeys(map(as_text, paths), cell.number)
 
 
 def _share_points(draft: _Draft) -> None:

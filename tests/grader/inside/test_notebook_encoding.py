@@ -3,8 +3,10 @@
 import datetime
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from scipy import sparse
 
 from grader.inside.notebook.decoding import Garbled, decode
 from grader.inside.notebook.encoding import HEADER, TYPES, TooLarge, encode
+from tests.mutations import damaged
 
 DAYS = pd.date_range("2024-03-30", periods=3, tz="Europe/London", name="day")
 FRAME = pd.DataFrame(
@@ -97,6 +100,64 @@ def test_arrays_are_copied_bit_for_bit_in_their_own_order(array):
     for each in (array, array.T):
         copy = copied(each)
         assert (copy.dtype, copy.shape, copy.tobytes("A")) == (each.dtype, each.shape, each.tobytes("A"))
+
+
+ZONES = st.sampled_from([None, datetime.UTC, datetime.timezone(datetime.timedelta(hours=-5, minutes=-30))])
+ZONES |= st.just(ZoneInfo("Europe/London"))
+SCALARS = st.one_of(
+    *(st.decimals(), st.fractions(), st.complex_numbers(), st.dates(), st.timedeltas()),
+    *(st.builds(range, st.integers(), st.integers()), st.frozensets(st.integers(), max_size=1)),
+)
+DATES = st.datetimes(*map(datetime.datetime.fromisoformat, ("1900-01-01", "2100-01-01")))
+CELLS = {
+    **dict.fromkeys(["int8", "uint64"], st.integers(0, 100)),
+    **dict.fromkeys(["float32", "Float64", "Sparse[float]"], st.none() | st.floats(width=32)),
+    **dict.fromkeys(["str", "string", "category"], st.none() | st.text(max_size=3)),
+    **dict.fromkeys(["datetime64[us]", "datetime64[ns]", "period[D]", "period[Q-MAR]"], st.none() | DATES),
+    "Int64": st.none() | st.integers(-(2**63), 2**63 - 1),
+    "bool": st.booleans(),
+    "boolean": st.none() | st.booleans(),
+    "object": KEYS,
+    "timedelta64[s]": st.integers(-99, 99),
+}
+
+
+@st.composite
+def frames(draw):
+    size, columns = draw(st.integers(0, 4)), {}
+    for name in draw(st.lists(st.integers(0, 9) | st.text(max_size=2), min_size=1, max_size=4, unique=True)):
+        dtype = draw(st.sampled_from(sorted(CELLS)))
+        column = pd.Series(draw(st.lists(CELLS[dtype], min_size=size, max_size=size)), dtype=dtype)
+        if dtype.startswith("datetime") and (zone := draw(ZONES)):
+            column = column.dt.tz_localize("UTC").dt.tz_convert(zone)
+        columns[name] = column
+    labels = [name for name in columns if not isinstance(columns[name].dtype, pd.SparseDtype)]
+    frame, index = pd.DataFrame(columns), labels[: draw(st.integers(0, 2))]
+    return (frame.set_index(index, drop=False) if index else frame).iloc[:: draw(st.sampled_from([1, -1, 2]))]
+
+
+@given(frames())
+def test_any_frame_and_its_parts_are_copied_exactly(frame):
+    pd.testing.assert_frame_equal(copied(frame), frame, check_exact=True, check_index_type=True)
+    for _, column in frame.items():
+        pd.testing.assert_series_equal(copied(column), column, check_exact=True)
+        assert copied(column.dtype) == column.dtype
+        assert [*map(str, copied(list(column)))] == [*map(str, column)]
+
+
+@given(SCALARS | st.datetimes(timezones=ZONES))
+def test_a_scalar_keeps_its_type_and_text(value):
+    assert (type(copied(value)), str(copied(value))) == (type(value), str(value))
+
+
+@given(
+    damaged([encode([each], lambda _: []) for each in (FRAME, sparse.eye(3).tocsr(), *VALUES)]), st.booleans()
+)
+def test_damaged_bytes_give_plain_data_or_a_refusal(content, with_right_length):
+    if with_right_length:
+        content = HEADER.pack(max(content.rfind(b"]]") - 2, 0)) + content[HEADER.size :]
+    with suppress(Garbled):
+        assert not callable(decode(content, lambda *_: None, lambda: True))
 
 
 def places(tree):

@@ -1,6 +1,8 @@
 """Reading an instructor's notebook, and what its handout holds."""
 
 import json
+import re
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -22,6 +24,7 @@ from tests.grader.notebooks.writing import (
     raw,
     solution,
 )
+from tests.mutations import jumbled, mutated
 
 
 def configured(settings, code="assert True"):
@@ -167,8 +170,125 @@ def damaged(draw):
     return json.dumps({"cells": cells}).encode()
 
 
+SIGNS = [
+    *(
+        f"\n# {end} {name}\n"
+        for end in ("BEGIN", "END")
+        for name in ("SOLUTION", "HIDDEN TESTS", "PROMPT", "IGNORE")
+    ),
+    *("  # SOLUTION", "# SEED", "```", "```otter\n", '"""', "\r", "\u2028", "\ud800", "\n", " ", ": ", "\t"),
+]
+KEYS = [
+    "name",
+    "points",
+    "manual",
+    "hidden",
+    "failure_message",
+    "files",
+    "config_file",
+    "seed",
+    "tests",
+    "<<",
+]
+VALUES = [
+    *(
+        "a",
+        "1",
+        "-1",
+        ".nan",
+        "1e999",
+        "9" * 5000,
+        "0x",
+        "1:2",
+        "2027-02-30",
+        "=",
+        "~",
+        "no",
+        "&a ",
+        "*a",
+        "? ",
+        "- ",
+    ),
+    *("[", "]", "{", "}", ", ", ": ", "{each: 2}", "{autograder_value: 1, student_value: 2, variable: ", "'"),
+    *(
+        '"\\ud800"',
+        '["\\udfff"]',
+        '"\\0"',
+        '"\\UFFFFFFFF"',
+        "\n---\n",
+        "\n%YAML 1.7\n---\n",
+        "[[1]: 2]",
+        "{{a: 1}: 2}",
+    ),
+    *(
+        f"!!{tag} "
+        for tag in ("bool", "int", "float", "timestamp", "binary", "set", "omap", "pairs", "map", "seq")
+    ),
+]
+
+
+@st.composite
+def mistyped(draw):
+    """Draw a notebook with slips inside its cells: in their text, their markers and their settings."""
+    cells, rng = (
+        json.loads(notebook(draw(st.sampled_from(EXAMPLES))))["cells"],
+        draw(st.randoms(use_true_random=True)),
+    )
+    for each in rng.sample(cells, rng.randint(0, 2)):
+        each["source"] = mutated(rng, [each["source"]] * 3 + [rng.choice(cells)["source"]], SIGNS)
+    each = rng.choice([each for each in cells if re.search("BEGIN QUESTION|CONFIG", each["source"])] or cells)
+    value = "".join(rng.choices(VALUES, k=rng.randint(1, 3)))
+    each["source"] = each["source"].replace("\n", f"\n{rng.choice(KEYS)}: {value}\n", 1)
+    return json.dumps({"cells": cells}).encode()
+
+
+@given(st.randoms(use_true_random=False), st.booleans())
+def test_a_made_up_notebook_keeps_its_questions_and_given_code_and_hides_the_rest(rng, in_otter):
+    cells, expected, given_lines = [], [], []
+    for number in range(rng.randint(1, 5)):
+        name, points, indent = f"q{number}", rng.randint(1, 40) / 4, " " * rng.choice([0, 4, 8])
+        given_lines.append(
+            "given = " + jumbled(rng, ["x", " ", "#", "'", '"""', "=", "END", "é", "[", "\\"]) + "1"
+        )
+        secret = textwrap.indent(
+            solution("\n".join(["SECRET", *rng.sample(["", "# SECRET", '"""'], 2)])), indent
+        )
+        answer = "\n".join(rng.sample([given_lines[-1], secret], 2))
+        if in_otter:
+            tests = rng.sample([cell("1"), cell("# HIDDEN\nSECRET"), configured("hidden: yes", "SECRET")], 3)
+            cells += otter_question(name, cell(answer), *tests, settings=f"points: {points}")
+        else:
+            cells += [
+                nbgrader_answer(f"a{name}", answer),
+                nbgrader_test(name, "1\n" + hidden("SECRET"), points),
+            ]
+        expected.append((name, points))
+    line_break = rng.choice(["\n", "\r\n"])
+    for each in cells:
+        each["source"] = each["source"].replace("\n", line_break).splitlines(keepends=True)
+    homework = read_homework(notebook(cells))
+    assert [(each.name, each.points) for each in homework.questions] == expected
+    assert b"SECRET" not in (handout := handout_notebook(homework))
+    assert set(given_lines) <= {line for each in read_cells(handout) for line in each.source.split("\n")}
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [("manual: !!bool perhaps", "not valid YAML"), ("a: &a {b: 1}\nc: {<<: [*a, *a]}", "alias")],
+)
+def test_settings_that_cannot_be_read_safely_are_refused_with_their_cell(settings, said):
+    with pytest.raises(Unreadable, match=f"Cell 1 .*{said}"):
+        read_homework(notebook(otter_question("q", "1", "1", settings=settings)))
+
+
+def test_half_a_character_in_a_hint_can_be_stored():
+    homework = read_homework(notebook(otter_question("q", "1", configured('failure_message: "a*\\ud83d"'))))
+    assert '"hint":"a*?"' in homework.model_dump_json()
+
+
 @pytest.mark.thorough
-@given(damaged(), damaged())
+@pytest.mark.filterwarnings("ignore::ruamel.yaml.error.YAMLWarning")
+@given(damaged() | mistyped(), damaged() | mistyped())
 def test_a_damaged_notebook_is_read_or_refused_in_words_as_a_source_and_as_a_submission(source, submission):
     try:
         homework = read_homework(source)
