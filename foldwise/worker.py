@@ -1,7 +1,9 @@
 """Running a Celery worker whose threads run the queue's jobs."""
 
+import ctypes
 import gc
 import warnings
+from contextlib import suppress
 from importlib import import_module
 
 from celery import signals
@@ -16,9 +18,12 @@ from exercises.worker import WorkerPool
 from foldwise.celery import app
 from grader.sandbox import Sandbox, SandboxError
 
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
+
 
 def run_worker(slots: int, *, confined: bool = True) -> None:
     """Take jobs until stopped. Raise `SandboxError`, and take none, if the sandbox fails its self-test."""
+    _keep_no_freed_memory()
     with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
         _start_sandbox(sandbox)
         # Import these now, so that the first submission does not wait for them.
@@ -46,6 +51,16 @@ def run_worker(slots: int, *, confined: bool = True) -> None:
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+
+def _keep_no_freed_memory() -> None:
+    """Have glibc return large arrays to the system once freed, and keep one heap for all threads.
+
+    By default each thread keeps a heap of its own, as large as the largest data set that it ever worked on.
+    """
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 20)
 
 
 def _start_sandbox(sandbox: Sandbox) -> None:

@@ -5,7 +5,7 @@ late, because they bring pandas.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -111,19 +111,19 @@ def _have_same_rows(version: str, other: str) -> bool:
 def _findings(entries: list[Examined], context: GradingContext, contest: Contest | None) -> Iterator[Finding]:
     from grader.boards.suspicions import too_good
 
+    solution = _predictions_of(context, "solution.py")
     if contest:
         board: list[Any] = list(ranked(contest, "public").values_list("public_entry", "public"))
         reasons = too_good(contest.metric, [Estimate(*score) for _, score in board])
         yield from (Finding(Flag.Kind.AHEAD, why, [pk]) for why, (pk, _) in zip(reasons, board, strict=False))
         given = [result.predictions for _, result in baseline_results(contest, context)]
     else:
-        given = [_predictions_of(context, name) for name in ("starter.py", "solution.py")]
+        given = [_predictions_of(context, "starter.py"), solution]
     entries = [each for each in entries if stored_predictions(each.pk)]
-    yield from _against_the_solution(entries, context, has_board=bool(contest))
+    yield from _against_the_solution(entries, context, solution, has_board=bool(contest))
     yield from _alike(entries, context, [each for each in given if each], has_board=bool(contest))
 
 
-@lru_cache(maxsize=32)
 def _predictions_of(context: GradingContext, name: str) -> bytes:
     """Return the packed predictions of one of the author's files."""
     source = context.definition.files.get(name)
@@ -131,11 +131,11 @@ def _predictions_of(context: GradingContext, name: str) -> bytes:
 
 
 def _against_the_solution(
-    entries: list[Examined], context: GradingContext, *, has_board: bool
+    entries: list[Examined], context: GradingContext, packed: bytes, *, has_board: bool
 ) -> Iterator[Finding]:
     from grader.boards.suspicions import VERBATIM, copy_of_solution, far_beyond
 
-    files, packed = context.definition.files, _predictions_of(context, "solution.py")
+    files = context.definition.files
     solution = on_test_rows(context, packed) if packed else None
     given = [files.get("starter.py", ""), context.definition.spec.prompt]
     resembling = []
