@@ -62,6 +62,8 @@ class Config(BaseSettings):
     oidc_name: str = "your campus account"
     # No claim is trusted by default, as some providers let people edit their `preferred_username`.
     oidc_username_claim: str = ""
+    # With commas between. What precedes one of these in an address is a campus username.
+    oidc_domains: str = ""
 
     @field_validator("oidc_issuer")
     @classmethod
@@ -113,6 +115,7 @@ class Config(BaseSettings):
                 "server_url": str(self.oidc_issuer).rstrip("/"),
                 "oauth_pkce_enabled": True,
                 "username_claim": self.oidc_username_claim,
+                "domains": self.oidc_domains.lower().replace(",", " ").replace("@", " ").split(),
             },
         }
         return [app] if self.oidc_issuer else []

@@ -92,7 +92,7 @@ def _begin_again(state: StudentState, exam: Assignment, earlier: Sitting, paper:
     with on_record(state.course, only(state.member), exam, what, about_time=True):
         if is_overridden:
             state.member.overrides.create(assignment=exam, reason=what)
-        _put_away(earlier)
+        put_away(earlier)
         sitting = _begin(state, exam, paper)
         sitting.earlier_mark = mark.earned if mark.counted == mark.out_of else None
         sitting.marks_released_at = earlier.marks_released_at
@@ -105,10 +105,11 @@ def end_trial(member: Member, exam: Assignment) -> None:
     with transaction.atomic():
         lock_member(member.pk)
         for sitting in member.sittings.filter(assignment=exam).exclude(handed_in_at=None):
-            _put_away(sitting)
+            put_away(sitting)
 
 
-def _put_away(sitting: Sitting) -> None:
+def put_away(sitting: Sitting) -> None:
+    """Take a finished sitting out of its exam, and keep its works for staff to read."""
     assert sitting.handed_in_at
     replaced = sitting.member.replaced_sittings.create(
         assignment_id=sitting.assignment_id, started_at=sitting.started_at, handed_in_at=sitting.handed_in_at

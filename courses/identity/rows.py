@@ -115,6 +115,11 @@ class Row:
         return handles_in(self.identity)
 
     @property
+    def logins(self) -> list[str]:
+        """Return the handles that their owner cannot choose."""
+        return handles_in({name: value for name, value in self.identity.items() if name != "email"})
+
+    @property
     def numbers(self) -> list[str]:
         return numbers_in(self.identity)
 
@@ -141,7 +146,7 @@ class Row:
     @property
     def label(self) -> str:
         """Return what a message calls the row."""
-        return (self.name or next(iter(self.identity.values())))[:60]
+        return (self.name or self.username or self.identity.get("subject", ""))[:60]
 
 
 def full_name(given: dict[str, str]) -> str:

@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("what", models.TextField()),
+                ("drafts", models.JSONField(default=list)),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "made_by",

@@ -53,6 +53,8 @@ class AccountChange(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, related_name="account_changes")
     what = models.TextField()
+    # The drafts of a merged account for which there was no room beside those of this one.
+    drafts = models.JSONField(default=list)
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
 

@@ -24,7 +24,7 @@ class Newcomer:
 
     @classmethod
     def of(cls, row: Row) -> "Newcomer":
-        return cls(row.username, row.name, row.address, row.handles, row.subject)
+        return cls(row.username or row.key, row.name, row.address, row.handles, row.subject)
 
 
 def plain_username(wanted: str) -> str:

@@ -24,6 +24,12 @@ class Accounts(DefaultAccountAdapter):
     def set_password(self, user: User, password: str) -> None:
         """Set the password and end all other access, since a token would let in whoever it shuts out."""
         end_access(user, password)
+        self.lift_lockout(user)
+
+    def lift_lockout(self, user: User) -> None:
+        """Forget the wrong guesses at an old password, which would keep the new one out."""
+        for login in filter(None, [user.username, user.email]):
+            self._delete_login_attempts_cached_email(self.request, email=login)
 
     def send_mail(self, *arguments: Any, **options: Any) -> None:
         try:

@@ -5,6 +5,7 @@ prove nothing, so its owner connects it from their account page.
 """
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
@@ -13,8 +14,14 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
 
+from courses.identity.rows import is_address, name_words
 from courses.models import User
 from courses.people.accounts import Newcomer, add_aliases, create_accounts, end_access
+from courses.people.campus_provider import ANY_TENANT
+
+ENTRA_HOSTS = {"login.microsoftonline.com", "login.microsoftonline.us", "sts.windows.net"}
+# The tenant of Microsoft accounts that people make for themselves.
+PERSONAL_ACCOUNTS = "9188040d-6c67-4c5b-b112-36a304b66dad"
 
 
 class Campus(DefaultSocialAccountAdapter):
@@ -34,13 +41,59 @@ class Campus(DefaultSocialAccountAdapter):
 
 
 def _described(sociallogin: Any) -> Newcomer:
-    data = sociallogin.account.extra_data
-    claims = data.get("id_token", {}) | data.get("userinfo", {})
-    username = str(claims.get(sociallogin.provider.app.settings["username_claim"]) or "").lower()
-    email = next((each.email.lower() for each in sociallogin.email_addresses if each.verified), "")
-    name = claims.get("name") or f"{claims.get('given_name', '')} {claims.get('family_name', '')}".strip()
-    handles = [handle for handle in (username, email) if 0 < len(handle) <= 254]
-    return Newcomer(username or email or name.replace(" ", "."), name, email[:254], handles)
+    """Return the person with only those handles that they cannot have chosen for themselves."""
+    data, settings = sociallogin.account.extra_data, sociallogin.provider.app.settings
+    token, userinfo = data.get("id_token", {}), data.get("userinfo", {})
+    claims = token | {name: value for name, value in userinfo.items() if value not in (None, "")}
+    name = str(
+        claims.get("name") or f"{claims.get('given_name', '')} {claims.get('family_name', '')}"
+    ).strip()
+    domains, any_tenant = settings["domains"], sociallogin.state.get(ANY_TENANT, False)
+    is_entra_member = _is_entra_member(token)
+
+    claim = settings["username_claim"] or ("preferred_username" if is_entra_member else "")
+    login, email = str(claims.get(claim) or "").lower(), _verified_address(token, userinfo)
+    if any_tenant:
+        # Anyone can start a tenant, and say what they like in it but for its domain.
+        login, email = login if is_entra_member and _username_in(login, domains) else "", ""
+    if is_entra_member and not (domains or any_tenant):
+        domains = [login.rpartition("@")[2]]
+        if not _is_listed_as(_username_in(login, domains), name):
+            domains = []
+    usernames = [_username_in(each, domains) for each in (login, email)]
+    handles = [each for each in dict.fromkeys([login, email, *usernames]) if 0 < len(each) <= 254]
+    address = email or (login if is_address(login) else "")
+    return Newcomer(login or email or name.replace(" ", "."), name, address[:254], handles)
+
+
+def _verified_address(*sources: dict[str, Any]) -> str:
+    """Return an address that the ID token or the user's details call verified. Neither need have both."""
+    addresses = [str(each["email"]).lower() for each in sources if each.get("email")]
+    for source in reversed(sources):
+        if source.get("email_verified") in (True, "true") and addresses:
+            return str(source.get("email") or addresses[0]).lower()
+    return ""
+
+
+def _is_entra_member(token: dict[str, Any]) -> bool:
+    """Return whether a tenant of Microsoft Entra gave this person their name, as it does not a guest."""
+    issuer, tenant = str(token.get("iss", "")), token.get("tid")
+    is_entra = tenant not in (None, PERSONAL_ACCOUNTS) and urlsplit(issuer).hostname in ENTRA_HOSTS
+    return is_entra and token.get("idp", issuer) == issuer
+
+
+def _username_in(address: str, domains: list[str]) -> str:
+    username, _, domain = address.rpartition("@")
+    return username if domain in domains else ""
+
+
+def _is_listed_as(username: str, name: str) -> bool:
+    """Return whether no roster gave this username to someone of another name, as in another domain."""
+    words = {*name_words(name)}
+    listed = [
+        {*name_words(each)} for each in User.objects.filter(aliases=username).values_list("name", flat=True)
+    ]
+    return all(each <= words or words <= each for each in listed)
 
 
 def _claim_rostered_account(request: HttpRequest, person: Newcomer) -> User | None:
@@ -57,11 +110,13 @@ def _claim_rostered_account(request: HttpRequest, person: Newcomer) -> User | No
 
 
 def _create(request: HttpRequest, person: Newcomer) -> User:
-    if User.objects.filter(Q(username__in=person.handles) | Q(email__in=person.handles)).exists():
+    alike = [*person.handles, *(handle.partition("@")[0] for handle in person.handles)]
+    if User.objects.filter(Q(username__in=alike) | Q(email__in=alike)).exists():
         messages.warning(
             request,
             "This is a new account, as nothing proves that an older one with your username or address is "
-            "yours. If it is, sign out, sign in with its password, and connect it on your account page.",
+            "yours. If it is, sign out, sign in with its password or link, and connect it on your "
+            "account page.",
         )
     return create_accounts([person])[0]
 

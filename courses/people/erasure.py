@@ -4,6 +4,7 @@ No table is listed here. Django's own walk of the relations finds the rows, and 
 person as their author, such as an extension that they granted, stay without the name.
 """
 
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -41,6 +42,7 @@ def erase_person(user: User) -> None:
             if teammates := with_teammates([member.pk]) - {member.pk}:
                 courses.enter_context(_on_record_for_groups(member, teammates))
         set_administrator(user, False)
+        _rename_groups(user)
         leave_groups(user)
         own = Submission.objects.filter(Q(owner=user.owner) | Q(attempt__work__member__user=user))
         files = [*own.exclude(file=None).values_list("file", flat=True), *delete_renditions(own)]
@@ -90,10 +92,31 @@ def _leave_teams(user: User) -> list[tuple[Contest, Team]]:
         team = contest.teams.get(seats__work=work)
         if team.seats.count() > 1:
             _anonymise_entries(work)
-            if {*name_words(team.name)} & {*name_words(user.name), user.username}:
+            if _holds_name_of(user, team.name):
                 team.name = pseudonym(contest.teams.all())
         teams.append((contest, team))
     return teams
+
+
+def _rename_groups(user: User) -> None:
+    for group in Team.objects.filter(seats__member__user=user, homework__isnull=False):
+        if _holds_name_of(user, group.name):
+            group.name = pseudonym(Team.objects.filter(homework=group.homework_id))
+            group.save(update_fields=["name"])
+
+
+def _holds_name_of(user: User, text: str) -> bool:
+    """Return whether any word of their names or usernames is in the text, as in "Kira's" or "TeamKira"."""
+    listed = [identity.get("name", "") for identity in user.memberships.values_list("identity", flat=True)]
+    handles = [user.username, user.email, *user.aliases.values_list("pk", flat=True)]
+    theirs = name_words(" ".join([user.name, *listed, *(handle.partition("@")[0] for handle in handles)]))
+    words = name_words(re.sub("['’]s\\b", "", text))
+    # Two Latin letters are inside too many words to mean anything.
+    return any(
+        own == word or (own in word and (len(own) > 2 or not own.isascii()))
+        for own in theirs
+        for word in words
+    )
 
 
 def _anonymise_entries(work: Work) -> None:

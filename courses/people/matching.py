@@ -148,7 +148,18 @@ class Matcher:
             found = {self._vouched[handle] for handle in row.handles if handle in self._vouched}
             if any(self._contradicts(row, user) for user in found):
                 return None
-        return found.pop() if len(found) == 1 else None
+        user = found.pop() if len(found) == 1 else None
+        return None if user and row.subject and self._rests_on_own_address(row, user) else user
+
+    def _rests_on_own_address(self, row: Row, user: User) -> bool:
+        """Return whether only an address, which an LMS may let people edit, leads to an account of worth."""
+        member = self.members.get(user)
+        if not (user.last_login or user.has_usable_password() or (member and member.is_staff)):
+            return False
+        return not (
+            any(user in (self._vouched.get(login), *self._by_handle[login]) for login in row.logins)
+            or any(user in self._by_number[number] for number in row.numbers)
+        )
 
     def _by_own_subject(self, row: Row) -> User | None:
         return row.subject and next(iter(self._by_subject[row.subject]), self._launching.get(row.subject))

@@ -55,6 +55,8 @@ def _account(user: User) -> dict[str, Any]:
         "administrator": user.is_superuser,
         "may_create_courses": user.has_perm("courses.add_course"),
         "also_known_as": list(user.aliases.values_list("handle", flat=True)),
+        "lms_accounts": list(user.lms_accounts.values("issuer", "subject")),
+        "changes": list(user.account_changes.order_by("pk").values("what", "made_at", "drafts")),
         "api_tokens_made_at": list(user.tokens.values_list("made_at", flat=True)),
         "api_token_names": list(user.tokens.values_list("name", flat=True)),
         "unsaved_edits": list(user.page_drafts.values("path", "draft")),

@@ -15,6 +15,7 @@ from courses.people.corrections import correct_accounts
 from courses.people.differences import Difference, differences, updated_identity
 from courses.people.enrolment import changing_members, forget_lms_account
 from courses.people.matching import Match, Matcher
+from courses.people.references import references_to
 from exercises.submissions import Refused
 
 # In place of a username: none of the candidates is this person. No username holds a space.
@@ -209,12 +210,7 @@ def _replace_member(matcher: Matcher, leaver: User, user: User, changes: Changes
     if successor.pk:
         successor.save(update_fields=["identity", "section", "extra_time"])
     forget_lms_account(old)
-    relations = (
-        each
-        for each in Member._meta.get_fields(include_hidden=True)
-        if each.auto_created and each.is_relation
-    )
-    if any(each.related_model._base_manager.filter(**{each.field.name: old}).exists() for each in relations):  # type: ignore[union-attr]
+    if any(rows.exists() for rows, _ in references_to(old)):
         Member.objects.filter(pk=old.pk).update(dropped=True, identity={})
         return
     Member.objects.filter(pk=old.pk).delete()

@@ -9,7 +9,14 @@ from courses.models.people import AccountChange, LmsAccount
 from courses.people import links
 from courses.people.accounts import Newcomer, add_aliases, create_accounts
 from courses.people.matching import Matcher
+from courses.people.merging import merge_accounts
 from exercises.submissions import Refused
+
+
+def known_account(row: Row) -> User | None:
+    """Return the account that the person's launches already sign in to."""
+    found = LmsAccount.objects.filter(**_subject(row)).select_related("user").first()
+    return found.user if found else None
 
 
 def account_for(row: Row, course: Course | None) -> User | None:
@@ -18,7 +25,7 @@ def account_for(row: Row, course: Course | None) -> User | None:
     Return None if an account looks like theirs and nothing proves it. They then sign in to it and `connect`
     it, or take a `separate_account`.
     """
-    user = _connected(row)
+    user = known_account(row)
     if user and user.last_login:
         return user
     [match] = Matcher(course, [row]).matches
@@ -31,7 +38,7 @@ def account_for(row: Row, course: Course | None) -> User | None:
 
 def separate_account(row: Row, course: Course | None) -> User:
     """Return an account for someone who says that none of those which look like theirs is."""
-    if user := _connected(row):
+    if user := known_account(row):
         return user
     [match] = Matcher(course, [row]).matches
     return (match.user and _claim(match.user, row, course)) or _create(row)
@@ -40,7 +47,7 @@ def separate_account(row: Row, course: Course | None) -> User:
 @transaction.atomic
 def connect(user: User, row: Row) -> None:
     """Let launches sign in to an account that the person has just proved to be theirs."""
-    if (other := _connected(row)) == user:
+    if (other := known_account(row)) == user:
         return
     if other and (other.last_login or other.has_usable_password()):
         raise Refused(
@@ -50,7 +57,9 @@ def connect(user: User, row: Row) -> None:
         )
     if _has_another_subject(user, row):
         raise Refused(f"Someone else's account in this LMS already signs in as {user.username}.", 409)
-    LmsAccount.objects.filter(**_subject(row)).delete()
+    if other:
+        # The LMS's list of members made it, and nobody has used it.
+        merge_accounts(user, other, user)
     _bind(user, row)
     add_aliases({user: row.handles})
 
@@ -58,11 +67,6 @@ def connect(user: User, row: Row) -> None:
 def _subject(row: Row) -> dict[str, str]:
     assert row.subject is not None
     return {"issuer": row.subject[0], "subject": row.subject[1]}
-
-
-def _connected(row: Row) -> User | None:
-    found = LmsAccount.objects.filter(**_subject(row)).select_related("user").first()
-    return found.user if found else None
 
 
 def _has_another_subject(user: User, row: Row) -> bool:
@@ -75,7 +79,7 @@ def _create(row: Row) -> User:
             return create_accounts([Newcomer.of(row)])[0]
     except IntegrityError as error:
         # Two launches at once.
-        if user := _connected(row):
+        if user := known_account(row):
             return user
         raise Refused("An account with your username was made just now. Open the link again.", 409) from error
 
@@ -94,7 +98,7 @@ def _claim(user: User, row: Row, course: Course | None) -> User | None:
         return None
     # An instructor can match a row with any member, so that alone opens no more than their link would.
     is_cared_for = course and links.in_the_care_of(Course.objects.filter(pk=course.pk)).contains(user)
-    if not (is_cared_for or user.aliases.filter(pk__in=row.handles).exists()):
+    if not (is_cared_for or user.aliases.filter(pk__in=row.handles if is_unused else row.logins).exists()):
         return None
     _bind(user, row)
     return user

@@ -279,6 +279,8 @@ RULES = [
         Rule("courses/{course}/links/", post=ADMINISTRATOR),
         Rule("people/", post=ADMINISTRATOR, form="username=newcomer"),
         Rule("people/{person}/", ADMINISTRATOR),
+        Rule("people/{person}/edit/", post=ADMINISTRATOR, form="username=owner&name=Renamed"),
+        Rule("people/{person}/merge/", post=ADMINISTRATOR, form="other=other-student"),
         Rule("people/{person}/rights/", post=ADMINISTRATOR, form="administrator=on"),
         Rule("people/{person}/teach/", post=ADMINISTRATOR, form="course={course}"),
         Rule("people/{person}/link/", post=ADMINISTRATOR),

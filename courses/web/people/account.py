@@ -1,14 +1,16 @@
 """The account page, and the ways of signing in that allauth does not provide."""
 
+from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
-from allauth.socialaccount.models import SocialAccount
+from allauth.socialaccount.models import SocialAccount, SocialApp
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -17,6 +19,7 @@ from django.views.decorators.http import require_POST
 from courses.exams.room import require_room_while_sitting
 from courses.models import User
 from courses.people import administration, links
+from courses.people.campus_provider import CampusProvider
 from courses.people.personal_data import export_person
 from courses.people.tokens import new_token
 from courses.web.http import Request, address_of
@@ -84,6 +87,7 @@ def sign_in_link(request: HttpRequest, code: str) -> HttpResponse:
     form = PasswordForm(request.POST or None, link.user)
     if form.is_valid():
         links.use_link(link, form.cleaned_data["password"])
+        get_adapter().lift_lockout(link.user)
         return _sign_in(request, link.user, "home")
     return render(request, "people/welcome.html", {"form": form, "person": link.user})
 
@@ -108,3 +112,11 @@ def campus_login(request: HttpRequest) -> HttpResponse:
         return oidc.login(request, "campus")
     except OSError as error:
         raise Refused("The campus's sign-in service did not answer. Try again shortly.", 503) from error
+
+
+@login_not_required
+def campus_callback(request: HttpRequest) -> HttpResponse:
+    try:
+        return OAuth2CallbackView.adapter_view(CampusProvider(request, "campus"))(request)
+    except SocialApp.DoesNotExist:
+        raise Http404 from None

@@ -56,3 +56,28 @@ class SetupForm(PasswordForm):
         if User.objects.filter(username=(username := self.cleaned_data["username"].lower())).exists():
             raise forms.ValidationError("That username is taken. Choose another.")
         return username
+
+
+class AccountForm(forms.Form):
+    name = forms.CharField(max_length=200, required=False)
+    username = forms.CharField(max_length=150, validators=[User.username_validator])
+    email = forms.EmailField(max_length=254, required=False, label="Email address")
+    aliases = forms.CharField(
+        max_length=5000,
+        required=False,
+        label="Known to rosters as",
+        help_text="Usernames and addresses, with commas between. A roster or campus sign-in that gives one "
+        "gets this account.",
+    )
+
+    def clean_username(self) -> str:
+        return self.cleaned_data["username"].lower()
+
+    def clean_email(self) -> str:
+        return self.cleaned_data["email"].lower()
+
+    def clean_aliases(self) -> list[str]:
+        aliases = [each.strip() for each in self.cleaned_data["aliases"].lower().split(",") if each.strip()]
+        if any(len(each) > 254 or not each.isprintable() for each in aliases):
+            raise forms.ValidationError("Each is plain text of at most 254 characters.")
+        return aliases

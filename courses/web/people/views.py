@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from courses.identity.rows import LABELS
 from courses.marks.previews import Action
 from courses.models import Course, Member
 from courses.people import enrolment, links
@@ -16,6 +17,7 @@ from courses.policy.sections import (
     in_sections,
     sections_of,
     visible_members,
+    visible_students,
 )
 from courses.web.access import instructor_in, staff_in
 from courses.web.confirmation import confirmation
@@ -88,7 +90,10 @@ def member(request: Request, course: str, member: int) -> HttpResponse:
     context = {
         "state": state,
         "member": found,
-        "listed_as": [(name.replace("_", " "), value) for name, value in found.identity.items()],
+        "listed_as": [
+            (label, found.identity[name]) for name, label in LABELS.items() if name in found.identity
+        ],
+        "sees": visible_students(found).count(),
         "roles": Member.Role.choices,
         "within_reach": links.within_reach(request.user).filter(pk=found.user_id).exists(),
         "beyond_reach": links.BEYOND_REACH,

@@ -134,12 +134,12 @@ def test_teammates_keep_their_score_and_an_empty_team_goes(entrants, administrat
     leaver.join(mate)
     leaver.upload(answers(0.8))
     Submission.objects.update(filename="zyzzyva.csv")
-    Team.objects.update(name="zyzzyva and co")
+    Team.objects.update(name="Zyzzyva's crew")
     rival.enter(0.7)
     before = mate.points()
 
     erase(leaver, administrator)
-    assert tables_holding("zyzzyva") == set()
+    assert tables_holding("yzzyva") == set()
     assert (mate.scores(), mate.points()) == ([0.8, 0.7], before)
     assert "Erased person" in mate.page("cup/screen")
     assert not Submission.objects.filter(attempt__work__member__user__is_active=False).get().content

@@ -164,3 +164,27 @@ def test_a_thousand_people_are_written_in_batches(roster):
         with CaptureQueriesContext(connection) as queries:
             assert len(roster(sheet)[outcome]) == 1000
         assert len(queries) < 70
+
+
+FRENCH = "Prénom;Nom;Courriel;Remarque\nTest;One;one@example.edu;rien\nTest;Two;two@example.edu;\n"
+
+
+def test_the_instructor_says_what_unknown_columns_hold_and_sees_those_ignored(course, instructor, preview):
+    def with_columns(page, *fields):
+        form = {f"column:{place}": field for place, field in enumerate(fields)}
+        return instructor.client.post(f"{PEOPLE}import/", form | {"table": page.context["columns"]["table"]})
+
+    asked = preview(FRENCH)
+    assert (asked.status_code, "What does each column hold?" in asked.text) == (400, True)
+    twice = with_columns(asked, "name", "name", "email", "")
+    assert "cannot both be" in twice.text
+    shown = with_columns(twice, "first_name", "last_name", "email", "")
+    assert "1 column is not read: Remarque" in shown.text
+    instructor.client.post(f"{PEOPLE}import/confirm/", {"sheet": shown.context["sheet"]})
+    assert students(course)["one@example.edu"].user.name == "Test One"
+
+
+def test_the_command_takes_columns_and_lists_those_ignored(roster):
+    done = roster(FRENCH, "--column", "courriel", "email", "--column", "Nom", "last_name")
+    assert done["added"] == ["one@example.edu", "two@example.edu"]
+    assert done["ignored_columns"] == ["Prénom", "Remarque"]

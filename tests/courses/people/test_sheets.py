@@ -92,3 +92,41 @@ def test_people_come_back_as_they_were_written(people, separator, case):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([[case("username"), case("name")], *people.items()])
     assert {row.key: row.name for row in read(text.getvalue())} == people
+
+
+@pytest.mark.parametrize(
+    ("sheet", "section", "identity"),
+    [
+        (
+            "Student Name,Student ID,Student SIS ID,Email,Section Name\nTest One,7,0042,one@example.edu,A\n",
+            "A",
+            {"canvas_id": "7", "sis_user_id": "0042", "email": "one@example.edu"},
+        ),
+        ("Name,SID\nTest One,0042\n", "", {"student_id": "0042"}),
+        (
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#0042,#one,One,Test,#\n",
+            "",
+            {"student_id": "0042", "username": "one"},
+        ),
+        (
+            "Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen\nTest,One,0042,one@example.edu,A\n",
+            "A",
+            {"student_id": "0042", "email": "one@example.edu"},
+        ),
+        (
+            "Last Name,First Name,Username\nOne,Test,one\nX_PreviewUser,X,x_previewuser\n",
+            "",
+            {"username": "one"},
+        ),
+    ],
+    ids=["canvas class roster", "gradescope", "brightspace", "german moodle", "blackboard preview"],
+)
+def test_other_systems_sheets_lose_no_identifier(sheet, section, identity):
+    [row] = read(sheet)
+    given = {field: cell for field, cell in row.identity.items() if not field.endswith("_name")}
+    assert (row.section, given) == (section, identity | {"name": "Test One"})
+
+
+@pytest.mark.parametrize("written", ["One, Test, Jr.", "One, Jr., Test", "Test One, Jr."])
+def test_a_suffix_stays_at_the_end_of_a_canvas_name(written):
+    assert read(f'Student,ID,Section\n"{written}",7,A\n')[0].name == "Test One, Jr."
