@@ -12,6 +12,7 @@ from courses.models import User
 from courses.people.tokens import user_with
 from courses.web.assignments import api as assignments
 from courses.web.competitions import api as competitions
+from courses.web.gradebook import api as gradebook
 from courses.web.middleware import refusal
 from exercises.submissions import Refused
 
@@ -28,6 +29,7 @@ class Bearer(HttpBearer):
 api = NinjaAPI(title="Foldwise", version="1", auth=Bearer(), docs_url=None)
 api.add_router("", assignments.router)
 api.add_router("", competitions.router)
+api.add_router("", gradebook.router)
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:

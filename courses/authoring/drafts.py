@@ -170,6 +170,8 @@ def add_to_assignment(member: Member, exercises: list[str], assignment: str) -> 
         place = next((place for place, rules in enumerate(known) if rules.slug == assignment), None)
         if place is None:
             raise Refused(f"There is no assignment `{assignment}`.", 400)
+        if not known[place].exercises:
+            raise Refused(f"“{known[place].title}” holds marks from elsewhere, and no exercises.", 400)
         held = {slug for pool in known[place].pools for slug in pool.pool}
         if not (new := [slug for slug in dict.fromkeys(exercises) if slug not in held]):
             return

@@ -28,7 +28,9 @@ def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
     whole, spec = document(folder.manifest, COURSE).values, spec_of(folder.manifest)
     held = [{name for pool in rules.pools for name in pool.pool} for rules in spec.assignments]
     own = next(names for rules, names in zip(spec.assignments, held, strict=True) if rules.slug == slug)
-    places = [place for place, names in enumerate(held) if names & own]
+    places = [
+        place for place, names in enumerate(held) if names & own or spec.assignments[place].slug == slug
+    ]
     course = whole | {
         "lessons": [],
         "practice": [name for name in spec.practice if name in own],

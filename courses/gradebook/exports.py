@@ -27,7 +27,7 @@ class Export:
         return FORMS[form](self.outline, self.reports)
 
     def left_out_of_moodle(self) -> str:
-        if not (unknown := [each.member.user.username for each in self.reports if not _email(each.member)]):
+        if not (unknown := [each.member.user.username for each in self.reports if not email_of(each.member)]):
             return ""
         names = ", ".join(unknown[:10]) + ", …" * (len(unknown) > 10)
         return f"Left out, as they have no email address: {len(unknown)} ({names})."
@@ -45,6 +45,11 @@ class Export:
                 if any(getattr(each.marks[assignment.id], status) for each in self.reports)
             ]:
                 yield f"{caution}: {', '.join(titles)}."
+        for assignment in self.outline.assignments.values():
+            marks = (each.marks[assignment.id] for each in self.reports)
+            blank = sum(mark.earned is None and not mark.override for mark in marks)
+            if blank and self.outline.kinds[assignment.id].is_external:
+                yield f"No mark is entered for {blank}, so their totals leave it out: {assignment.title}."
 
 
 def export(course_state: CourseState, students: QuerySet[Member]) -> Export:
@@ -67,8 +72,8 @@ def _plain(outline: Outline, reports: list[Report]) -> Rows:
         header,
         *(
             [
-                *(each.member.user.username, each.member.user.name, _email(each.member)),
-                *(_student_id(each.member), each.member.section),
+                *(each.member.user.username, each.member.user.name, email_of(each.member)),
+                *(student_id_of(each.member), each.member.section),
                 *_cells(each, list(titles), None, "EX"),
                 *(subtotal.percent for subtotal in each.subtotals if categories),
                 *(each.percent, each.letter, each.late_days.total(), _notes(each, titles)),
@@ -87,7 +92,7 @@ def _canvas(outline: Outline, reports: list[Report]) -> Rows:
         *(
             [
                 *(_sortable_name(each.member), each.member.identity.get("canvas_id")),
-                each.member.identity.get("sis_user_id") or _student_id(each.member),
+                each.member.identity.get("sis_user_id") or student_id_of(each.member),
                 _login(each.member, "sis_login_id"),
                 *(each.member.section, *_cells(each, list(titles), None, "EX"), each.percent),
             ]
@@ -109,12 +114,12 @@ def _moodle(outline: Outline, reports: list[Report]) -> Rows:
         ["Email address", *titles.values(), TOTAL, f"{TOTAL} feedback"],
         *(
             [
-                *(_email(each.member), *_cells(each, list(titles), "-", "-")),
+                *(email_of(each.member), *_cells(each, list(titles), "-", "-")),
                 *("-" if each.percent is None else each.percent, _notes(each, titles)),
             ]
             for each in reports
             # One user that Moodle cannot find stops its whole import.
-            if _email(each.member)
+            if email_of(each.member)
         ),
     ]
 
@@ -129,7 +134,7 @@ def _blackboard(outline: Outline, reports: list[Report]) -> Rows:
         header + [f"{title} [Total Pts: {points(most)} Score]" for title, most in columns],
         *(
             [
-                *(*_last_and_first(each.member), _login(each.member, "username"), _student_id(each.member)),
+                *(*_last_and_first(each.member), _login(each.member, "username"), student_id_of(each.member)),
                 *(*_cells(each, list(titles), None, None), each.percent),
             ]
             for each in reports
@@ -192,9 +197,9 @@ def _login(member: Member, field: str) -> str:
     return member.identity.get(field) or member.user.username
 
 
-def _email(member: Member) -> str:
+def email_of(member: Member) -> str:
     return member.identity.get("email") or member.user.email
 
 
-def _student_id(member: Member) -> str:
+def student_id_of(member: Member) -> str:
     return member.identity.get("student_id") or member.identity.get("sis_user_id", "")

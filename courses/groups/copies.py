@@ -29,6 +29,8 @@ def copy_work(work: Work, member: Member) -> None:
         _duplicate(
             attempt, submission_id=submission.pk, work_id=own.pk, copy_of=attempt.copy_of or attempt.pk
         )
+        for rendition in attempt.submission.renditions.all():
+            _duplicate(rendition, submission_id=submission.pk)
         new[attempt.pk] = submission.pk
     _copy_hand_marks(work, own, new)
     own.group, own.is_copy, own.variant_id, own.draft = None, False, work.variant_id, work.draft

@@ -115,7 +115,7 @@ def has_opened(assignment: Assignment, now: datetime) -> bool:
 
 def live_assignments(staff: StudentState) -> list[Assignment]:
     """Return the assignments being sat, due within a week, or past due and still taking someone's work."""
-    now, assignments = staff.now, list(staff.outline.assignments.values())
+    now, assignments = staff.now, staff.outline.done_here
     running = Sitting.objects.filter(assignment__in=assignments, handed_in_at=None, ends_at__gt=now)
     sat = set(running.filter(member__role="student").values_list("assignment", flat=True).distinct())
 

@@ -65,7 +65,7 @@ def _silent(staff: StudentState) -> Signs:
 def _missing(staff: StudentState, student_states: dict[int, StudentState]) -> Signs:
     past = [
         each
-        for each in staff.outline.assignments.values()
+        for each in staff.outline.done_here
         if not kind_of(each).has_teams and staff.course_state.has_closed(each)
     ]
     last = sorted(past, key=lambda each: each.due or staff.now)[-MISSED_RUNNING:]

@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from courses.spec.course import RULES, Competition, Exam, Homework
+from courses.spec.course import RULES, AnyRules
 from exercises.definitions import Definition
 from exercises.kinds import KINDS
 from exercises.models import Blob, Version, definition_of
@@ -131,7 +131,7 @@ class Assignment(Published):
     settings = models.JSONField()
 
     @cached_property
-    def rules(self) -> Homework | Exam | Competition:
+    def rules(self) -> AnyRules:
         return RULES.validate_python(self.settings)
 
     @cached_property

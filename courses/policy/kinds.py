@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from courses.models import Assignment, Item, Work
 from courses.policy.deadlines import NOTHING_GIVEN, Allowances, Deadline
-from courses.spec.course import Competition, Exam, Homework, Rules, in_zone
+from courses.spec.course import Competition, Exam, External, Homework, Rules, in_zone
 
 if TYPE_CHECKING:
     from courses.policy.course_state import CourseState
@@ -26,6 +26,8 @@ class AssignmentKind(ABC, Generic[R]):
     takes_late_work = False
     # Students can share one work on each exercise.
     takes_groups = False
+    # It has no exercises. Staff enter its marks, which are stored as overrides.
+    is_external = False
 
     def __init__(self, assignment: Assignment, rules: R) -> None:
         self.assignment, self.rules = assignment, rules
@@ -198,10 +200,20 @@ class CompetitionKind(AssignmentKind[Competition]):
         return course_state.is_revealed(self.assignment)
 
 
+class ExternalKind(AssignmentKind[External]):
+    label = "Marked elsewhere"
+    is_external = True
+
+    def deadline(self, given: Allowances = NOTHING_GIVEN) -> Deadline:
+        """Return a deadline that never passes, so that a mark not yet entered does not count as zero."""
+        return Deadline(self.assignment.course.zone, None, None)
+
+
 KINDS: dict[str, type[AssignmentKind]] = {
     "homework": HomeworkKind,
     "exam": ExamKind,
     "competition": CompetitionKind,
+    "external": ExternalKind,
 }
 
 

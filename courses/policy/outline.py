@@ -79,6 +79,11 @@ class Outline:
         return {i.assignment_id: i for i in self.items.values() if kind_of(i.assignment).has_teams}
 
     @cached_property
+    def done_here(self) -> list[Assignment]:
+        """The assignments that students do on this site: all but the external ones."""
+        return [each for each in self.assignments.values() if not kind_of(each).is_external]
+
+    @cached_property
     def exams(self) -> list[Assignment]:
         return [each for each in self.assignments.values() if kind_of(each).has_sittings]
 

@@ -192,7 +192,8 @@ class StudentState:
         if (override := self.rows.overrides.get(key)) and override.excused:
             return Points(out_of, override=override)
         if override and override.points is not None:
-            return Points(out_of, rounded(override.points), counted=out_of, override=override)
+            in_place_of_work = None if kind_of(assignment).is_external else override
+            return Points(out_of, rounded(override.points), counted=out_of, override=in_place_of_work)
         works, parts, scale = self.rows.works, self.outline.parts[key], 1.0
         if sitting := self._sitting_of(assignment):
             if sitting.earlier_mark is not None and not self._has_mark(assignment, sitting):
@@ -242,5 +243,5 @@ class StudentState:
     def _counts_in_full(self, assignment: Assignment) -> bool:
         """Return whether what was not done now counts as zero."""
         if assignment.due is None and self.course_state.has_ended and self.can_see(assignment):
-            return True
+            return not kind_of(assignment).is_external
         return self.has_closed(assignment)

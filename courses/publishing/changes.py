@@ -60,5 +60,6 @@ def _terms(outline: Outline, assignment: Assignment) -> dict[str, Any]:
         "the late days": (outline.spec.late_days, rules.get("late_days")),
         "its minutes": rules.get("minutes"),
         "its exercises or their points": (rules["exercises"], worth),
+        "its points": rules.get("points"),
         "the end of term": None if assignment.due else outline.spec.grading.ends,
     }

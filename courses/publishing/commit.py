@@ -23,7 +23,7 @@ from courses.publishing.check import Report, review
 from courses.publishing.competitions import follow_publication
 from courses.publishing.groups import require_groups_kept
 from courses.publishing.steps import Progress, in_callers_thread, silent, warm_up
-from courses.spec.course import in_zone
+from courses.spec.course import External, in_zone
 from courses.spec.reading import CourseSource, read_course, read_partial_course
 from exercises.documents import Document
 from exercises.faults import Fault, InvalidCourse
@@ -250,6 +250,7 @@ def _exercises(course: Course, built: BuiltCourse) -> Iterable[Exercise]:
 def _assignments(course: Course, source: CourseSource) -> Iterable[Assignment]:
     zone = source.spec.timezone
     for position, rules in enumerate(source.spec.assignments):
+        worth = sum(pool.draw * source.exercises[pool.pool[0]].definition.points for pool in rules.pools)
         yield Assignment(
             course=course,
             slug=rules.slug,
@@ -258,7 +259,7 @@ def _assignments(course: Course, source: CourseSource) -> Iterable[Assignment]:
             position=position,
             opens=rules.opens and in_zone(rules.opens, zone),
             due=rules.due and in_zone(rules.due, zone),
-            points=sum(pool.draw * source.exercises[pool.pool[0]].definition.points for pool in rules.pools),
+            points=rules.points if isinstance(rules, External) else worth,
             settings=rules.model_dump(mode="json", exclude_unset=True),
         )
 

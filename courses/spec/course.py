@@ -17,6 +17,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from courses.spec.grading import Grading, require_likely_year
 from courses.spec.percentages import AS_SHARE, WEIGHTS_ON_ONE_SCALE
@@ -175,19 +176,39 @@ class Exam(Rules):
     """Whether each student gets the questions in an order of their own."""
 
 
+class External(Rules):
+    """Marks from elsewhere, such as a paper exam. Staff type them in or import them."""
+
+    kind: Literal["external"]
+    points: float = Field(gt=0, le=1_000_000)
+    """What its marks are out of."""
+    due: End | None = None
+    """When it took place, or was due. Only for showing: a mark counts once it is entered."""
+    opens: SkipJsonSchema[None] = None
+    exercises: SkipJsonSchema[list[Listed]] = []
+    show_answers: SkipJsonSchema[AnswerTime] = "after_due"
+
+    @field_validator("opens", "exercises", "show_answers", mode="before")
+    @classmethod
+    def _left_out(cls, _: Any) -> None:
+        raise ValueError("leave this out: an external assignment only holds marks")
+
+
+AnyRules = Homework | Exam | Competition | External
 AssignmentRules = Annotated[
     Annotated[Homework, Tag("homework")]
     | Annotated[Exam, Tag("exam")]
-    | Annotated[Competition, Tag("competition")],
+    | Annotated[Competition, Tag("competition")]
+    | Annotated[External, Tag("external")],
     Discriminator(
         lambda value: (
             str(value.get("kind", "homework")) if isinstance(value, dict) else getattr(value, "kind", None)
         ),
         custom_error_type="kind",
-        custom_error_message="`kind` must be homework, exam or competition",
+        custom_error_message="`kind` must be homework, exam, competition or external",
     ),
 ]
-RULES: TypeAdapter[Homework | Exam | Competition] = TypeAdapter(AssignmentRules)
+RULES: TypeAdapter[AnyRules] = TypeAdapter(AssignmentRules)
 
 
 class CourseSpec(Schema):
@@ -204,7 +225,7 @@ class CourseSpec(Schema):
     practice: list[Slug] = []
     """Questions to offer for practice, beside those in lessons and the generated ones in homework."""
 
-    def category_of(self, rules: Homework | Exam | Competition) -> str:
+    def category_of(self, rules: AnyRules) -> str:
         """Return an assignment's category as `grading.categories` spells it, or "" if it is not there."""
         wanted, known = rules.category or rules.kind, self.grading.categories
         if wanted in known:

@@ -50,6 +50,8 @@ class Summary:
     @property
     def status(self) -> str:
         label, course, due = kind_of(self.assignment).label, self.assignment.course, self.deadline.due
+        if kind_of(self.assignment).is_external:
+            return label + (f" · {when(self.assignment.due, course)}" if self.assignment.due else "")
         if not self.visible:
             return f"Opens {when(self.deadline.opens, course)}"
         timing = (

@@ -15,6 +15,7 @@ from courses.web import (
 from courses.web.answers import views as answers
 from courses.web.assignments import code, questions
 from courses.web.assignments import views as assignments
+from courses.web.gradebook import outside_marks
 from exercises.starters import CLIENT
 
 in_assignment = [
@@ -26,6 +27,7 @@ in_assignment = [
     path("groups/", groups.groups, name="groups"),
     path("groups/sheet/", groups.sheet, name="groups-sheet"),
     path("groups/<int:member>/", groups.place, name="group-place"),
+    path("marks/", outside_marks.sheet, name="outside-marks"),
     path("start/", exams.start, name="exam-start"),
     path("clock/", exams.clock, name="exam-clock"),
     path("hand-in/", exams.hand_in, name="exam-hand-in"),

@@ -11,7 +11,7 @@ from foldwise.cli import options
 from foldwise.site import open_site
 
 if TYPE_CHECKING:
-    from courses.marks.previews import Preview
+    from courses.marks.previews import Action, Preview
     from courses.models import Course
     from courses.models.gradebook import Change
 
@@ -69,15 +69,11 @@ def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, c
         return commit(checked.course, checked.built, what=f"Loaded by {getpass.getuser()}", reason=reason)
 
     if dry_run:
-        _show(previews.dry_run(publish))
+        show_preview(previews.dry_run(publish))
         click.echo("It passes its checks. This was a dry run, so nothing was published.")
         return
     store_files(checked.built)
-    preview = None
-    while preview := previews.run_if_confirmed(publish, preview.key if preview else None):
-        _show(preview)
-        if not yes and sys.stdin.isatty():
-            click.confirm("Publish?", abort=True)
+    run_confirmed(publish, "Publish?", yes)
     course = course_named(slug)
     click.echo(
         "Checked what has changed. `foldwise check` checks it all, and tries thresholds on other seeds."
@@ -87,7 +83,18 @@ def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, c
     )
 
 
-def _show(preview: "Preview") -> None:
+def run_confirmed(action: "Action", question: str, yes: bool) -> None:
+    """Show whom the action affects and, at a terminal, ask before doing it."""
+    from courses.marks.previews import run_if_confirmed
+
+    preview = None
+    while preview := run_if_confirmed(action, preview.key if preview else None):
+        show_preview(preview)
+        if not yes and sys.stdin.isatty():
+            click.confirm(question, abort=True)
+
+
+def show_preview(preview: "Preview") -> None:
     heading = "Marks or access that this moves:" if preview.people else "It moves nobody's mark or access."
     click.echo("\n  ".join([heading, *preview.lines()]))
 

@@ -30,6 +30,7 @@ lessons: [first]
 assignments:
   - {{slug: homework, title: Homework, exercises: [gini, irises, why, bikes, report]}}
   - {{slug: pairs, title: Pairs, team_size: 2, exercises: [paired]}}
+  - {{slug: viva, kind: external, title: Viva, points: 10}}
   - {{slug: later, title: Later, opens: 2099-01-15, exercises: [unopened]}}
   - {{slug: midterm, kind: exam, title: Midterm, due: 2099-04-01, minutes: 30,
      access_code: code-for-the-exam, exercises: [examined, coded], networks: [127.0.0.1]}}

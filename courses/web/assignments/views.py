@@ -28,6 +28,10 @@ def assignment(request: Request, course: str, assignment: str) -> HttpResponse:
         return exam_page(request, state, found)
     if kind_of(found).has_teams:
         return board_page(request, state, found)
+    if kind_of(found).is_external:
+        return render(
+            request, "assignments/external.html", {"state": state, "summary": summarise(state, found)}
+        )
     rows = [(item, state.works.get(item.pk), state.points(item)) for item in state.outline.items_of(found)]
     context = {"state": state, "summary": summarise(state, found), "rows": rows}
     context["has_single_tries"] = any(item.exercise.may_have_options for item, _, _ in rows)

@@ -74,7 +74,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
             "file": dict.fromkeys(tables),
         },
         "holding": holding,
-        "others": [rules for rules in editor.spec.assignments if rules not in holding],
+        "others": [rules for rules in editor.spec.assignments if rules.exercises and rules not in holding],
         "removal": f"remove exercises {slug}",
         "locked": not editor.guard.may_write(path),
     }

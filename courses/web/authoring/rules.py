@@ -13,7 +13,7 @@ from courses.authoring.schemas import JsonSchema
 from courses.authoring.structure import slug_in
 from courses.authoring.validation import assignment_faults, settings_faults
 from courses.authoring.yaml_edits import rewrite, written
-from courses.spec.course import Competition, CourseSpec, Exam, Homework, Rules
+from courses.spec.course import Competition, CourseSpec, Exam, External, Homework, Rules
 from courses.web.authoring.contents import exercise_rows, exercise_titles
 from courses.web.authoring.edit_session import EditSession
 from courses.web.authoring.editor import Editor, worded
@@ -23,7 +23,12 @@ from exercises.documents import Document
 from exercises.faults import InvalidCourse
 from exercises.submissions import Refused
 
-ASSIGNMENTS: dict[str, type[Rules]] = {"homework": Homework, "exam": Exam, "competition": Competition}
+ASSIGNMENTS: dict[str, type[Rules]] = {
+    "homework": Homework,
+    "exam": Exam,
+    "competition": Competition,
+    "external": External,
+}
 _OUTLINE = ("slug", "lessons", "assignments")
 
 
@@ -58,13 +63,15 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
     from_table = kind == "competition" and editor.member.is_instructor and f"{editor.home}wizard/?competition"
     if from_table and request.method != "POST" and not _free_models(editor, slug):
         return redirect(from_table)
-    blank = {"exercises": [""]} | ({} if kind == "homework" else {"kind": kind})
+    blank: Values = ({} if kind == "external" else {"exercises": [""]}) | (
+        {} if kind == "homework" else {"kind": kind}
+    )
     current = blank if place is None else entries[place]
     session = EditSession({COURSE: written(current)}, request.POST)
 
     def schema(values: Values) -> JsonSchema:
         found = ASSIGNMENTS.get(str(values.get("kind")), Homework).model_json_schema()
-        if values.get("kind") != "exam":
+        if values.get("kind") not in ("exam", "external"):
             found["properties"]["exercises"]["items"] = {"type": "string"}
         if values.get("kind") == "competition":
             _fit_to_competition(found["properties"], editor, slug, values)
@@ -82,7 +89,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
         return f"{editor.home}assignments/{entry['slug']}/"
 
     context = {
-        "title": current.get("title") or f"New {kind}",
+        "title": current.get("title") or f"New {kind}" + " assignment" * (kind == "external"),
         "lists": {
             "exercises": exercise_titles(editor),
             "category": dict.fromkeys(editor.spec.grading.categories),

@@ -45,7 +45,7 @@ def overview(request: Request, course: str) -> HttpResponse:
         "live": [(assignment, live.bands(class_progress)) for assignment, class_progress in now_on.items()],
         "queue": live.grading_queue(staff),
         "stalled": page_of(request, stalled, STALLED_A_PAGE),
-        "assignments": staff.outline.assignments.values(),
+        "assignments": staff.outline.done_here,
     }
     return render(request, "insight/overview.html", context)
 

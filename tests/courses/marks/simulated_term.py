@@ -21,11 +21,11 @@ ZONE = ZoneInfo("America/New_York")
 START = datetime(2099, 1, 1, 9, tzinfo=ZONE)
 TABLES = {"fit": table(60, 60, seed=1), "screen": table(60, 60, seed=2)}
 KEY = "Count on your fingers"
-TITLES = {"week-1": "Week 1", "week-2": "Week 2", "midterm": "Midterm", "cup": "Cup"}
+TITLES = {"week-1": "Week 1", "week-2": "Week 2", "midterm": "Midterm", "cup": "Cup", "viva": "Viva"}
 STUDENT_ACTIONS = ("answer", "send_model", "enter", "sit", "sit", "hand_in", "look_at_key")
 STAFF_ACTIONS = (
     *("extend", "extend", "allow_resit", "withdraw", "give_extra_time", "drop_or_restore"),
-    *("override", "release", "regrade", "publish", "publish", "host"),
+    *("override", "release", "regrade", "publish", "publish", "host", "enter_marks"),
 )
 
 
@@ -66,6 +66,7 @@ class SimulatedTerm:
                 for slug, rest in rules.items()
                 if now.get(slug, True)
             ),
+            f"- {{slug: viva, title: Viva, kind: external, points: 5, category: exam, {due['week-1']}}}",
         ]
         files = {"course.yaml": "\n".join(lines)}
         for slug in ("sum", "again", "exam-a", "exam-b"):
@@ -176,6 +177,12 @@ class SimulatedTerm:
         fields = self.rng.choice([{"points": "3"}, {"action": "excuse"}, {"action": "lift"}])
         url = mark_page(student, self.rng.choice(list(TITLES)))
         yield from self._confirmed(self.instructor, url, reason="Simulated", **fields)
+
+    def enter_marks(self, _):
+        marks = {
+            f"mark-{each.member.pk}": self.rng.choice(["", "0", "3,5", "5", "EX"]) for each in self.students
+        }
+        yield from self._confirmed(self.instructor, f"{self.instructor.url('viva')}marks/", **marks)
 
     def release(self, _):
         yield from self._confirmed(self.instructor, f"{EXAM}release/")
