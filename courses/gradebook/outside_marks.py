@@ -95,7 +95,7 @@ def set_marks(
     *,
     may_excuse: bool = True,
 ) -> list[Change]:
-    """Store each mark that differs from the one held, and return the entries that this wrote in the record."""
+    """Store each mark that differs from the one held, and return the entries in the record."""
     members = Member.objects.filter(course=assignment.course, pk__in=marks)
     with on_record(assignment.course, members, None, what, by, reason) as record:
         held = held_marks(assignment)

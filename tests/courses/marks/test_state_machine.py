@@ -195,7 +195,7 @@ def staff_step(term, action, student, seen):
         check_preview(preview, moves)
     if action in GRANTS:
         for old, new in zip(allowed, map(time_allowed, term.students), strict=True):
-            assert all(new[key] >= value for key, value in old.items())
+            assert all(new[key] == value or new[key] > value for key, value in old.items())
 
 
 def check_preview(preview, moves):
