@@ -79,6 +79,10 @@ def _lines(request: Request, state: StudentState, assignment: Assignment) -> lis
 
 
 def _save(request: Request, state: StudentState, assignment: Assignment, lines: list[Line]) -> HttpResponse:
+    sent, known = request.POST, {f"mark-{line.member.pk}" for line in lines}
+    strays = (name for name in sent if name.startswith("mark-") and name not in known)
+    if any(sent[name] != sent.get(name.replace("mark-", "was-"), "") for name in strays):
+        raise Refused("One of these marks was for someone who is not among your students now.")
     # A field that was left as the page showed it must not undo what a colleague has entered since.
     marks = {line.member.pk: line.typed for line in lines if line.typed != line.was}
     reason = request.POST.get("reason", "").replace("\0", "").strip()[:MOST_REASON]

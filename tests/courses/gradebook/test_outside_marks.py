@@ -116,7 +116,8 @@ def test_every_fault_in_a_sheet_is_named_and_nothing_is_imported(external, instr
 def test_an_assistant_reaches_their_own_section_alone(external, assistant, student, classmate):
     Member.objects.filter(pk__in=[assistant.member.pk, student.member.pk]).update(section="A")
     assert "Nobody here is “classmate”" in imported(assistant, "username,mark\nstudent,30\nclassmate,20\n")
-    typed(assistant, PAPER, {student: "30", classmate: "20"})
+    assert "not among your students" in typed(assistant, PAPER, {student: "30", classmate: "20"})
+    typed(assistant, PAPER, {student: "30"})
     assert [each.member for each in Override.objects.all()] == [student.member]
     assert [each["username"] for each in assistant.api.get(API).json()["students"]] == ["student"]
 
