@@ -154,9 +154,9 @@ assignments:
     title: Midterm
     description: >-
       Lessons [1](../../lessons/what-learning-is/) to [9](../../lessons/forests/).
-      Have paper and a calculator at hand.
+      One question asks you to write a function. Have paper and a calculator at hand.
     category: midterm
-    minutes: 60
+    minutes: 75
     exercises:
       - draw: 1
         pool:
@@ -206,6 +206,11 @@ assignments:
           - exam-which-model-fits-plot
           - exam-which-model-fits-table
           - exam-forest-trade-offs
+      - draw: 1
+        pool:
+          - exam-look-up-function
+          - exam-neighbours-mean-function
+          - exam-forest-accuracy-function
   - slug: judging-a-model
     title: Judging a model
     description: >-
@@ -354,9 +359,10 @@ assignments:
     title: Final exam
     description: >-
       The whole course, with most weight on lessons [10](../../lessons/confusion-matrix/)
-      to [23](../../lessons/text-and-scale/). Have paper and a calculator at hand.
+      to [23](../../lessons/text-and-scale/). One question asks you to write a function.
+      Have paper and a calculator at hand.
     category: final
-    minutes: 150
+    minutes: 170
     exercises:
       - draw: 2
         pool:
@@ -444,3 +450,8 @@ assignments:
         pool:
           - exam-variance-explained
           - exam-one-forward-pass
+      - draw: 1
+        pool:
+          - exam-cheapest-threshold-function
+          - exam-screening-threshold-function
+          - exam-baseline-error-function
