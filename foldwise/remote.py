@@ -4,13 +4,14 @@ import json
 import os
 import re
 import ssl
+import sys
 import time
-from http.client import HTTPException
-from typing import Any
-from urllib.parse import quote
+from base64 import b64encode
 
 # The standard library's client, because importing another takes longer than grading a small model.
-from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
 import click
 
@@ -22,6 +23,8 @@ _NAME = re.compile(r"([\w-]+)/([\w-]+)(?:/([\w-]+))?/?", re.ASCII)
 # Long enough for a site to restart.
 RETRY_SECONDS = 90
 _TEMPORARY_STATUSES = (500, 502, 503, 504)
+# After a longer pause, the server may have closed the connection.
+_KEPT_ALIVE_SECONDS = 1
 _SURELY_TAKEN_BYTES = 1 << 20
 
 
@@ -61,12 +64,28 @@ class Remote:
         self.site, self.slug = found[1], found[5]
         self.assignment = f"/api/courses/{found[2] or found[3]}/assignments/{found[4]}"
         self._headers = {"Authorization": f"Bearer {token.strip()}", "User-Agent": "foldwise"}
-        # With only these handlers it follows no redirect, which would take the token elsewhere.
-        self._opener = OpenerDirector()
-        self._opener.add_handler(ProxyHandler())
-        self._opener.add_handler(HTTPHandler())
-        if self.site.startswith("https:"):
-            self._opener.add_handler(HTTPSHandler(context=_trusting()))
+        try:
+            self._connect()
+        except (ValueError, HTTPException) as error:
+            raise click.ClickException(f"{self.site} cannot be reached: {error}.") from None
+
+    def _connect(self) -> None:
+        """Prepare one connection for all requests, as each new one costs a TLS handshake.
+
+        It follows no redirect, which would take the token elsewhere.
+        """
+        scheme, _, host = self.site.partition("://")
+        proxy, credentials = _proxy_for(scheme, host)
+        self._prefix, self._used_at = "", 0.0
+        self._connection: HTTPConnection
+        if scheme == "https":
+            self._connection = HTTPSConnection(proxy or host, timeout=120, context=_trusting())
+            if proxy:
+                self._connection.set_tunnel(host, headers=credentials)
+        else:
+            self._connection = HTTPConnection(proxy or host, timeout=120)
+            self._prefix = self.site if proxy else ""
+            self._headers |= credentials
 
     def call(self, method: str, path: str, **options: Any) -> bytes:
         """Make a request, and retry after temporary errors.
@@ -89,11 +108,14 @@ class Remote:
     def _once(
         self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None
     ) -> bytes:
-        request = Request(self.site + path, body, self._headers | (headers or {}), method=method)
+        if time.monotonic() - self._used_at > _KEPT_ALIVE_SECONDS:
+            self._connection.close()
         try:
-            with self._opener.open(request, timeout=120) as answer:
-                content = answer.read()
+            self._connection.request(method, self._prefix + path, body, self._headers | (headers or {}))
+            content = (answer := self._connection.getresponse()).read()
+            self._used_at = time.monotonic()
         except (OSError, HTTPException) as error:
+            self._connection.close()
             cause = _first_cause(error)
             # Retrying does not help with an unknown host name or a bad certificate.
             temporary = isinstance(cause, ConnectionError | TimeoutError | HTTPException | ssl.SSLEOFError)
@@ -136,7 +158,9 @@ class Remote:
     def download(self, exercise: dict[str, Any], name: str) -> bytes:
         return self.call("GET", f"{self.assignment}/exercises/{exercise['slug']}/files/{quote(name)}")
 
-    def submit(self, name: str, content: bytes, *, practice: bool, query: str = "") -> dict[str, Any]:
+    def submit(
+        self, name: str, content: bytes, *, practice: bool, note: str = "", query: str = ""
+    ) -> dict[str, Any]:
         slug = self.slug
         if not slug or len(content) > _SURELY_TAKEN_BYTES:
             slug = (exercise := self.exercise())["slug"]
@@ -147,7 +171,7 @@ class Remote:
         headers = {"Idempotency-Key": key, "Content-Type": f"multipart/form-data; boundary={key}"}
         path, body = (
             f"{self.assignment}/exercises/{slug}/submissions{query}",
-            _form(key, name, content, practice),
+            _form(key, name, content, {"practice": str(practice), "note": note}),
         )
         try:
             return self._parsed(self.call("POST", path, body=body, headers=headers))
@@ -168,15 +192,31 @@ class Remote:
         return submission
 
 
+def _proxy_for(scheme: str, host: str) -> tuple[str, dict[str, str]]:
+    """Return the host of the proxy that this machine uses for the site, or "", and its credentials."""
+    # On Linux only variables name a proxy, and without any this spares a slow import.
+    if sys.platform == "linux" and not any(name.lower().endswith("_proxy") for name in os.environ):
+        return "", {}
+    from urllib.request import getproxies, proxy_bypass
+
+    if not (address := getproxies().get(scheme)) or proxy_bypass(host):
+        return "", {}
+    user, _, proxy = urlsplit(address if "//" in address else f"//{address}").netloc.rpartition("@")
+    return proxy, {
+        "Proxy-Authorization": f"Basic {b64encode(unquote(user).encode()).decode()}"
+    } if user else {}
+
+
 def _trusting() -> ssl.SSLContext:
     import certifi
 
     return ssl.create_default_context(cafile=os.environ.get("REQUESTS_CA_BUNDLE") or certifi.where())
 
 
-def _form(boundary: str, name: str, content: bytes, practice: bool) -> bytes:
+def _form(boundary: str, name: str, content: bytes, fields: dict[str, str]) -> bytes:
     """Return the upload as multipart/form-data."""
     filename = re.sub(r'["\r\n]', lambda found: quote(found[0]), click.format_filename(name))
     field = f"--{boundary}\r\nContent-Disposition: form-data; name="
-    head = f'{field}"practice"\r\n\r\n{practice}\r\n{field}"file"; filename="{filename}"\r\n\r\n'
-    return b"".join([head.encode(), content, f"\r\n--{boundary}--\r\n".encode()])
+    head = "".join(f'{field}"{key}"\r\n\r\n{value}\r\n' for key, value in fields.items())
+    head += f'{field}"file"; filename="{filename}"\r\n\r\n'
+    return b"".join([head.encode(errors="replace"), content, f"\r\n--{boundary}--\r\n".encode()])

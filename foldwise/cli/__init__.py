@@ -1,13 +1,33 @@
 """The `foldwise` command. Each command imports what it needs when it runs, so `--help` is instant."""
 
+from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 import click
 
-from foldwise.cli import authoring, backup, course, importing, marks, new, people, serve, submit
+# Each is imported only until the command is found, so a student's commands come first.
+_MODULES = ("submit", "serve", "authoring", "new", "importing", "course", "people", "marks", "backup")
+
+
+def _commands() -> Iterator[click.Command]:
+    for module in _MODULES:
+        values = vars(import_module(f"{__name__}.{module}")).values()
+        yield from (value for value in values if isinstance(value, click.Command))
 
 
 class Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return sorted({str(command.name) for command in _commands()})
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        for command in _commands():
+            if command.name == name:
+                return command
+            # For click to suggest, if the name is a slip.
+            self.add_command(command)
+        return None
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -38,9 +58,3 @@ def _explained(error: Exception) -> click.ClickException | None:
 @click.version_option(package_name="foldwise")
 def main() -> None:
     """Auto-graded exercises, quizzes and competitions for teaching machine learning."""
-
-
-for _module in (serve, authoring, new, importing, course, people, marks, submit, backup):
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            main.add_command(_command)

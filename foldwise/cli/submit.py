@@ -1,5 +1,6 @@
 """A student's commands, which talk to a running site."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -24,19 +25,22 @@ _token = click.option(
 @_page
 @click.argument("file", type=options.FILE)
 @click.option("--practice", is_flag=True, help="After the deadline: have it scored, for no credit or rank.")
+@click.option("--note", default="", help="In a competition: a note on this entry, for your team.")
 @click.option("--wait/--no-wait", default=True, help="Whether to wait for the result.")
 @_site
 @_token
 @options.as_json
 def submit(
-    page: str, file: Path, practice: bool, wait: bool, site: str | None, token: str, as_json: bool
+    page: str, file: Path, practice: bool, note: str, wait: bool, site: str | None, token: str, as_json: bool
 ) -> None:
     """Send code, a notebook or predictions to the exercise or competition whose page is at URL."""
     from foldwise.remote import Remote
 
     remote = Remote(page, token, site)
+    # Otherwise Python searches every imported object for garbage on its way out, which takes 5 ms.
+    gc.freeze()
     query = "" if as_json else "?text=true"
-    submission = remote.submit(file.name, file.read_bytes(), practice=practice, query=query)
+    submission = remote.submit(file.name, file.read_bytes(), practice=practice, note=note, query=query)
     received = "Received for practice, with no credit or rank" if practice else "Received"
     click.echo(f"{received}: {remote.site}/submissions/{submission['id']}/", err=True)
     if as_json:

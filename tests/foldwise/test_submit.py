@@ -1,6 +1,7 @@
 """`foldwise submit`, against a running site."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -88,12 +89,44 @@ def test_an_upload_whose_answer_is_lost_is_sent_again_and_counts_once(site, toke
     assert received == [json.loads(done.stdout)["id"]] * 3
 
 
+@pytest.mark.parametrize(
+    ("scheme", "request_line"),
+    [("http", "POST http://127.0.0.1:{}/api/"), ("https", "CONNECT 127.0.0.1:{} ")],
+)
+def test_the_machine_s_proxy_is_used_with_its_password(file, monkeypatch, scheme, request_line):
+    asked = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            asked.append((self.requestline, self.headers["Proxy-Authorization"]))
+            self.send_error(403)
+
+        do_CONNECT = do_POST
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv(f"{scheme}_proxy", f"http://me:a%40b@127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "")
+        done = submit(FUNCTION, file, site=f"{scheme}://127.0.0.1:{proxy.server_port}")
+        proxy.shutdown()
+    [(line, credentials)] = asked
+    assert line.startswith(request_line.format(proxy.server_port)) and "403" in done.stderr
+    assert credentials == "Basic bWU6YUBi"
+
+
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "'submit'" in CliRunner().invoke(main, ["sumbit"]).stderr
+
+
 def test_an_upload_waits_for_no_heavy_library(site, token, file):
     words = ["submit", FUNCTION, str(file), "--site", site.url, "--token", token]
     source = f"""
 import sys
 from foldwise.cli import main
 main({words!r}, standalone_mode=False)
-print([name for name in ("django", "numpy", "pydantic", "requests", "rich") if name in sys.modules])"""
-    done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True)
+heavy = ("django", "numpy", "pydantic", "rich", "urllib.request", "foldwise.site")
+print([name for name in heavy if name in sys.modules])"""
+    env = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, env=env)
     assert done.stdout.endswith("cases passed.\n[]\n"), done.stderr

@@ -18,6 +18,7 @@ from tests.courses.competitions.example_competition import BOARD, CUP, LOGISTIC,
 from tests.sites import eventually
 
 PAGE = "/courses/cup-course/assignments/cup/"
+NOTES = "from courses.models.competitions import TeamEntry as E; print([e.note for e in E.objects.all()])"
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +55,8 @@ def test_a_student_fetches_enters_and_reads_the_board_from_a_terminal(site, toke
     (mine := tmp_path / "sample.csv").write_text(entry(0.7))
     assert "--replace" in foldwise("fetch", "--into", tmp_path).stderr
     assert json.loads(foldwise("submit", mine, "--json").stdout)["metrics"]["test"]["accuracy"] == 0.7
-    assert "did not move" in foldwise("submit", mine).stdout
+    assert "did not move" in foldwise("submit", mine, "--note", "Café, second try").stdout
+    assert "Café, second try" in site.script(NOTES)
     (worst := tmp_path / "worst.csv").write_text(entry(0.1))
     assert foldwise("submit", worst, token=tokens["last"]).exit_code == 0
     board = foldwise("board", "--public").stdout
