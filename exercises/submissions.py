@@ -28,6 +28,7 @@ MAX_UPLOAD_MB = 50
 MAX_WAITING = 400
 # A data set in use is in memory as a table, as an exercise's parts, as `train.csv` and as requests.
 COPIES_OF_DATA = 5
+RUN_PAUSE_MS = 30
 KEEP_FREE_TRIES = timedelta(hours=6)
 OUR_FAULT = (
     "We could not grade this because of a fault on our side. It cost you no attempt: please send it again."
@@ -59,15 +60,17 @@ def progress(submission: Submission) -> Progress:
         return Progress("done")
     waited_ms = max(0, (timezone.now() - submission.received_at) // timedelta(milliseconds=1))
     # Few jobs run at once, so those can be watched closely. A long queue must not slow the site by asking.
+    # Runs come many to the second in an exam, and asking sooner than one can end would only delay it.
+    least = 3 if submission.mode == Submission.Mode.SUBMIT else RUN_PAUSE_MS
     if not (job := _job_of(submission).filter(lease=None).first()):
-        return Progress("running", min(2000, 3 + waited_ms // 25))
+        return Progress("running", min(2000, least + waited_ms // 25))
     if job.cancelled:
         return Progress("running", 200)
     wait = queue.wait_of(job) if waited_ms > 500 else None
     longest = 2000
     if wait and wait.is_slow:
         longest = min(20_000, max(longest, 1000 * (wait.seconds or 2 * wait.place) // 4))
-    return Progress("queued", min(longest, 3 + waited_ms // (1 if longest > 2000 else 5)), wait)
+    return Progress("queued", min(longest, least + waited_ms // (1 if longest > 2000 else 5)), wait)
 
 
 def take_in(version: str | None, entry: Entry) -> Result | None:
