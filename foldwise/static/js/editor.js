@@ -15,6 +15,14 @@ function typeOverSelection(event, view) {
   return true;
 }
 
+// Tab indents only once someone has clicked or typed in the editor, so that tabbing through a page cannot change
+// the code. Esc makes it leave again, also where that key closes a list of completions.
+const tabLeavesUntilUsed = {
+  focus: (event, view) => event.relatedTarget && view.setTabFocusMode(true),
+  click: (_, view) => view.setTabFocusMode(false),
+  keydown: ({ key }, view) => !["Tab", "Shift"].includes(key) && view.setTabFocusMode(key === "Escape"),
+};
+
 export function edit(area) {
   if (area.hidden) return;
   const run = () => {
@@ -29,6 +37,7 @@ export function edit(area) {
       cm.keymap.of([cm.indentWithTab]),
       cm.EditorView.lineWrapping,
       cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+      cm.EditorView.domEventObservers(tabLeavesUntilUsed),
       cm.python(),
       cm.indentUnit.of("    "),
       cm.syntaxHighlighting(cm.classHighlighter),

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from tests.cast import sweep
+from tests.courses.authoring.pages import Tab, drafted
 from tests.courses.example import GINI
 from tests.courses.exams.example_exam import type_code, with_code, work_of
 from tests.courses.gradebook.pages import EXAM, post, said, sit
@@ -80,3 +81,11 @@ def test_staff_exempt_one_student_on_record(exam, student, classmate, assistant)
     post(assistant, ROOM, withdraw=student.member.pk)
     assert student.client.get(EXAM).status_code == 403
     assert [each.made_by for each in student.member.changes.all()] == [assistant.user] * 2
+
+
+def test_the_editor_s_form_takes_networks_and_code(exam, instructor, course):
+    tab = Tab(instructor, "assignments/midterm/")
+    assert "will not publish" not in tab.html and "Networks of the exam room" in tab.html
+    assert tab.send({"f.networks.0": "10.0.0.0/33"}) == 400 and "such as 192.0.2.0/24" in tab.html
+    assert tab.send({"f.networks.0": "10.0.0.0/8"}) == 302
+    assert "10.0.0.0/8" in drafted(course, "course.yaml")
