@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from courses.models import Assignment, Member
+from courses.identity.exported import blackboard_columns, lms_identity
+from courses.models import Assignment, Course, Member
 from courses.policy.cohort import student_states
 from courses.policy.course_state import CourseState
 from courses.policy.outline import Outline
@@ -16,21 +18,39 @@ from exercises.templatetags.markup import points
 
 Rows = list[list[object]]
 TOTAL = "Course total"
+# What each LMS knows a student by. One of these is enough.
+KNOWN_BY = {
+    "canvas": ("an ID or a login", ("canvas_id", "sis_user_id", "sis_login_id")),
+    "moodle": ("an email address", ("email",)),
+    "blackboard": ("a username", ("username",)),
+}
+# A heading of Blackboard's own that takes points, with its maximum if it states one.
+_TAKES_POINTS = re.compile(r"[^|]*?(?:\[Total Pts: (\d+(?:\.\d+)?) Score\]|(?<![\] ]))\s*\|\s*\d+")
 
 
 @dataclass(frozen=True)
 class Export:
+    course: Course
     outline: Outline
     reports: list[Report]
 
     def rows(self, form: str) -> Rows:
-        return FORMS[form](self.outline, self.reports)
+        return FORMS[form](replace(self, reports=[each for each in self.reports if _is_known(each, form)]))
 
-    def left_out_of_moodle(self) -> str:
-        if not (unknown := [each.member.user.username for each in self.reports if not email_of(each.member)]):
-            return ""
-        names = ", ".join(unknown[:10]) + ", …" * (len(unknown) > 10)
-        return f"Left out, as they have no email address: {len(unknown)} ({names})."
+    def warnings(self, form: str) -> Iterator[str]:
+        """Yield what will not arrive as it stands here, in one form of the export."""
+        if unknown := [each.member.user.username for each in self.reports if not _is_known(each, form)]:
+            names = ", ".join(unknown[:10]) + ", …" * (len(unknown) > 10)
+            yield f"Left out, as no roster gave them {KNOWN_BY[form][0]}: {len(unknown)} ({names})."
+        if form == "moodle" and _has_over_full_marks(self):
+            yield "Marks above 100% are written as 100, since Moodle would refuse the whole file."
+        if form == "blackboard" and (
+            new := [each.title for each in _blackboard_columns(self) if each.is_new]
+        ):
+            yield (
+                f"Blackboard will add these as text, worth nothing: {', '.join(new)}. First make a column of "
+                "each name there, shown as a score, and import its download here as a roster."
+            )
 
     def cautions(self) -> Iterator[str]:
         """Yield what to know before uploading the export."""
@@ -55,14 +75,21 @@ class Export:
 def export(course_state: CourseState, students: QuerySet[Member]) -> Export:
     reports = [report(each) for each in student_states(course_state, students)]
     reports.sort(key=lambda each: sort_name(each.member))
-    return Export(course_state.outline, reports)
+    return Export(course_state.course, course_state.outline, reports)
 
 
 def sort_name(member: Member) -> tuple[str, str]:
     return _sortable_name(member).casefold(), member.user.username
 
 
-def _plain(outline: Outline, reports: list[Report]) -> Rows:
+def _is_known(student: Report, form: str) -> bool:
+    """Return whether the LMS can tell who this is. A guess could put their marks on someone else."""
+    identity = lms_identity(student.member)
+    return form not in KNOWN_BY or any(getattr(identity, field) for field in KNOWN_BY[form][1])
+
+
+def _plain(found: Export) -> Rows:
+    outline = found.outline
     assignments, categories = list(outline.assignments.values()), outline.spec.grading.categories
     titles = _distinct(assignments)
     header: list[object] = ["Username", "Name", "Email", "Student ID", "Section"]
@@ -74,29 +101,28 @@ def _plain(outline: Outline, reports: list[Report]) -> Rows:
             [
                 *(each.member.user.username, each.member.user.name, email_of(each.member)),
                 *(student_id_of(each.member), each.member.section),
-                *_cells(each, list(titles), None, "EX"),
+                *_cells(each, list(titles)),
                 *(subtotal.percent for subtotal in each.subtotals if categories),
                 *(each.percent, each.letter, each.late_days.total(), _notes(each, titles)),
             ]
-            for each in reports
+            for each in found.reports
         ),
     ]
 
 
-def _canvas(outline: Outline, reports: list[Report]) -> Rows:
-    assignments = weighted(outline)
+def _canvas(found: Export) -> Rows:
+    assignments = weighted(found.outline)
     titles = _distinct(assignments, _canvas_title)
     return [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles.values(), TOTAL],
         ["    Points Possible", "", "", "", "", *(each.points for each in assignments), 100],
         *(
             [
-                *(_sortable_name(each.member), each.member.identity.get("canvas_id")),
-                each.member.identity.get("sis_user_id") or student_id_of(each.member),
-                _login(each.member, "sis_login_id"),
-                *(each.member.section, *_cells(each, list(titles), None, "EX"), each.percent),
+                *(_sortable_name(each.member), known.canvas_id, known.sis_user_id, known.sis_login_id),
+                *(each.member.section, *_cells(each, list(titles)), each.percent),
             ]
-            for each in reports
+            for each in found.reports
+            for known in [lms_identity(each.member)]
         ),
     ]
 
@@ -108,38 +134,70 @@ def _canvas_title(title: str) -> str:
     return re.sub(r"\((\d+)\)", r"[\1]", title)
 
 
-def _moodle(outline: Outline, reports: list[Report]) -> Rows:
-    titles = _distinct(weighted(outline))
-    return [
-        ["Email address", *titles.values(), TOTAL, f"{TOTAL} feedback"],
-        *(
-            [
-                *(email_of(each.member), *_cells(each, list(titles), "-", "-")),
-                *("-" if each.percent is None else each.percent, _notes(each, titles)),
-            ]
-            for each in reports
-            # One user that Moodle cannot find stops its whole import.
-            if email_of(each.member)
-        ),
-    ]
+def _moodle(found: Export) -> Rows:
+    """Write percentages, since Moodle makes every new item out of 100 and refuses a mark above that."""
+    assignments = [each for each in weighted(found.outline) if each.points]
+    titles = _distinct(assignments)
+
+    def row(student: Report) -> list[object]:
+        marks = ["-" if each is None else min(each, 100) for each in _percents(student, assignments)]
+        return [lms_identity(student.member).email, *marks, _notes(student, titles)]
+
+    header: list[object] = ["Email address", *(f"{title} (%)" for title in titles.values())]
+    return [[*header, TOTAL, f"{TOTAL} feedback"], *map(row, found.reports)]
 
 
-def _blackboard(outline: Outline, reports: list[Report]) -> Rows:
-    assignments = weighted(outline)
+def _percents(student: Report, assignments: list[Assignment]) -> list[float | None]:
+    """Return a student's percentage in each assignment that has points, and then in the course."""
+    return [*(_scaled(student, each, 100) for each in assignments if each.points), student.percent]
+
+
+def _has_over_full_marks(found: Export) -> bool:
+    assignments = weighted(found.outline)
+    return any((percent or 0) > 100 for each in found.reports for percent in _percents(each, assignments))
+
+
+def _scaled(student: Report, assignment: Assignment | None, out_of: float) -> float | None:
+    """Return a student's mark for an assignment, or their total for None, on another scale."""
+    earned, most = (
+        (student.marks[assignment.id].earned, assignment.points) if assignment else (student.percent, 100)
+    )
+    return earned if earned is None or not most or most == out_of else round(earned * out_of / most, 4)
+
+
+class _Column(NamedTuple):
+    # None for the course's total.
+    assignment: Assignment | None
+    title: str
+    heading: str
+    out_of: float
+    is_new: bool
+
+
+def _blackboard_columns(found: Export) -> Iterator[_Column]:
+    """Yield each column under the heading of Blackboard's own of that title, if the roster had one."""
+    theirs = {title.casefold(): heading for title, heading in blackboard_columns(found.course).items()}
+    assignments = weighted(found.outline)
     # After a bar comes the id of one of Blackboard's own columns.
     titles = _distinct(assignments, lambda title: title.replace("|", "/"))
-    columns = [*((titles[each.id], each.points) for each in assignments), (TOTAL, 100)]
+    for assignment in (*assignments, None):
+        title, most = (titles[assignment.id], assignment.points) if assignment else (TOTAL, 100)
+        if own := _TAKES_POINTS.fullmatch(theirs.pop(title.casefold(), "")):
+            yield _Column(assignment, title, own[0], float(own[1] or 0) or most, is_new=False)
+        else:
+            yield _Column(assignment, title, f"{title} [Total Pts: {points(most)} Score]", most, is_new=True)
+
+
+def _blackboard(found: Export) -> Rows:
+    columns = list(_blackboard_columns(found))
+
+    def row(student: Report) -> list[object]:
+        known = lms_identity(student.member)
+        marks = (_scaled(student, each.assignment, each.out_of) for each in columns)
+        return [*_last_and_first(student.member), known.username, known.student_id, *marks]
+
     header: list[object] = ["Last Name", "First Name", "Username", "Student ID"]
-    return [
-        header + [f"{title} [Total Pts: {points(most)} Score]" for title, most in columns],
-        *(
-            [
-                *(*_last_and_first(each.member), _login(each.member, "username"), student_id_of(each.member)),
-                *(*_cells(each, list(titles), None, None), each.percent),
-            ]
-            for each in reports
-        ),
-    ]
+    return [[*header, *(each.heading for each in columns)], *map(row, found.reports)]
 
 
 FORMS = {"csv": _plain, "canvas": _canvas, "moodle": _moodle, "blackboard": _blackboard}
@@ -160,11 +218,9 @@ def _distinct(assignments: list[Assignment], mend: Callable[[str], str] = str) -
     }
 
 
-def _cells(student: Report, keys: list[int], nothing: str | None, excused: str | None) -> list[object]:
+def _cells(student: Report, keys: list[int]) -> list[object]:
     marks = map(student.marks.__getitem__, keys)
-    return [
-        mark.earned if mark.earned is not None else excused if mark.override else nothing for mark in marks
-    ]
+    return [mark.earned if mark.earned is not None else "EX" if mark.override else None for mark in marks]
 
 
 def _notes(student: Report, titles: dict[int, str]) -> str:
@@ -193,13 +249,10 @@ def _sortable_name(member: Member) -> str:
     return ", ".join(filter(None, _last_and_first(member)))
 
 
-def _login(member: Member, field: str) -> str:
-    return member.identity.get(field) or member.user.username
-
-
 def email_of(member: Member) -> str:
-    return member.identity.get("email") or member.user.email
+    """Return an address for staff to read. An LMS is given only the roster's."""
+    return lms_identity(member).email or member.user.email
 
 
 def student_id_of(member: Member) -> str:
-    return member.identity.get("student_id") or member.identity.get("sis_user_id", "")
+    return lms_identity(member).student_id

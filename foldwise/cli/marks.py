@@ -35,9 +35,7 @@ def grades(course: str, form: str, dropped: bool) -> None:
     store_releases(stored := course_named(course))
     found = export(CourseState(stored), students_of(stored, dropped=dropped))
     click.echo(csv_text(found.rows(form)).encode(), nl=False)
-    if form == "moodle" and (left_out := found.left_out_of_moodle()):
-        click.echo(left_out, err=True)
-    for caution in found.cautions():
+    for caution in (*found.warnings(form), *found.cautions()):
         click.echo(caution, err=True)
 
 

@@ -70,8 +70,7 @@ def export_page(request: Request, course: str) -> HttpResponse:
     context = {
         "state": state,
         "cautions": list(found.cautions()),
-        "left_out": found.left_out_of_moodle(),
-        "unknown_to_canvas": sum("canvas_id" not in each.member.identity for each in found.reports),
+        "warnings": {form: list(found.warnings(form)) for form in exports.KNOWN_BY},
     }
     return render(request, "gradebook/export.html", context)
 

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from courses.identity.exported import keep_blackboard_columns
 from courses.models import Member, User
 from courses.spreadsheets import csv_text
 from foldwise.cli import main, marks
@@ -20,9 +21,8 @@ FORMS = ["csv", "canvas", "moodle", "blackboard"]
 def enrolled(student, classmate, instructor, at):
     at("2099-01-20 10:00")
     identity = {"canvas_id": "101", "sis_user_id": "000123", "sis_login_id": "zoe2", "username": "zoe"}
-    identity |= {"sortable_name": "O'Béta, Jr., Zoë"}
+    identity |= {"sortable_name": "O'Béta, Jr., Zoë", "email": "zoe@example.edu"}
     Member.objects.filter(pk=student.member.pk).update(identity=identity, section="ML 01")
-    User.objects.filter(pk=student.user.pk).update(email="zoe@example.edu")
     post(instructor, mark_page(student, "trees"), points="9.5", reason="Why")
     post(instructor, mark_page(student, "later"), action="excuse", reason="Why")
 
@@ -40,26 +40,42 @@ def test_text_never_starts_a_formula_and_numbers_stay_numbers(cells):
 
 
 def test_canvas_gets_its_own_ids_and_marks_for_excused(enrolled, instructor):
-    header, possible, zoe, other = exported(instructor, "canvas")
+    header, possible, zoe = exported(instructor, "canvas")
     assert header[:7] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Trees", "Later work"]
     assert [possible[0].strip(), *map(float, possible[5:])] == ["Points Possible", 19, 2, 7, 3, 100]
     assert zoe == ["O'Béta, Jr., Zoë", "101", "000123", "zoe2", "ML 01", "9.5", "EX", "", "", "50.0"]
-    assert other[:4] == ["Test classmate", "", "", "classmate"]
 
 
-def test_moodle_gets_only_numbers_and_people_it_can_find(enrolled, instructor):
+@pytest.mark.parametrize("form", FORMS[1:])
+def test_a_name_that_a_student_chose_is_never_given_to_an_lms(enrolled, classmate, instructor, form):
+    User.objects.filter(pk=classmate.user.pk).update(username="jsmith", email="jsmith@example.edu")
+    assert "jsmith" not in str(exported(instructor, form))
+    assert "jsmith@example.edu" in str(exported(instructor))
+    [beside] = (row for row in instructor.page(f"{BOOK}export/").split("<li>") if f'value="{form}"' in row)
+    assert re.search(r"Left out, as no roster gave them [\w ]+: 1 \(jsmith\)", beside)
+
+
+def test_moodle_gets_percentages_of_at_most_a_hundred(enrolled, student, instructor):
     header, zoe = exported(instructor, "moodle")
-    assert (header[0], zoe[:6]) == ("Email address", ["zoe@example.edu", "9.5", "-", "-", "-", "50.0"])
-    page = instructor.page(f"{BOOK}export/")
-    [beside_moodle] = (row for row in page.split("<li>") if "no email address: 1 (classmate)" in row)
-    assert 'value="moodle"' in beside_moodle
-    assert "notice warning" not in page
+    assert header[:3] == ["Email address", "Trees (%)", "Later work (%)"]
+    assert zoe[:6] == ["zoe@example.edu", "50.0", "-", "-", "-", "50.0"]
+    assert "above 100%" not in said(instructor, f"{BOOK}export/")
+    post(instructor, mark_page(student, "trees"), points="21", reason="A bonus")
+    assert exported(instructor, "moodle")[1][1:6] == ["100", "-", "-", "-", "100"]
+    assert "Marks above 100% are written as 100" in said(instructor, f"{BOOK}export/")
 
 
-def test_blackboard_gets_its_own_usernames(enrolled, instructor):
-    header, zoe, _ = exported(instructor, "blackboard")
+def test_blackboard_gets_its_own_usernames_columns_and_scales(enrolled, course, instructor):
+    header, zoe = exported(instructor, "blackboard")
     assert header[4] == "Trees [Total Pts: 19 Score]"
     assert zoe[:6] == ["O'Béta, Jr.", "Zoë", "zoe", "000123", "9.5", ""]
+    assert "worth nothing: Trees, Later work," in said(instructor, f"{BOOK}export/")
+    theirs = ["TREES [Total Pts: 40 Score] |71", "Later work [Total Pts: 2 Letter] |72", "Course total |73"]
+    keep_blackboard_columns(course, ["Username", *theirs])
+    header, zoe = exported(instructor, "blackboard")
+    assert [*header[4:6], header[-1]] == [theirs[0], "Later work [Total Pts: 2 Score]", theirs[2]]
+    assert (zoe[4], zoe[-1]) == ("20.0", "50.0")
+    assert "worth nothing: Later work," in said(instructor, f"{BOOK}export/")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +99,9 @@ def test_a_name_that_starts_a_formula_is_text_in_every_export_and_page(student, 
     User.objects.filter(pk=student.user.pk).update(
         name="=<b>SUM(A1)", email="=a@example.edu", username="-2+3"
     )
-    Member.objects.filter(pk=student.member.pk).update(section="@<b>", identity={"student_id": "+1"})
+    Member.objects.filter(pk=student.member.pk).update(
+        section="@<b>", identity={"student_id": "+1", "username": "=u", "email": "=a@example.edu"}
+    )
     for form in FORMS:
         cells = [cell for row in exported(instructor, form) for cell in row if cell != "-"]
         assert sum(cell.startswith("'=") for cell in cells) >= 2
@@ -124,10 +142,9 @@ def test_a_section_with_and_in_its_name_is_one_section(student, classmate, instr
     ]
 
 
-def test_a_plain_rosters_student_id_goes_to_canvas_with_a_caution(student, instructor):
+def test_a_plain_rosters_student_id_goes_to_canvas(student, instructor):
     Member.objects.filter(pk=student.member.pk).update(identity={"student_id": "00417"})
-    assert exported(instructor, "canvas")[2][:4] == ["Test student", "", "00417", "student"]
-    assert "1 has no Canvas ID" in said(instructor, f"{BOOK}export/")
+    assert exported(instructor, "canvas")[2][:4] == ["Test student", "", "00417", ""]
 
 
 def test_a_student_in_several_sections_is_listed_under_each(student, classmate, instructor):
@@ -144,7 +161,7 @@ def test_the_command_writes_what_the_page_does(enrolled, instructor, monkeypatch
     for form in FORMS:
         done = CliRunner().invoke(main, ["grades", "example", "--format", form])
         assert list(csv.reader(io.StringIO(done.stdout))) == exported(instructor, form)
-        assert ("Left out" in done.stderr) == (form == "moodle")
+        assert ("Left out" in done.stderr) == (form != "csv")
     assert "There is no course `other`" in CliRunner().invoke(main, ["grades", "other"]).stderr
 
 
