@@ -84,7 +84,9 @@ def fill(first, last):
         rng = random.Random(number)
         with transaction.atomic():
             user = User.objects.create(username=f"student-{number}", name=f"Simulated student {number}")
-            member = Member.objects.create(course=course, user=user, section=f"Section {number % 8}")
+            member = Member.objects.create(
+                course=course, user=user, section=f"Section {number % 8}", identity={"canvas_id": str(number)}
+            )
             works = Work.objects.bulk_create(
                 Work(
                     member=member,

@@ -1,5 +1,6 @@
 """Flags on homework's models. Those on a competition's are tested with its hosting."""
 
+import gc
 import io
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from courses.marks.flags import look_at_new_finals
 from courses.models.flags import Flag
+from exercises.context import GradingContext
 from grader.data.shipped import sklearn_table
 from tests.courses.example import FILES, TREE
 
@@ -51,6 +53,18 @@ def test_pasted_labels_are_flagged_beside_the_mark_and_can_be_zeroed(
     instructor.client.post(zero, {"action": "restore"})
     assert student.work(TUMOURS).provisional == 1
     assert [(each.before, each.after) for each in student.member.changes.order_by("pk")] == [(10, 0), (0, 10)]
+
+
+@pytest.mark.thorough
+def test_a_finished_check_holds_no_data_set_beyond_the_cache(student, graded, flagged):
+    def contexts():
+        gc.collect()
+        return sum(type(each) is GradingContext for each in gc.get_objects())
+
+    graded(student, TUMOURS, PASTED_LABELS)
+    before = contexts()
+    assert flagged()
+    assert contexts() <= before
 
 
 @pytest.mark.thorough
