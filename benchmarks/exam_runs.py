@@ -10,7 +10,8 @@ from statistics import median, quantiles
 
 import psutil
 
-from benchmarks.measuring import Pages, Row, new_site, seconds, sessions, wait_until_idle, write_course
+from benchmarks.exams import EXAM, load_with_class
+from benchmarks.measuring import Pages, Row, new_site, seconds, wait_until_idle
 from benchmarks.submissions import through_page
 
 STUDENTS = 400
@@ -18,7 +19,6 @@ EVERY_SECONDS = 20
 ROUNDS = 3
 # Each edit is saved this often before its Run, as a pause in typing saves it.
 SAVES = 2
-EXAM = "/courses/quiz/assignments/exam/"
 SOLUTION = "import numpy as np\n\ndef spread(values):\n    return np.std(values)\n"
 FUNCTION = {"kind": "function", "title": "Spread", "prompt": "Write it.", "function": "spread"}
 CASES = [{"args": [[n, 2 * n, 7]], "visible": n < 3} for n in range(10)]
@@ -76,10 +76,7 @@ def processor_seconds(site):
 
 def run():
     with new_site() as site:
-        site.run("load", write_course(site.folder / "course", COURSE))
-        names = [f"student-{number}" for number in range(STUDENTS)]
-        site.enrol("quiz", *names)
-        keys = sessions(site, *names)
+        keys = load_with_class(site, COURSE, STUDENTS)
         with site.serving():
             students = [Student(site, key) for key in keys]
             students[0].run(SOLUTION)

@@ -76,12 +76,17 @@ def questions(pages):
         yield against_bare_view(f"Marking a question ({slug})", taken)
 
 
+def load_with_class(site, course, students):
+    """Load the course `quiz`, and return a session key for each of its new students."""
+    site.run("load", write_course(site.folder / "course", course))
+    names = [f"student-{number}" for number in range(students)]
+    site.enrol("quiz", *names)
+    return sessions(site, *names)
+
+
 def run():
     with new_site() as site:
-        site.run("load", write_course(site.folder / "course", COURSE))
-        names = [f"student-{number}" for number in range(STUDENTS)]
-        site.enrol("quiz", *names)
-        keys = sessions(site, *names)
+        keys = load_with_class(site, COURSE, STUDENTS)
         with site.serving():
             yield Row(
                 "Making the exam's and the homework's variants ahead",
