@@ -16,6 +16,20 @@ from grader.schema import Schema
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=80)]
 Title = Annotated[str, StringConstraints(min_length=1, max_length=200, strip_whitespace=True)]
+MOST_RUBRIC_ITEMS, MOST_ITEM_CHARACTERS = 100, 500
+
+
+class RubricEntry(Schema):
+    """Something that a marker can tick."""
+
+    text: Annotated[
+        str, StringConstraints(min_length=1, max_length=MOST_ITEM_CHARACTERS, strip_whitespace=True)
+    ]
+    """The student reads this."""
+    points: float = 0
+    """Negative to take points off. With none, it is only a comment."""
+    question: str = ""
+    """In a notebook, the question that it is for. By default, every written one."""
 
 
 class Header(Schema):
@@ -27,6 +41,8 @@ class Header(Schema):
     """Questions with the same topic are practised together."""
     files: list[str] = Field([], max_length=200, exclude_if=not_)
     """Files and folders that students download, and that code can read at the same paths."""
+    rubric: list[RubricEntry] = Field([], max_length=MOST_RUBRIC_ITEMS, exclude_if=not_)
+    """The first items that markers can tick. Once marking has begun, change them under Hand marking."""
 
     @field_validator("kind")
     @classmethod

@@ -63,6 +63,7 @@ def read_exercise(folder: Folder, path: str) -> Source:
         definition = with_notebook(definition, folder, document)
     source = Source(definition, document)
     Faults(secrets_given(folder, document, definition.given, source.secrets(folder))).raise_any()
+    Faults(_rubric_faults(source)).raise_any()
     if isinstance(spec, FunctionTask):
         Faults(_python_read_as_text(document)).raise_any()
     if isinstance(spec, Generated):
@@ -76,6 +77,24 @@ def read_exercise(folder: Folder, path: str) -> Source:
     else:
         Faults(source.fault([], problem) for problem in kind.problems(spec)).raise_any()
     return source
+
+
+def _rubric_faults(source: Source) -> Iterator[Fault]:
+    definition = source.definition
+    questions = definition.notebook.questions if definition.notebook else []
+    worth = {each.name: each.points for each in questions}
+    unnamed = [each.points for each in questions if each.written] if questions else [definition.points]
+    if unnamed:
+        worth[""] = max(unnamed)
+    for index, entry in enumerate(definition.header.rubric):
+        if not (entry.question or unnamed):
+            yield source.fault(["rubric", index], "This notebook has no written question. Name a `question`.")
+        elif entry.question not in worth:
+            message = f"There is no question `{entry.question}`.{suggestion(entry.question, list(worth))}"
+            yield source.fault(["rubric", index, "question"], message)
+        elif abs(entry.points) > worth[entry.question]:
+            message = f"This is more than the question's {worth[entry.question]:g} points."
+            yield source.fault(["rubric", index, "points"], message)
 
 
 def _python_read_as_text(document: Document) -> Iterator[Fault]:

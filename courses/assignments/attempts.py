@@ -5,6 +5,7 @@ from django.db import transaction
 from courses.assignments.drafts import save_entry
 from courses.competitions.entries import add_entry
 from courses.competitions.teams import locked_team
+from courses.marks.answers import answers_in, note_answers
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late, require_days_to_spend
 from courses.marks.locks import locked
@@ -105,6 +106,8 @@ def record_answer(state: StudentState, work: Work, entry: Entry, result: Result,
         submission=submission, work=work, received_at=state.now, counts=counts, **attempt_fields(result)
     )
     if counts:
+        if answers := answers_in(submission, result):
+            note_answers(work, attempt.pk, definition_of(submission.version_id), answers)
         update_summary(work)
         apply_penalty_if_late(work, state.now)
     return attempt

@@ -7,13 +7,13 @@ from functools import partial
 from django.db import transaction
 from django.db.models import F, Q
 
+from courses.marks.answers import SentAnswer, answers_in, note_answers
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.late_penalties import apply_penalty_if_late
 from courses.marks.locks import lock_contests, lock_course_for_groups, lock_members
 from courses.marks.record import on_record
 from courses.marks.releases import store_releases
 from courses.marks.summary import update_summary
-from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, Work
 from courses.models.competitions import Contest
 from courses.policy.cohort import only
@@ -24,7 +24,6 @@ from exercises import queue, renditions
 from exercises.context import GradingContext
 from exercises.models import Job, Submission, definition_of
 from exercises.submissions import cancelled, grade_submission, our_fault, replace_result
-from grader.notebooks.submission import WrittenAnswer
 from grader.results import Result
 from grader.sandbox import Sandbox
 
@@ -94,11 +93,10 @@ def lock_what_is_shared(job: Job) -> None:
 
 def handle_result(submission: Submission, result: Result, _: GradingContext | None) -> queue.Commit:
     """Return what updates the work of the student or group that sent the submission."""
-    answers = answers_in(submission) if result.verdict == "graded" and result.written_points else []
-    return partial(_store, submission, result, answers)
+    return partial(_store, submission, result, answers_in(submission, result))
 
 
-def _store(submission: Submission, result: Result, answers: list[WrittenAnswer]) -> None:
+def _store(submission: Submission, result: Result, answers: list[SentAnswer]) -> None:
     works = Work.objects.filter(attempts=submission.pk)
     lock_members(members_sharing(works))
     for work in works.select_related("member__course").defer("draft"):

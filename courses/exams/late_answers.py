@@ -17,6 +17,7 @@ from courses.marks.record import on_record
 from courses.models import Assignment, Attempt, Member, Sitting, Work
 from courses.models.exams import LateAnswer
 from courses.models.gradebook import Change
+from courses.policy.hand_marks import with_hand_mark
 from courses.policy.student_state import StudentState
 from exercises.kinds import Entry
 from exercises.kinds.questions import QUESTION_KINDS
@@ -86,7 +87,11 @@ class Offer:
     @property
     def earned(self) -> float | None:
         """The points of the answer that counts now, or None if it has no mark yet."""
-        return self._points(self.counted.share)
+        result = self.counted.submission.result
+        if not (result and result.max_score and self.counted.work.has_answers):
+            return self._points(self.counted.share)
+        score = with_hand_mark(self.counted, result, held_too=True).score
+        return self._points(score and score / result.max_score)
 
     @property
     def would_earn(self) -> float | None:

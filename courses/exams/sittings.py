@@ -13,6 +13,7 @@ from courses.assignments.attempts import record_answer
 from courses.assignments.drafts import draft_entry
 from courses.exams.code import hand_in_code
 from courses.limits.guesses import ACCESS_CODES
+from courses.marks.answers import keep_hand_marks
 from courses.marks.locks import lock_member
 from courses.marks.record import on_record
 from courses.marks.releases import store_releases
@@ -175,6 +176,8 @@ def _mark_paper(state: StudentState, sitting: Sitting, earlier: list[Attempt]) -
                 hand_in_code(state, work, by_exercise.get(work.exercise_id))
             else:
                 set_aside(Work.objects.filter(pk=work.pk))
+            if (same := by_exercise.get(work.exercise_id)) and same.work.variant_id == work.variant_id:
+                keep_hand_marks(same.work, work)
 
 
 def _mark_question(state: StudentState, work: Work, same: Attempt | None) -> None:

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from courses.marks.answers import answers_in, note_answers
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.locks import lock_course
 from courses.marks.record import on_record
 from courses.marks.summary import freeze_open_finals, update_summary
-from courses.marks.written_answers import answers_in, note_answers
 from courses.models import Attempt, User, Work
 from courses.models.gradebook import Change, OtherResult, Regrade, RegradedWork
 from courses.policy.groups import members_sharing
@@ -221,10 +221,10 @@ def _swap(other: OtherResult, regrade: Regrade, variant: Variant | None) -> None
 
 def _update_written_answers(work: Work, submission: Submission, earlier: str | None) -> None:
     was, now = definition_of(earlier), definition_of(submission.version_id)
-    if was.notebook and now.notebook and submission.verdict == "graded":
+    if was.notebook and now.notebook and submission.verdict == "graded" and submission.result:
         # Reading a class's notebooks is slow, and only a question that is new needs it.
         is_new = {each.name for each in now.notebook.written} - {each.name for each in was.notebook.written}
-        note_answers(work, submission.pk, now, answers_in(submission) if is_new else [])
+        note_answers(work, submission.pk, now, answers_in(submission, submission.result) if is_new else [])
 
 
 def _save_all(rows: list[Any], fields: list[str]) -> None:

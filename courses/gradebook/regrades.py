@@ -23,6 +23,7 @@ from courses.models.gradebook import OtherResult, Regrade, RegradedWork
 from courses.policy.groups import members_sharing
 from courses.policy.kinds import kind_of
 from courses.policy.outline import Outline
+from courses.policy.questions import MARKED_BY_HAND
 from courses.policy.record_visibility import REGRADED
 from exercises import queue
 from exercises.context import GradingContext
@@ -50,8 +51,8 @@ def offer_regrades(was: Outline, outline: Outline) -> None:
 
 
 def can_be_regraded(item: Item) -> bool:
-    """Return False for a competition, which is rescored, and an essay, which keeps its hand mark."""
-    return not kind_of(item.assignment).has_teams and item.exercise.kind != "essay"
+    """Return False for a competition, which is rescored, and an exercise that is only marked by hand."""
+    return not kind_of(item.assignment).has_teams and item.exercise.kind not in MARKED_BY_HAND
 
 
 def stale_works(item: Item) -> QuerySet[Work]:

@@ -2,10 +2,11 @@
 
 from typing import Any, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import F, Model, QuerySet
 
 from courses.marks.summary import update_summary
 from courses.models import Attempt, Member, Work
+from courses.models.marking import RegradeRequest
 from exercises.models import Submission
 
 M = TypeVar("M", bound=Model)
@@ -46,7 +47,8 @@ def pool(kept: Work, other: Work) -> None:
         # It was picked without knowing of the other side's attempts, which may be better.
         kept.pick = None
     kept.zeroed |= other.zeroed
-    kept.save(update_fields=["pick", "zeroed"])
+    kept.has_answers |= other.has_answers
+    kept.save(update_fields=["pick", "zeroed", "has_answers"])
     _pool_hand_marks(kept, other, twins)
     Submission.objects.filter(pk__in=list(twins)).only("pk").delete()
     other.attempts.update(work=kept)
@@ -55,13 +57,31 @@ def pool(kept: Work, other: Work) -> None:
 
 
 def _copy_hand_marks(work: Work, own: Work, attempts: dict[int, int]) -> None:
-    for answer in work.written_answers.all():
-        first, last = attempts[answer.attempt_id], attempts[answer.last_sent]
-        _duplicate(answer, work_id=own.pk, attempt_id=first, last_sent=last)
+    own.has_answers = work.has_answers
+    for answer in work.answers.filter(attempt__in=list(attempts)):
+        first = attempts[answer.attempt_id]
+        copy = _duplicate(
+            answer, work_id=own.pk, attempt_id=first, last_sent=attempts.get(answer.last_sent, first)
+        )
+        if request := getattr(answer, "request", None):
+            _duplicate(request, answer_id=copy.pk)
 
 
 def _pool_hand_marks(kept: Work, other: Work, twins: dict[int, int]) -> None:
-    other.written_answers.update(work=kept)
+    """Move the answers to `kept`. One that both have keeps the better mark, and any open request."""
+    ours = {(each.question, each.digest): each for each in kept.answers.all()}
+    for answer in other.answers.all():
+        first, last = (twins.get(key, key) for key in (answer.attempt_id, answer.last_sent))
+        if same := ours.get((answer.question, answer.digest)):
+            first, last = min(first, same.attempt_id), max(last, same.last_sent)
+            worse, answer = sorted((answer, same), key=lambda each: -1 if each.share is None else each.share)
+            requests = RegradeRequest.objects.filter(answer__in=(worse, answer))
+            if request := requests.order_by(F("replied_at").desc(nulls_first=True)).first():
+                requests.exclude(pk=request.pk).delete()
+                requests.update(answer=answer)
+            worse.delete()
+        answer.work_id, answer.attempt_id, answer.last_sent = kept.pk, first, last
+        answer.save()
 
 
 def _duplicate(row: M, **changes: Any) -> M:

@@ -11,10 +11,12 @@ from functools import cached_property
 from statistics import NormalDist, correlation, fmean
 from typing import NamedTuple
 
+from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from courses.insight.classroom import attempts_on
 from courses.models import Item
+from courses.models.marking import Answer
 from grader.results import CRASHED
 
 FEWEST = 20
@@ -117,7 +119,8 @@ class Figures:
 def figures_of(items: list[Item]) -> list[Figures]:
     """Return the figures for the items of one assignment."""
     figures = {item.pk: Figures(item) for item in items}
-    by_present_key = Coalesce("regraded_to", "provisional")
+    by_hand = Answer.objects.filter(attempt=OuterRef("pk"), question="", automatic=False).values("share")[:1]
+    by_present_key = Coalesce("regraded_to", "provisional", Subquery(by_hand))
     columns = ("pk", "work__item", "work__member", "work__final", "verdict", by_present_key, "mistakes")
     for pk, item, member, final, verdict, share, mistakes in (
         attempts_on(items).order_by("pk").values_list(*columns)

@@ -121,6 +121,7 @@ def _mark_cells(change: Change, *, total_is_secret: bool) -> dict[str, Any]:
         mark = f"{points(change.before)} → holdout mark"
     else:
         mark = change.mark_text if change.moves_mark else "Same"
+        mark += " on this question, not released" * change.staff_only
     if total_is_secret:
         return {"mark": mark, "total": "Follows the holdout", "falls": False}
     return {"mark": mark, "total": change.total_text, "falls": change.falls}

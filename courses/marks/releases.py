@@ -1,4 +1,4 @@
-"""Releases: an exam's marks going out, a holdout opening, and a competition closing.
+"""Releases: exam marks or hand marks going out, a holdout opening, and a competition closing.
 
 Each is a stored fact, which pages only read. `store_releases` stores those that have fallen due. It runs
 every minute, after a student's own action that can bring one on, and before and after every change to
@@ -20,6 +20,7 @@ from courses.marks.teams import follow_enrolment, rerank
 from courses.models import Assignment, Course, Member, Sitting, Work
 from courses.models.competitions import Contest, Seat
 from courses.models.exams import ExamRelease
+from courses.models.marking import Answer, HandMarkRelease
 from courses.policy.cohort import states_of
 from courses.policy.course_state import CourseState
 from courses.policy.kinds import exam_kind
@@ -90,6 +91,13 @@ def store_all_releases() -> None:
 
 def release_sittings(sittings: QuerySet[Sitting], now: datetime) -> None:
     sittings.filter(marks_released_at=None).exclude(handed_in_at=None).update(marks_released_at=now)
+
+
+def release_hand_marks(assignment: Assignment, now: datetime) -> None:
+    """Let an assignment's hand marks count. Call this with the course and their members locked."""
+    HandMarkRelease.objects.create(assignment=assignment, released_at=now)
+    marked = Answer.objects.filter(work__item__assignment=assignment, automatic=False, share__isnull=False)
+    summary.update_summary(*Work.objects.filter(pk__in=marked.values("work")).defer("draft"))
 
 
 def close_contest(contest: Contest, now: datetime) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 
+from courses.marks.hand_summary import answers_by_work, with_hand_marks
 from courses.models import Attempt, Member, Work
 from courses.models.competitions import Team, TeamEntry
 from courses.policy.groups import members_in, whole_groups
@@ -37,14 +38,12 @@ class Scored(NamedTuple):
     late_days: int
 
 
-def choose_final(
-    attempts: list[Scored], pick: int | None, written: float | None = None, *, by_mark: bool = False
-) -> dict[str, Any]:
+def choose_final(attempts: list[Scored], pick: int | None, *, by_mark: bool = False) -> dict[str, Any]:
     """Return the marks of the student's pick or, with none, of the best provisional score after penalties.
 
     With `by_mark`, the attempt that earns most is final, whatever the pick and the provisional scores.
     A tie goes to the attempt with the least penalty, and then the latest. Code that spent an attempt and
-    failed is never final, but earns zero. `written` is the share that a notebook's written answers add.
+    failed is never final, but earns zero.
     """
     final: Any = max(
         (attempt for attempt in attempts if attempt.provisional is not None),
@@ -58,15 +57,11 @@ def choose_final(
     )
     otherwise = 0 if any(attempt.verdict in (*CRASHED, "invalid") for attempt in attempts) else None
 
-    def with_written(share: float) -> float:
-        # The two parts can come from versions that divide the points differently.
-        return min(1, share + written) if written else share
-
     return {
         "final_id": final and final.pk,
         "factor": final.factor if final else 1,
-        "provisional": with_written(final.provisional * final.factor) if final else otherwise,
-        "share": with_written((final.share or 0) * final.factor) if final else otherwise,
+        "provisional": final.provisional * final.factor if final else otherwise,
+        "share": (final.share or 0) * final.factor if final else otherwise,
     }
 
 
@@ -82,22 +77,16 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
     for key, results_are_out, *fields in counted.values_list("work", _NOTEBOOK_IS_OPEN, *Scored._fields):
         by_work[key].append(Scored(*fields))
         by_mark[key] = results_are_out
-    is_waiting = any(
-        each.verdict == "graded" and each.share is None for own in by_work.values() for each in own
-    )
-    waiting = counted.to_mark_by_hand().filter(share=None).values_list("work", flat=True)
-    unmarked = set(waiting) if is_waiting else set()
+    answers = answers_by_work(works)
     for work in works:
         attempts = sorted(by_work[work.pk])
-        written = {} if work.written_share is None else _sum_written(work)
         pick, is_open = work.frozen or work.pick_id, by_mark.get(work.pk, False)
-        summary = choose_final(attempts, pick, written.get("written_share"), by_mark=is_open) | {
+        automatic = choose_final(attempts, pick, by_mark=is_open)
+        summary = with_hand_marks(automatic, answers[work.pk]) | {
             "used": len(attempts),
             # Only in an exam is an attempt spent by a fault of ours, and it waits to be graded again.
             "pending": sum(attempt.verdict in ("", "platform_error") for attempt in attempts),
-            "unmarked": work.pk in unmarked,
             "late_days": max((attempt.late_days for attempt in attempts), default=0),
-            **written,
         }
         if work.zeroed and summary["final_id"]:
             summary |= {"provisional": 0.0, "share": 0.0}
@@ -107,32 +96,6 @@ def update_summary(*works: Work, shows_finals: bool = True) -> None:
         work.save(update_fields=changed)
         share_with_group(work)
     _keep_visible(work.final_id for work in works if shows_finals and work.holdout_opened_at)
-
-
-def _sum_written(work: Work) -> dict[str, Any]:
-    """Return what a notebook's written answers add to its summary, and note which of them need a mark.
-
-    A question's best mark counts. An answer needs none once a later one, with no more penalty, replaces it.
-    A blank never replaces an answer.
-    """
-    by_question = defaultdict(list)
-    for answer in work.written_answers.annotate(factor=F("attempt__factor")).defer("comment"):
-        by_question[answer.question].append(answer)
-    earned, unmarked, waits = 0.0, 0.0, False
-    for answers in by_question.values():
-        best_factor = -1.0
-        for answer in sorted(answers, key=lambda each: (bool(each.digest), each.last_sent), reverse=True):
-            is_blank_beside_answer = not answer.digest and len(answers) > 1
-            superseded = not answer.weight or answer.factor <= best_factor or is_blank_beside_answer
-            if superseded != answer.superseded:
-                answer.superseded = superseded
-                answer.save(update_fields=["superseded"])
-            best_factor = max(best_factor, answer.factor)
-            waits |= answer.share is None and not superseded
-        marks = [answer.share * answer.factor for answer in answers if answer.share is not None]
-        earned += answers[0].weight * max(marks, default=0)
-        unmarked += 0 if marks else answers[0].weight
-    return {"written_share": earned, "unmarked_share": unmarked, "unmarked": waits}
 
 
 def share_with_group(work: Work) -> None:

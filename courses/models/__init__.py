@@ -6,12 +6,13 @@ from courses.models import (
     forms,
     gradebook,
     insight,
+    marking,
     operations,
     wizard,
 )
 from courses.models.content import Assignment, Course, CourseData, Exercise, Item, Lesson, Revision
 from courses.models.people import Member, Token, User
-from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work, WrittenAnswer
+from courses.models.work import Attempt, Extension, FinishedLesson, Override, Sitting, Work
 
 __all__ = [
     "Assignment",
@@ -30,7 +31,6 @@ __all__ = [
     "Token",
     "User",
     "Work",
-    "WrittenAnswer",
     "authoring",
     "competitions",
     "exams",
@@ -38,6 +38,7 @@ __all__ = [
     "forms",
     "gradebook",
     "insight",
+    "marking",
     "operations",
     "wizard",
 ]

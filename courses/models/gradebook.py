@@ -18,6 +18,8 @@ class Change(models.Model):
     reason = models.TextField(blank=True)
     # It gives nothing of a mark away, so its student sees it even while an exam's marks are held.
     about_time = models.BooleanField(default=False)
+    # It is about a hand mark that was held, and `before` and `after` are that question's points.
+    staff_only = models.BooleanField(default=False, db_default=False)
     # The assignment's mark, as it could be seen then: never from a locked holdout.
     before = models.FloatField(null=True)
     after = models.FloatField(null=True)

@@ -44,7 +44,7 @@ class Work(models.Model):
     # Derived from the attempts that count, so that no page has to read them. See `courses.marks.summary`.
     used = models.IntegerField(default=0)
     pending = models.IntegerField(default=0)
-    # An answer waits to be marked by hand.
+    # An answer waits for a hand mark, or for that to be released.
     unmarked = models.BooleanField(default=False)
     final = models.ForeignKey("Attempt", models.SET_NULL, null=True, related_name="+", db_index=False)
     late_days = models.SmallIntegerField(default=0)
@@ -53,9 +53,8 @@ class Work(models.Model):
     provisional = models.FloatField(null=True)
     # For a model this comes from the holdout: only `StudentState` may hand it out.
     share = models.FloatField(null=True)
-    # For a notebook with written answers: the part of both shares that staff have given by hand, and the
-    # share of the points that has no mark yet.
-    written_share = models.FloatField(null=True)
+    # It has rows in `courses.models.marking.Answer`, and this share of the points waits for a hand mark.
+    has_answers = models.BooleanField(default=False, db_default=False)
     unmarked_share = models.FloatField(default=0)
     # For a model in homework. A later deadline for new work empties it again.
     holdout_opened_at = models.DateTimeField(null=True)
@@ -79,16 +78,6 @@ class Work(models.Model):
     def author(self) -> str:
         """Whose it is, as staff read it."""
         return f"{self.member.user}'s group" if self.group_id else str(self.member.user)
-
-
-class AttemptQuerySet(models.QuerySet["Attempt"]):
-    def to_mark_by_hand(self) -> Self:
-        """Return each work's last answer at each late penalty. The best of them after penalties counts."""
-        counted = {"counts": True, "spent": True, "verdict": "graded"}
-        later = Attempt.objects.filter(
-            work=OuterRef("work"), pk__gt=OuterRef("pk"), factor__gte=OuterRef("factor"), **counted
-        )
-        return self.filter(~Exists(later), **counted)
 
 
 class Attempt(models.Model):
@@ -120,8 +109,6 @@ class Attempt(models.Model):
     mistakes = models.TextField(blank=True)
     measures = models.JSONField(default=dict)
 
-    objects = AttemptQuerySet.as_manager()
-
     @property
     def sender_id(self) -> int | None:
         """The user who sent it, which in a group can be any member. None if they have been erased."""
@@ -134,29 +121,6 @@ class Attempt(models.Model):
 
     def on_test_rows(self, metric: str) -> float:
         return self.measures[metric][0]
-
-
-class WrittenAnswer(models.Model):
-    """One answer to a notebook's written question. Sent again unchanged, it keeps its mark and its time."""
-
-    work = models.ForeignKey(Work, models.CASCADE, related_name="written_answers", db_index=False)
-    question = models.TextField()
-    # Of the answer's cells. Empty if they were left as the handout has them.
-    digest = models.CharField(max_length=64, blank=True)
-    # The first attempt that held it, and the id of the last.
-    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="+")
-    last_sent = models.BigIntegerField()
-    # The question's share of the exercise's points.
-    weight = models.FloatField(default=0)
-    # Another answer takes its place, so it needs no mark. See `courses.marks.summary`.
-    superseded = models.BooleanField(default=False)
-    # The share of the question's points that staff gave.
-    share = models.FloatField(null=True)
-    comment = models.TextField(blank=True)
-    marked_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["work", "question", "digest"], name="written_once")]
 
 
 class ExtensionQuerySet(models.QuerySet["Extension"]):

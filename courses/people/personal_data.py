@@ -12,9 +12,11 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models.functions import Coalesce
 from django.utils.text import get_valid_filename
 
-from courses.models import Assignment, Attempt, User, WrittenAnswer
+from courses.models import Assignment, Attempt, User
 from courses.models.exams import LateAnswer
+from courses.models.marking import Answer, RegradeRequest
 from courses.policy.groups import works_of
+from courses.policy.hand_marks import shows_question_marks
 from courses.policy.record_visibility import as_its_student_sees, listed
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -94,17 +96,27 @@ def _place(state: StudentState) -> dict[str, Any]:
         ),
         "exempt_from_exam_rooms": list(member.room_exemptions.values_list("exam__slug", flat=True)),
         "teams": dict(teams),
-        "written_answers_marked": list(
-            WrittenAnswer.objects.filter(work__member=member, share__isnull=False).values(
-                "attempt", "question", "share", "comment", "marked_at"
-            )
-        ),
+        **_hand_marks(state),
         "late_exam_answers": list(
             LateAnswer.objects.filter(work__member=member).values(
                 "work__exercise__slug", "draft", "typed_at", "received_at", "accepted_at", "declined_at"
             )
         ),
         "drafts": list(works_of(member).exclude(draft={}).values("exercise__slug", "draft")),
+    }
+
+
+def _hand_marks(state: StudentState) -> dict[str, Any]:
+    """Return the hand marks that the student may see, and their regrade requests."""
+    items = [key for key, item in state.outline.items.items() if shows_question_marks(state, item.assignment)]
+    answers = Answer.objects.filter(work__in=works_of(state.member), work__item__in=items)
+    marked = answers.with_standing().filter(is_out=True)
+    requests = RegradeRequest.objects.filter(answer__in=answers)
+    return {
+        "hand_marks": list(marked.values("attempt", "question", "share", "ticks", "comment", "marked_at")),
+        "regrade_requests": list(
+            requests.values("answer__attempt", "answer__question", "text", "asked_at", "reply", "replied_at")
+        ),
     }
 
 

@@ -21,6 +21,8 @@ def as_its_student_sees(state: StudentState, changes: QuerySet[Change]) -> list[
     """Return the entries without anything about an exam's mark that is still held."""
     shown, held = [], _held_reasons(state)
     for change in changes:
+        if change.staff_only:
+            continue
         if change.reason in held:
             change.reason = HELD_REASON
         if _could_pass_on_a_key(state, change) and not _is_override(state, change):

@@ -4,6 +4,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from courses.models import Attempt
 from courses.models.competitions import TeamEntry
+from courses.policy.hand_marks import with_hand_mark
 from courses.policy.kinds import kind_of
 from courses.policy.record_visibility import without_held_reason
 from courses.policy.student_state import StudentState
@@ -21,7 +22,7 @@ def visible_result(state: StudentState, attempt: Attempt) -> Result | None:
         return Result(verdict="graded", score=None, max_score=item.exercise.points, message="Handed in.")
     if result is None:
         return None
-    result = without_held_reason(state, item, result)
+    result = with_hand_mark(attempt, without_held_reason(state, item, result))
     if item.exercise.withholds_results and not (attempt.opened or state.has_closed(item.assignment)):
         return result.without_hidden_tests()
     if not item.exercise.data_id and "holdout" not in result.rows:

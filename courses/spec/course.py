@@ -89,6 +89,8 @@ class Rules(Schema):
     show_answers: AnswerTime = "after_due"
     """When students see the right answers: `after_due` (once it has closed for everyone), `when_done` (as
     each finishes), `never`, or a time such as 2027-02-01 18:00."""
+    regrade_days: int = Field(7, ge=0, le=365)
+    """For how many days, once a question's mark is out, students can ask for a regrade. 0 allows none."""
     category: str = ""
     """A grading category from the course's settings. By default, the one named as the assignment's kind."""
 

@@ -79,6 +79,6 @@ urlpatterns = [
     path("submissions/<int:submission>/pictures/<str:name>", answers.picture, name="answer-picture"),
     *(
         path("", include(f"courses.web.{feature}.urls"))
-        for feature in ("people", "competitions", "gradebook", "insight", "authoring", "wizard")
+        for feature in ("people", "competitions", "gradebook", "marking", "insight", "authoring", "wizard")
     ),
 ]

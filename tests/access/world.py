@@ -7,10 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from courses.authoring import drafts, jobs
-from courses.models import Attempt, Exercise, Member, User, WrittenAnswer
+from courses.models import Attempt, Exercise, Member, User
 from courses.models.flags import Flag
 from courses.models.gradebook import Regrade
 from courses.models.insight import Comparison
+from courses.models.marking import Answer
 from courses.models.wizard import Wizard
 from courses.people.administration import setup_path
 from courses.people.links import replace_link
@@ -156,7 +157,7 @@ class World:
             "exam_code": owner.member.works.get(exercise__slug="coded").pk,
             "exam_answer": quiz.attempts.get().pk,
             "late_answer": quiz.late_answers.get().pk,
-            "essay": essay.attempts.get().pk,
+            "essay": essay.answers.get().pk,
             "essay_item": essay.item_id,
             "code_work": code.pk,
             "code_item": code.item_id,
@@ -212,7 +213,7 @@ class World:
         run_waiting_jobs(self.sandbox)
         [self.things["picture"]] = Rendition.objects.get(submission=self.things["upload"]).pictures
         self.things["wizard"] = Wizard.objects.get().pk
-        self.things["written"] = WrittenAnswer.objects.get().pk
+        self.things["written"] = Answer.objects.get(question="why").pk
         # Left waiting, as the worker would take seconds over it.
         self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
 

@@ -36,7 +36,9 @@ def question_card(
     )
     last = last or (latest_attempt(work) if work.used else None)
     result = visible_result(state, last) if last else None
-    solved = bool(last and last.share == 1)
+    # A hand mark is in the result, and not in the attempt.
+    by_hand = work.has_answers and result and result.max_score
+    solved = result.score == result.max_score if result and by_hand else bool(last and last.share == 1)
     left = item and state.attempts_left(item, work)
     active = not (solved or work.closed_at) and (not item or (state.may_earn(item, work) and left != 0))
     # Someone with full marks knows the key already, unless a regrade let them keep those.

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from django.db.models import F, Window
+from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,6 +14,7 @@ from courses.assignments.drafts import draft_entry
 from courses.competitions.entries import recent_entries
 from courses.models import Attempt, Item, Work
 from courses.policy.groups import senders_of
+from courses.policy.hand_marks import QuestionMark, question_marks
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
@@ -135,7 +136,7 @@ def submission(request: Request, submission: int) -> HttpResponse:
         "item": attempt.work.item,
         "attempt": attempt,
         "outcome": _attempt_outcome(state, attempt),
-        "source": _source(attempt.submission),
+        "source": source_of(attempt.submission),
     }
     return render(request, "assignments/submission.html", context)
 
@@ -258,17 +259,13 @@ def _history(state: StudentState, item: Item, work: Work) -> dict[str, Any]:
     }
 
 
-def _written_marks(item: Item, work: Work) -> list[tuple[Any, ...]]:
-    """Return each written question with the answer whose mark counts, and any answer that waits for one."""
-    if work.written_share is None or not (notebook := item.exercise.definition.notebook):
-        return []
-    answers = work.written_answers.select_related("attempt").order_by(F("share") * F("attempt__factor"), "pk")
-    marked = {answer.question: answer for answer in answers if answer.share is not None}
-    waiting = {each.question: each for each in answers if each.share is None and not each.superseded}
-    return [(each, marked.get(each.name), waiting.get(each.name)) for each in notebook.written]
+def _written_marks(item: Item, work: Work) -> list[QuestionMark]:
+    """Return the questions that are marked by hand, and those whose mark staff have adjusted."""
+    marks = question_marks(item, work) if work.has_answers else []
+    return [mark for mark in marks if mark.marked or not mark.question.automatic]
 
 
-def _source(submission: Submission) -> str:
+def source_of(submission: Submission) -> str:
     runs_code = definition_of(submission.version_id).kind.runs_code
     if not (runs_code and submission.filename.lower().endswith(CODE_SUFFIXES)):
         return ""

@@ -13,6 +13,7 @@ from courses.authoring.paths import exercise_path, lesson_path
 from courses.authoring.schemas import JsonSchema
 from courses.authoring.validation import exercise_faults
 from courses.authoring.yaml_edits import rewrite, written
+from courses.policy.questions import MARKED_BY_HAND
 from courses.spec.lessons import IMAGE_SUFFIXES, title_of
 from courses.web.authoring.contents import exercise_titles
 from courses.web.authoring.edit_session import EditSession
@@ -117,6 +118,9 @@ def _exercise_schema(values: Values) -> JsonSchema:
         return header
     schema = schema_of(kind, values).model_json_schema()
     schema["properties"] |= header["properties"]
+    schema["$defs"] = schema.get("$defs", {}) | header["$defs"]
+    if kind.name not in (*MARKED_BY_HAND, "notebook") and "rubric" not in values:
+        del schema["properties"]["rubric"]
     if parameters := parameters_schema(values.get("generator")):
         schema["properties"]["parameters"] = parameters
         schema["required"] += ["parameters"] * bool(parameters["properties"])

@@ -125,8 +125,8 @@ def _fit_to_competition(properties: JsonSchema, editor: Editor, slug: str, value
     files = [file for name in chosen for file in editor.folder.under(f"exercises/{name}/")]
     if programs := [file for file in files if file.endswith(".py")]:
         properties["baselines"]["additionalProperties"]["enum"] = programs
-    if "show_answers" not in values:
-        del properties["show_answers"]
+    for unused in {"show_answers", "regrade_days"} - values.keys():
+        del properties[unused]
 
 
 def _write_course(editor: Editor, values: Values, message: str) -> None:

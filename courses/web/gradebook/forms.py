@@ -64,20 +64,6 @@ class PointsForm(Form):
         return value
 
 
-class EssayForm(PointsForm):
-    comment = forms.CharField(
-        max_length=10_000,
-        required=False,
-        widget=forms.Textarea({"rows": 4}),
-        help_text="The student sees this.",
-    )
-    seen = forms.CharField(widget=forms.HiddenInput)
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.fields["points"].widget.attrs["autofocus"] = True
-
-
 class OverrideForm(PointsForm):
     reason = _reason()
     # Room for extra credit, but not for a percentage typed as points.

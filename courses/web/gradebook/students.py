@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString, mark_safe
 
 from courses.gradebook import flags
-from courses.gradebook.marking import set_override
+from courses.gradebook.overrides import set_override
 from courses.models import Assignment, Attempt, Work
 from courses.policy.cohort import with_all_marks
 from courses.policy.groups import works_of
@@ -72,7 +72,9 @@ def _marks(viewer: StudentState, of: StudentState) -> dict[str, Any]:
         "percent_a_weight": 100 / (sum(each.weight for each in found.subtotals) or 1),
         "budget": budget,
         "days_left": max(0, budget - of.late_days_spent.total()),
-        "changes": changes if as_staff else as_its_student_sees(of, changes[:RECENT]),
+        "changes": changes
+        if as_staff
+        else as_its_student_sees(of, changes.filter(staff_only=False)[:RECENT]),
     }
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from courses.web.gradebook import essays, extra_time, flags, regrading, students, views, written
+from courses.web.gradebook import extra_time, flags, regrading, students, views
 
 for_staff = [
     path("", views.gradebook, name="gradebook"),
@@ -12,11 +12,6 @@ for_staff = [
     path("time/", extra_time.time, name="gradebook-time"),
     path("time/<slug:assignment>/", extra_time.extensions, name="gradebook-extensions"),
     path("time/<slug:assignment>/withdraw/<int:member>/", extra_time.withdraw, name="gradebook-withdraw"),
-    path("marking/", essays.overview, name="gradebook-marking"),
-    path("marking/items/<int:item>/", essays.begin, name="gradebook-begin-marking"),
-    path("marking/written/<int:answer>/", written.mark, name="gradebook-written"),
-    path("marking/written/<int:answer>/begin/", written.begin, name="gradebook-begin-written"),
-    path("marking/<int:attempt>/", essays.essay, name="gradebook-essay"),
     path("flags/", flags.overview, name="gradebook-flags"),
     path("flags/<int:flag>/", flags.dismiss, name="gradebook-dismiss-flag"),
     path("flags/zero/<int:work>/", flags.zero, name="gradebook-zero"),

@@ -10,7 +10,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 
-from courses.gradebook import exports, marking, written_marking
+from courses.gradebook import exports
+from courses.marking import queues
 from courses.models import Assignment, Member
 from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, with_users
@@ -47,7 +48,6 @@ def gradebook(request: Request, course: str) -> HttpResponse:
     flagged = set(flags_for(state).open().values_list("pk", sharing, "item__assignment"))
     cells = {(member, assignment) for _, member, assignment in flagged}
     rows = {each.member.pk: _row(each, cells) for each in states_of(course_state, list(page))}
-    essays = [item for item in outline.items.values() if item.exercise.kind == "essay"]
     context = {
         "state": state,
         "page": page,
@@ -55,8 +55,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
         "sections": sections_of(visible_students(state.member)),
-        "unmarked": marking.essays(*essays).filter(share=None).count()
-        + written_marking.count_waiting(outline),
+        "hand_marks": queues.counts_for(state.member, outline.items.values()),
         "flags": len({flag for flag, *_ in flagged}),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
         "endless": not outline.spec.grading.ends and any(not each.due for each in exports.weighted(outline)),

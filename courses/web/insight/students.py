@@ -14,6 +14,7 @@ from courses.exams.sittings import works_of
 from courses.insight import live, warning_signs
 from courses.insight.similar_code import source_of
 from courses.models import Assignment, Attempt, Member, Work
+from courses.policy.hand_marks import with_hand_mark
 from courses.policy.student_state import StudentState
 from courses.web.access import assignment_for, staff_in, student_for
 from courses.web.exam_code import code_sheet, submitted_sheet
@@ -103,7 +104,7 @@ def _summary(theirs: StudentState, assignment: Assignment) -> dict[str, Any]:
 
 
 def _answers(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
-    return attempts.select_related("submission__variant")
+    return attempts.select_related("submission__variant", "work")
 
 
 def _questions(paper: QuerySet[Work]) -> list[dict[str, Any]]:
@@ -121,9 +122,15 @@ def _question(work: Work, attempts: Iterable[Attempt], *, with_draft: bool = Tru
     if work.variant is None and work.exercise.is_code:
         return {"work": work, "sheets": _code_sheets(work, [attempt for attempt, _ in sent])}
     sheets = [
-        _sheet(each.variant, Entry(each.fields), f"a{each.pk}", each.result) | {"attempt": attempt}
+        _sheet(
+            each.variant,
+            Entry(each.fields),
+            f"a{each.pk}",
+            with_hand_mark(attempt, each.result, held_too=True),
+        )
+        | {"attempt": attempt}
         for attempt, each in sent
-        if each.variant
+        if each.variant and each.result
     ]
     if work.variant is None:
         return {"work": work, "sheets": sheets}

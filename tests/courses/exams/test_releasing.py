@@ -17,6 +17,7 @@ from tests.courses.gradebook.pages import (
     said,
     sit,
 )
+from tests.courses.marking.pages import next_answer, release
 
 KEY = "Add the two groups"
 TIME = f"{BOOK}time/midterm/"
@@ -179,11 +180,11 @@ def test_an_unmarked_essay_is_no_zero_and_its_comment_is_labelled(publish, stude
     assert "1 / 3 so far" in page
     assert "Waiting to be marked" in page
     assert "1 essay to mark" in said(instructor, EXAM)
-    attempt = student.member.works.get(exercise__slug="exam-why").attempts.get()
-    seen = str(attempt.submission.finished_at)
-    post(instructor, f"{BOOK}marking/{attempt.pk}/", points="3", comment="Say *why*.", seen=seen)
+    next_answer(instructor, "midterm/exam-why").send(points="3", comment="Say *why*.")
+    assert "1 / 3 so far" in said(student, EXAM)
+    release(instructor, "midterm")
     page = said(student, EXAM)
     assert "4 / 7" in page
     assert "The marker’s comment Say why." in page
     assert "Staff read and mark" not in page
-    assert "<em>why</em>" in student.page(MARKS)
+    assert "<em>why</em>" in student.page(f"{MARKS}midterm/exam-why/")

@@ -9,6 +9,7 @@ from exercises import queue
 from exercises.models import Job, Submission
 from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
 from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, answer, option, post, right, row_of, said, sit
+from tests.courses.marking.pages import next_answer, release
 
 REGRADES = f"{BOOK}regrades/"
 BY_HAND, COUNT = "exercises/gini-by-hand/exercise.yaml", "exercises/exam-count/generator.py"
@@ -93,9 +94,8 @@ def test_unchanged_answers_keep_their_marks_on_the_same_paper(
     publish(essay)
     sit(student, first=option("Splitting the rows"), why="Because.")
     at("2099-04-02 10:00")
-    written = Attempt.objects.get(work__exercise__slug="exam-why")
-    seen = re.search('name="seen" value="(.*?)"', instructor.page(f"{BOOK}marking/{written.pk}/"))[1]
-    post(instructor, f"{BOOK}marking/{written.pk}/", points="3.25", comment="Thin.", seen=seen)
+    next_answer(instructor, "midterm/exam-why").send(points="3.25", comment="Thin.")
+    release(instructor, "midterm")
     key = FILES[first].replace(", correct: true", "").replace("Training", "Training, correct: true")
     publish(essay | {first: key})
     apply(preview("exam-first"), never_lower="on")

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.assignments import attempts
-from courses.gradebook.marking import set_override
+from courses.gradebook.overrides import set_override
 from courses.marks.work import open_work
 from courses.policy.student_state import StudentState
 from courses.policy.totals import best_to_keep

@@ -19,6 +19,7 @@ from tests.cast import grant_extension
 from tests.courses.authoring.pages import HOME, settled
 from tests.courses.example import FILES
 from tests.courses.gradebook.pages import said
+from tests.courses.marking.pages import next_answer, release
 from tests.courses.notebooks import example_notebook
 from tests.courses.notebooks.example_notebook import RIDES, filled_in
 
@@ -59,21 +60,17 @@ def mark_of(person):
     return mark.earned, mark.counted, mark.waiting
 
 
-def next_answer(marker):
-    begin = re.search(r'href="([^"]+/begin/)"', marker.page(MARKING))[1]
-    return marker.client.get(begin)["Location"]
-
-
-def give(marker, points, comment="", seen="None"):
+def give(marker, points, comment=""):
     """Mark the next answer, and return its page as it was before."""
-    page = marker.page(url := next_answer(marker))
-    assert marker.client.post(url, {"points": points, "comment": comment, "seen": seen}).status_code == 302
-    return page
+    page = next_answer(marker, BIKES, "why")
+    assert page.send(points=points, comment=comment).response.redirect_chain
+    return page.response.text
 
 
 @pytest.mark.thorough
-def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, student, assistant):
+def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, student, assistant, instructor):
     set_homework()
+    release(instructor, "hw")
     result = hand_in(student, spread=WRONG_WHEN_HIDDEN, why="<script>One</script> **busy** day.")
     assert [(each["name"], each["earned"]) for each in result["questions"]] == [("mean", 2), ("spread", 0)]
     assert mark_of(student) == (2, 5, True)
@@ -84,7 +81,7 @@ def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, st
     assert "foldwise_client" not in page
     assert mark_of(student) == (6, 10, False)
     assert "Name the day." in student.page(BIKES)
-    assert "why of “Bike rides” was marked by hand: 4 of 5" in student.member.changes.last().what
+    assert "“Bike rides: why” was marked by hand: 4 of 5" in student.member.changes.last().what
 
     # The same answer keeps its mark, and a worse new one cannot lower it.
     hand_in(student, why="<script>One</script> **busy** day.")
@@ -97,9 +94,10 @@ def test_a_written_answer_is_marked_by_hand_and_counts(set_homework, hand_in, st
 
 @pytest.mark.thorough
 def test_staff_mark_the_latest_answer_and_the_last_that_was_on_time(
-    set_homework, hand_in, student, assistant, at
+    set_homework, hand_in, student, assistant, instructor, at
 ):
     set_homework()
+    release(instructor, "hw")
     for why in ("A first try.", "On time.", None):
         hand_in(student, why=why)
     at("2099-02-01 13:00")
@@ -109,16 +107,6 @@ def test_staff_mark_the_latest_answer_and_the_last_that_was_on_time(
     assert "Late, and better." in give(assistant, 5)
     assert "Look through" in assistant.page(MARKING)
     assert mark_of(student) == (7.5, 10, False)
-
-
-@pytest.mark.thorough
-def test_a_mark_is_not_replaced_unseen(set_homework, hand_in, student, assistant, instructor):
-    set_homework()
-    hand_in(student)
-    url = next_answer(instructor)
-    give(assistant, 3)
-    assert "Someone has just given this 3" in instructor.client.post(url, {"points": 1, "seen": "None"}).text
-    assert mark_of(student)[0] == 8
 
 
 @pytest.mark.thorough
@@ -217,6 +205,7 @@ def test_a_regrade_keeps_hand_marks_at_the_new_points(
     set_homework()
     hand_in(student)
     give(instructor, 4)
+    release(instructor, "hw")
     set_homework(written_points=10)
     item = Item.objects.get(exercise__slug="bikes", assignment__course=course)
     regrade = regrades.preview(item)

@@ -123,10 +123,14 @@ def test_from_the_instructors_notebook_to_the_students_mark(site, visit, tmp_pat
     staff.get_by_role("link", name="Mark 1").click()
     expect(staff.get_by_role("region", name="The answer")).to_contain_text("Wednesday is an outlier.")
     assert findings(staff) == []
-    staff.get_by_label("Points").fill("4")
+    staff.get_by_label("Points, out of").fill("4")
     staff.get_by_label("Comment").fill("Say which way it pulls.")
     staff.get_by_role("button", name="Save and go on").click()
-    expect(staff.get_by_text("Every answer to why")).to_be_visible()
+    expect(staff.get_by_text("Every answer to “Bike rides: why”")).to_be_visible()
+    staff.get_by_role("link", name="Share out and release").click()
+    staff.get_by_role("button", name="Release hand marks").click()
+    staff.get_by_role("button", name="Release the hand marks of").click()
+    expect(staff.get_by_text("The hand marks are out.")).to_be_visible()
 
     student.reload()
     expect(student.get_by_text("Say which way it pulls.")).to_be_visible()

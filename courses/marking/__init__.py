@@ -1,0 +1,1 @@
+"""Marking by hand: the queue, rubrics, sharing out, and regrade requests."""
