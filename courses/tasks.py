@@ -9,6 +9,8 @@ from courses.competitions import baselines, rescoring, scoring
 from courses.exams import sittings
 from courses.gradebook import regrades, reruns
 from courses.insight import cheat_checks, similar_code
+from courses.lti import jobs as lti
+from courses.lti import launches
 from courses.marks import flags, releases
 from courses.wizard import jobs as wizard
 from exercises import queue, storage, submissions, variants
@@ -45,6 +47,7 @@ TASKS: dict[str, Task] = {
     similar_code.TASK: Task(similar_code.compare, similar_code.give_up),
     storage.TASK: Task(storage.run),
     **wizard.TASKS,
+    **lti.TASKS,
     queue.UNKNOWN: Task(lambda job, sandbox: queue.nothing, _end_unknown),
 }
 
@@ -55,5 +58,7 @@ PERIODIC: list[Periodic] = [
     Periodic(flags.look_at_new_finals, seconds=60),
     Periodic(variant_pool.fill_all_pools, seconds=20),
     Periodic(submissions.delete_old_runs, seconds=1),
+    Periodic(lti.queue_due_jobs, seconds=2),
+    Periodic(launches.delete_old_launches, seconds=60),
     Periodic(storage.queue_freeing, seconds=3600, at_start=False),
 ]

@@ -209,6 +209,8 @@ class Job(models.Model):
         LIVE = 0
         BACKGROUND = 1
         SLOW = 2
+        # A call to another server. It uses no sandbox and may wait long, so it takes no slot.
+        OUTBOUND = 3
 
     task = models.CharField(max_length=30)
     subject = models.CharField(max_length=100)

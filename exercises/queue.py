@@ -34,7 +34,9 @@ BACKGROUND_SHARE = 0.25
 
 Priority = Job.Priority
 SLICED = (Priority.TRIAL, Priority.SUBMISSION)
-ORDER = (*SLICED, Priority.LIVE, Priority.SLOW, Priority.BACKGROUND)
+ORDER = (*SLICED, Priority.LIVE, Priority.SLOW, Priority.BACKGROUND, Priority.OUTBOUND)
+# Nobody is waiting at a page for these.
+UNWATCHED = (Priority.BACKGROUND, Priority.OUTBOUND)
 # With more jobs than cores, the kernel then runs the quick ones first.
 NICENESS = {
     Priority.SUBMISSION: 3,
@@ -231,7 +233,7 @@ def _log_finished(job: Job, started: datetime, gave_up: bool) -> None:
     spans = {"waited_ms": started - job.queued_at, "ran_ms": timezone.now() - started}
     extra = {"facts": facts | {name: round(span.total_seconds() * 1000) for name, span in spans.items()}}
     if not gave_up:
-        live = job.priority != Priority.BACKGROUND
+        live = job.priority not in UNWATCHED
         logger.log(logging.INFO if live else logging.DEBUG, "Job finished", extra=extra)
     else:
         logger.error("Job given up", extra=extra)

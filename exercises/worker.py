@@ -44,7 +44,7 @@ def surviving(what: str) -> Iterator[None]:
 
 
 class WorkerPool:
-    """Slow and background jobs share the `slots`. Each quick priority has places of its own beside them."""
+    """Slow and background jobs share the `slots`. Each other priority has places of its own beside them."""
 
     def __init__(
         self,
@@ -56,7 +56,12 @@ class WorkerPool:
         self.sandbox, self.slots, self.tasks, self.periodic = sandbox, slots, tasks, periodic
         # For each piece of periodic work, the last period in which it succeeded.
         self._periods = {work: time.time() // work.seconds for work in periodic if not work.at_start}
-        self._places = {Priority.TRIAL: max(2, slots // 2), Priority.SUBMISSION: slots, Priority.LIVE: 2}
+        self._places = {
+            Priority.TRIAL: max(2, slots // 2),
+            Priority.SUBMISSION: slots,
+            Priority.LIVE: 2,
+            Priority.OUTBOUND: 2,
+        }
         # One more than can be busy, to answer wake-up calls.
         self.threads = slots + sum(self._places.values()) + 1
         self._in_a_thread: Callable[[Callable[[], None]], object] = queue.nothing

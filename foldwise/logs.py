@@ -16,6 +16,7 @@ _SECRETS = re.compile(
       (?<=://) [^\s/]* (?=@)                                        # a URL's user and password
     | \bfw_ [\w-]+ | (?<=Bearer\s) \S+                              # an API token
     | (?: (?<=/start/) | (?<=/setup/) | (?<=/reset/key/) | (?<=/confirm-email/) ) [^\s'"]+   # a sign-in link
+    | (?: (?<=/lti/register/) | (?<=/lti/launches/) ) [^\s'"]+       # an LMS's key
     | (?<=[\w/]\?) [^\s'"=]+ = [^\s'"]*                             # a query, which can hold any of these
     | (?: (?<=password=) | (?<=secret=) ) \S+
     """,

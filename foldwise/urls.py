@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/", api.urls),
     path("health", health, name="health"),
     path("", include("courses.web.operations.urls")),
+    path("", include("courses.web.lti.urls")),
     path("", include("courses.web.urls")),
     path("accounts/", include("allauth.urls")),
 ]

@@ -13,7 +13,7 @@ from courses.models import Exercise
 from courses.models.operations import Machine
 from courses.operations import machines
 from exercises.models import Job, Submission, Version
-from exercises.queue import live_workers
+from exercises.queue import UNWATCHED, live_workers
 from exercises.submissions import MAX_UPLOAD_MB
 
 RECENT = timedelta(days=7)
@@ -52,7 +52,7 @@ def _sandbox(*, graded: bool) -> str:
 
 
 def queue_figures() -> dict[str, Any]:
-    live = Q(lease=None) & ~Q(priority=Job.Priority.BACKGROUND)
+    live = Q(lease=None) & ~Q(priority__in=UNWATCHED)
     found = Job.objects.aggregate(
         waiting=Count("pk", filter=live),
         background=Count("pk", filter=Q(lease=None) & ~live),

@@ -11,6 +11,7 @@ from courses.models import Attempt, Exercise, Member, User
 from courses.models.flags import Flag
 from courses.models.gradebook import Regrade
 from courses.models.insight import Comparison
+from courses.models.lti import Platform, ToolKey
 from courses.models.marking import Answer
 from courses.models.wizard import Wizard
 from courses.people.administration import setup_path
@@ -22,6 +23,7 @@ from tests.cast import Person, run_waiting_jobs
 from tests.courses.answers import uploads
 from tests.courses.competitions import example_competition
 from tests.courses.example import FILES, GINI, TREE
+from tests.courses.lti.platforms import pem_pair
 from tests.courses.notebooks import example_notebook
 from tests.courses.wizard.pages import visits
 
@@ -123,6 +125,7 @@ class World:
         self._submit()
         self._write()
         self._add_failures()
+        self._link_to_an_lms()
         Member.objects.filter(user__username__startswith="dropped").update(dropped=True)
         User.objects.filter(username="administrator").update(is_superuser=True)
         User.objects.filter(username="owner").update(name="name-of-the-owner")
@@ -216,6 +219,17 @@ class World:
         self.things["written"] = Answer.objects.get(question="why").pk
         # Left waiting, as the worker would take seconds over it.
         self.things["publication"] = jobs.send(member, "publish", {}, reuse=False).pk
+
+    def _link_to_an_lms(self):
+        """Link the course to an LMS that has no addresses, so that nothing is called."""
+        ToolKey.objects.create(**dict(zip(("private", "public"), pem_pair("tool"), strict=True)))
+        platform = Platform.objects.create(name="Test LMS", issuer="lms", unknown_deployments=["new"])
+        link = platform.links.create(course=self.course, title="ML 101")
+        column = link.columns.create(assignment=self.course.assignments.get(slug="homework"))
+        column.marks.create(
+            member=self.owner.member, earned=1, out_of=2, state="failed", problem="It said no."
+        )
+        self.things["platform"] = platform.pk
 
     def _add_failures(self):
         """Set up the failures that no page can cause on demand."""
