@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils.html import format_html, strip_tags
 from django.utils.text import Truncator
 
+from courses.demo.tour import tour
 from courses.models import Assignment, FinishedLesson
 from courses.policy.cohort import with_all_marks
 from courses.policy.deadlines import Deadline
@@ -79,7 +80,8 @@ def home(request: Request) -> HttpResponse:
     members = (
         request.user.memberships.filter(dropped=False).select_related("course").order_by("course__title")
     )
-    return render(request, "home.html", {"members": members})
+    stops = next(filter(None, map(tour, members)), [])
+    return render(request, "home.html", {"members": members, "stops": stops})
 
 
 def course(request: Request, course: str) -> HttpResponse:

@@ -28,13 +28,15 @@ def serve(port: int, host: str, workers: int | None) -> None:
 @options.port
 @options.no_sandbox
 def demo(port: int, confined: bool) -> None:
-    """Run the site on this machine with the bundled course and demo accounts."""
+    """Run the site on this machine with the bundled course, demo accounts and a simulated class."""
     open_site()
-    from courses.demo import demo_accounts, publish_bundled
+    from courses.demo.class_work import add_class
+    from courses.demo.site import demo_accounts, publish_bundled
     from foldwise.supervisor import supervise
 
     listener = _bound("127.0.0.1", port)
     course = publish_bundled(confined)
+    add_class(course)
     lines = [f"  {username:<16} {password}" for username, password in demo_accounts(course).items()]
     banner = "\n".join(
         [
