@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from django.test import Client
 
-from courses.demo import demo_accounts
+from courses.demo.site import demo_accounts
 from courses.models import User
 from courses.people.administration import setup_path
 from foldwise.cli import main
