@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import findings
 from tests.courses.example import SOLUTION, TREE
-from tests.sites import Site
+from tests.sites import Site, eventually
 
 PLOTTING = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\nprint('from the notebook')"
 
@@ -99,3 +99,27 @@ def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
     )
     expect(page.get_by_role("button", name="Submit for practice")).to_be_visible()
     expect(page.get_by_text("Open the holdout…")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("account", "stops"), [("demo-student", 7), ("demo-instructor", 12)])
+def test_the_first_page_leads_to_each_thing_to_see(demo, visit, account, stops):
+    page = visit(demo, account, demo.passwords[account])
+    assert findings(page) == []
+    links = page.locator("h2:text('Look around the demo') ~ ul").first.get_by_role("link")
+    addresses = [link.get_attribute("href") for link in links.all()]
+    assert [page.request.get(address).status for address in addresses] == [200] * stops
+
+
+def test_the_simulated_class_has_marks_and_places_on_the_board(demo, visit):
+    page = visit(demo, "demo-instructor", demo.passwords["demo-instructor"])
+
+    def queue_is_empty():
+        queue = demo.client().get("/health")[1]["queue"]
+        return not (queue["waiting"] or queue["running"])
+
+    eventually(queue_is_empty, 180, 0.5)
+    page.get_by_role("link", name="The gradebook").click()
+    expect(page.get_by_role("row", name=re.compile(r"Demo Classmate \d.*\d%"))).to_have_count(8)
+    page.go_back()
+    page.get_by_role("link", name="A competition").click()
+    expect(page.get_by_role("row", name=re.compile(r"0\.\d{3}"))).to_have_count(8 + 3)
