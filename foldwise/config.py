@@ -43,6 +43,7 @@ class Config(BaseSettings):
     url: AnyHttpUrl | None = None
     secret_key: str | None = Field(None, min_length=50)
     debug: bool = False
+    log_jobs: bool = True
     # The proxies whose X-Forwarded-For and X-Forwarded-Proto headers are trusted.
     proxies: Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)] = [
         ip_network("127.0.0.1"),

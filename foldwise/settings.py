@@ -195,8 +195,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},
-        # Background jobs are many, and would scroll the demo's passwords away.
-        "exercises.queue": {"level": "DEBUG" if DEBUG else "INFO"},
+        # Background jobs are many, so they are logged only for debugging.
+        "exercises.queue": {"level": "DEBUG" if DEBUG else "INFO" if _config.log_jobs else "WARNING"},
         # These loggers come with handlers of their own, which would not hide secrets.
         "django": {"level": "WARNING"},
         "gunicorn.error": {"propagate": True},

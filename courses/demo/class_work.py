@@ -27,13 +27,13 @@ def train(X, y):
 """
 _CLASSIFIERS = [
     ("tree", "DecisionTreeClassifier", "max_depth=2"),
-    ("neighbors", "KNeighborsClassifier", "n_neighbors=15"),
+    ("linear_model", "LogisticRegression", "C=0.001"),
     ("linear_model", "LogisticRegression", "class_weight='balanced'"),
     ("naive_bayes", "GaussianNB", ""),
-    ("ensemble", "RandomForestClassifier", "n_estimators=30, min_samples_leaf=5"),
+    ("ensemble", "RandomForestClassifier", "n_estimators=10, min_samples_leaf=5"),
     ("tree", "DecisionTreeClassifier", "max_depth=8"),
     ("discriminant_analysis", "LinearDiscriminantAnalysis", ""),
-    ("neighbors", "KNeighborsClassifier", "n_neighbors=1"),
+    ("tree", "DecisionTreeClassifier", ""),
 ]
 
 

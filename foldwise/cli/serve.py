@@ -1,5 +1,6 @@
 """Commands that run the site."""
 
+import os
 import socket
 import sys
 
@@ -29,6 +30,8 @@ def serve(port: int, host: str, workers: int | None) -> None:
 @options.no_sandbox
 def demo(port: int, confined: bool) -> None:
     """Run the site on this machine with the bundled course, demo accounts and a simulated class."""
+    # The class's jobs would scroll the passwords away.
+    os.environ.setdefault("FOLDWISE_LOG_JOBS", "false")
     open_site()
     from courses.demo.class_work import add_class
     from courses.demo.site import demo_accounts, publish_bundled

@@ -105,7 +105,7 @@ def test_a_student_trains_submits_picks_a_final_and_opens_the_holdout(page):
 def test_the_first_page_leads_to_each_thing_to_see(demo, visit, account, stops):
     page = visit(demo, account, demo.passwords[account])
     assert findings(page) == []
-    links = page.locator("h2:text('Look around the demo') ~ ul").first.get_by_role("link")
+    links = page.locator("#tour").get_by_role("link")
     addresses = [link.get_attribute("href") for link in links.all()]
     assert [page.request.get(address).status for address in addresses] == [200] * stops
 
@@ -122,4 +122,5 @@ def test_the_simulated_class_has_marks_and_places_on_the_board(demo, visit):
     expect(page.get_by_role("row", name=re.compile(r"Demo Classmate \d.*\d%"))).to_have_count(8)
     page.go_back()
     page.get_by_role("link", name="A competition").click()
-    expect(page.get_by_role("row", name=re.compile(r"0\.\d{3}"))).to_have_count(8 + 3)
+    expect(page.get_by_text("8 teams.")).to_be_visible()
+    assert "Job finished" not in demo.log.read_text()
