@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from html import unescape
 from itertools import islice
 from typing import Any
@@ -30,14 +31,16 @@ _MARKS = (
     (re.compile(r"\["), MAX_BRACKETS, "opening square brackets"),
     (re.compile(r"[\n*_`$|\\<>&~!]"), 100_000, "line breaks and marks such as *, $ and |"),
 )
+_FORMATTER = HtmlFormatter(nowrap=True)
+_lexer = lru_cache(maxsize=32)(get_lexer_by_name)
 
 
 def highlighted(code: str, language: str = "python", _attributes: str = "") -> SafeString:
     try:
-        lexer = get_lexer_by_name(language)
+        lexer = _lexer(language)
     except ClassNotFound:
         return escape(code)
-    return mark_safe(highlight(code, lexer, HtmlFormatter(nowrap=True)))
+    return mark_safe(highlight(code, lexer, _FORMATTER))
 
 
 def _cell(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:

@@ -7,7 +7,7 @@ stored as files of their own.
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from django.db.models import QuerySet
 from pydantic import BaseModel, TypeAdapter
@@ -63,7 +63,8 @@ def prepare(submission: Submission, sandbox: Sandbox | None) -> Callable[[], obj
             cells = [
                 replace(cell, source="", outputs=[]) if is_client_cell(cell) else cell for cell in parsed
             ]
-            makers = [partial(_written, each, cells) for each in written_answers(definition.notebook, cells)]
+            code = _CodeAround(cells)
+            makers = [partial(_written, each, code) for each in written_answers(definition.notebook, cells)]
         else:
             makers = [partial(_uploaded, parsed, sandbox)]
         for name, make in zip(names, makers, strict=True):
@@ -111,16 +112,23 @@ def _digest_in(name: str) -> str:
     return name.partition(".")[0]
 
 
-def _written(answer: WrittenAnswer, cells: list[NotebookCell]) -> list[Section]:
+class _CodeAround:
+    """A notebook's code cells. Each is rendered once, however many answers it is near."""
+
+    def __init__(self, cells: list[NotebookCell]) -> None:
+        self.cells = {cell.number: cell for cell in cells if cell.type == "code" and cell.source.strip()}
+        # Each has its own allowance, so that a long one cannot hide those nearer the answer.
+        self.blocks = cache(lambda number: Display(_keep, CHARACTERS_AROUND).blocks([self.cells[number]]))
+
+
+def _written(answer: WrittenAnswer, code: _CodeAround) -> list[Section]:
     blank = [Block(note="Left as it was in the handout.")] if answer.blank else []
     sections = [Section(blocks=blank + Display(_keep).blocks(answer.cells))]
     if answer.cells:
-        code = [cell for cell in cells if cell.type == "code" and cell.source.strip()]
-        before = [cell for cell in code if cell.number < answer.cells[0].number][-CELLS_BEFORE:]
-        after = [cell for cell in code if cell.number > answer.cells[-1].number][:CELLS_AFTER]
+        before = [number for number in code.cells if number < answer.cells[0].number][-CELLS_BEFORE:]
+        after = [number for number in code.cells if number > answer.cells[-1].number][:CELLS_AFTER]
         for heading, near in (("The code before it", before), ("The code after it", after)):
-            # Each has its own allowance, so that a long one cannot hide those nearer the answer.
-            blocks = [block for cell in near for block in Display(_keep, CHARACTERS_AROUND).blocks([cell])]
+            blocks = [block for number in near for block in code.blocks(number)]
             sections += [Section(heading=heading, is_context=True, blocks=blocks)] if blocks else []
     return sections
 

@@ -80,7 +80,7 @@ def read_cells(content: bytes) -> list[NotebookCell]:
 
 def tidy(text: str) -> str:
     """Return the text with one kind of line break, and no lone surrogate, which a database would refuse."""
-    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
+    return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
 
 
 def _cell(number: int, cell: Any) -> NotebookCell:
