@@ -185,6 +185,33 @@ def a_publication_during_rescoring(sandbox):
     in_every_order(prepare, check)
 
 
+def a_hand_in_while_staff_split_the_group(sandbox):
+    from tests.courses.groups import project
+
+    course = project.publish_project(sandbox, "attempts: 3", "attempts: 999")
+    staff, rounds, pair = Person("staff", course, "instructor"), count(), []
+
+    def prepare():
+        pair[:] = Person(f"holder-{next(rounds)}", course), Person(f"other-{next(rounds)}", course)
+        project.join(*pair[::-1])
+        url = f"/work/{pair[1].work('project/sum').pk}/answer/"
+
+        def hand_in():
+            assert pair[1].press(url, answer="2").status_code == 200
+
+        return hand_in, lambda: post(staff, f"{project.PROJECT}groups/{pair[0].member.pk}/", group="")
+
+    def check():
+        leaver, sender = (each.work("project/sum") for each in pair)
+        assert (sender.share, sender.used, leaver.used) == (
+            1,
+            1,
+            leaver.attempts.count(),
+        ) and leaver != sender
+
+    in_every_order(prepare, check)
+
+
 def main(name):
     with new_sandbox() as sandbox:
         globals()[name](sandbox)

@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 
 from courses.marks.previews import dry_run, run_if_confirmed
 from courses.models import Extension
+from courses.models.competitions import Team
 from courses.publishing.commit import check_for_site, commit
 from exercises.faults import InvalidCourse
 from tests.cast import Person, preview_key, run_waiting_jobs
@@ -23,7 +24,10 @@ TABLES = {"fit": table(60, 60, seed=1), "screen": table(60, 60, seed=2)}
 KEY = "Count on your fingers"
 TITLES = {"week-1": "Week 1", "week-2": "Week 2", "midterm": "Midterm", "cup": "Cup", "viva": "Viva"}
 STUDENT_ACTIONS = ("answer", "send_model", "enter", "sit", "sit", "hand_in", "look_at_key")
+GROUP_ACTIONS = ("join_group", "join_group", "leave_group")
+STUDENT_ACTIONS += GROUP_ACTIONS
 STAFF_ACTIONS = (
+    *("regroup", "regroup"),
     *("extend", "extend", "allow_resit", "withdraw", "give_extra_time", "drop_or_restore"),
     *("override", "release", "regrade", "publish", "publish", "host", "enter_marks"),
 )
@@ -35,7 +39,7 @@ class SimulatedTerm:
         self.move_to(START)
         self.days = {"week-1": 2, "week-2": 4, "midterm": 3, "cup": 5}
         self.settings = {"penalty": 0.25, "late_days": 1, "minutes": 30, "answer": 2, "weight": 50}
-        self.settings |= {"week-2": True, "exam-b": True}
+        self.settings |= {"week-2": True, "exam-b": True, "team_size": 2}
         checked = check_for_site(folder(self._files()), sandbox)
         commit(checked.course, checked.built)
         course = checked.course
@@ -49,7 +53,7 @@ class SimulatedTerm:
     def _files(self):
         now = self.settings
         due = {slug: f"due: {START + timedelta(days=days):%F} 12:00" for slug, days in self.days.items()}
-        late = f"late: [{{days: 1, penalty: {now['penalty']}}}]"
+        late = f"late: [{{days: 1, penalty: {now['penalty']}}}], team_size: {now['team_size']}"
         paper = "exam-a, exam-b" if now["exam-b"] else "exam-a"
         rules = {
             "week-1": f"{late}, question_attempts: 99, exercises: [sum, fit]",
@@ -125,6 +129,21 @@ class SimulatedTerm:
         if self.can_sit(student):
             sit(student, hand_in=self.rng.random() < 0.6, a=self.rng.choice("223"))
 
+    def _group_page(self, student):
+        return f"{student.url(self.rng.choice(['week-1', 'week-1', 'week-2']))}group/"
+
+    def join_group(self, student):
+        host, url = (
+            self.rng.choice([each for each in self.students if each != student]),
+            self._group_page(student),
+        )
+        host.client.post(url, {"action": "invite"})
+        if found := re.search(r"\?invitation=(\w+)", host.client.get(url).text):
+            student.client.post(url, {"action": "join", "invitation": found[1]})
+
+    def leave_group(self, student):
+        student.client.post(self._group_page(student), {"action": "leave"})
+
     def hand_in(self, student):
         student.client.post(f"{EXAM}hand-in/")
 
@@ -184,6 +203,12 @@ class SimulatedTerm:
         }
         yield from self._confirmed(self.instructor, f"{self.instructor.url('viva')}marks/", **marks)
 
+    def regroup(self, student):
+        homework = self.rng.choice(["week-1", "week-1", "week-2"])
+        names = Team.objects.filter(homework__slug=homework).order_by("pk").values_list("name", flat=True)
+        url = f"{student.url(homework)}groups/{student.member.pk}/"
+        yield from self._confirmed(self.instructor, url, group=self.rng.choice([*names, *names, "New", ""]))
+
     def release(self, _):
         yield from self._confirmed(self.instructor, f"{EXAM}release/")
 
@@ -210,7 +235,7 @@ class SimulatedTerm:
             [
                 *(("penalty", [0.1, 0.25, 0.5]), ("late_days", [0, 1, 2]), ("minutes", [20, 30, 60])),
                 *(("answer", [2, 3]), ("answer", [2, 3]), ("weight", [10, 50])),
-                *(("week-2", [True, False]), ("exam-b", [True, False])),
+                *(("week-2", [True, False]), ("exam-b", [True, False]), ("team_size", [1, 2, 3])),
                 *((slug, None) for slug in self.days),
             ]
         )

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[3]
         "extra_time_during_a_publication",
         "a_page_view_and_a_close_during_a_publication",
         "a_publication_during_rescoring",
+        "a_hand_in_while_staff_split_the_group",
     ],
 )
 def test_both_succeed_however_they_interleave(postgres, tmp_path, race):

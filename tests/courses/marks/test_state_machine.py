@@ -18,7 +18,15 @@ from courses.models.gradebook import Change
 from courses.policy.student_state import StudentState
 from tests.cast import sweep
 from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, exported, said
-from tests.courses.marks.simulated_term import KEY, STAFF_ACTIONS, STUDENT_ACTIONS, TITLES, SimulatedTerm
+from tests.courses.marks.group_checks import check_groups, check_move, positions
+from tests.courses.marks.simulated_term import (
+    GROUP_ACTIONS,
+    KEY,
+    STAFF_ACTIONS,
+    STUDENT_ACTIONS,
+    TITLES,
+    SimulatedTerm,
+)
 
 SEEDS = int(os.environ.get("FOLDWISE_TERMS", 12))
 GRANTS = ("extend", "allow_resit")
@@ -66,13 +74,14 @@ class Observer:
         enrolled = [student for student in self.term.students if student not in self.term.dropped]
         book = gradebook(self.term)
         self.check_summaries()
+        check_groups(self.term, self.seen)
         self.check_pages_agree(book, enrolled)
         self.check_exam(enrolled, released_by_hand=action == "release")
         self.check_homework_key(enrolled)
         self.check_holdouts()
 
     def check_summaries(self):
-        for work in Work.objects.filter(item__retired=False).select_related("seat__team"):
+        for work in Work.objects.filter(item__retired=False, is_copy=False).select_related("seat__team"):
             if hasattr(work, "seat"):
                 counted = Attempt.objects.filter(team_entry__team=work.seat.team, counts=True, spent=True)
                 assert (work.used, work.pending) == (counted.count(), counted.filter(verdict="").count())
@@ -171,6 +180,7 @@ def staff_step(term, action, student, seen):
     with rolled_back():
         store_all_releases()
         before = gradebook(term)
+        stood = positions(term)
     allowed = [time_allowed(each) for each in term.students]
     last = Change.objects.aggregate(last=Max("pk", default=0))["last"]
     steps = getattr(term, action)(student)
@@ -193,6 +203,8 @@ def staff_step(term, action, student, seen):
 
     if preview is not None:
         check_preview(preview, moves)
+    if action == "regroup":
+        check_move(stood, positions(term), seen)
     if action in GRANTS:
         for old, new in zip(allowed, map(time_allowed, term.students), strict=True):
             assert all(new[key] == value or new[key] > value for key, value in old.items())
@@ -210,6 +222,16 @@ def check_preview(preview, moves):
             old, new = (number_in(side.partition("/")[0]) for side in text.split("→"))
             assert moves.get(key, (old, old)) == (old, new)
     assert all(shown.get(key, "Same") != "Same" for key in moves)
+
+
+def group_step(term, action, student, seen):
+    """Let a student join or leave a group, and check that every mark that it moves is on record."""
+    before, stood = gradebook(term), positions(term)
+    last = Change.objects.aggregate(last=Max("pk", default=0))["last"]
+    getattr(term, action)(student)
+    check_move(stood, positions(term), seen)
+    recorded = Change.objects.filter(pk__gt=last).values_list("member__user__name", "assignment__title")
+    assert {key for key in moves_between(before, gradebook(term)) if key[1] != "Total"} <= set(recorded)
 
 
 def simulate(seed, steps, sandbox, time_machine):
@@ -245,6 +267,8 @@ def simulate(seed, steps, sandbox, time_machine):
                     log[-1] += f", then {action}"
             elif who == "staff":
                 staff_step(term, action, student, observer.seen)
+            elif action in GROUP_ACTIONS:
+                group_step(term, action, student, observer.seen)
             else:
                 getattr(term, action)(student)
             if rng.random() < 0.8:
@@ -272,4 +296,5 @@ def test_many_terms(db, sandbox, time_machine):
     assert seen.keys() == {
         *("moved marks", "exam key", "homework key", "exam mark out while someone can sit"),
         *("holdout of week-1/fit", "holdout of cup/screen", "entries in the record"),
+        *("shared marks", "moves with work"),
     }
