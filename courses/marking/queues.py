@@ -14,7 +14,7 @@ from courses.models import Item, Member, Work
 from courses.models.marking import DISPUTED, UNMARKED, Answer, HandMarkRelease
 from courses.policy.groups import members_sharing
 from courses.policy.questions import Question, questions_of
-from courses.policy.sections import visible_students
+from courses.policy.sections import on_visible_work
 
 CLAIM_SECONDS = 600
 WAITING = UNMARKED | DISPUTED
@@ -23,7 +23,7 @@ WAITING = UNMARKED | DISPUTED
 def answers_on(staff: Member, items: Iterable[Item]) -> QuerySet[Answer]:
     """Return the answers of the marker's students that have a mark, can be given one, or are disputed."""
     in_play = Q(share__isnull=False) | Q(superseded=False) | DISPUTED
-    theirs = Q(work__member__in=visible_students(staff), work__item__in=list(items), attempt__counts=True)
+    theirs = on_visible_work(staff) & Q(work__item__in=list(items), attempt__counts=True)
     return Answer.objects.filter(theirs & in_play).order_by("pk")
 
 

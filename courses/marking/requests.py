@@ -11,7 +11,7 @@ from courses.models import Member, Work
 from courses.models.marking import Answer, RegradeRequest
 from courses.policy.hand_marks import question_marks, requests_close, shows_question_marks
 from courses.policy.questions import Question
-from courses.policy.sections import visible_students
+from courses.policy.sections import on_visible_work
 from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from exercises.submissions import Refused
@@ -49,7 +49,7 @@ def reply(staff: Member, question: Question, answer: Answer, text: str) -> None:
 def requests_for(staff: StudentState) -> QuerySet[RegradeRequest]:
     """Return the requests of the marker's students, those with no reply first and the oldest on top."""
     answers = Answer.objects.filter(
-        work__member__in=visible_students(staff.member),
+        on_visible_work(staff.member),
         work__item__in=list(staff.outline.items),
         attempt__counts=True,
     )

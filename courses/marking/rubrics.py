@@ -1,6 +1,7 @@
 """A question's rubric, the mark that its ticks give, and changing it."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from courses.marks.hand_marks import save_marks
@@ -10,7 +11,7 @@ from courses.models.gradebook import Change
 from courses.models.marking import Answer, Rubric, RubricItem
 from courses.policy.hand_marks import signed
 from courses.policy.questions import Question, digest_of
-from courses.policy.sections import is_limited, visible_members
+from courses.policy.sections import is_limited, on_visible_work, visible_members
 from exercises.definitions import MOST_RUBRIC_ITEMS
 from exercises.submissions import Refused
 from grader.results import SLACK
@@ -135,5 +136,8 @@ def _difference(old: RubricItem, new: RubricItem | None) -> str:
 
 def _require_visible(staff: Member, answers: list[Answer]) -> None:
     changed = Answer.objects.filter(pk__in=[answer.pk for answer in answers])
-    if is_limited(staff) and changed.exclude(work__member__in=visible_members(staff)).exists():
+    if (
+        is_limited(staff)
+        and changed.exclude(on_visible_work(staff) | Q(work__member__in=visible_members(staff))).exists()
+    ):
         raise Refused("That would change marks in other sections, so an instructor has to do it.")

@@ -11,7 +11,6 @@ from courses.marks.locks import lock_course
 from courses.models import Course, Item, Member
 from courses.models.marking import UNMARKED, Answer
 from courses.policy.questions import Question
-from courses.policy.sections import visible_students
 
 
 def markers_of(course: Course) -> QuerySet[Member]:
@@ -25,16 +24,17 @@ def share_out(instructor: Member, questions: list[Question], markers: list[Membe
     Like answers stay together and count as one, as one decision marks them. Each marker gets only their own
     sections' students.
     """
-    students = {marker.pk: set(visible_students(marker).values_list("pk", flat=True)) for marker in markers}
     dealt: dict[int | None, list[int]] = defaultdict(list)
     overall: Counter[int] = Counter()
     with transaction.atomic():
         lock_course(instructor.course_id)
+        items = {question.item for question in questions}
+        seen = {marker.pk: set(answers_on(marker, items).values_list("pk", flat=True)) for marker in markers}
         for question in questions:
             piles = defaultdict(list)
             unmarked = answers_to(instructor, question).filter(UNMARKED)
-            for pk, likeness, member in unmarked.values_list("pk", "likeness", "work__member"):
-                piles[tuple(key for key in students if member in students[key]), likeness].append(pk)
+            for pk, likeness in unmarked.values_list("pk", "likeness"):
+                piles[tuple(key for key in seen if pk in seen[key]), likeness].append(pk)
             load: Counter[int] = Counter()
             # First those that few can take, so that the rest can even things out.
             for (able, _), pile in sorted(piles.items(), key=lambda each: len(each[0][0])):

@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,15 +28,27 @@ class Preview:
     marks: list[dict[str, Any]]
     # Each has a `title`, `before`, `after`, and the `people` to whom that happens as (username, name).
     access: list[dict[str, Any]]
+    # How many more are affected, whom the reader may not see.
+    unnamed: int = 0
 
     @cached_property
     def people(self) -> int:
         given = {username for group in self.access for username, _ in group["people"]}
-        return len(given | {row["username"] for row in self.marks})
+        return len(given | {row["username"] for row in self.marks}) + self.unnamed
 
     @property
     def falls(self) -> int:
         return len({row["username"] for row in self.marks if row["falls"]})
+
+    def naming_only(self, usernames: Collection[str]) -> "Preview":
+        """Return the preview with everyone else counted, but not listed."""
+        access = [
+            group | {"people": people}
+            for group in self.access
+            if (people := [person for person in group["people"] if person[0] in usernames])
+        ]
+        named = Preview(self.key, [row for row in self.marks if row["username"] in usernames], access)
+        return replace(named, unnamed=self.people - named.people)
 
     def lines(self) -> Iterator[str]:
         """Yield it as text for a terminal."""

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
-from courses.models import Member
+from courses.models import Course, Member, User
+from courses.models.competitions import Seat
 from courses.policy.cohort import students_of
 
 Rows = TypeVar("Rows", bound=QuerySet)
@@ -34,6 +35,21 @@ def visible_members(staff: Member) -> QuerySet[Member]:
         if is_limited(staff)
         else members
     )
+
+
+def on_visible_work(staff: Member) -> Q:
+    """Return a filter for rows whose `work` is a visible student's. Each member has their group's work."""
+    students = visible_students(staff)
+    theirs = Q(work__member__in=students)
+    if is_limited(staff):
+        theirs |= Q(work__group__in=Seat.objects.filter(member__in=students).values("team"))
+    return theirs
+
+
+def is_hidden_from(viewer: User, course: Course, person: User | None) -> bool:
+    """Return whether the viewer is an assistant in the course, and the person is of another section."""
+    staff = course.members.filter(user=viewer).first() if person else None
+    return bool(staff and is_limited(staff) and not visible_members(staff).filter(user=person).exists())
 
 
 def wholly_visible(staff: Member, rows: Rows, *paths: str) -> Rows:

@@ -4,10 +4,10 @@ from django import template
 
 from courses.assignments.drafts import page_draft, values_of
 from courses.groups.moves import earlier_draft_path
-from courses.models import Assignment, Item, Member
+from courses.models import Assignment, Course, Item, Member, User
 from courses.policy.cohort import with_users
 from courses.policy.kinds import kind_of
-from courses.policy.sections import visible_members
+from courses.policy.sections import is_hidden_from, visible_members
 from courses.policy.student_state import StudentState
 
 register = template.Library()
@@ -34,3 +34,11 @@ def group_line(
         "is_own": member == state.member,
         "earlier": [value for value in values_of(draft).values() if value],
     }
+
+
+@register.simple_tag
+def name_for(viewer: User, course: Course, person: User | None, missing: str) -> str:
+    """Name whoever acted for a group, unless they are outside the viewer's sections."""
+    return (
+        "a student of another section" if is_hidden_from(viewer, course, person) else str(person or missing)
+    )

@@ -47,10 +47,14 @@ def student_for(staff: StudentState, pk: int) -> StudentState:
     return StudentState(member, course_state=staff.course_state)
 
 
-def require_visible(staff: StudentState, member: int) -> None:
-    """Raise 404 if this member of the staff's course is outside their sections."""
-    if is_limited(staff.member) and not visible_members(staff.member).filter(pk=member).exists():
+def visible_author(staff: StudentState, work: Work) -> Member:
+    """Return whose the work is: of a group, someone in the staff's sections. Raise 404 if there is nobody."""
+    if not is_limited(staff.member):
+        return work.member
+    sharing = members_sharing(Work.objects.filter(pk=work.pk))
+    if not (member := sharing.filter(pk__in=visible_members(staff.member)).first()):
         raise Http404
+    return member
 
 
 def lesson_for(state: StudentState, slug: str) -> Lesson:
@@ -138,11 +142,7 @@ def attempt_for(user: User, pk: int) -> tuple[StudentState, Attempt]:
         return state, attempt
     if own := works_for(user).filter(Q(seat__team__entries=pk) | Q(pk=attempt.work_id)).first():
         return state_for_work(own, member_behind(user, own)), attempt
-    staff = staff_in(user, member.course.slug)
-    if attempt.work.group_id:
-        sharing = members_sharing(Work.objects.filter(pk=attempt.work_id))
-        member = sharing.filter(pk__in=visible_members(staff.member)).first() or member
-    require_visible(staff, member.pk)
+    visible_author(staff_in(user, member.course.slug), attempt.work)
     return state, attempt
 
 

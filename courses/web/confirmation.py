@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from courses.marks.previews import Action, run_if_confirmed
+from courses.policy.sections import is_limited, visible_members
 from courses.policy.student_state import StudentState
 from courses.web.http import Request
 
@@ -23,6 +24,10 @@ def confirmation(
     """
     if not (preview := run_if_confirmed(action, request.POST.get(CONFIRMED))):
         return None
+    if is_limited(state.member):
+        preview = preview.naming_only(
+            {*visible_members(state.member).values_list("user__username", flat=True)}
+        )
     context = {
         "state": state,
         "preview": preview,

@@ -11,6 +11,7 @@ from courses.marks.work import open_work
 from courses.models import Attempt, Item
 from courses.policy.groups import group_of, members_in
 from courses.policy.kinds import kind_of
+from courses.policy.sections import is_hidden_from
 from courses.policy.student_state import StudentState
 from courses.policy.visibility import visible_result
 from courses.web import downloads
@@ -115,7 +116,11 @@ def submit(
 @router.get("/submissions/{int:submission}")
 def result(request: Any, submission: int, text: bool = False) -> HttpResponse:
     """The submission's state and, once it is `done`, its result. With `text`, that comes in words too."""
-    return JsonResponse(_described(*attempt_for(request.auth, submission), text))
+    state, attempt = attempt_for(request.auth, submission)
+    described = _described(state, attempt, text)
+    if "sent_by" in described and is_hidden_from(request.auth, state.course, attempt.sender):
+        described["sent_by"] = None
+    return JsonResponse(described)
 
 
 @router.post("/submissions/{int:submission}/cancel", summary="Cancel a submission")

@@ -8,7 +8,7 @@ from courses.models import Item
 from courses.models.marking import Answer
 from courses.policy.questions import Question, questions_of
 from courses.policy.student_state import StudentState
-from courses.web.access import require_visible, staff_in
+from courses.web.access import staff_in, visible_author
 from courses.web.gradebook.access import item_numbered
 from courses.web.http import Request
 
@@ -30,7 +30,7 @@ def answer_for(staff: StudentState, pk: int) -> tuple[Question, Answer]:
     )
     answer = get_object_or_404(answers.defer("work__draft"), pk=pk)
     question = question_named(item_numbered(staff, answer.work.item_id), answer.question)
-    require_visible(staff, answer.work.member_id)
+    visible_author(staff, answer.work)
     if question.automatic != answer.automatic:
         raise Http404
     return question, answer

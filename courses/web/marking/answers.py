@@ -14,7 +14,7 @@ from courses.models.marking import Answer
 from courses.policy.hand_marks import released_at
 from courses.policy.questions import Question
 from courses.policy.student_state import StudentState
-from courses.web.access import staff_in
+from courses.web.access import staff_in, visible_author
 from courses.web.confirmation import confirmation, is_submitted
 from courses.web.http import Request
 from courses.web.marking import display
@@ -118,6 +118,7 @@ def _context(state: StudentState, question: Question, answer: Answer, form: Mark
         "state": state,
         "question": question,
         "answer": answer,
+        "author": visible_author(state, answer.work),
         "form": form,
         "shown": display.shown_answer(question, answer, submission),
         **display.prompt_and_solution(question, submission),
