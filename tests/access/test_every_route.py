@@ -5,11 +5,14 @@ import re
 from urllib.parse import parse_qsl, quote, urlencode
 
 import pytest
+from django.apps import apps
 from django.urls import get_resolver, resolve
 
-from courses.models import Member
+from courses.models import Member, User
+from exercises.models import Job
 from tests.access.forms import Forms
 from tests.access.rules import ANYONE, RULES, SECRETS
+from tests.cast import Person
 
 pytestmark = [pytest.mark.thorough, pytest.mark.django_db]
 
@@ -261,3 +264,27 @@ def test_every_button_on_every_page_acts_once_when_pressed_twice(world, walk, he
     wrote, again = repeats(world, presses.values(), **headers)
     assert_none(again)
     assert len(wrote) > 30
+
+
+def every_row():
+    return {
+        model.__name__: list(model._base_manager.values_list())
+        for model in apps.get_models(include_auto_created=True)
+    }
+
+
+@pytest.mark.parametrize("name", ["owner", "instructor"])
+@pytest.mark.parametrize("in_the_course", [False, True])
+def test_merging_an_account_that_has_one_of_everything_loses_no_row(world, name, in_the_course):
+    ended, kept = world.people[name].user, Person("kept", world.course if in_the_course else None).user
+    Job.objects.all().delete()
+    url, form, before = f"/site/people/{kept.pk}/merge/", f"other={name}", every_row()
+    key = re.search(r'name="confirmed" value="(\w+)"', world.ask("administrator", "POST", url, form).text)[1]
+    world.ask("administrator", "POST", url, f"{form}&confirmed={key}", undo=False)
+    after = every_row()
+    assert not User.objects.filter(pk=ended.pk).exists()
+    fewer = {table for table, rows in before.items() if len(after[table]) < len(rows)}
+    # The account's secrets end with it.
+    assert fewer - {"Token", "SignInLink"} == {"User", *["Member"] * in_the_course}
+    # `exercises` names a person by text, which no foreign key leads to.
+    assert [table for table, rows in after.items() if any(ended.owner in row for row in rows)] == []

@@ -179,6 +179,19 @@ def test_the_editor_reads_arguments_as_python_and_shows_each_call(instructor, co
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize("typed", ["[None]", "[(1, 0)]"])
+def test_code_that_is_wrong_for_a_typed_argument_loses_marks(
+    instructor, student, course, publish, graded, typed
+):
+    solution = "def gini(x, *more): return sum(x) if isinstance(x, list) else isinstance(x, str)"
+    Tab(instructor, "exercises/gini-function/").send({"f.cases.1.args": typed})
+    publish({FUNCTION: drafted(course, FUNCTION), "exercises/gini-function/solution.py": solution})
+    wrong = solution.replace("isinstance(x, str)", "True")
+    assert graded(student, "trees/gini-function", wrong)["score"] < 8
+    assert graded(student, "trees/gini-function", solution)["score"] == 8
+
+
+@pytest.mark.thorough
 def test_only_an_instructor_chooses_an_exercises_files(instructor, assistant, course, drain):
     instructor.client.post(
         f"{HOME}exercises/gini-function/upload/", {"file": SimpleUploadedFile("a.csv", b"1")}

@@ -11,7 +11,9 @@ from exercises.models import Submission
 from tests.cast import Person, grant_extension
 from tests.courses.competitions.conftest import cup, entrants  # noqa: F401
 from tests.courses.example import GINI, TREE
-from tests.courses.gradebook.pages import BOOK, option, sit
+from tests.courses.gradebook.pages import BOOK, MARKS, answer, option, post, row_of, said, sit
+from tests.courses.marking.conftest import set_essay  # noqa: F401
+from tests.courses.marking.pages import MARKING, next_answer, release
 from tests.courses.people.sign_in import PEOPLE, links_in, signed_in_as, use
 
 
@@ -99,6 +101,30 @@ def test_a_holdout_that_was_seen_keeps_its_mark_and_ends_the_work(student, class
     assert "A mark is lower" in shown.text
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("second", ["To test.", "To test on unseen rows."], ids=["the same", "another"])
+def test_the_better_hand_mark_counts_and_a_regrade_request_still_waits(
+    set_essay,  # noqa: F811
+    student,
+    classmate,
+    instructor,
+    merge,
+    at,
+    second,
+):
+    set_essay()
+    answer(student, "later/why", answer="To test.")
+    answer(classmate, "later/why", answer=second)
+    at("2099-03-02 10:00")
+    for points in "1", "3":
+        next_answer(instructor, "later/why").send(points=points, unmarked_too=[])
+    release(instructor, "later")
+    post(classmate, f"{MARKS}later/why/", text="Please look again")
+    merge(student, classmate)
+    assert row_of(student, instructor)["Later work"] == "3.0"
+    assert "Please look again From Test student" in said(instructor, f"{MARKING}requests/")
+
+
 def test_a_confirmation_covers_only_what_was_shown(course, student, classmate, graded, merge):
     def override():
         Override.objects.create(
@@ -145,7 +171,7 @@ def test_a_place_in_a_team_moves_but_two_cannot_be_one(entrants, merge):  # noqa
 
 def test_every_table_whose_rows_can_clash_has_a_rule():
     """Any other table moves as it is. A new one listed here needs a rule, or merging will be refused."""
-    settled_first = {"Member", "Work", "Sitting", "Seat", "PageDraft", "EmailAddress", "WrittenAnswer"}
+    settled_first = {"Member", "Work", "Sitting", "Seat", "PageDraft", "EmailAddress", "Answer"}
     clashing = {
         model.__name__
         for model in set(apps.get_models()) - REPEATS
