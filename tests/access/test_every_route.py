@@ -9,6 +9,7 @@ from django.apps import apps
 from django.urls import get_resolver, resolve
 
 from courses.models import Member, User
+from courses.models.competitions import Seat
 from exercises.models import Job
 from tests.access.forms import Forms
 from tests.access.rules import ANYONE, RULES, SECRETS
@@ -138,6 +139,8 @@ def test_an_assistant_of_another_section_sees_and_changes_nothing_of_its_student
         f"{answer} shows {found[0]}"
         for rule, method, answer in answers
         if (found := STUDENTS.search(answer.text)) and not (rule.acts_on_a_student and method != "GET")
+        # A sign-in link greets its owner, whoever holds it.
+        if rule.path != "{sign_in_link}"
     )
     assert_none(answer for *_, answer in answers if "-of-the-owner" in answer.text)
 
@@ -284,7 +287,8 @@ def test_merging_an_account_that_has_one_of_everything_loses_no_row(world, name,
     after = every_row()
     assert not User.objects.filter(pk=ended.pk).exists()
     fewer = {table for table, rows in before.items() if len(after[table]) < len(rows)}
-    # The account's secrets end with it.
-    assert fewer - {"Token", "SignInLink"} == {"User", *["Member"] * in_the_course}
+    # The account's secrets end with it, and a group that nobody has joined ends when two places become one.
+    assert fewer - {"Token", "SignInLink"} <= {"User", *["Member", "Team", "Seat"] * in_the_course}
+    assert Seat.objects.filter(work__member__user=kept).exists() == (name == "owner")
     # `exercises` names a person by text, which no foreign key leads to.
     assert [table for table, rows in after.items() if any(ended.owner in row for row in rows)] == []
