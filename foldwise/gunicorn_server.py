@@ -8,7 +8,7 @@ from importlib import import_module
 
 from gunicorn.app.base import BaseApplication
 
-from foldwise.cli.options import cores
+from foldwise.cores import cores
 
 
 class Server(BaseApplication):

@@ -172,8 +172,7 @@ def add_to_assignment(member: Member, exercises: list[str], assignment: str) -> 
             raise Refused(f"There is no assignment `{assignment}`.", 400)
         if not known[place].exercises:
             raise Refused(f"“{known[place].title}” holds marks from elsewhere, and no exercises.", 400)
-        held = {slug for pool in known[place].pools for slug in pool.pool}
-        if not (new := [slug for slug in dict.fromkeys(exercises) if slug not in held]):
+        if not (new := [slug for slug in dict.fromkeys(exercises) if slug not in known[place].slugs]):
             return
 
         def add(values: dict[str, Any]) -> None:

@@ -93,6 +93,6 @@ class Guard:
         with_data = sorted(
             rules.model_dump_json()
             for rules in spec.assignments
-            if any(f"exercises/{slug}/" in self.guarded for pool in rules.pools for slug in pool.pool)
+            if any(f"exercises/{slug}/" in self.guarded for slug in rules.slugs)
         )
         return spec.model_dump_json(exclude={"lessons", "practice", "assignments"}) + "".join(with_data)

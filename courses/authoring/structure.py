@@ -70,7 +70,7 @@ def remove(member: Member, key: str, slug: str) -> None:
         paths = [path for path in (lesson_path(slug), f"lessons/{slug}.py") if path in manifest]
     elif key == "exercises":
         for rules in spec_of(manifest).assignments:
-            if any(slug in pool.pool for pool in rules.pools):
+            if slug in rules.slugs:
                 raise Refused(f"This exercise is in “{rules.title}”. Take it out of there first.", 409)
         paths = [path for path in manifest if path.startswith(f"exercises/{slug}/")]
     listing = "practice" if key == "exercises" else key

@@ -26,7 +26,7 @@ def assignment_faults(folder: Folder, slug: str) -> list[Fault]:
     A whole course is slow to read. The faults' line numbers in course.yaml are therefore not the draft's.
     """
     whole, spec = document(folder.manifest, COURSE).values, spec_of(folder.manifest)
-    held = [{name for pool in rules.pools for name in pool.pool} for rules in spec.assignments]
+    held = [set(rules.slugs) for rules in spec.assignments]
     own = next(names for rules, names in zip(spec.assignments, held, strict=True) if rules.slug == slug)
     places = [
         place for place, names in enumerate(held) if names & own or spec.assignments[place].slug == slug

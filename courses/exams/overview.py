@@ -19,7 +19,6 @@ from courses.policy.times import when
 from courses.spec.course import in_zone
 
 MOST_NAMED = 20
-AT_HAND_IN = "Each student gets them on handing in."
 
 
 def release_marks(staff: StudentState, exam: Assignment) -> list[Change]:
@@ -78,7 +77,7 @@ def _state(staff: StudentState, exam: Assignment) -> str:
 
 def _marks(staff: StudentState, exam: Assignment) -> str:
     if exam_kind(exam).gives_out_marks(staff.course_state):
-        return "They are out." if staff.course_state.has_closed_for_all(exam) else AT_HAND_IN
+        return _already_out(staff, exam)
     if exam.due is None:
         assert isinstance(exam.rules.show_answers, datetime)
         return f"They go out {when(exam.rules.show_answers, staff.course)}."
@@ -90,7 +89,7 @@ def _keys(staff: StudentState, exam: Assignment) -> str:
     if shown == "never":
         return "They are never shown."
     if staff.keys_are_released(exam):
-        return "They are out." if staff.course_state.has_closed_for_all(exam) else AT_HAND_IN
+        return _already_out(staff, exam)
     if exam.due is None:
         return "They are held while anyone can sit the exam: give it a due time."
     if isinstance(shown, datetime) and in_zone(shown, staff.course.zone) > staff.course_state.closes_for_all(
@@ -98,6 +97,11 @@ def _keys(staff: StudentState, exam: Assignment) -> str:
     ):
         return f"They go out {when(shown, staff.course)}."
     return _at_closing(staff, exam)
+
+
+def _already_out(staff: StudentState, exam: Assignment) -> str:
+    is_over = staff.course_state.has_closed_for_all(exam)
+    return "They are out." if is_over else "Each student gets them on handing in."
 
 
 def _at_closing(staff: StudentState, exam: Assignment) -> str:

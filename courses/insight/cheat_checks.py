@@ -119,7 +119,9 @@ def _findings(entries: list[Examined], context: GradingContext, contest: Contest
         given = [result.predictions for _, result in baseline_results(contest, context)]
     else:
         given = [_predictions_of(context, "starter.py"), solution]
-    entries = [each for each in entries if stored_predictions(each.pk)]
+    submissions = Submission.objects.filter(pk__in=[each.pk for each in entries])
+    with_predictions = set(submissions.exclude(predictions=b"").values_list("pk", flat=True))
+    entries = [each for each in entries if each.pk in with_predictions]
     yield from _against_the_solution(entries, context, solution, has_board=bool(contest))
     yield from _alike(entries, context, [each for each in given if each], has_board=bool(contest))
 
@@ -174,6 +176,7 @@ def _alike(
             continue
         left[rows] = False
         if has_board or len(group) <= MOST_WHO_COPY_CODE or not all(each.is_code for each in group):
+            # Read again, as a whole class's predictions need not fit in memory.
             shared = likeness(
                 *(on_test_rows(context, stored_predictions(each.pk)) for each in (entry, other))
             )

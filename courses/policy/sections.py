@@ -17,6 +17,32 @@ from courses.policy.cohort import students_of
 Rows = TypeVar("Rows", bound=QuerySet)
 
 
+class Sections:
+    """The sections that some members are in."""
+
+    def __init__(self, members: QuerySet[Member]) -> None:
+        cells = members.values_list("section", flat=True).distinct()
+        from_canvas = set(cells.filter(identity__has_key="canvas_id"))
+        # Each section cell, with the names that it lists.
+        self.cells = {cell: _names_in(cell, cell in from_canvas) for cell in cells}
+
+    @property
+    def names(self) -> list[str]:
+        """The sections to choose from."""
+        listings = Counter(name for names in self.cells.values() for name in names)
+        offered = set()
+        for cell, names in self.cells.items():
+            # Pieces that are in no other cell would all choose the same people, and may be one name.
+            is_list = ", " in cell or any(listings[name] > 1 for name in names)
+            offered |= names if is_list else {cell}
+        return sorted(offered - {""})
+
+    def any_of(self, names: Collection[str]) -> Q:
+        """Return a filter for the members who are in any of these sections."""
+        cells = [cell for cell, listed in self.cells.items() if cell and {cell, *listed} & set(names)]
+        return Q(section__in=cells)
+
+
 def is_limited(staff: Member) -> bool:
     """Return whether they see only some sections, as an assistant who has been given any does."""
     return staff.role == Member.Role.ASSISTANT and bool(staff.section)
@@ -64,39 +90,12 @@ def wholly_visible(staff: Member, rows: Rows, *paths: str) -> Rows:
 def _within_sections(staff: Member) -> Q:
     if not is_limited(staff):
         return Q()
-    cells = _cells(students_of(staff.course, dropped=True))
+    sections = Sections(students_of(staff.course, dropped=True))
     names = _names_in(staff.section, "canvas_id" in staff.identity)
-    if staff.section in cells:
+    if staff.section in sections.cells:
         # "Mon, 10am" is one section, and must not reach "Mon, 2pm" through "Mon".
-        names &= cells.keys()
-    return Q(section__in=_listing(cells, {staff.section, *names}))
-
-
-def sections_of(members: QuerySet[Member]) -> list[str]:
-    cells = _cells(members)
-    listings = Counter(name for names in cells.values() for name in names)
-    offered = set()
-    for cell, names in cells.items():
-        # Pieces that are in no other cell would all choose the same people, and may be one name.
-        is_list = ", " in cell or any(listings[name] > 1 for name in names)
-        offered |= names if is_list else {cell}
-    return sorted(offered - {""})
-
-
-def in_sections(members: QuerySet[Member], names: Collection[str]) -> QuerySet[Member]:
-    return members.filter(section__in=_listing(_cells(members), names))
-
-
-def _listing(cells: dict[str, set[str]], names: Collection[str]) -> list[str]:
-    """Return the cells that list any of these sections."""
-    return [cell for cell, listed in cells.items() if cell and {cell, *listed} & set(names)]
-
-
-def _cells(members: QuerySet[Member]) -> dict[str, set[str]]:
-    """Return each section cell with the names that it lists."""
-    cells = members.values_list("section", flat=True).distinct()
-    from_canvas = set(cells.filter(identity__has_key="canvas_id"))
-    return {cell: _names_in(cell, cell in from_canvas) for cell in cells}
+        names &= sections.cells.keys()
+    return sections.any_of({staff.section, *names})
 
 
 def _names_in(cell: str, is_from_canvas: bool) -> set[str]:

@@ -25,7 +25,7 @@ def _problems(course: "CourseSource", rules: Competition) -> Iterator[tuple[Loca
         yield ["open_sign_up"], "People sign up on the public page, so `open_sign_up` needs `public: true`."
     if rules.merge_deadline and rules.due and in_zone(rules.merge_deadline, zone) > in_zone(rules.due, zone):
         yield ["merge_deadline"], "`merge_deadline` cannot come after `due`."
-    slugs = [slug for pool in rules.pools for slug in pool.pool]
+    slugs = rules.slugs
     if len(slugs) > 1:
         yield ["exercises"], f"A competition has exactly one model exercise, and this lists {len(slugs)}."
     elif source := course.exercises.get(slugs[0]):

@@ -98,6 +98,11 @@ class Rules(Schema):
     def pools(self) -> list[Pool]:
         return [entry if isinstance(entry, Pool) else Pool(pool=[entry]) for entry in self.exercises]
 
+    @property
+    def slugs(self) -> list[str]:
+        """The slug of every exercise that it lists, alone or in a pool."""
+        return [slug for pool in self.pools for slug in pool.pool]
+
 
 class Quotas(Rules):
     attempts: int | None = Field(None, ge=1)

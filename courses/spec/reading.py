@@ -157,9 +157,7 @@ def _repeats(course: CourseSource) -> Iterator[Fault]:
         (["assignments"], [rules.slug for rules in spec.assignments]),
     ]
     for index, rules in enumerate(spec.assignments):
-        lists.append(
-            (["assignments", index, "exercises"], [slug for pool in rules.pools for slug in pool.pool])
-        )
+        lists.append((["assignments", index, "exercises"], rules.slugs))
     for location, slugs in lists:
         for slug, count in Counter(slugs).items():
             if count > 1:

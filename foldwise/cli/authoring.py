@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from foldwise.cli import options
+from foldwise.cores import cores
 
 
 @click.command()
@@ -100,7 +101,7 @@ def check(folder: Path | None, as_json: bool, seed: str | None, confined: bool) 
     from foldwise.cli.findings import fault_lines, progress_line
 
     folder = folder or BUNDLED
-    with new_sandbox([folder], options.cores(), confined) as sandbox, progress_line() as progress:
+    with new_sandbox([folder], cores(), confined) as sandbox, progress_line() as progress:
         try:
             report = check_course(on_disk(folder), sandbox, seed or FIXED_SECRET, progress)
         except InvalidCourse as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foldwise.cli import options
+from foldwise.cores import cores
 from foldwise.site import open_site
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def load(folder: Path, dry_run: bool, overwrite: bool, reason: str, yes: bool, c
                 "or replace them with --overwrite."
             )
     with (
-        new_sandbox([settings.DATA_DIR, folder], options.cores(), confined) as sandbox,
+        new_sandbox([settings.DATA_DIR, folder], cores(), confined) as sandbox,
         progress_line() as progress,
     ):
         checked = check_for_site(files, sandbox, progress)

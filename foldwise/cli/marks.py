@@ -43,7 +43,7 @@ def grades(course: str, form: str, dropped: bool) -> None:
 @click.argument("course")
 @click.argument("assignment")
 @click.argument("file", type=options.FILE)
-@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@options.dry_run
 @click.option("--reason", default="", help="Why, for the record. Those whose marks move see it.")
 @click.option("--yes", is_flag=True, help="At a terminal, do not ask before moving marks.")
 def marks(course: str, assignment: str, file: Path, dry_run: bool, reason: str, yes: bool) -> None:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     metavar="HEADING FIELD",
     help='Read this column as this field, such as email, or as "" to ignore it.',
 )
-@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@options.dry_run
 @click.option(
     "--match", "matches", nargs=2, multiple=True, metavar="ROW USERNAME", help="This row is this account."
 )

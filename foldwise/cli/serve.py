@@ -7,6 +7,7 @@ import sys
 import click
 
 from foldwise.cli import options
+from foldwise.cores import cores
 from foldwise.site import open_site
 
 
@@ -20,7 +21,7 @@ def serve(port: int, host: str, workers: int | None) -> None:
     from foldwise.supervisor import supervise
 
     listener = _bound(host, port)
-    slots = options.cores() if workers is None else workers
+    slots = cores() if workers is None else workers
     banner = "\n".join([f"Foldwise is running at {_address(listener)}", *_first_run(listener)])
     supervise(listener, slots, lambda: click.echo(banner))
 
@@ -53,7 +54,7 @@ def demo(port: int, confined: bool) -> None:
             "Ctrl-C stops it.",
         ]
     )
-    supervise(listener, options.cores(), lambda: click.echo(banner), confined=confined)
+    supervise(listener, cores(), lambda: click.echo(banner), confined=confined)
 
 
 @click.command()
@@ -67,7 +68,7 @@ def worker(workers: int | None, confined: bool) -> None:
     from grader.sandbox import SandboxError
 
     try:
-        run_worker(workers or options.cores(), confined=confined)
+        run_worker(workers or cores(), confined=confined)
     except SandboxError as error:
         click.echo(f"No code will be graded on this machine. {error}", err=True)
         sys.exit(NO_SANDBOX)

@@ -99,7 +99,7 @@ def download(editor: Editor, definition: Definition, name: str) -> HttpResponseB
 def starter(editor: Editor, definition: Definition, suffix: str) -> HttpResponseBase:
     """Send the starter notebook, addressed to the first assignment that holds the exercise."""
     slug = definition.slug
-    holding = (rules.slug for rules in editor.spec.assignments for pool in rules.pools if slug in pool.pool)
+    holding = (rules.slug for rules in editor.spec.assignments if slug in rules.slugs)
     address = reverse("item", args=[editor.state.course.slug, next(holding, "not-yet-assigned"), slug])
     return downloads.starter(editor.request, definition, address, suffix)
 

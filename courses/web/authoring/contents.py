@@ -29,7 +29,7 @@ def overview(request: Request, course: str) -> HttpResponse:
     spec, manifest = editor.spec, editor.folder.manifest
     places = defaultdict(list)
     for rules in spec.assignments:
-        for slug in (slug for pool in rules.pools for slug in pool.pool):
+        for slug in rules.slugs:
             places[slug].append(rules.title)
     for slug in spec.practice:
         places[slug].append("Practice")

@@ -63,7 +63,7 @@ def exercise(request: Request, course: str, slug: str) -> HttpResponse:
     is_model = bool(kind and kind.name == "model")
     makes = "" if is_model else values.get("kind")
     tables = (name for name in editor.folder.manifest if name.startswith("datasets/"))
-    holding = [rules for rules in editor.spec.assignments if any(slug in pool.pool for pool in rules.pools)]
+    holding = [rules for rules in editor.spec.assignments if slug in rules.slugs]
     context = {
         "title": values.get("title") or slug,
         "slug": slug,

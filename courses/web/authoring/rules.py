@@ -106,7 +106,7 @@ def assignment(request: Request, course: str, slug: str = "", kind: str = "homew
 def _free_models(editor: Editor, competition: str) -> list[str]:
     """Return the model exercises that no other assignment holds."""
     others = (rules for rules in editor.spec.assignments if rules.slug != competition)
-    held = {slug for rules in others for pool in rules.pools for slug in pool.pool}
+    held = {slug for rules in others for slug in rules.slugs}
     return [
         row["slug"] for row in exercise_rows(editor) if row["kind"] == "model" and row["slug"] not in held
     ]

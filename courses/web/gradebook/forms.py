@@ -14,8 +14,7 @@ from courses.models import Assignment, Extension
 from courses.policy.deadlines import MOST_EXTRA_TIME
 from courses.policy.kinds import kind_of
 from courses.policy.sections import (
-    in_sections,
-    sections_of,
+    Sections,
     visible_students,
 )
 from courses.policy.student_state import StudentState
@@ -103,8 +102,9 @@ class StudentsForm(Form):
     def __init__(self, state: StudentState, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.state, self.roll = state, visible_students(state.member)
-        if sections := sections_of(self.roll):
-            self.fields["sections"].choices = [(name, name) for name in sections]  # type: ignore[attr-defined]
+        self.sections = Sections(self.roll)
+        if names := self.sections.names:
+            self.fields["sections"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
         else:
             del self.fields["sections"]
 
@@ -132,7 +132,7 @@ class StudentsForm(Form):
         return found
 
     def clean(self) -> None:
-        by_section = in_sections(self.roll, self.cleaned_data.get("sections", ()))
+        by_section = self.roll.filter(self.sections.any_of(self.cleaned_data.get("sections", ())))
         self.chosen = {*self.cleaned_data.get("students", ()), *by_section.values_list("pk", flat=True)}
         if not (self.chosen or "students" in self.errors):
             self.add_error("students", "Name at least one student.")

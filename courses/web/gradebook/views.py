@@ -17,8 +17,7 @@ from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, with_users
 from courses.policy.record_visibility import listed
 from courses.policy.sections import (
-    in_sections,
-    sections_of,
+    Sections,
     visible_members,
     visible_students,
 )
@@ -31,12 +30,17 @@ from courses.web.paging import page_of, searched
 from exercises.templatetags.markup import points
 
 PAGE = 100
+SEARCHED = ["user__name", "user__username", "user__email"]
 
 
 def gradebook(request: Request, course: str) -> HttpResponse:
     state = staff_in(request.user, course)
     outline, course_state = state.outline, state.course_state
-    members = sorted(_wanted(request, state), key=exports.sort_name)
+    students = visible_students(state.member, dropped="dropped" in request.GET)
+    sections = Sections(students)
+    if section := request.GET.get("section"):
+        students = students.filter(sections.any_of([section]))
+    members = sorted(with_users(searched(request, students, SEARCHED)), key=exports.sort_name)
     if key := _sort_key(state, request.GET.get("sort", "")):
         # Only sorting by a mark needs everyone's.
         values = {each.member.pk: key(each) for each in states_of(course_state, members)}
@@ -54,7 +58,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "rows": mark_safe("".join(rows[member.pk] for member in page)),
         "assignments": outline.assignments.values(),
         "grading": outline.spec.grading,
-        "sections": sections_of(visible_students(state.member)),
+        "sections": sections.names,
         "hand_marks": queues.counts_for(state.member, outline.items.values()),
         "flags": len({flag for flag, *_ in flagged}),
         "offered": Regrade.objects.filter(item__in=list(outline.items), applied_at=None).count(),
@@ -92,14 +96,6 @@ def record(request: Request, course: str) -> HttpResponse:
     )
     page = page_of(request, listed(changes).select_related("member__user"), PAGE)
     return render(request, "gradebook/record.html", {"state": state, "page": page})
-
-
-def _wanted(request: Request, state: StudentState) -> list[Member]:
-    members = visible_students(state.member, dropped="dropped" in request.GET)
-    if section := request.GET.get("section"):
-        members = in_sections(members, [section])
-    fields = ["user__name", "user__username", "user__email"]
-    return with_users(searched(request, members, fields))
 
 
 def _sort_key(state: StudentState, sort: str) -> Callable[[StudentState], Any] | None:

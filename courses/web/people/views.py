@@ -14,8 +14,7 @@ from courses.marks.previews import Action
 from courses.models import Course, Member
 from courses.people import enrolment, links
 from courses.policy.sections import (
-    in_sections,
-    sections_of,
+    Sections,
     visible_members,
     visible_students,
 )
@@ -60,13 +59,14 @@ def people(request: Request, course: str) -> HttpResponse:
     counts = members.aggregate(**{f"n_{name}": Count("pk", filter=who) for name, (_, who) in SHOWN.items()})
     _, shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
     listed = searched(request, members.filter(shown), SEARCHED)
+    sections = Sections(members)
     if section := request.GET.get("section"):
-        listed = in_sections(listed, [section])
+        listed = listed.filter(sections.any_of([section]))
     context = {
         "state": state,
         "page": page_of(request, listed.order_by("role", "user__name", "user__username")),
         "filters": [(name, label, counts[f"n_{name}"]) for name, (label, _) in SHOWN.items()],
-        "sections": sections_of(members),
+        "sections": sections.names,
         "waiting": links.waiting().filter(course=state.course).count(),
     }
     return render(request, "people/list.html", context)
