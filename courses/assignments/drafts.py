@@ -24,20 +24,20 @@ MAX_DRAFT_CHARACTERS = 500_000
 MAX_PAGE_DRAFTS = 100
 
 Draft = dict[str, list[Any]]
-Revision = Annotated[str, StringConstraints(pattern=r"^[\w.+-]{0,40}(:[0-9]{1,12})?$")]
+FieldRevision = Annotated[str, StringConstraints(pattern=r"^[\w.+-]{0,40}(:[0-9]{1,12})?$")]
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     """A field's new value. With no revision, it replaces whatever is there."""
 
     value: str
     # What the device claims, in seconds since 1970. Only staff who judge a late exam answer read it.
     typed_at: FiniteFloat = 0
-    revision: Revision = ""
-    after: Annotated[tuple[Revision, ...], Field(max_length=100)] = ()
+    revision: FieldRevision = ""
+    after: Annotated[tuple[FieldRevision, ...], Field(max_length=100)] = ()
 
 
-Changes = Mapping[str, Change]
+FieldChanges = Mapping[str, FieldChange]
 
 
 def values_of(draft: Draft) -> dict[str, str]:
@@ -62,7 +62,7 @@ def form_entry(form: QueryDict) -> Entry:
     return Entry({name: _storable(value) for name, value in fields if value and not name.startswith(ours)})
 
 
-def merge(draft: Draft, changes: Changes) -> list[str]:
+def merge(draft: Draft, changes: FieldChanges) -> list[str]:
     """Apply changes to a draft. Return the fields left alone because they hold a value that was not seen."""
     conflicts, values, revisions = [], values_of(draft), revisions_of(draft)
     for name, change in changes.items():
@@ -82,7 +82,7 @@ def merge(draft: Draft, changes: Changes) -> list[str]:
     return conflicts
 
 
-def save_draft(work: Work, changes: Changes) -> list[str]:
+def save_draft(work: Work, changes: FieldChanges) -> list[str]:
     """Merge changes into a locked work's draft, and return the fields in conflict."""
     conflicts = merge(work.draft, changes)
     work.active_at = timezone.now()
@@ -93,14 +93,14 @@ def save_draft(work: Work, changes: Changes) -> list[str]:
 def save_entry(work: Work, entry: Entry) -> None:
     """Make a whole form a locked work's draft."""
     fields = dict.fromkeys(work.draft, "") | entry.fields
-    save_draft(work, {name: Change(value) for name, value in fields.items()})
+    save_draft(work, {name: FieldChange(value) for name, value in fields.items()})
 
 
 def page_draft(user: User, path: str) -> Draft:
     return user.page_drafts.filter(path=path).values_list("draft", flat=True).first() or {}
 
 
-def save_page_draft(user: User, path: str, changes: Changes) -> tuple[Draft, list[str]]:
+def save_page_draft(user: User, path: str, changes: FieldChanges) -> tuple[Draft, list[str]]:
     """Merge changes into a person's draft of a page. Return the draft, and the fields in conflict."""
     with transaction.atomic():
         found, is_new = PageDraft.objects.select_for_update().get_or_create(user=user, path=path)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from courses.competitions.names import chosen_name, pseudonym
 from courses.marks.locks import lock_contest
-from courses.marks.record import team_on_record
+from courses.marks.record import require_plain_reason, team_on_record
 from courses.marks.teams import rerank, update_team
 from courses.marks.work import open_work
 from courses.models import Attempt, Item, User, Work
@@ -20,8 +20,6 @@ from courses.policy.student_state import StudentState
 from courses.policy.times import when
 from courses.spec.course import Competition, in_zone
 from exercises.submissions import Refused
-
-MAX_REASON = 1000
 
 
 def rules_of(item: Item) -> Competition:
@@ -139,8 +137,7 @@ def leave(state: StudentState, item: Item) -> None:
 
 def disqualify(item: Item, pk: int, reason: str, by: User) -> list[Change]:
     """Remove a team from the boards and take away its points. An empty reason reinstates it."""
-    if len(reason) > MAX_REASON or "\0" in reason:
-        raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
+    require_plain_reason(reason)
     with _hosted_team(item, pk) as team:
         team.disqualified = reason
         with team_on_record(

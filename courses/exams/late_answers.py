@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from courses.assignments.attempts import record_answer
-from courses.assignments.drafts import Changes, entry_of, merge, values_of
+from courses.assignments.drafts import FieldChanges, entry_of, merge, values_of
 from courses.exams import code
 from courses.exams.sittings import GRACE, can_be_answered
 from courses.marks.locks import lock_member
@@ -27,7 +27,7 @@ from grader.results import Result
 MAX_FOR_A_QUESTION = 20
 
 
-def keep(state: StudentState, sitting: Sitting, work: Work, changes: Changes, *, in_room: bool) -> bool:
+def keep(state: StudentState, sitting: Sitting, work: Work, changes: FieldChanges, *, in_room: bool) -> bool:
     """Store changes to a locked work whose sitting has ended. Return whether they change its answer."""
     earlier = work.late_answers.filter(accepted_at=None).last()
     before = earlier.draft if earlier else work.draft

@@ -15,7 +15,7 @@ from exercises.submissions import Refused
 from exercises.templatetags.markup import points
 from grader.results import Unreadable
 
-# A mark is held as it is written: points to two decimals, `EXCUSED`, or "" for none.
+# A mark is stored as it is written: points to two decimals, `EXCUSED`, or "" for none.
 EXCUSED = "EX"
 # Room for extra credit, but not for most percentages.
 MOST_TIMES_THE_POINTS = 2
@@ -31,7 +31,7 @@ class MarkSheet(NamedTuple):
 
 
 def read_mark(typed: str, out_of: float) -> str:
-    """Return a typed mark as it is held, or raise `Unreadable`."""
+    """Return a typed mark as it is stored, or raise `Unreadable`."""
     if (text := typed.strip()) in ("", "-", "–"):
         return ""
     if text.casefold() in ("ex", "excused"):
@@ -55,9 +55,6 @@ def read_marks(
     title, out_of = assignment.title, assignment.points
     headings = ["Mark", "Marks", title, f"{title} (out of {points(out_of)})", "Total Score", "Score"]
     sheet = read_sheet(content, filename, {"mark": headings})
-    if "mark" not in sheet.columns:
-        found = ", ".join([*sheet.columns.values(), *sheet.ignored])
-        raise Unreadable(f"The sheet needs a `mark` column. This one has: {found:.200}.")
     finder, faults = MemberFinder(students), []
     marks: dict[int, str] = {}
     for row in sheet.rows:
@@ -77,7 +74,7 @@ def read_marks(
     return MarkSheet(marks, sheet.columns["mark"])
 
 
-def held_marks(assignment: Assignment) -> dict[int, str]:
+def entered_marks(assignment: Assignment) -> dict[int, str]:
     """Return the marks that have been entered, by member."""
     rows = assignment.overrides.order_by("pk").values_list("member", "points", "excused")
     return {
@@ -95,12 +92,12 @@ def set_marks(
     *,
     may_excuse: bool = True,
 ) -> list[Change]:
-    """Store each mark that differs from the one held, and return the entries in the record."""
+    """Store each mark that differs from the one entered, and return the entries in the record."""
     members = Member.objects.filter(course=assignment.course, pk__in=marks)
     with on_record(assignment.course, members, None, what, by, reason) as record:
-        held = held_marks(assignment)
-        new = {key: marks[key] for key in record.before if marks[key] != held.get(key, "")}
-        if not may_excuse and any(EXCUSED in (mark, held.get(key)) for key, mark in new.items()):
+        entered = entered_marks(assignment)
+        new = {key: marks[key] for key in record.before if marks[key] != entered.get(key, "")}
+        if not may_excuse and any(EXCUSED in (mark, entered.get(key)) for key, mark in new.items()):
             raise Refused("Only an instructor can excuse someone, or mark someone who is excused.")
         record.mention(new, assignment)
         Override.objects.bulk_create(

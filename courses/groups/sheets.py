@@ -16,9 +16,6 @@ MOST_NAMED = 10
 def read_groups(course: Course, content: bytes, filename: str) -> dict[Member, str]:
     """Return each listed student's group, or "" for none. Any bad row raises `Unreadable`, and is named."""
     sheet = read_sheet(content, filename, extra={"group": HEADINGS})
-    if "group" not in sheet.columns:
-        found = ", ".join([*sheet.columns.values(), *sheet.ignored])
-        raise Unreadable(f"The sheet needs a `group` column. This one has: {found[:200]}.")
     finder, problems = MemberFinder(students_of(course, dropped=True)), []
     places: dict[Member, str] = {}
     for row in sheet.rows:

@@ -46,10 +46,17 @@ class Sheet:
     ignored: list[str]
 
 
-def read_sheet(content: bytes, filename: str, extra: Extra | None = None) -> Sheet:
-    """Return a row for each line that names a person, with its cells for the `extra` fields."""
+def read_sheet(content: bytes, filename: str, extra: Extra) -> Sheet:
+    """Return a row for each line that names a person. The sheet must have the `extra` fields."""
     table = read_cells(content, filename, extra)
-    return sheet_from(table, guess_columns(table.headings, extra))
+    sheet = sheet_from(table, guess_columns(table.headings, extra))
+    if missing := extra.keys() - sheet.columns.keys():
+        raise _lacks(table, f"`{min(missing)}`")
+    return sheet
+
+
+def _lacks(table: Table, column: str) -> Unreadable:
+    return Unreadable(f"The sheet needs a {column} column. This one has: {', '.join(table.headings):.200}.")
 
 
 def read_roster(content: bytes, filename: str, chosen: Mapping[str, str] | None = None) -> Sheet:
@@ -110,10 +117,7 @@ def choose_columns(headings: list[str], chosen: Mapping[str, str]) -> dict[str, 
 
 def sheet_from(table: Table, columns: dict[str, str]) -> Sheet:
     if columns.keys().isdisjoint({*HANDLES, *NUMBERS, "name", "first_name", "last_name"}):
-        raise Unreadable(
-            "The sheet needs a `username`, `email` or `name` column. "
-            f"This one has: {', '.join(table.headings)[:200]}."
-        )
+        raise _lacks(table, "`username`, `email` or `name`")
     places = {field: table.headings.index(heading) for field, heading in columns.items()}
     is_canvas = "canvas_id" in columns
     is_brightspace = any(re.fullmatch("(?i)OrgDefinedId|End-of-Line Indicator", h) for h in table.headings)

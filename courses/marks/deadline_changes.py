@@ -57,8 +57,8 @@ def follow_deadlines(course: Course, members: QuerySet[Member], moved: Collectio
             Sitting.objects.filter(pk=sitting.pk).update(ends_at=ends_at)
     update_late_penalties(course_state, members.filter(pk__in=late_attempts().values("work__member")))
     opened = Work.objects.filter(holdout_opened_at__isnull=False).values("member")
-    models = course_state.outline.homework_models
-    for state in states_of(course_state, list(members.filter(pk__in=opened)), models):
+    items = course_state.outline.homework_with_locked_scores
+    for state in states_of(course_state, list(members.filter(pk__in=opened)), items):
         _guard_holdouts(state, moved)
     summary.show_open_finals(members)
 
@@ -69,7 +69,7 @@ def _end_of(state: StudentState, sitting: Sitting) -> datetime:
 
 def _guard_holdouts(state: StudentState, moved: Collection[int]) -> None:
     """Keep a holdout that was seen from helping new work on the same rows."""
-    for item in state.outline.homework_models:
+    for item in state.outline.homework_with_locked_scores:
         if not ((work := state.works.get(item.id)) and work.holdout_opened_at):
             continue
         for other in state.still_earning_on_rows_of(item):

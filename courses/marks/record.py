@@ -23,8 +23,10 @@ from courses.policy.course_state import CourseState
 from courses.policy.outline import outline_of
 from courses.policy.student_state import Points, StudentState
 from courses.policy.totals import report
+from exercises.submissions import Refused
 from grader.results import SLACK, rounded
 
+MAX_REASON = 1000
 _NO_MARK = Points(0)
 
 
@@ -196,6 +198,11 @@ def team_on_record(
     return on_record(course, members, None, what, by, reason)
 
 
+def require_plain_reason(reason: str) -> None:
+    if len(reason) > MAX_REASON or "\0" in reason:
+        raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
+
+
 def _has_moved(earlier: Points, later: Points) -> bool:
     return earlier.earned != later.earned or abs(earlier.counted - later.counted) > SLACK
 
@@ -203,6 +210,6 @@ def _has_moved(earlier: Points, later: Points) -> bool:
 def _open_holdouts(state: StudentState) -> set[Item]:
     return {
         item
-        for item in (*state.outline.homework_models, *state.outline.contests.values())
+        for item in (*state.outline.homework_with_locked_scores, *state.outline.contests.values())
         if (work := state.works.get(item.id)) and work.final_id and state.holdout_is_open(item, work)
     }

@@ -75,7 +75,7 @@ def store_all_releases() -> None:
     """Store what is due in every course that has a held mark or a locked holdout."""
     now = timezone.now()
     sittings = Sitting.objects.filter(marks_released_at=None, assignment__retired=False)
-    works = _locked_models().filter(Q(item__assignment__due__lte=now) | Q(closed_at__isnull=False))
+    works = _works_with_locked_scores().filter(Q(item__assignment__due__lte=now) | Q(closed_at__isnull=False))
     contests = Contest.objects.filter(revealed_at=None, item__retired=False)
     waiting = (
         Q(pk__in=sittings.values("assignment__course"))
@@ -120,7 +120,7 @@ def _due(course_state: CourseState, member: Member | None) -> DueReleases:
     )
 
 
-def _locked_models() -> QuerySet[Work]:
+def _works_with_locked_scores() -> QuerySet[Work]:
     # While a submission waits the final one can still change, and only one holdout is ever shown.
     has_locked_score = Q(exercise__data__isnull=False) | Q(exercise__withholds_results=True)
     return Work.objects.filter(has_locked_score, holdout_opened_at=None, pending=0, final__isnull=False)
@@ -128,9 +128,11 @@ def _locked_models() -> QuerySet[Work]:
 
 def _holdouts_due(course_state: CourseState, member: Member | None) -> dict[int, int]:
     outline = course_state.outline
-    closed = [item for item in outline.homework_models if course_state.has_closed(item.assignment)]
-    works = _locked_models().filter(
-        Q(item__in=closed) | Q(item__in=outline.homework_models, closed_at__isnull=False)
+    closed = [
+        item for item in outline.homework_with_locked_scores if course_state.has_closed(item.assignment)
+    ]
+    works = _works_with_locked_scores().filter(
+        Q(item__in=closed) | Q(item__in=outline.homework_with_locked_scores, closed_at__isnull=False)
     )
     if member:
         works = works.filter(Q(member=member) | Q(group__in=member.seats.values("team")))

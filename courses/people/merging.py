@@ -14,6 +14,7 @@ from courses.models.people import AccountChange
 from courses.people.enrolment import changing_members
 from courses.people.merging_work import Drafts, combine_work
 from courses.people.references import move_references
+from courses.policy.access_text import course_access
 from courses.policy.cohort import only
 from courses.policy.student_state import StudentState
 from exercises.models import Job, Submission
@@ -167,7 +168,7 @@ def _merged_course(member: Member, kept: Marks | None, ended: Marks) -> MergedCo
     ]
     outcome = "The place moves to the account that stays" if kept is None else "The two places become one"
     given = [mark for mark in marks if (mark.kept, mark.ended, mark.merged) != (None, None, None)]
-    return MergedCourse(member.course.title, f"{outcome}: {_role(member)}.", given)
+    return MergedCourse(member.course.title, f"{outcome}: {course_access(member).lower()}.", given)
 
 
 def _marks(member: Member) -> Marks:
@@ -176,12 +177,8 @@ def _marks(member: Member) -> Marks:
     return {each: state.student_mark(each).earned for each in state.outline.assignments.values()}
 
 
-def _role(member: Member) -> str:
-    return "guest" if member.guest else "dropped" if member.dropped else member.role
-
-
 def _about(user: User, places: dict[Course, Member]) -> list[tuple[str, str]]:
-    about = [(_role(member).capitalize(), course.title) for course, member in places.items()]
+    about = [(course_access(member), course.title) for course, member in places.items()]
     if user.has_perm("courses.add_course"):
         about.append(("May", "Administer the site" if user.is_superuser else "Create courses"))
     if not (user.aliases.exists() or user.lms_accounts.exists()):

@@ -88,7 +88,7 @@ class Outline:
         return [each for each in self.assignments.values() if kind_of(each).has_sittings]
 
     @cached_property
-    def homework_models(self) -> list[Item]:
+    def homework_with_locked_scores(self) -> list[Item]:
         """The items in homework whose score is locked: models, and notebooks that withhold results."""
         locked = (item for item in self.items.values() if item.exercise.has_locked_score)
         others = {*self.contests, *(exam.pk for exam in self.exams)}

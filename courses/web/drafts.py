@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 
 from courses.assignments import drafts
-from courses.assignments.drafts import Change, Changes, Draft
+from courses.assignments.drafts import Draft, FieldChange, FieldChanges
 from courses.exams import code, late_answers, room, sittings
 from courses.marks.locks import locked
 from courses.models import Item, Sitting, User, Work
@@ -25,8 +25,8 @@ from grader.results import Unreadable
 # A draft is named by its work's id, or by the path of its page.
 _Id = Annotated[str, StringConstraints(pattern=r"^([0-9]{1,18}|/[^\x00]*)$", max_length=500)]
 _Name = Annotated[str, StringConstraints(pattern=r"^[^\x00]{1,100}$")]
-_SENT: TypeAdapter[dict[str, dict[str, Change]]] = TypeAdapter(
-    Annotated[dict[_Id, dict[_Name, Change]], Field(max_length=500)]
+_SENT: TypeAdapter[dict[str, dict[str, FieldChange]]] = TypeAdapter(
+    Annotated[dict[_Id, dict[_Name, FieldChange]], Field(max_length=500)]
 )
 
 Reply = dict[str, Any]
@@ -66,13 +66,13 @@ def _reply(draft: Draft, conflicts: list[str]) -> Reply:
     }
 
 
-def _sync_page(user: User, path: str, changes: Changes) -> Reply:
+def _sync_page(user: User, path: str, changes: FieldChanges) -> Reply:
     if not changes:
         return _reply(drafts.page_draft(user, path), [])
     return _reply(*drafts.save_page_draft(user, path, changes))
 
 
-def _sync_work(user: User, work: Work, changes: Changes, address: str) -> Reply:
+def _sync_work(user: User, work: Work, changes: FieldChanges, address: str) -> Reply:
     member, work = member_behind(user, work), shared_work(work)
     item = outline_of(member.course).items.get(work.item_id or 0)
     exam = item.assignment if item and kind_of(item.assignment).has_sittings else None

@@ -19,6 +19,7 @@ from courses.groups.sheets import read_groups
 from courses.identity.sheets import MAX_MB, MAX_PEOPLE
 from courses.marks.locks import lock_course
 from courses.marks.previews import dry_run
+from courses.marks.record import require_plain_reason
 from courses.models import Assignment, Member
 from courses.models.competitions import Seat, Team
 from courses.policy.cohort import students_of, with_users
@@ -33,7 +34,6 @@ from courses.web.shown import require_shown
 from exercises.submissions import Refused
 from grader.results import Unreadable
 
-MAX_REASON = 1000
 _PERSON = ("user__name", "user__username", "user__email")
 
 
@@ -188,8 +188,7 @@ def place(request: Request, course: str, assignment: str, member: int) -> HttpRe
     typed, reason = request.POST.get("group", team.name if team else ""), request.POST.get("reason", "")
     if request.method == "POST":
         try:
-            if len(reason) > MAX_REASON or "\0" in reason:
-                raise Refused(f"A reason is plain text of at most {MAX_REASON:,} characters.", 400)
+            require_plain_reason(reason)
             return _arranged(
                 request, state, homework, {student: tidy_name(typed)}, f"Move {student.user}", reason
             )

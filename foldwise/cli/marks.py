@@ -49,7 +49,7 @@ def grades(course: str, form: str, dropped: bool) -> None:
 def marks(course: str, assignment: str, file: Path, dry_run: bool, reason: str, yes: bool) -> None:
     """Import an external assignment's marks from a sheet with a `mark` column: all of them, or none."""
     open_site()
-    from courses.gradebook.outside_marks import held_marks, read_marks, set_marks
+    from courses.gradebook.outside_marks import entered_marks, read_marks, set_marks
     from courses.marks import previews
     from courses.policy.cohort import students_of
     from courses.policy.outline import outline_of
@@ -70,6 +70,6 @@ def marks(course: str, assignment: str, file: Path, dry_run: bool, reason: str, 
         return
     run_confirmed(action, "Import them?", yes)
     click.echo(f"Imported the marks of “{found.title}”.")
-    marked = [member for member, mark in held_marks(found).items() if mark]
+    marked = [member for member, mark in entered_marks(found).items() if mark]
     if left := students_of(stored).exclude(pk__in=marked).count():
         click.echo(f"Students with no mark, whose totals leave it out: {left}.")

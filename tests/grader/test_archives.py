@@ -1,18 +1,10 @@
-import io
 import zipfile
 
 import pytest
 
 from grader.archives import read_zip
 from grader.results import Unreadable
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", method) as archive:
-        for name, body in files.items():
-            archive.writestr(name, body)
-    return content.getvalue()
+from tests.zips import zipped
 
 
 def test_folders_and_litter_are_left_out():

@@ -19,8 +19,8 @@ from exercises import queue
 from exercises.faults import Fault
 
 # With more changed files than this, a page lists the rest and links to their differences.
-MAX_REASON = 2000
 DIFFS_ON_A_PAGE = 25
+MAX_REASON = 2000
 
 
 def edits(request: Request, course: str) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from courses.gradebook.exports import sort_name
-from courses.gradebook.outside_marks import held_marks, read_mark, read_marks, set_marks
+from courses.gradebook.outside_marks import entered_marks, read_mark, read_marks, set_marks
 from courses.identity.sheets import MAX_MB, MAX_PEOPLE
 from courses.models import Assignment, Member
 from courses.policy.cohort import with_users
@@ -66,9 +66,9 @@ def sheet(request: Request, course: str, assignment: str) -> HttpResponse:
 
 
 def _lines(request: Request, state: StudentState, assignment: Assignment) -> list[Line]:
-    held, lines = held_marks(assignment), []
+    entered, lines = entered_marks(assignment), []
     for member in sorted(with_users(visible_students(state.member, dropped=True)), key=sort_name):
-        was = request.POST.get(f"was-{member.pk}", held.get(member.pk, ""))
+        was = request.POST.get(f"was-{member.pk}", entered.get(member.pk, ""))
         line = Line(member, was, request.POST.get(f"mark-{member.pk}", was))
         try:
             typed = was if line.typed == was else read_mark(line.typed, assignment.points)

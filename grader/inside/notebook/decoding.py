@@ -47,7 +47,9 @@ class Garbled(ValueError):
 
 
 def decode(content: bytes, make_proxy: MakeProxy, may_mask: Callable[[], bool]) -> Any:
-    """Masked entries, and pandas' NA, are passed over by `.all()` and NumPy's assertions, so that a column of
+    """Return the value that the bytes hold, or raise `Garbled`.
+
+    Masked entries, and pandas' NA, are passed over by `.all()` and NumPy's assertions, so that a column of
     them equals anything. They become NaN unless `may_mask` says otherwise.
     """
     try:

@@ -26,6 +26,7 @@ from tests.courses.answers.uploads import (
     shown,
     with_answer,
 )
+from tests.zips import zipped
 
 pytestmark = pytest.mark.thorough
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
@@ -44,13 +45,6 @@ def colours(person, page):
     images = (opened(person, address).convert("RGB") for address in pictures_in(page))
     middles = (image.getpixel((image.width // 2, image.height // 2)) for image in images)
     return [tuple(255 * round(part / 255) for part in colour) for colour in middles]
-
-
-def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def test_a_pdf_is_shown_as_pictures_to_its_student_and_staff_alone(

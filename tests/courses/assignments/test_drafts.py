@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from courses.assignments import drafts
-from courses.assignments.drafts import Change, merge, values_of
+from courses.assignments.drafts import FieldChange, merge, values_of
 from tests.courses.authoring.pages import HOME, Tab
 
 LESSON = f"{HOME}lessons/mixing/"
@@ -18,7 +18,9 @@ def sync(person, draft, **changes):
 def test_one_page_s_newest_change_wins_in_any_order_of_arrival_by_any_clock(counts, clock):
     draft = {"source": ["before", "other:4"]}
     for count in counts:
-        assert not merge(draft, {"source": Change(f"v{count}", clock - count, f"page:{count}", ("other:4",))})
+        assert not merge(
+            draft, {"source": FieldChange(f"v{count}", clock - count, f"page:{count}", ("other:4",))}
+        )
     assert values_of(draft) == {"source": f"v{max(counts)}"}
 
 
@@ -28,7 +30,7 @@ def test_one_page_s_newest_change_wins_in_any_order_of_arrival_by_any_clock(coun
 )
 def test_a_change_replaces_only_what_it_was_typed_on_top_of(after, conflicts):
     draft = {"a": ["phone's", "phone:2"]}
-    changes = {name: Change("laptop's", 0, "laptop:1", after) for name in "ab"}
+    changes = {name: FieldChange("laptop's", 0, "laptop:1", after) for name in "ab"}
     assert merge(draft, changes) == conflicts
     assert values_of(draft) == {"a": "phone's" if conflicts else "laptop's", "b": "laptop's"}
 

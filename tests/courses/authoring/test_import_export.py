@@ -1,4 +1,3 @@
-import io
 import json
 import shutil
 import zipfile
@@ -25,6 +24,7 @@ from tests.courses.authoring.pages import HOME, Tab, drafted, publish_draft, upl
 from tests.courses.example import EXAMPLE, FILES, example
 from tests.exercises.kinds.examples import SOURCES
 from tests.sites import Site
+from tests.zips import zipped
 
 LESSON = "lessons/mixing.md"
 QUESTION = "exercises/gini-by-hand/exercise.yaml"
@@ -61,13 +61,6 @@ def maker(instructor):
 
 def create(person, **fields):
     return person.client.post("/new-course/", {"title": "Next", **fields})
-
-
-def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 @pytest.mark.thorough

@@ -1,14 +1,12 @@
 """Prediction files as people save them, through the API."""
 
-import io
-import zipfile
-
 import pytest
 
 from courses.publishing.commit import publish
 from exercises.folders import on_disk
 from tests.cast import Person
 from tests.courses.competitions.example_competition import CUP, answers
+from tests.zips import zipped
 
 CLEAN = answers(0.8).reset_index(drop=True)
 
@@ -20,9 +18,6 @@ def text(table, **options):
 @pytest.mark.thorough
 def test_untidy_files_score_as_the_clean_one(entrants, graded):
     student, _ = entrants(1, board="exact")
-    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
-        archive.writestr("entry.csv", text(CLEAN))
-        archive.writestr("__MACOSX/._entry.csv", b"\0\5\x16\7")
     forms = {
         "shuffled.csv": text(CLEAN.sample(frac=1, random_state=0)),
         "index.csv": CLEAN.to_csv(),
@@ -30,7 +25,7 @@ def test_untidy_files_score_as_the_clean_one(entrants, graded):
         "capitals.csv": text(CLEAN.rename(columns=str.upper)),
         "bom.csv": "\ufeff" + text(CLEAN),
         "semicolons.csv": text(CLEAN, sep=";"),
-        "mac.zip": zipped.getvalue(),
+        "mac.zip": zipped({"entry.csv": text(CLEAN), "__MACOSX/._entry.csv": b"\0\5\x16\7"}),
     }
     scores = {
         name: graded(student, CUP, content, name)["metrics"]["test"]["accuracy"]

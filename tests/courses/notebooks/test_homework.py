@@ -1,8 +1,6 @@
 """A notebook on a site: from the editor, through a student's submissions, to its mark."""
 
-import io
 import re
-import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -22,6 +20,7 @@ from tests.courses.gradebook.pages import said
 from tests.courses.marking.pages import next_answer, release
 from tests.courses.notebooks import example_notebook
 from tests.courses.notebooks.example_notebook import RIDES, filled_in
+from tests.zips import zipped
 
 BIKES, MARKING = "hw/bikes", "/courses/example/gradebook/marking/"
 WRONG_WHEN_HIDDEN = "def spread(values):\n    return 0"
@@ -231,13 +230,6 @@ def test_insight_names_the_question_and_starter_code_is_not_copying(
     ask_for_comparison(Item.objects.get(exercise__slug="bikes"))
     drain()
     assert (Comparison.objects.get().programs, Comparison.objects.get().matches.count()) == (2, 0)
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for path, text in files.items():
-            archive.writestr(path, text)
-    return content.getvalue()
 
 
 def drop(person, drain, files):

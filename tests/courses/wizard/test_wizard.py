@@ -1,6 +1,5 @@
 import io
 import re
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -18,6 +17,7 @@ from tests.cast import Person
 from tests.courses.authoring.pages import HOME, publish_draft
 from tests.courses.example import FILES, edited, example
 from tests.courses.wizard.pages import START, visits
+from tests.zips import zipped
 
 pytestmark = pytest.mark.thorough
 
@@ -200,9 +200,7 @@ def test_what_cannot_be_read_or_split_names_the_cause(upload, monkeypatch):
     assert "Choose the column to split by" in walk.choose(**CUT, way="time").text
     assert "is the target" in walk.choose(**CUT, drop=["grade"]).text
     monkeypatch.setattr("grader.tables.reading.MAX_BYTES", 100_000)
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("rows.csv", "0" * 200_000)
-    assert "expands to more than the limit" in upload(content.getvalue(), "rows.zip").text
+    assert "expands to more than the limit" in upload(zipped({"rows.csv": "0" * 200_000}), "rows.zip").text
 
 
 def test_the_worker_shows_progress_and_forgets_a_task_that_was_changed(upload, sandbox):

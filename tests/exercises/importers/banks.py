@@ -1,7 +1,5 @@
 """Importing a bank, and answering what it became as `foldwise grade` does."""
 
-import io
-import zipfile
 from html import escape
 
 from exercises.folders import Folder
@@ -60,13 +58,6 @@ def only(content):
 def reason(content):
     [skipped] = run(content, "bank.gift").skipped
     return skipped.reason
-
-
-def zipped(files):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return stream.getvalue()
 
 
 def moodle(kind, text, rest="", files="", written_in="html"):

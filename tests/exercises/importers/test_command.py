@@ -8,7 +8,8 @@ from click.testing import CliRunner
 from exercises.folders import on_disk
 from exercises.importers import formats
 from foldwise.cli import main
-from tests.exercises.importers.banks import run, zipped
+from tests.exercises.importers.banks import run
+from tests.zips import zipped
 
 BANK = "::Gini::Of a pure node? {#0:0.01}\n\n::Gini::Is it ever negative? {F}\n\nJust words."
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from grader.results import Unreadable
-from tests.exercises.importers.banks import moodle, only, run, zipped
+from tests.exercises.importers.banks import moodle, only, run
+from tests.zips import zipped
 
 ESSAY = moodle("essay", "Why is {=x} a set?")
 NO_BANKS = {

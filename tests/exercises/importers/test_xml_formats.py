@@ -8,7 +8,8 @@ from numpy.random import default_rng
 
 from exercises.importers.formula import generate
 from exercises.kinds.questions.number import precision
-from tests.exercises.importers.banks import PNG, moodle, only, reason, run, zipped
+from tests.exercises.importers.banks import PNG, moodle, only, reason, run
+from tests.zips import zipped
 
 
 def answers(*pairs):

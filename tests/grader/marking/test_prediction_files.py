@@ -8,7 +8,7 @@ from grader.data.handouts import rows_to_predict, sample_predictions
 from grader.marking.prediction_files import read_predictions
 from grader.results import Unreadable
 from tests.grader.cohorts import build, cohort, spec
-from tests.grader.test_archives import zipped
+from tests.zips import zipped
 
 # The label can be told from a feature, so a file's answers can be checked against the problem's rows.
 TABLE = cohort().assign(status=lambda table: (table["marker"] > 0.5).astype(int))

@@ -13,7 +13,7 @@ from grader.results import Unreadable
 from grader.tables import reading as tables
 from grader.tables import workbooks
 from grader.tables.reading import read_table
-from tests.grader.test_archives import zipped
+from tests.zips import zipped
 
 CLEAN = "ward,dose,seen\nnorth,1.5,2024-01-31\nsouth,-2000.25,2024-02-01\nnorth,,2024-03-05\n"
 MEANT = {
