@@ -3,9 +3,9 @@
 from django.db.models import QuerySet
 
 from courses.marks.groups import hand_over, holder_among
-from courses.models import Extension, Member, User
+from courses.models import Member, User
 from courses.models.competitions import Team
-from courses.policy.groups import group_terms, members_in
+from courses.policy.groups import members_in, terms_of
 from exercises.models import Job, Submission
 
 NOBODY = "erased"
@@ -27,14 +27,13 @@ def leave_groups(user: User) -> None:
 
 
 def _leave_with_extension(team: Team, member: Member) -> None:
-    key, others = team.homework_id or 0, list(members_in(team).exclude(pk=member.pk))
-    before = group_terms([member.pk])[member.pk].get(key)
+    before = terms_of(team)
     team.seats.filter(member=member).delete()
-    after = group_terms([others[0].pk])[others[0].pk].get(key)
-    if before and after and (before.due, before.window_from) != (after.due, after.window_from):
+    after = terms_of(team)
+    if (before.due, before.window_from) != (after.due, after.window_from):
         terms = {"due": before.due, "window_from": before.window_from, "after_opening": False}
-        for other in others:
-            Extension.objects.create(member=other, assignment_id=key, reason="The group's extension", **terms)
+        for other in members_in(team):
+            other.extensions.create(assignment=team.homework, reason="The group's extension", **terms)
 
 
 def _disown(submissions: QuerySet[Submission]) -> None:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from courses.assignments.drafts import values_of
 from courses.competitions.teams import renew_invitation
@@ -19,12 +20,15 @@ from courses.models import Assignment, Attempt, Item, Member, User, Work
 from courses.models.competitions import Seat, Team
 from courses.models.forms import PageDraft
 from courses.models.gradebook import Change, Regrade, RegradedWork
+from courses.models.marking import Answer
 from courses.models.people import enrolled
-from courses.policy.groups import members_in
+from courses.policy.groups import members_in, sharing_member
 from courses.policy.kinds import kind_of
 from courses.policy.student_state import StudentState
 from exercises.submissions import Refused
 from grader.results import SLACK
+
+JOINED = "Joined the group"
 
 
 def arrange(homework: Assignment, places: Mapping[Member, str], by: User, reason: str = "") -> list[Change]:
@@ -84,7 +88,7 @@ def move(
     with _on_record(homework, {*(member.pk for member in moves), *others}, by) as record:
         for member, team in moves.items():
             record.wording[member.pk] = (
-                f"Joined the group “{team.name}”" if team else "Left the group",
+                f"{JOINED} “{team.name}”" if team else "Left the group",
                 reason,
             )
             record.mention([member.pk], homework)
@@ -104,19 +108,36 @@ def _on_record(homework: Assignment, keys: set[int], by: User) -> Iterator[Recor
     members = Member.objects.filter(pk__in=keys)
     with transaction.atomic():
         with changing_course(homework.course, members, None, "The group's members changed", by) as record:
+            watched = [*record.before, *record.teammates]
+            before = _factors_of_written_answers(watched)
             yield record
             follow_deadlines(record.course, members, ())
         for change in record.changes:
-            if (
-                change.assignment
-                and not change.opens_holdout
-                and (change.before or 0) > (change.after or 0) + SLACK
-            ):
-                raise Refused(
-                    f"That would lower the mark of {change.member.user} for “{change.assignment.title}”, and "
-                    "no move may. If the work would count as late, staff can first grant an extension.",
-                    409,
-                )
+            falls = (change.before or 0) > (change.after or 0) + SLACK
+            if change.assignment and falls and not change.opens_holdout:
+                raise _lowers_mark(change.member, change.assignment)
+        for answer, factor in _factors_of_written_answers(watched).items():
+            if factor < before.get(answer, 0):
+                member, assignment, *_ = answer
+                raise _lowers_mark(Member.objects.get(pk=member), Assignment.objects.get(pk=assignment))
+
+
+def _factors_of_written_answers(members: list[int]) -> dict[tuple[Any, ...], float]:
+    """Return what late penalties leave of each answer whose hand mark is not out, and so is on no record."""
+    answers = Answer.objects.with_standing().annotate(member=sharing_member("work")).exclude(digest="")
+    waiting = answers.filter(Q(is_out=False), member__in=members, automatic=False, superseded=False)
+    rows = waiting.values_list(
+        "factor", "member", "work__item__assignment", "work__item", "question", "digest"
+    )
+    return {tuple(answer): factor for factor, *answer in rows}
+
+
+def _lowers_mark(member: Member, assignment: Assignment) -> Refused:
+    return Refused(
+        f"That would lower the mark of {member.user} for “{assignment.title}”, and no move may. "
+        "If the work would count as late, staff can first grant an extension.",
+        409,
+    )
 
 
 def _take_out(team: Team, member: Member) -> None:

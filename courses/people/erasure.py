@@ -18,6 +18,7 @@ from django.db.models import CASCADE, Model, Q, QuerySet
 
 from courses.competitions.names import pseudonym
 from courses.groups.erasure import leave_groups
+from courses.groups.moves import JOINED
 from courses.identity.rows import name_words
 from courses.marks.deadline_changes import changing_course, follow_deadlines
 from courses.marks.locks import lock_contest
@@ -25,6 +26,7 @@ from courses.marks.teams import rerank, update_team
 from courses.models import Attempt, Member, User, Work
 from courses.models.competitions import Contest, Team
 from courses.models.flags import Flag
+from courses.models.gradebook import Change
 from courses.people.administration import set_administrator
 from courses.people.enrolment import changing_members
 from courses.policy.groups import with_teammates
@@ -103,6 +105,11 @@ def _rename_groups(user: User) -> None:
         if _holds_name_of(user, group.name):
             group.name = pseudonym(Team.objects.filter(homework=group.homework_id))
             group.save(update_fields=["name"])
+    # Teammates' records keep the name that a group had when they joined it.
+    joinings = Change.objects.filter(member__user=user, what__startswith=JOINED)
+    for homework, what in joinings.values_list("assignment", "what"):
+        if _holds_name_of(user, what.removeprefix(JOINED)):
+            Change.objects.filter(assignment=homework, what=what).update(what="Joined a group")
 
 
 def _holds_name_of(user: User, text: str) -> bool:

@@ -9,7 +9,8 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import IntegerField, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from courses.models import Assignment, Attempt, Extension, Member, User, Work
 from courses.models.competitions import Seat, Team
@@ -51,6 +52,11 @@ def members_sharing(works: QuerySet[Work]) -> QuerySet[Member]:
     return Member.objects.filter(Q(pk__in=works.values("member")) | Q(pk__in=seats.values("member")))
 
 
+def sharing_member(work: str) -> Coalesce:
+    """Return an expression that repeats a row for each member who shares the work at this path."""
+    return Coalesce(f"{work}__group__seats__member", f"{work}__member", output_field=IntegerField())
+
+
 def whole_groups(works: QuerySet[Work]) -> QuerySet[Work]:
     """Return these works, with every other member's row for each one that is a group's."""
     rows = list(works.values_list("pk", "group", "item"))
@@ -76,7 +82,16 @@ def members_by_team(seats: QuerySet[Seat]) -> dict[int, list[int]]:
 def group_terms(members: Collection[int]) -> dict[int, dict[int, GroupTerms]]:
     """Return, for each of these members who is in a group, its terms by assignment."""
     teams = Seat.objects.filter(member__in=members, team__homework__retired=False).values("team")
-    seats = Seat.objects.filter(team__in=teams)
+    return _terms_by_member(Seat.objects.filter(team__in=teams))
+
+
+def terms_of(group: Team) -> GroupTerms:
+    """Return one group's terms, even if its homework has been withdrawn."""
+    [terms] = {each for own in _terms_by_member(group.seats.all()).values() for each in own.values()}
+    return terms
+
+
+def _terms_by_member(seats: QuerySet[Seat]) -> dict[int, dict[int, GroupTerms]]:
     groups = defaultdict(list)
     for team, homework, member in seats.values_list("team", "team__homework", "member"):
         groups[team, homework].append(member)

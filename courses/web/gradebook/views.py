@@ -4,8 +4,6 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from django.db.models import IntegerField
-from django.db.models.functions import Coalesce
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
@@ -15,6 +13,7 @@ from courses.marking import queues
 from courses.models import Assignment, Member
 from courses.models.gradebook import Change, Regrade
 from courses.policy.cohort import states_of, with_users
+from courses.policy.groups import sharing_member
 from courses.policy.record_visibility import listed
 from courses.policy.sections import (
     Sections,
@@ -46,10 +45,9 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         values = {each.member.pk: key(each) for each in states_of(course_state, members)}
         members.sort(key=lambda member: (values[member.pk] is None, values[member.pk]))
     page = page_of(request, members, PAGE)
-    sharing = Coalesce(
-        "attempts__work__group__seats__member", "attempts__work__member", output_field=IntegerField()
+    flagged = set(
+        flags_for(state).open().values_list("pk", sharing_member("attempts__work"), "item__assignment")
     )
-    flagged = set(flags_for(state).open().values_list("pk", sharing, "item__assignment"))
     cells = {(member, assignment) for _, member, assignment in flagged}
     rows = {each.member.pk: _row(each, cells) for each in states_of(course_state, list(page))}
     context = {

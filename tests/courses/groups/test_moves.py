@@ -20,6 +20,7 @@ from tests.courses.groups.project import (
     upload,
 )
 from tests.courses.groups.test_sharing import SAME_ROWS, try_answer
+from tests.courses.marking.pages import next_answer, release
 
 thorough = pytest.mark.thorough
 
@@ -117,6 +118,24 @@ def test_a_move_that_would_lower_a_mark_is_refused(pair, instructor, at):
     extend(instructor, student, "2099-03-01")
     assert not move(instructor, classmate, "")
     assert marks(instructor, *pair) == [4, 4]
+
+
+@thorough
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_a_move_cannot_make_an_essay_late_while_its_mark_is_not_out(pair, instructor, at, is_marked):
+    student, classmate = pair
+    extend(instructor, classmate, "2099-03-01")
+    at("2099-02-20 12:00")
+    answer(student, "project/why", answer="Because.")
+    if is_marked:
+        next_answer(instructor, "project/why").send(points="6")
+    assert "would lower the mark of Test student" in move(instructor, classmate, "")
+    extend(instructor, student, "2099-03-01")
+    assert not move(instructor, classmate, "")
+    if not is_marked:
+        next_answer(instructor, "project/why").send(points="6").send(points="6")
+    release(instructor, "project")
+    assert marks(instructor, *pair) == [6, 6]
 
 
 @thorough

@@ -9,8 +9,10 @@ import pytest
 from courses.models import Attempt, User
 from courses.people.erasure import erase_person
 from exercises.faults import InvalidCourse
+from tests.cast import Person
 from tests.courses.gradebook.pages import BOOK, MARKS, answer, mark_page, post, row_of, said
-from tests.courses.groups.project import PROJECT, extend, groups, join, marks, move, predictions
+from tests.courses.groups.project import PROJECT, extend, groups, join, marks, move, predictions, upload
+from tests.courses.people.test_personal_data import tables_holding
 
 thorough = pytest.mark.thorough
 SAME_ROWS = ("due: 2099-01-20, late: [{days: 30, penalty: 0.5}], exercises: [again]", "exercises: [refit]")
@@ -155,6 +157,27 @@ def test_an_erased_member_leaves_the_group_its_work_and_extension(pair, instruct
     assert gone.user.name not in said(stays, f"/submissions/{waiting}/") + said(stays, MARKS)
     erase_person(stays.user)
     assert not Attempt.objects.exists()
+
+
+@thorough
+def test_someone_can_be_erased_whose_group_homework_was_withdrawn(pair, instructor, republish):
+    gone, stays = pair
+    answer(gone, "project/sum", answer="2")
+    republish("slug: project", "slug: another")
+    erase_person(gone.user)
+    republish()
+    assert marks(instructor, stays) == [4]
+
+
+@thorough
+def test_erasing_takes_their_name_out_of_the_group_and_its_record(classmate, instructor):
+    gone = Person("zyzzyva", classmate.course)
+    upload(instructor, "username,group\nzyzzyva,Zyzzyva and friend\nclassmate,Zyzzyva and friend")[1]()
+    answer(gone, "project/sum", answer="2")
+    assert tables_holding("yzzyva") >= {"Team", "Change"}
+    erase_person(gone.user)
+    assert tables_holding("yzzyva") == set()
+    assert "Joined a group" in said(classmate, MARKS)
 
 
 @thorough
