@@ -31,7 +31,7 @@ def changing_course(
     *,
     about_time: bool = True,
 ) -> Iterator[Record]:
-    """Like `on_record`, for a change that can bring on a release or would otherwise take one back.
+    """Record a change to dates or enrolment as `on_record` does, and keep releases in step with it.
 
     Releases that are due are stored first. Those that the change brings on are part of its record, whoever
     they concern. The record's `course` is the course as it is under the lock.

@@ -12,7 +12,8 @@ from courses.exams.code import source_in
 from courses.models import Work
 from courses.policy.kinds import kind_of
 from courses.web.access import work_for
-from courses.web.assignments.code import brief, follow
+from courses.web.assignments.code import run_response, typed_entry
+from courses.web.assignments.code_context import task_context
 from courses.web.http import Request, address_of
 from courses.web.once import repeatable
 from exercises.definitions import Definition
@@ -32,15 +33,14 @@ def run(request: Request, work: int) -> HttpResponse:
     if not ((sitting := state.sittings.get(exam.pk)) and sittings.is_running(sitting, state.now)):
         raise Refused("This exam has ended, so the code was not run.", 409)
     room.require_room(state.member, exam, address_of(request))
-    entry = Entry(filename="editor.py", content=request.POST.get("source", "").encode())
-    return follow(request, attempts.run(state, found.exercise.version_id, entry))
+    return run_response(request, attempts.run(state, found.exercise.version_id, typed_entry(request)))
 
 
 def code_form(work: Work) -> SafeString:
     """Render a coding question as it is sat: its task, its data, and the editor with the saved code."""
     definition = work.exercise.definition
     entry = Entry({"source": source_in(work.draft, definition)})
-    context = brief(definition, reverse("round", args=[work.pk])) | {
+    context = task_context(definition, reverse("round", args=[work.pk])) | {
         "work": work,
         "editor": definition.kind.form(definition.spec, entry, f"w{work.pk}"),
     }

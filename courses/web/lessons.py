@@ -18,7 +18,7 @@ from courses.spec.lessons import IMAGE_SUFFIXES
 from courses.web import downloads
 from courses.web.access import lesson_for, member_in
 from courses.web.assignments.cards import question_card
-from courses.web.assignments.code import follow, posted_entry
+from courses.web.assignments.code import posted_entry, run_response
 from courses.web.http import Request
 from courses.web.once import repeatable
 from exercises.kinds.questions.sheet import figures
@@ -54,7 +54,7 @@ def finish(request: Request, course: str, lesson: str) -> HttpResponse:
 @repeatable
 @require_POST
 def run_snippet(request: Request, course: str) -> HttpResponse:
-    return follow(request, attempts.run(member_in(request.user, course), None, posted_entry(request)))
+    return run_response(request, attempts.run(member_in(request.user, course), None, posted_entry(request)))
 
 
 def search(request: Request, course: str) -> HttpResponse:

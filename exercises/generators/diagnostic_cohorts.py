@@ -84,5 +84,5 @@ def tumours(rng: np.random.Generator, *, rows: Rows = 6000) -> pd.DataFrame:
 
 
 def _flipped(rng: np.random.Generator, truth: np.ndarray, share: float) -> np.ndarray:
-    """Some patients look like the other class, which is what a model that memorises trips over."""
+    """Make some patients look like the other class, so that a model that memorises does badly."""
     return truth ^ (rng.random(len(truth)) < share)

@@ -72,7 +72,7 @@ def from_plot(
     side, sign = pick(rng, (("above", 1), ("below", -1)))
 
     def depth(points: np.ndarray) -> np.ndarray:
-        """How far into the positive side each point lies."""
+        """Return how far into the positive side each point lies."""
         return sign * (points[:, 1] - slope * points[:, 0] - intercept) / np.hypot(1, slope)
 
     # Points keep clear of the line and of each other, so that all can be counted.

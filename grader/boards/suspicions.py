@@ -127,7 +127,7 @@ def copy_of_solution(
 
 
 def ignores_labels(problem: Problem, real: Outcomes, train: Callable[[Problem], Outcomes | None]) -> bool:
-    """Whether a model that beats chance keeps half its lead whenever its training labels are shuffled."""
+    """Return whether a model that beats chance keeps half its lead on every shuffle of the labels."""
     if not problem.supervised:
         return False
     metric = _overall_metric(problem, real)

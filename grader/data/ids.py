@@ -28,7 +28,7 @@ def require_parts_kept(ids: pd.Series, parts: pd.Series) -> None:
 
 
 def _foretells(ids: pd.Series, outcomes: pd.Series, *, is_quantity: bool) -> bool:
-    """Whether outcomes run together or alternate, well beyond chance, in ids read from either end."""
+    """Return whether outcomes run together or alternate, well beyond chance, in ids read from either end."""
     ids, outcomes = ids.head(MOST_ROWS).reset_index(drop=True), outcomes.head(MOST_ROWS)
     values = outcomes.rank().to_numpy()[:, None] if is_quantity else pd.get_dummies(outcomes).to_numpy(float)
     values = values - values.mean(axis=0)

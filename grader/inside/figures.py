@@ -42,7 +42,7 @@ def _send(figure: Figure) -> None:
 
 
 def show(*_: object, **__: object) -> None:
-    """Sends and closes every open figure, as a notebook does at the end of a cell."""
+    """Send and close every open figure, as a notebook does at the end of a cell."""
     pyplot = sys.modules["matplotlib.pyplot"]
     for number in pyplot.get_fignums():
         figure = pyplot.figure(number)

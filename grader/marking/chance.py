@@ -62,7 +62,7 @@ def _chance(outcomes: Outcomes, estimates: Mapping[str, Estimate | None], *, by_
 
 
 def _beats(outcomes: Outcomes, naive: Sequence[Outcomes], *, by_scores: bool) -> bool:
-    """Whether it has less error than every naive forecast, by one of the usual measures."""
+    """Return whether it has less error than every naive forecast, by one of the usual measures."""
 
     def error(name: str, each: Outcomes) -> float:
         return abs(METRICS[name].higher_is_better - (METRICS[name].value(each) or 0))

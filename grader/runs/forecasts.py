@@ -66,7 +66,7 @@ def step_by_step(predict: Predict, batch: Batch) -> Iterator[tuple[np.ndarray, n
 
 
 def looks_ahead_in_training(predict: Predict, inputs: Inputs, steps: np.ndarray, table: np.ndarray) -> bool:
-    """Whether removing later training rows changes a prediction. This only warns, and costs no attempt."""
+    """Return whether removing later training rows changes a prediction. That earns only a warning."""
     ordered = np.sort(steps)
     last = int(ordered[min(len(ordered) // 2, 2000)])
     for step in (last, last + 1, last + 2):

@@ -12,7 +12,7 @@ _ANONYMOUS = re.compile(r"^(\w+)-(\w+) rw-p 00000000 00:00 0 .*?^Rss: +(\d+)", r
 
 
 def collapse_heap() -> None:
-    """Does nothing before Linux 6.1, or where no huge page is free."""
+    """Move the heap to huge pages. This does nothing before Linux 6.1, or where none is free."""
     madvise = ctypes.CDLL(None).madvise
     for start, stop, resident_kb in _ANONYMOUS.findall(Path("/proc/self/smaps").read_text()):
         size = int(stop, 16) - int(start, 16)

@@ -221,7 +221,7 @@ class Child:
         raise SandboxError(f"A sandbox process did not start: {reason}")
 
     def end(self) -> None:
-        """Kills it. Raises SandboxError if the fork server is gone, and has taken its children with it."""
+        """Kill the child. Raise `SandboxError` if the fork server has died, which ends its children."""
         if not self.ended:
             self.ended = True
             self.server.order(Order.END, self.pid)

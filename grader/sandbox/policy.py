@@ -53,7 +53,7 @@ def unreadable(hidden: Iterable[Path]) -> set[Path]:
 
 
 def datasets() -> set[Path]:
-    """Closed to models as well, since an exercise's hidden rows may come from these."""
+    """Return scikit-learn's data folders, which models cannot read: hidden rows may come from them."""
     return _resolved(_folder_of("sklearn") / "datasets" / name for name in ("data", "tests"))
 
 

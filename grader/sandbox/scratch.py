@@ -11,7 +11,7 @@ BLOCK = 512
 
 
 def used(folder: Path) -> float:
-    """Bytes on disk, or infinity for too many entries or too deep a tree."""
+    """Return the bytes on disk, or infinity for too many entries or too deep a tree."""
     size = count = 0
     waiting = [(str(folder), 0)]
     while waiting:
@@ -30,7 +30,7 @@ def used(folder: Path) -> float:
 
 
 def remove(folder: Path) -> None:
-    """Like rmtree, but for any depth: each inner folder is moved to the top before it is emptied."""
+    """Delete a tree of any depth. Each inner folder is moved to the top before it is emptied."""
     # A killed child may still finish a call that it had begun, so one pass may not be enough.
     for _ in range(3):
         waiting = [folder]

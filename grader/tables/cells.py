@@ -153,7 +153,7 @@ def _numbers(cells: pd.DataFrame, decimal: str | None, *, required: bool) -> pd.
 
 
 def _are_codes(cells: pd.DataFrame, odd: pd.Series) -> bool:
-    """Whether the cells that are not numbers make this a column of codes, rather than a damaged one."""
+    """Return whether the cells that are not numbers make this a column of codes, not a damaged one."""
     rows, odd_rows = cells["rows"].sum(), cells["rows"][odd].sum()
     if all(map(LETTERED_CODE.fullmatch, cells["text"][odd])):
         are_ids = rows == len(cells) >= 20 and cells["text"][~odd].str.isdigit().all()

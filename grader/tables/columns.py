@@ -77,7 +77,7 @@ def is_dates(column: pd.Series) -> bool:
 
 
 def is_categories(column: pd.Series) -> bool:
-    """Whether a column holds short texts that repeat, unlike names, sentences and dates."""
+    """Return whether a column holds short texts that repeat, unlike names, sentences and dates."""
     if column.dtype.kind in "if" or is_dates(column):
         return False
     counts = column.value_counts()

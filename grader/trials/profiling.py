@@ -78,7 +78,7 @@ def _positive(counts: pd.Series) -> str:
 
 
 def _is_id_like(cells: pd.Series, kind: str, distinct: int) -> bool:
-    """Whether nearly every row has its own value, which is a name or a counter and no measurement."""
+    """Return whether nearly every row has its own value, which is a name or a counter and no measurement."""
     filled = cells.dropna()
     if kind == "date" or distinct < max(0.95 * len(filled), 10):
         return False

@@ -13,7 +13,7 @@ from courses.policy.student_state import StudentState
 from courses.web import downloads
 from courses.web.access import assignment_for, item_for, member_in, work_for
 from courses.web.assignments.cards import question_card
-from courses.web.assignments.code import workbench
+from courses.web.assignments.code_context import work_context
 from courses.web.competitions.views import board_page
 from courses.web.exams import exam_page, require_room_while_running
 from courses.web.home import summarise
@@ -45,7 +45,7 @@ def item(request: Request, course: str, assignment: str, exercise: str) -> HttpR
     context = _surroundings(state, found)
     if found.exercise.is_code:
         page = found.exercise.kind if found.exercise.kind in ("notebook", "file") else "code"
-        return render(request, f"assignments/{page}.html", context | workbench(state, found, work))
+        return render(request, f"assignments/{page}.html", context | work_context(state, found, work))
     return render(request, "assignments/item.html", context | {"card": question_card(request, state, work)})
 
 

@@ -14,7 +14,7 @@ from courses.authoring.contents import Manifest
 from courses.authoring.paths import UPLOAD, exercise_path, unit_of
 from courses.models.authoring import EditorJob
 from courses.web import downloads
-from courses.web.assignments.code import brief
+from courses.web.assignments.code_context import task_context
 from courses.web.authoring.editor import Editor
 from courses.web.authoring.previews import pending_page
 from courses.web.http import Request
@@ -71,7 +71,7 @@ def _try(editor: Editor, definition: Definition) -> HttpResponse:
 
 @_prepared(whole_page=True, on_post=_try)
 def page(editor: Editor, definition: Definition) -> HttpResponse:
-    context: dict[str, Any] = brief(definition, editor.request.path) | {
+    context: dict[str, Any] = task_context(definition, editor.request.path) | {
         "back": reverse("edit-exercise", args=[editor.state.course.slug, definition.slug]),
         "takes_code": True,
     }

@@ -5,7 +5,7 @@ from typing import Any
 from courses.models.marking import Answer
 from courses.policy.kinds import kind_of
 from courses.policy.questions import Question
-from courses.web.assignments.code import source_of
+from courses.web.assignments.code_context import source_of
 from exercises.kinds.base import Entry
 from exercises.kinds.questions.sheet import figures
 from exercises.models import Submission, definition_of

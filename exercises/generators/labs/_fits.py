@@ -40,7 +40,7 @@ class Patients:
         return float(right[: self.training].mean()), float(right[self.training :].mean())
 
     def regions(self, outlines: Sequence[object], predictions: Sequence[np.ndarray], **more: object) -> Panel:
-        """`outlines` enclose, for each position, where the model predicts the positive class."""
+        """Return the panel. For each position, `outlines` enclose where the model predicts positive."""
         return {
             "type": "regions",
             "alt": f"Patients by {self.x['label']} and {self.y['label']}, over the regions where the model "

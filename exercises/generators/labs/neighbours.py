@@ -35,7 +35,7 @@ def generate(rng: np.random.Generator) -> Lab:
         return search.kneighbors(scaler.transform(points), return_distance=False)
 
     def shares(points: np.ndarray) -> np.ndarray:
-        """The positive share of the vote, with a row for each k. One search serves them all."""
+        """Return the positive share of the vote, with a row for each k. One search serves them all."""
         return (ill[nearest(points)].cumsum(axis=1)[:, np.subtract(KS, 1)] / KS).T
 
     low, high = patients.corners
