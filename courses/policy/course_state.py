@@ -72,7 +72,7 @@ class CourseState:
         match assignment.rules.show_answers:
             case "after_due":
                 # Until the last extension ends, a key could be passed to someone who can use it.
-                return assignment.due is None or self.has_closed_for_all(assignment)
+                return kind_of(assignment).is_self_paced or self.has_closed_for_all(assignment)
             case datetime() as moment:
                 can_be_sat = kind_of(assignment).has_sittings and not self.has_closed_for_all(assignment)
                 return self.now >= in_zone(moment, self.course.zone) and not can_be_sat

@@ -45,6 +45,11 @@ class AssignmentKind(ABC, Generic[R]):
         return {NOTHING_GIVEN}
 
     @property
+    def is_self_paced(self) -> bool:
+        """Whether students do it in their own time, so that its keys wait for nobody else."""
+        return self.assignment.due is None
+
+    @property
     def can_be_extended(self) -> bool:
         return False
 
@@ -127,6 +132,12 @@ class HomeworkKind(AssignmentKind[Homework]):
 class ExamKind(AssignmentKind[Exam]):
     label = "Exam"
     has_sittings = True
+
+    @property
+    def is_self_paced(self) -> bool:
+        """An opening time, a code or a room shows that the class sits it together."""
+        rules = self.rules
+        return super().is_self_paced and not (rules.opens or rules.access_code or rules.networks)
 
     def deadline(self, given: Allowances = NOTHING_GIVEN) -> Deadline:
         assignment, usual = self.assignment, self.rules.minutes

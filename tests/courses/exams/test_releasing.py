@@ -188,3 +188,20 @@ def test_an_unmarked_essay_is_no_zero_and_its_comment_is_labelled(publish, stude
     assert "The marker’s comment Say why." in page
     assert "Staff read and mark" not in page
     assert "<em>why</em>" in student.page(f"{MARKS}midterm/exam-why/")
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_shown"),
+    [
+        ("opens: 2099-04-01 09:00", False),
+        ("access_code: Oak", False),
+        ("networks: [127.0.0.1]", False),
+        ("shuffle: true", True),
+    ],
+)
+def test_with_no_due_time_only_a_self_paced_exam_gives_out_its_keys(publish, student, at, rule, is_shown):
+    publish(course_with("    due: 2099-04-01 12:00\n", "", "access_code: Oak", rule))
+    at("2099-04-01 10:00")
+    sit(student)
+    page = said(student, EXAM)
+    assert ("0 / 3" in page, KEY in page) == (True, is_shown)
