@@ -1,5 +1,8 @@
 """Submitting code and answers, within deadlines and quotas."""
 
+import re
+from dataclasses import replace
+
 from django.db import transaction
 
 from courses.assignments.drafts import save_entry
@@ -31,6 +34,7 @@ def submit(
     """Queue code or a file for grading. `state.now` is the time of receipt."""
     assert work.item_id is not None
     item = state.outline.items[work.item_id]
+    entry = _without_tokens(entry)
     refusal = take_in(item.exercise.version_id, entry)
     with transaction.atomic():
         team = locked_team(state, item, work) if kind_of(item.assignment).has_teams else None
@@ -60,10 +64,16 @@ def submit(
 def run(state: StudentState, version: str | None, entry: Entry) -> Submission:
     """Queue a free run of an exercise or, with no version, of a lesson's snippet."""
     mode = Submission.Mode.RUN if version else Submission.Mode.SNIPPET
+    entry = _without_tokens(entry)
     owner, refusal = state.member.user.owner, take_in(version, entry)
     with transaction.atomic():
         replace_trials(owner)
         return receive_code(owner, version, entry, mode, state.now, refusal)
+
+
+def _without_tokens(entry: Entry) -> Entry:
+    """Return the file with any API token blanked, since staff and teammates can read what is sent."""
+    return replace(entry, content=re.sub(rb"fw_[\w-]{43}(?![\w-])", b"fw_removed", entry.content))
 
 
 def answer(state: StudentState, work: Work, entry: Entry) -> Attempt:

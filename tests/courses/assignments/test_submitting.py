@@ -7,7 +7,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from courses.people.tokens import new_token
 from exercises import queue, submissions
+from exercises.models import Submission
 from tests.courses.example import FILES, GINI, SOLUTION, TREE, edited
 
 TUMOURS = "trees/tumours"
@@ -196,3 +198,12 @@ def test_what_a_student_writes_stays_text(student, graded):
     assert "&lt;b&gt;loud" in page
     assert "<b>loud" not in page
     assert "<i>" not in page
+
+
+def test_a_token_that_was_typed_into_the_work_is_not_stored(student, graded):
+    token = new_token(student.user)
+    assert graded(student, "trees/gini-function", f"TOKEN = '{token}'\n{GINI}")["score"] == 8
+    work = student.work("trees/gini-function")
+    student.press(f"/work/{work.pk}/send/", source=f"TOKEN = '{token}'\n{GINI}", _action="run")
+    stored = [bytes(submission.content) for submission in Submission.objects.all()]
+    assert [(b"fw_removed" in each, token.encode() in each) for each in stored] == [(True, False)] * 2
