@@ -4,7 +4,8 @@ import decimal
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 
 from grader.results import Unreadable
@@ -43,6 +44,14 @@ _TOKEN = re.compile(
     rf"|{NAME.pattern}|\*\*|\S"
 )
 _NUMERAL = re.compile(r"[.,]?\d")
+_TEX = {
+    r"\\(?:times|cdot)": "*",
+    r"\\div": "/",
+    r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}": r"((\1)/(\2))",
+    r"\\[()\[\]]": "$",
+    r"\\(?:left|right)?|_": "",
+}
+_WRITTEN_SUM = re.compile(rf"(?:{'|'.join(_FUNCTIONS)}|[-+*/^().\d ²³]|(?<=\d )x(?= \d))+")
 _GROUPED = {
     ",": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ".": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
@@ -67,6 +76,25 @@ def evaluate(text: str, *, whole: bool = False, names: Mapping[str, float] | Non
     if not math.isfinite(value):
         raise Unreadable("That number is too large.")
     return value + 0.0
+
+
+def is_sum(text: str) -> bool:
+    """Return whether the text is a sum, as `2 + 2` and `6/3` are, and `-2`, `1/3` and `2e3` are not."""
+    text = "".join(_tokens(text)).replace("**", "^")
+    text = re.sub(r"(?<=\d)(?:[eE]|[*xX]10\^)\(?[-+]?\d+\)?", "", text)
+    if fraction := re.fullmatch(r"[-+]?(\d{1,30})/(\d{1,30})", text):
+        return int(fraction[2]) != 0 and int(fraction[1]) % int(fraction[2]) == 0
+    return bool(re.search(rf"[\d)][-+*/^xX(]+[\d.a-z]|(?:{'|'.join(_FUNCTIONS)})\(", text))
+
+
+def values_of_sums(wording: str) -> Iterator[float]:
+    """Yield the value of each sum that is written out in some prose or simple TeX."""
+    for tex, sign in _TEX.items():
+        wording = re.sub(tex, sign, wording)
+    for found in _WRITTEN_SUM.findall(wording.translate(_SIGNS)):
+        with suppress(Unreadable):
+            if is_sum(found := found.strip(" .")):
+                yield evaluate(found)
 
 
 def written(value: float, digits: int = 15) -> str:

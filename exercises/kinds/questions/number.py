@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from exercises import markup
-from exercises.arithmetic import evaluate, written
+from exercises.arithmetic import evaluate, is_sum, values_of_sums, written
 from exercises.kinds.questions.base import Known, QuestionKind, declare
 from exercises.kinds.questions.fields import ANSWER, Fields, Judgement, ParsedField, ParsedFields, parse_field
 from exercises.kinds.questions.sheet import Sheet, render
@@ -82,6 +82,11 @@ def _fits(question: Number, value: float, target: float) -> bool:
     return within(value, target, tolerance(question, target))
 
 
+def _asks_for_a_sum(question: Number) -> bool:
+    """Return whether the prompt holds a sum whose value is the key, which could just be typed back."""
+    return any(_fits(question, value, question.answer) for value in values_of_sums(question.prompt))
+
+
 def _meets(question: Number, value: float, response: NumberResponse) -> bool:
     if response.tolerance is None:
         return _fits(question, value, response.value)
@@ -131,6 +136,7 @@ class NumberKind(QuestionKind[Number]):
             box=sheet.box(ANSWER, described_by=f"{sheet.id('prompt')} {sheet.id(ANSWER)}-hint"),
             unit=question.unit,
             precision=precision(question),
+            takes_sums=not _asks_for_a_sum(question),
             badge=sheet.badge(ANSWER),
             read_as=sheet.read_as(ANSWER),
             remarks=sheet.remarks(ANSWER),
@@ -142,7 +148,10 @@ class NumberKind(QuestionKind[Number]):
             is_whole(question.answer) and (question.decimals is None or abs(question.answer) >= 1000)
         )
         typed = fields.get(ANSWER, "")
-        return {ANSWER: read_number(typed, whole=whole, unit=question.unit, wording=question.prompt)}
+        parsed = read_number(typed, whole=whole, unit=question.unit, wording=question.prompt)
+        if parsed.value is not None and is_sum(typed) and _asks_for_a_sum(question):
+            parsed = ParsedField(error="Work this one out, and give the number alone.")
+        return {ANSWER: parsed}
 
     def judge(self, question: Number, parsed: ParsedFields, known: Known) -> Judgement:
         answer = parsed[ANSWER]

@@ -212,3 +212,31 @@ def test_a_unit_that_may_be_of_another_size_never_passes(key, typed):
 def test_a_word_that_is_no_unit_passes_beside_several_units():
     question = Number(answer=5, prompt="How many patients are over 180 cm and under 70 kg?")
     assert marked(question, "5 patients").score == 1
+
+
+@pytest.mark.parametrize(
+    ("prompt", "key", "sums", "numbers"),
+    [
+        ("What is 2 + 2?", 4, ["2+2", "2 + 2 + 0", "8/2"], ["4", "4.0", "+4"]),
+        ("Work out 144 ÷ 12.", 12, ["144/12"], ["12", "1.2e1", "1.2 x 10^1"]),
+        (r"Find $1 - \frac{1}{2} \times 0.5$.", 0.75, ["1 - 1/2*0.5"], ["0.75", "3/4", "75%"]),
+        (r"What is \(\sqrt{81}\)?", 9, ["sqrt(81)"], ["9"]),
+    ],
+)
+def test_a_question_that_asks_for_a_sum_does_not_take_a_sum(prompt, key, sums, numbers):
+    question = Number(prompt=prompt, answer=key)
+    assert [score(question, each) for each in numbers] == [1] * len(numbers)
+    for each in sums:
+        with pytest.raises(Unreadable, match="Work this one out"):
+            score(question, each)
+    assert "arithmetic" not in KIND.form(question, Entry(), "q")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["Heads come 1/4 of the time. And next?", "Of 2 + 6 patients, 2 are ill. What share?"],
+)
+def test_other_questions_with_arithmetic_in_them_take_sums(prompt):
+    question = Number(prompt=prompt, answer=0.25)
+    assert (score(question, "1/4"), score(question, "2 / (2 + 6)")) == (1, 1)
+    assert "arithmetic" in KIND.form(question, Entry(), "q")
