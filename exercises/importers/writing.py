@@ -112,6 +112,9 @@ def import_bank(name: str, content: bytes, course: Folder, spent: Iterable[str] 
                     Skipped(values["title"], item.where, f"Already imported, as {slug}.", slug)
                 )
                 continue
+            if _gives_key_away(values):
+                conversion.note(f"Its name, “{values['title']}”, holds its answer, so it has another title.")
+                values["title"] = _opening_words(values)
             written = _written(yaml, values, stamp, conversion)
         except Unimportable as error:
             label = _short(item.name, 200) or _short(_words(item.start), 60) or item.where.capitalize()
@@ -152,7 +155,7 @@ def _short(text: str, width: int) -> str:
 
 def _exercise(item: BankQuestion, conversion: Conversion) -> Body:
     body = item.convert(conversion)
-    if not (text := body.get("prompt") or body.get("text") or body.get("parameters", {}).get("prompt")):
+    if not _text(body):
         raise Unimportable("It has no text.")
     # Feedback and words are written out wherever they are used, so a short source can make a long file.
     if len(json.dumps(body, ensure_ascii=False)) > MAX_BYTES:
@@ -161,8 +164,38 @@ def _exercise(item: BankQuestion, conversion: Conversion) -> Body:
         _check(body, conversion)
     title = _short(item.name, 200)
     if title.lower() in ("", "question", "unnamed question"):
-        title = _short(plain(re.sub(r"\[\[\w+\]\]", "…", text[:300]).partition("\n\n")[0]), 60) or "Question"
+        title = _opening_words(body)
     return {"kind": body["kind"], "title": title} | given(topic=visible(item.topic[-100:])) | body
+
+
+def _text(body: Body) -> str:
+    return body.get("prompt") or body.get("text") or body.get("parameters", {}).get("prompt") or ""
+
+
+def _opening_words(body: Body) -> str:
+    paragraph = re.sub(r"\[\[\w+\]\]", "…", _text(body)[:300]).partition("\n\n")[0]
+    return _short(plain(paragraph), 60) or "Question"
+
+
+def _gives_key_away(values: Body) -> bool:
+    """Return whether the title names only right options, or an answer that the question does not state.
+
+    An LMS shows a question's name to staff alone, so authors put anything there.
+    """
+    title = re.sub(r"(?i)^\W*(q|question)?\W*\d+(?![\d.])", "", values["title"])
+
+    def names(answer: object, text: str = title) -> bool:
+        words = f"{answer:g}" if isinstance(answer, float) else str(answer).strip("*. ").casefold()
+        return bool(words) and bool(re.search(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", text.casefold()))
+
+    for part in (values, *values.get("parts", ()), *values.get("blanks", {}).values()):
+        named = [option for option in part.get("options", ()) if names(option["text"])]
+        if named and all(option.get("correct") or option.get("weight", 0) > 0 for option in named):
+            return True
+        keys = [part.get("answer", ""), *part.get("answers", ())]
+        if any(names(key) and not names(key, _text(values)) for key in keys):
+            return True
+    return False
 
 
 def _check(body: Body, conversion: Conversion) -> None:

@@ -224,3 +224,21 @@ def test_a_jumble_of_signs_gives_sound_exercises_and_reasons_or_a_clear_error(fr
 @given(rngs)
 def test_a_damaged_bank_gives_sound_exercises_and_reasons_or_a_clear_error(bank, rng):
     imports_or_says_why(mutated(rng, [bank], PIECES), "bank.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "title"),
+    [
+        ("Recall", "Name the share of the ill found. {=recall}", "Name the share of the ill found."),
+        ("Gini is 0.5", "Give the largest impurity. {#0.5}", "Give the largest impurity."),
+        ("Tree depth", "Which limit helps? {=Depth ~Seed}", "Which limit helps?"),
+        ("Depth or seed", "Which limit helps? {=Depth ~Seed}", "Depth or seed"),
+        ("Question 4", "How many cells has the matrix? {#4}", "Question 4"),
+        ("Recall", "Is it recall or precision? {=recall}", "Recall"),
+    ],
+)
+def test_a_name_that_holds_the_answer_is_neither_title_nor_address(name, question, title):
+    [imported] = run(f"::{name}:: {question}").imported
+    assert imported.title == title
+    assert imported.slug == "-".join(re.findall(r"\w+", title.lower()))
+    assert ("holds its answer" in " ".join(imported.notes)) == (title != name)
