@@ -77,7 +77,7 @@ def _missing(homework: Homework, run: NotebookRun) -> Iterator[str]:
             yield f"{homework.name_of_cell(number)}: {_no_package(missing[1])}"
         elif missing := _MISSING_FILE.search(text):
             what = f"there is no file {missing[1]}" if missing[1] else missing[2].rstrip(".")
-            advice = "Put it beside the notebook, and list it in `files`."
+            advice = "Import it with the notebook, or put it beside the notebook and list it in `files`."
             yield f"{homework.name_of_cell(number)}: {what}. {advice}"
 
 

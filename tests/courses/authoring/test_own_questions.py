@@ -45,6 +45,13 @@ def test_an_answer_can_be_typed_as_a_fraction(instructor, course):
     assert not exercise_faults(draft_folder(course), "mine")
 
 
+def test_an_exercise_in_no_assignment_offers_new_homework(instructor):
+    page, offer = add(instructor, "text"), '<button name="exercise" value="mine">Put it in new homework'
+    assert offer in instructor.page(page)
+    instructor.client.post(f"{HOME}add-ticked/", {"exercise": "mine"})
+    assert offer not in instructor.page(page)
+
+
 def test_ticked_exercises_become_new_homework_together(instructor):
     add(instructor, "text", "One"), add(instructor, "text", "Two")
     page = instructor.client.post(f"{HOME}add-ticked/", {"exercise": ["one", "two"]}, follow=True).text
