@@ -26,9 +26,10 @@ class Comparisons(ast.NodeTransformer):
     def describe(self) -> list[str]:
         if (latest := self._latest) is None:
             return []
-        lines = []
-        for position, text in enumerate(self._texts[latest]):
-            if (latest, position) in self._values:
+        lines, texts = [], self._texts[latest]
+        for position, text in enumerate(texts):
+            # In a chain such as `0 <= a < b`, the literal may not be in the link that failed.
+            if (latest, position) in self._values and (text or len(texts) <= 2):
                 shown = _show(self._values[latest, position])
                 gap = "\n" if "\n" in shown else " "
                 lines.append(f"{text} is{gap}{shown}" if text else f"It is compared with{gap}{shown}")

@@ -54,6 +54,11 @@ def test_each_test_runs_at_its_place_and_the_written_question_is_left_out_of_the
     assert (result.score, result.max_score, result.written_points, result.spends_attempt) == (7, 7, 2, True)
 
 
+def test_a_chain_of_comparisons_does_not_blame_its_literal(sandbox):
+    chain = Exercise(sandbox, otter_question("a", cell("a, b = 1, 2  # SOLUTION"), cell("assert 0 <= a < b")))
+    assert lost(chain.mark(chain.filled(a="a, b = 5, 3"))) == {"a": "assert 0 <= a < b\na is 5\nb is 3"}
+
+
 def test_a_visible_failure_gives_the_line_and_both_values(exercise):
     result = exercise.mark(exercise.filled(mean="x = 2", last="z = 8"))
     assert lost(result) == {
