@@ -47,9 +47,9 @@ def test_an_answer_can_be_typed_as_a_fraction(instructor, course):
 
 def test_an_exercise_in_no_assignment_offers_new_homework(instructor):
     page, offer = add(instructor, "text"), '<button name="exercise" value="mine">Put it in new homework'
-    assert offer in instructor.page(page)
+    assert offer in Tab(instructor, page).html
     instructor.client.post(f"{HOME}add-ticked/", {"exercise": "mine"})
-    assert offer not in instructor.page(page)
+    assert offer not in Tab(instructor, page).html
 
 
 def test_ticked_exercises_become_new_homework_together(instructor):
