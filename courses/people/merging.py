@@ -35,9 +35,8 @@ def merge_accounts(kept: User, ended: User, by: User) -> None:
         for member in ended.memberships.select_related("course").order_by("course"):
             drafts += _move_place(member, kept, by)
         drafts += _move_account(ended, kept)
-        what = (
-            f"Merged with the account of {ended} ({', '.join(filter(None, [ended.username, ended.email]))})"
-        )
+        handles = dict.fromkeys(filter(None, [ended.username, ended.email]))
+        what = f"Merged with the account of {ended} ({', '.join(handles)})"
         User.objects.filter(pk=ended.pk).delete()
         AccountChange.objects.create(user=kept, what=what, drafts=drafts, made_by=by)
 

@@ -94,10 +94,13 @@ def test_a_rescore_after_the_close_shows_whose_marks_move_and_names_the_host(ent
     assert "have changed since the close" not in said(host, HOST)
 
 
-def test_the_host_page_says_that_new_points_have_already_scaled_the_marks(entrants, sandbox, at):
+def test_the_host_page_says_that_new_points_have_already_scaled_the_marks(entrants, sandbox, drain, at):
     student, host = entrants(1, criterion=GOAL)
     student.enter(0.7, 0.7)
     at(AFTER)
+    host.page(HOST)
+    drain()
+    assert "5 / 10" in said(student, MARKS)
     texts, task = files(criterion=GOAL), "exercises/screen/exercise.yaml"
     publish(folder(texts | {task: texts[task].replace("points: 10", "points: 20")}), sandbox)
     page = said(host, HOST)
