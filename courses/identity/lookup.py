@@ -48,7 +48,7 @@ class MemberFinder:
         return member
 
     def _having(self, keys: Iterable[Hashable]) -> set[Member]:
-        return {each for key in keys for each in self._listed.get(key) or self._registered.get(key, ())}
+        return {each for key in keys for each in self._listed[key] or self._registered[key]}
 
 
 def _disagreement(row: Row, member: Member, namesakes: set[Member]) -> str:

@@ -1,7 +1,7 @@
 """Creating accounts for people whom a roster, an LMS or the campus identifies, and revoking their access."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -62,7 +62,7 @@ def create_accounts(newcomers: Sequence[Newcomer]) -> list[User]:
     return users
 
 
-def add_aliases(handles: dict[User, Collection[str]]) -> None:
+def add_aliases(handles: Mapping[User, Collection[str]]) -> None:
     """Record handles as aliases of their accounts. A handle stays with the first account that got it."""
     aliases = (Alias(handle=handle, user=user) for user, given in handles.items() for handle in given)
     Alias.objects.bulk_create(aliases, ignore_conflicts=True)
