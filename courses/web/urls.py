@@ -77,6 +77,7 @@ urlpatterns = [
     path("submissions/<int:submission>/cancel/", code.cancel, name="cancel"),
     path("submissions/<int:submission>/file", code.submitted_file, name="submitted-file"),
     path("submissions/<int:submission>/pictures/<str:name>", answers.picture, name="answer-picture"),
+    path("essay-preview/", answers.essay_preview, name="essay-preview"),
     *(
         path("", include(f"courses.web.{feature}.urls"))
         for feature in ("people", "competitions", "gradebook", "marking", "insight", "authoring", "wizard")

@@ -67,6 +67,7 @@ RULES = [
     # The key is right, but the site has its administrator by now.
     Rule("{setup_link}", NOBODY, NOBODY, "username=second&name=Second&password=a-long-enough-password"),
     # Anyone may ask, and is answered about their own work alone.
+    Rule("/essay-preview/", post=SIGNED_IN, form="text=Words"),
     Rule("/drafts/", post=SIGNED_IN, form='{{"{code_work}": {{}}}}'),
     Rule("/runs/{run}/", OWNER),
     Rule("/runs/{run}/cancel/", post=OWNER),

@@ -1,6 +1,7 @@
 // Sets up maths, drafts and code editors in a page, when it loads and whenever htmx swaps one in.
 import { watch } from "./drafts.js";
 import "./back.js";
+import "./essay_preview.js";
 import { asset } from "./page.js";
 
 let katexLoaded;

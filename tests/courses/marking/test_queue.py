@@ -188,3 +188,13 @@ def test_marking_takes_as_many_queries_in_a_larger_class(set_essay, course, assi
     few = queries()
     write(course, [f"Essay {number}" for number in range(8)], "B")
     assert queries() == few
+
+
+def test_a_student_previews_an_essay_as_its_marker_sees_it(set_essay, student, assistant):
+    set_essay()
+    essay = "<b>2*3*4</b> is $x^2$\r\nin `code`"
+    preview = student.press("/essay-preview/", text=essay).text
+    assert "&lt;b&gt;2*3*4&lt;/b&gt;" in preview and "<code>code</code>" in preview
+    answer(student, WHY, answer=essay)
+    assert preview.strip() in next_answer(assistant, WHY).response.text
+    assert "the limit is 30,000" in student.press("/essay-preview/", text="x" * 30_001).text
