@@ -6,7 +6,7 @@ from django.db.models import F, Model, QuerySet
 
 from courses.marks.summary import update_summary
 from courses.models import Attempt, Member, Work
-from courses.models.marking import RegradeRequest
+from courses.models.marking import Answer, RegradeRequest
 from exercises.models import Submission
 
 M = TypeVar("M", bound=Model)
@@ -68,20 +68,29 @@ def _copy_hand_marks(work: Work, own: Work, attempts: dict[int, int]) -> None:
 
 
 def _pool_hand_marks(kept: Work, other: Work, twins: dict[int, int]) -> None:
-    """Move the answers to `kept`. One that both have keeps the better mark, and any open request."""
+    """Move the answers to `kept`. One that both have keeps the better mark."""
     ours = {(each.question, each.digest): each for each in kept.answers.all()}
     for answer in other.answers.all():
         first, last = (twins.get(key, key) for key in (answer.attempt_id, answer.last_sent))
         if same := ours.get((answer.question, answer.digest)):
             first, last = min(first, same.attempt_id), max(last, same.last_sent)
             worse, answer = sorted((answer, same), key=lambda each: -1 if each.share is None else each.share)
-            requests = RegradeRequest.objects.filter(answer__in=(worse, answer))
-            if request := requests.order_by(F("replied_at").desc(nulls_first=True)).first():
-                requests.exclude(pk=request.pk).delete()
-                requests.update(answer=answer)
+            _pool_requests(answer, worse)
             worse.delete()
         answer.work_id, answer.attempt_id, answer.last_sent = kept.pk, first, last
         answer.save()
+
+
+def _pool_requests(kept: Answer, other: Answer) -> None:
+    """Make the two answers' requests one, with the words of both. It is open if either was."""
+    requests = RegradeRequest.objects.filter(answer__in=(kept, other))
+    if both := list(requests.order_by(F("replied_at").desc(nulls_first=True), "pk")):
+        text, reply = (
+            "\n\n".join(dict.fromkeys(filter(None, (getattr(each, name) for each in both))))
+            for name in ("text", "reply")
+        )
+        requests.exclude(pk=both[0].pk).delete()
+        requests.update(answer=kept, text=text, reply=reply)
 
 
 def _duplicate(row: M, **changes: Any) -> M:

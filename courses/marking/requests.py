@@ -42,6 +42,8 @@ def reply(staff: Member, question: Question, answer: Answer, text: str) -> None:
     what = f"The regrade request on “{question.title}” was answered"
     with on_record(staff.course, members, question.item.assignment, what, staff.user, text):
         waiting = RegradeRequest.objects.filter(answer=answer, replied_at=None)
+        # A request that two students made before they formed a group can hold a reply to one of them.
+        text = "\n\n".join([*waiting.exclude(reply="").values_list("reply", flat=True), text])
         if not waiting.update(reply=text, replied_by=staff.user, replied_at=timezone.now()):
             raise Refused("Someone has just replied to this request, so nothing was saved.", 409)
 
