@@ -1,5 +1,7 @@
 """A question's rubric, the mark that its ticks give, and changing it."""
 
+import json
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -30,6 +32,17 @@ def rubric_of(question: Question) -> Rubric:
 
 def _gives_points(items: list[RubricItem]) -> bool:
     return next((item["points"] > 0 for item in items if item["points"]), False)
+
+
+def as_yaml(question: Question, rubric: Rubric) -> str:
+    """Return the rubric as an exercise's file would give it."""
+    items = rubric.items
+    if _gives_points(items) != rubric.from_zero:
+        # In a file, the first item with points says where a mark starts.
+        items = sorted(items, key=lambda item: (item["points"] > 0) != rubric.from_zero)
+    named = {"question": question.name} if question.name else {}
+    entries = (named | {"text": item["text"], "points": item["points"]} for item in items)
+    return "rubric:" + "".join(f"\n  - {json.dumps(entry, ensure_ascii=False)}" for entry in entries)
 
 
 def fingerprints(rubric: Rubric) -> dict[int, str]:

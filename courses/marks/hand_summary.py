@@ -29,7 +29,8 @@ def with_hand_marks(automatic: dict[str, Any], answers: list[Answer]) -> dict[st
         summary["unmarked"] |= any(not (answer.is_out or answer.superseded) for answer in own)
         best = best_of(answer for answer in own if answer.is_out)
         if name and best:
-            _add(summary, *2 * [best.weight * after_penalty(best)])
+            earned = best.weight * after_penalty(best)
+            _add(summary, earned, earned)
         elif name or not (best or automatic["final_id"]):
             summary["unmarked_share"] += own[0].weight
         elif best and after_penalty(best) >= (automatic["share"] or 0):

@@ -36,6 +36,6 @@ def answer_for(staff: StudentState, pk: int) -> tuple[Question, Answer]:
     return question, answer
 
 
-def address_of(route: str, question: Question) -> str:
-    query = {"question": question.name} if question.name else None
+def address_of(route: str, question: Question, **more: object) -> str:
+    query = more | {"question": question.name} if question.name else more
     return reverse(route, args=[question.item.assignment.course.slug, question.item.pk], query=query)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Min, Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from courses.marking import decisions, queues, requests, rubrics
 from courses.models.gradebook import Change
@@ -16,7 +17,7 @@ from courses.policy.questions import Question
 from courses.policy.student_state import StudentState
 from courses.web.access import staff_in, visible_author
 from courses.web.confirmation import confirmation, is_submitted
-from courses.web.http import Request
+from courses.web.http import Request, number_in
 from courses.web.marking import display
 from courses.web.marking.access import answer_for
 from courses.web.marking.forms import MarkForm, exactly
@@ -31,15 +32,12 @@ def answer(request: Request, course: str, answer: int) -> HttpResponse:
     question, found = answer_for(state, answer)
     form = _form(question, found, request.POST or None)
     if is_submitted(request, form):
-        typed = request.POST.copy()
+        typed, given = request.POST.copy(), form.cleaned_data
         try:
-            if not form.cleaned_data["new_text"]:
-                return _save(request, state, question, found, form) or _onwards(
-                    request, state, question, found
-                )
-            item = rubrics.add_item(
-                state.member, question, *map(form.cleaned_data.get, ("new_text", "new_points"))
-            )
+            if not given["new_text"]:
+                preview = _save(request, state, question, found, form)
+                return preview or _onwards(request, state, question, found)
+            item = rubrics.add_item(state.member, question, given["new_text"], given["new_points"])
         except Refused as error:
             question, found = answer_for(state, answer)
             typed["seen"] = str(found.marked_at)
@@ -51,7 +49,8 @@ def answer(request: Request, course: str, answer: int) -> HttpResponse:
             form = _form(question, found, typed)
             # Nothing has been sent to be saved yet.
             form.errors.clear()
-    return render(request, "marking/answer.html", _context(state, question, found, form))
+    context = _context(state, question, found, form, number_in(request.GET.get("last")))
+    return render(request, "marking/answer.html", context)
 
 
 def _is_disputed(answer: Answer) -> bool:
@@ -92,14 +91,14 @@ def _save(
 
 def _onwards(request: Request, state: StudentState, question: Question, answer: Answer) -> HttpResponse:
     slug = state.course.slug
-    if "reply" in request.POST and request.POST["reply"].strip():
+    if request.POST.get("reply", "").strip():
         messages.success(request, "Your reply is sent.")
         return redirect("marking-requests", slug)
     if question.automatic or "remove" in request.POST:
         messages.success(request, "The change is made, and on record.")
         return redirect("marking-answer", slug, answer.pk)
     if following := queues.next_answer(state.member, question, answer.pk):
-        return redirect("marking-answer", slug, following)
+        return redirect(reverse("marking-answer", args=[slug, following], query={"last": answer.pk}))
     if queues.answers_to(state.member, question).filter(queues.WAITING).exists():
         messages.success(request, f"Your share of “{question.title}” is marked.")
     else:
@@ -107,7 +106,10 @@ def _onwards(request: Request, state: StudentState, question: Question, answer: 
     return redirect("gradebook-marking", slug)
 
 
-def _context(state: StudentState, question: Question, answer: Answer, form: MarkForm) -> dict[str, Any]:
+def _context(
+    state: StudentState, question: Question, answer: Answer, form: MarkForm, last: int
+) -> dict[str, Any]:
+    """`last` is the id of the answer that was saved on the way here, if one was."""
     answers, rubric = queues.answers_to(state.member, question), rubrics.rubric_of(question)
     submission, ticks = display.submission_of(answer), form.ticks
     comments = (
@@ -133,10 +135,13 @@ def _context(state: StudentState, question: Question, answer: Answer, form: Mark
             highest=Max("share"),
         ),
         "other_versions": answers.filter(work=answer.work_id).exclude(pk=answer.pk).select_related("attempt"),
+        "last": last and answers.filter(pk=last, share__isnull=False).first(),
         "is_held": not (question.automatic or released_at(question.item.assignment)),
         **answers.aggregate(
             total=Count("pk"),
             marked=Count("share"),
+            waiting=Count("pk", filter=queues.WAITING),
+            own=Count("pk", filter=queues.WAITING & Q(marker=state.member)),
             previous=Max("pk", filter=Q(pk__lt=answer.pk)),
             next=Min("pk", filter=Q(pk__gt=answer.pk)),
         ),

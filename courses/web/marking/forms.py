@@ -14,8 +14,6 @@ from exercises.definitions import MOST_ITEM_CHARACTERS
 from exercises.templatetags.markup import points
 from grader.results import Unreadable
 
-SEEN_BY_STUDENT = "The student sees this."
-
 
 def _text(label: str, most: int, rows: int, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=most, widget=forms.Textarea({"rows": rows}), **options)
@@ -46,7 +44,7 @@ def _item_text(label: str, *, required: bool) -> forms.CharField:
 
 class MarkForm(PointsForm):
     comment = _text("Comment", 10_000, 3, required=False)
-    reply = _text("Your reply", 10_000, 3, required=False, help_text=SEEN_BY_STUDENT)
+    reply = _text("Your reply", 10_000, 3, required=False)
     new_text = _item_text("New item", required=False)
     unmarked_too = forms.BooleanField(required=False)
     marked_too = forms.BooleanField(required=False)

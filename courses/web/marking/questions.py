@@ -13,7 +13,7 @@ from courses.marking.rubrics import rubric_of
 from courses.models.marking import Answer
 from courses.policy.sections import visible_students
 from courses.web.confirmation import confirmation
-from courses.web.http import Request
+from courses.web.http import Request, number_in
 from courses.web.marking import display
 from courses.web.marking.access import address_of, question_for
 from courses.web.marking.forms import CommentForm
@@ -54,11 +54,8 @@ def begin(request: Request, course: str, item: int) -> HttpResponse:
     """Go to the marker's next answer or, with none, to any that waits, or else to the first."""
     state, found = question_for(request, course, item)
     answers = queues.answers_to(state.member, found).values_list("pk", flat=True)
-    if (
-        pk := queues.next_answer(state.member, found)
-        or answers.filter(queues.WAITING).first()
-        or answers.first()
-    ):
+    own = queues.next_answer(state.member, found, number_in(request.GET.get("after")))
+    if pk := own or answers.filter(queues.WAITING).first() or answers.first():
         return redirect("marking-answer", course, pk)
     return redirect(address_of("marking-question", found))
 

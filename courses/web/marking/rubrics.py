@@ -51,6 +51,7 @@ def rubric(request: Request, course: str, item: int) -> HttpResponse:
         "question": question,
         "form": form,
         "back": back,
+        "as_yaml": found.items and rubrics.as_yaml(question, found),
         "rows": [(stored[key], uses[key], *fields) for key, *fields in form.rows],
         "fingerprints": " ".join(rubrics.fingerprints(found).values()),
     }

@@ -1,20 +1,25 @@
-// Marking without the mouse.
-const form = document.querySelector("#marking");
-const { points, comment, reply, new_text: newItem } = form.elements;
-const ticks = [...form.querySelectorAll("[name=tick]")];
-const [start, outOf] = [Number(form.dataset.start), Number(form.dataset.outOf)];
-const total = document.querySelector("#total");
-const untouched = total.value;
+// Marking without the mouse. Saving swaps the next answer into the page, so its styles and maths load once.
+let form, fields, ticks, saved, untouched, shownPath;
 
-const typed = () => JSON.stringify([points.value, comment.value, reply?.value, newItem.value, ticks.map((t) => t.checked)]);
-let saved = "unsaved" in form.dataset ? "" : typed();
+const typed = () =>
+  JSON.stringify([
+    ...["points", "comment", "reply", "new_text"].map((name) => fields[name]?.value),
+    ...ticks.map((tick) => tick.checked),
+  ]);
 
 function showTotal() {
   const ticked = ticks.filter((tick) => tick.checked);
-  const sum = ticked.reduce((all, tick) => all + Number(tick.dataset.points), start);
-  if (points.value.trim()) total.value = points.value.split("/")[0].slice(0, 8);
-  else if (ticked.length) total.value = Math.round(100 * Math.min(Math.max(sum, 0), outOf)) / 100;
+  const sum = ticked.reduce((all, tick) => all + Number(tick.dataset.points), Number(form.dataset.start));
+  const total = form.querySelector("#total");
+  if (fields.points.value.trim()) total.value = fields.points.value.split("/")[0].slice(0, 8);
+  else if (ticked.length) total.value = Math.round(100 * Math.min(Math.max(sum, 0), form.dataset.outOf)) / 100;
   else total.value = typed() === saved ? untouched : "–";
+}
+
+function reuseComment({ target }) {
+  if (!target.dataset.comment) return;
+  fields.comment.value = [fields.comment.value.trim(), target.dataset.comment].filter(Boolean).join("\n\n");
+  fields.comment.focus();
 }
 
 function open(details, field) {
@@ -24,12 +29,12 @@ function open(details, field) {
 
 const KEYS = {
   p() {
-    points.focus();
-    points.select();
+    fields.points.focus({ preventScroll: true });
+    fields.points.select();
   },
-  c: () => comment.focus(),
-  r: () => reply?.focus(),
-  a: () => open(form.querySelector("#new-item"), newItem),
+  c: () => fields.comment.focus(),
+  r: () => fields.reply?.focus(),
+  a: () => open(form.querySelector("#new-item"), fields.new_text),
   u: () => open(form.querySelector("#comments"), form.querySelector("[data-comment]")),
 };
 
@@ -46,32 +51,50 @@ function actionFor({ key, target, altKey, ctrlKey, metaKey, repeat }) {
   }
   if (key === "Escape") return isTyping && (() => form.focus());
   if (isTyping || ctrlKey || metaKey) return;
-  const control = form.querySelector(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
+  const control = document.querySelector(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
   return control ? () => control.click() : KEYS[key.toLowerCase()];
 }
 
+/** Take over the page's form. A save can also lead to a page with none, such as a preview. */
+function setUp() {
+  shownPath = location.pathname;
+  form = document.querySelector("#marking");
+  if (!form) return Object.assign(document.querySelector("h1"), { tabIndex: -1 }).focus();
+  fields = form.elements;
+  ticks = [...form.querySelectorAll("[name=tick]")];
+  saved = "unsaved" in form.dataset ? "" : typed();
+  const solution = document.querySelector("#solution");
+  if (solution) solution.open = sessionStorage.showsSolution === "true";
+  solution?.addEventListener("toggle", () => (sessionStorage.showsSolution = solution.open));
+  untouched = form.querySelector("#total").value;
+  form.addEventListener("input", showTotal);
+  form.addEventListener("click", reuseComment);
+  showTotal();
+  const mistaken = form.querySelector("[aria-invalid]");
+  if (mistaken) mistaken.focus();
+  else if (ticks.length) form.focus({ preventScroll: saved !== "" });
+  else KEYS.p();
+}
+
 document.addEventListener("keydown", (event) => {
-  const action = actionFor(event);
+  const action = form && actionFor(event);
   if (!action) return;
   event.preventDefault();
   action();
 });
 
-form.addEventListener("input", showTotal);
-form.addEventListener("click", ({ target }) => {
-  if (!target.dataset.comment) return;
-  comment.value = [comment.value.trim(), target.dataset.comment].filter(Boolean).join("\n\n");
-  comment.focus();
+addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+  if (xhr.status < 400) saved = typed();
 });
-
-// On the window, so that a form which was stopped for want of a network still counts as unsaved.
-addEventListener("submit", (event) => {
-  if (event.target === form && !event.defaultPrevented) saved = typed();
+addEventListener("htmx:afterSwap", ({ detail: { xhr } }) => {
+  if (new URL(xhr.responseURL).pathname !== shownPath) history.pushState(null, "", xhr.responseURL);
+  // What the server sent back to be completed stays in view.
+  if (!document.querySelector("#marking[data-unsaved]")) scrollTo(0, 0);
+  // It can only be about an earlier try.
+  document.querySelector("#toast").hidden = true;
+  setUp();
 });
-addEventListener("beforeunload", (event) => typed() !== saved && event.preventDefault());
+addEventListener("popstate", () => location.pathname !== shownPath && location.reload());
+addEventListener("beforeunload", (event) => form && typed() !== saved && event.preventDefault());
 
-showTotal();
-const mistaken = form.querySelector("[aria-invalid]");
-if (mistaken) mistaken.focus();
-else if (ticks.length) form.focus({ preventScroll: true });
-else KEYS.p();
+setUp();

@@ -41,6 +41,7 @@ def test_a_request_reaches_the_queue_and_its_student_sees_the_reply(
     assert row_of(student, assistant)["Later work"] == "3.0"
     shown = said(student, FEEDBACK)
     assert "Reply from Test assistant" in shown and "Fair enough." in shown and "Ask for a" not in shown
+    assert "The answer that was marked To test." in shown
     assert "2 → 3" in said(student, MARKS)
     assert "regrade request waits" not in said(assistant, BOOK)
 

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from ruamel.yaml import YAML
 
 from exercises.faults import InvalidCourse
 from tests.cast import Person
@@ -61,6 +62,16 @@ def test_an_item_is_added_while_marking_and_a_price_is_never_used_unseen(
 
 
 @pytest.mark.thorough
+def test_a_rubric_made_on_the_site_can_be_put_in_a_file(set_essay, instructor):
+    set_essay(rubric="rubric: [{text: Rambles, points: -0.5}]")
+    page = rubric_page(instructor).send(new_text='Says: "leak" # twice', new_points="3", from_zero="yes")
+    written = page.soup.select_one("details pre").get_text()
+    assert YAML().load(written)["rubric"] == [
+        {"text": 'Says: "leak" # twice', "points": 3},
+        {"text": "Rambles", "points": -0.5},
+    ]
+
+
 def test_the_file_gives_the_rubric_only_until_marking_begins(set_essay, two_essays, student, instructor):
     set_essay(rubric="rubric: [{text: Names a leak, points: 3}, {text: Rambles, points: -0.5}]")
     release(instructor, "later")

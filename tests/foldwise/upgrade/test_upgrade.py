@@ -105,6 +105,21 @@ def test_marks_that_went_out_before_the_upgrade_stay_out_when_a_dropped_student_
     assert seen["term export late: Exam dropped-extension (out of 5)"] == "3.0"
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_an_essay_keeps_its_comment_and_one_that_waited_is_in_the_queue(database, request, tmp_path):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+    site = UpgradedSite(tmp_path, database_url=url)
+    site.put_in_place()
+    essay, feedback, queue = site.observe(
+        "text_of(signed_in('punctual').get('/courses/term/assignments/past/exercises/essay/').text)",
+        "text_of(signed_in('punctual').get('/courses/term/marks/past/essay/').text)",
+        "text_of(signed_in('instructor').get('/courses/term/gradebook/marking/').text)",
+    )
+    assert all("3 of 4" in page and "Clear." in page for page in (essay, feedback))
+    assert re.search(r"Released .* Why\? 1 of 2 marked Mark 1", queue)
+
+
 # The stored site has no flag and no team that shows its names, so these add them in the release's tables.
 FLAG_AND_NAMES = [
     "UPDATE courses_team SET shows_members = TRUE WHERE name = 'Silver Crane'",
