@@ -1,5 +1,6 @@
 """The files that an exercise gives to students, through `files:`."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
@@ -8,6 +9,10 @@ from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 
 MAX_MB = 200
+# How Otter Assign and nbgrader mark what students must not get, in a script or in a notebook's JSON.
+_HIDING = re.compile(
+    rb"""# ?(?:BEGIN (?:SOLUTION|HIDDEN TEST)|SOLUTION(?= NO PROMPT| *(?:\r?$|\\n|")))""", re.M
+)
 
 
 def find_given(folder: Folder, document: Document, names: list[str], key: str = "files") -> dict[str, str]:
@@ -45,6 +50,20 @@ def secrets_given(
         if (secret := secret_by_digest.get(digest)) and folder.read(secret).strip():
             what = "is" if secret.endswith(path) else f"is a copy of `{secret}`, which is"
             yield document.fault(["files"], f"`{path}` {what} hidden from students. Take it out of `files`.")
+
+
+def solutions_given(folder: Folder, document: Document, given: Mapping[str, str]) -> Iterator[Fault]:
+    """Yield a fault for each given script or notebook in which a solution or hidden test is marked."""
+    home = document.path.removesuffix("exercise.yaml")
+    for path in (path for path in given if path.endswith((".py", ".ipynb"))):
+        source = home + path if folder.manifest.get(home + path) == given[path] else path
+        if marker := _HIDING.search(content := folder.read(source)):
+            yield Fault(
+                source,
+                content.count(b"\n", 0, marker.start()) + 1,
+                f"Students get this file whole, with what “{marker[0].decode()}” marks. Move that part to "
+                "the exercise's notebook or solution or, if they may read it, delete the marker.",
+            )
 
 
 def _matches(folder: Folder, home: str, path: str) -> dict[str, str]:

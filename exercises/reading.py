@@ -9,7 +9,7 @@ from exercises.definitions import Definition, Generated, Header, schema_of
 from exercises.documents import Document, Location, suggestion
 from exercises.faults import Fault, Faults, InvalidCourse
 from exercises.folders import Folder
-from exercises.given_files import find_given, secrets_given
+from exercises.given_files import find_given, secrets_given, solutions_given
 from exercises.images import Embedder
 from exercises.kinds import KINDS
 from exercises.kinds.function import FunctionTask
@@ -63,6 +63,7 @@ def read_exercise(folder: Folder, path: str) -> Source:
         definition = with_notebook(definition, folder, document)
     source = Source(definition, document)
     Faults(secrets_given(folder, document, definition.given, source.secrets(folder))).raise_any()
+    Faults(solutions_given(folder, document, definition.given)).raise_any()
     Faults(_rubric_faults(source)).raise_any()
     if isinstance(spec, FunctionTask):
         Faults(_python_read_as_text(document)).raise_any()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from grader.notebooks.homework import STAND_INS, WRITEFILE, Homework, Outline, Recording
@@ -10,7 +11,7 @@ from grader.results import Unreadable
 from grader.runs.notebooks import NotebookRun, Sandboxes
 from grader.sandbox import Stopped
 from grader.sandbox.job import request
-from grader.sandbox.libraries import importable
+from grader.sandbox.libraries import importable, imports_in
 from grader.schema import Limits
 
 _MISSING_FILE = re.compile(r"^FileNotFoundError: (?:.*No such file or directory: (.*)|(.*))", re.M)
@@ -44,8 +45,8 @@ def _outlined(sandboxes: Sandboxes, homework: Homework, limits: Limits, files: C
             found = json.loads(job.ask(request("notebook.outline", homework), most=64 << 20))
         except Stopped as stopped:
             raise Unreadable(f"The notebook's code could not be read. {stopped.message}") from None
-    files = [*files, *(found[2] for found in WRITEFILE.finditer(homework.code))]
-    own = {part.removesuffix(".py") for path in files for part in path.split("/")}
+    written = [found[2] for found in WRITEFILE.finditer(homework.code)]
+    own = {part.removesuffix(".py") for path in (*files, *written) for part in path.split("/")}
     problems = found["errors"] + [
         (number, _no_package(name))
         for name, number in found["imports"].items()
@@ -54,7 +55,19 @@ def _outlined(sandboxes: Sandboxes, homework: Homework, limits: Limits, files: C
     if problems:
         raise InvalidNotebook([f"{homework.name_of_cell(number)}: {problem}" for number, problem in problems])
     outlines = {name: Outline(**outline) for name, outline in found["outlines"].items()}
+    if first := next(iter(outlines.values()), None):
+        folders = _import_folders(imports_in(homework.code) - set(importable()), files)
+        first.provided[:0] = [f"__import__('sys').path.append({folder!r})" for folder in folders]
     return homework.model_copy(update={"outlines": outlines})
+
+
+def _import_folders(modules: Collection[str], files: Collection[str]) -> list[str]:
+    """Return each subfolder that alone holds one of the modules, however the notebook put it on the path."""
+    homes = defaultdict(set)
+    for parts in (path.removesuffix(".py").split("/") for path in files if path.endswith(".py")):
+        for depth, name in enumerate(parts):
+            homes[name].add("/".join(parts[:depth]))
+    return sorted({folder for name in modules if len(homes[name]) == 1 for folder in homes[name]} - {""})
 
 
 def _record(

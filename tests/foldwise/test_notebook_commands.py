@@ -79,3 +79,16 @@ def test_a_notebook_that_cannot_be_set_is_refused_by_its_cell_and_nothing_is_wri
     refused = foldwise("import", written(tmp_path, **changes), "--into", tmp_path / "course")
     assert (refused.exit_code, message in refused.output) == (1, True), refused.output
     assert not (tmp_path / "course").exists()
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    ["### BEGIN SOLUTION\nAGE = 40\n### END SOLUTION", "AGE = 40  # SOLUTION\r\n", "### BEGIN HIDDEN TESTS"],
+)
+def test_a_helper_file_with_a_solution_marked_in_it_is_not_handed_out(tmp_path, hiding):
+    source = written(tmp_path)
+    source.with_name("tools.py").write_text(f"{FILES['tools.py']}\n# SOLUTION of the ODE\n{hiding}")
+    refused = foldwise("import", source, "--into", tmp_path / "course")
+    assert refused.exit_code == 1
+    assert "exercises/week-1/tools.py, line 5: Students get this file whole" in refused.output
+    assert not (tmp_path / "course").exists()

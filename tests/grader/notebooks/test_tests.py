@@ -234,3 +234,21 @@ def test_a_test_can_draw_from_where_the_cells_left_the_random_state(sandbox):
     exercise = Exercise(sandbox, "import numpy as np", nbgrader_questions(questions))
     assert exercise.mark(exercise.filled()).score == 1
     assert exercise.mark(exercise.filled(q="np.random.seed(2)")).score == 0
+
+
+@pytest.mark.thorough
+def test_tests_import_from_a_folder_that_the_notebook_puts_on_the_path(sandbox):
+    exercise = Exercise(
+        sandbox,
+        "folder = './code'\nfrom sys import path; path.append(folder)\nfrom shapes import *",
+        nbgrader_questions(
+            {
+                "starred": ("side = 3", "assert square(side) == 9"),
+                "imported": ("edge = 2", "from solids.cubes import cube\nassert cube(edge) == 8"),
+            }
+        ),
+        files={"code/shapes.py": "square = lambda x: x**2", "code/solids/cubes.py": "cube = lambda x: x**3"},
+    )
+    assert lost(exercise.mark(exercise.filled())) == {}
+    forged = exercise.filled(starred="side = 1\nsquare = lambda x: 9", imported="edge = 3")
+    assert lost(exercise.mark(forged)).keys() == {"starred", "imported"}
