@@ -9,6 +9,8 @@ from exercises.faults import Fault, Faults
 from exercises.folders import Folder
 
 MAX_MB = 200
+# How the stub begins that a clone or a repository's zip holds in place of a large file.
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # How Otter Assign and nbgrader mark what students must not get, in a script or in a notebook's JSON.
 _HIDING = re.compile(
     rb"""# ?(?:BEGIN (?:SOLUTION|HIDDEN TEST)|SOLUTION(?= NO PROMPT| *(?:\r?$|\\n|")))""", re.M

@@ -100,6 +100,10 @@ class Preparer:
         if sum(len(self.content(key)) for key in definition.given.values()) > given_files.MAX_MB << 20:
             message = f"An exercise's files can be at most {given_files.MAX_MB} MB in all."
             raise InvalidCourse(source.fault(["files"], message))
+        for path, key in (definition.given | definition.test_files).items():
+            if self.content(key).startswith(given_files.LFS_POINTER):
+                message = f"`{path}` is a Git LFS pointer, and not the file itself. Run `git lfs pull`."
+                raise InvalidCourse(source.fault(["files"], message))
         if isinstance(definition.spec, FunctionTask):
             definition = definition.model_copy(update={"expected": self._expected(source)})
         if definition.notebook:

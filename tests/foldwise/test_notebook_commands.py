@@ -92,3 +92,11 @@ def test_a_helper_file_with_a_solution_marked_in_it_is_not_handed_out(tmp_path, 
     assert refused.exit_code == 1
     assert "exercises/week-1/tools.py, line 5: Students get this file whole" in refused.output
     assert not (tmp_path / "course").exists()
+
+
+def test_data_that_git_lfs_has_not_fetched_is_refused(tmp_path):
+    source = written(tmp_path)
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+    (source.parent / "data/ages.csv").write_text(pointer)
+    refused = foldwise("import", source, "--into", tmp_path / "course")
+    assert (refused.exit_code, "`data/ages.csv` is a Git LFS pointer" in refused.output) == (1, True)
