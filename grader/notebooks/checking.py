@@ -25,6 +25,14 @@ _APART = (
     "their code or pickles from a file."
 )
 
+# A failure that follows from an earlier cell's goes unreported until that one is forgotten.
+_BEFORE_TESTS = """
+from grader.inside.failures import lost as _lost
+from grader.notebooks.local_check import failure as _failure
+_lost.clear()
+_scope = dict(globals())
+"""
+
 
 class Finding(NamedTuple):
     message: str
@@ -78,9 +86,7 @@ def _as_cells(steps: Iterable[Step]) -> Iterator[Cell]:
         if not isinstance(step, Question):
             yield step
             continue
-        yield Cell(
-            "scope", "from grader.notebooks.local_check import failure as _failure; _scope = dict(globals())"
-        )
+        yield Cell("scope", _BEFORE_TESTS)
         for test in step.tests:
             call = f"assert not _failure({test.code!r}, {test.expected_output!r}, _scope)"
             yield Cell(f"test {test.number}", test.code if test.style == "cell" else call)

@@ -8,7 +8,7 @@ import json
 import numbers
 import traceback
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.inside import figures, magics
 from grader.inside.notebook import guards, link
@@ -21,6 +21,17 @@ from grader.notebooks.local_check import is_same_output
 _MOST_DETAIL = 3000
 
 
+class _Source(NamedTuple):
+    code: str
+    statements: list[ast.stmt]
+
+    def statement_at(self, line: int) -> str:
+        nodes = (node for top in self.statements for node in ast.walk(top) if isinstance(node, ast.stmt))
+        spans = [(node.lineno, node.end_lineno or line) for node in nodes]
+        first, last = max((span for span in spans if span[0] <= line <= span[1]), default=(line, line))
+        return "\n".join(self.code.split("\n")[first - 1 : min(last, first + 7)]).strip()[:600]
+
+
 class _Checker:
     def __init__(
         self, seeding: Seeding | None, recording: Recording, is_recording: bool, mentioned: frozenset[str]
@@ -28,6 +39,9 @@ class _Checker:
         self.seeding = seeding
         self.remote = Remote(recording, is_recording)
         self.scope = Scope(self.remote, guards.install(self.remote), mentioned)
+        # A test may call a function that an earlier one defined, so these outlast it. The key is a file name.
+        self.comparisons = Comparisons()
+        self.sources: dict[str, _Source] = {}
 
     def begin_question(self, outlines: list[Outline], shares_globals: bool) -> None:
         if not shares_globals:
@@ -59,7 +73,7 @@ def run_test(test: Test, uses: list[str], outlines: list[Outline] | None, explai
     """Return the test's outcome as JSON. `outlines` is given with the first test of a question."""
     remote = _checker.remote
     remote.uses, remote.timed_out = set(uses), False
-    run = _TestRun(test, _checker.scope, explain)
+    run = _TestRun(test, _checker, explain)
     try:
         with contextlib.redirect_stdout(run.printed):
             if outlines is not None:
@@ -91,17 +105,21 @@ def _outcome_of(error: BaseException) -> str:
 
 
 class _TestRun:
-    def __init__(self, test: Test, scope: Scope, explain: bool) -> None:
-        self.test, self.scope = test, scope
+    def __init__(self, test: Test, checker: _Checker, explain: bool) -> None:
+        self.test, self.scope, self.sources = test, checker.scope, checker.sources
+        self.file = f"{guards.TEST_FILE}{test.number}"
         self.printed = io.StringIO()
-        self.comparisons = Comparisons(noting=explain)
+        self.comparisons = checker.comparisons
+        self.comparisons.noting = explain
+        self.comparisons.forget()
         self.statements: list[ast.stmt] = []
         # Of the last statement, if it is an expression.
         self.value: Any = None
 
     def run(self) -> tuple[str, str]:
         self.scope.builtins.update(self.comparisons.names)
-        self.statements = magics.parse(self.test.code, guards.TEST_FILE)[0].body
+        self.statements = magics.parse(self.test.code, self.file)[0].body
+        source = self.sources[self.file] = _Source(self.test.code, self.statements)
         for node in self.statements[:1] if self.test.style == "function" else self.statements:
             self._execute(node)
         if self.test.style == "function":
@@ -111,7 +129,7 @@ class _TestRun:
         got, expected = self.printed.getvalue(), self.test.output
         if self.test.style != "doctest" or is_same_output(expected, got):
             return "passed", ""
-        lines = [self._statement_at(self.statements[-1].lineno)] if self.statements else []
+        lines = [source.statement_at(self.statements[-1].lineno)] if self.statements else []
         if not (
             is_same_output(expected, "True") and is_same_output(got, "False") and self.comparisons.describe()
         ):
@@ -146,11 +164,11 @@ class _TestRun:
         node = ast.fix_missing_locations(self.comparisons.visit(node))
         self.value = None
         if isinstance(node, ast.Expr):
-            self.value = eval(compile(ast.Expression(node.value), guards.TEST_FILE, "eval"), self.scope)
+            self.value = eval(compile(ast.Expression(node.value), self.file, "eval"), self.scope)
             if self.value is not None and self.test.style == "doctest":
                 print(repr(self.value))
         else:
-            exec(compile(ast.Module([node], []), guards.TEST_FILE, "exec"), self.scope)
+            exec(compile(ast.Module([node], []), self.file, "exec"), self.scope)
         # Later cells may call it, when no test is running to call back.
         if is_definition and (name := node.name) in self.scope.remote.bindings:
             self.scope.share(name, "source", source)
@@ -163,9 +181,9 @@ class _TestRun:
 
     def _lines(self, error: BaseException) -> Iterator[str]:
         frames = traceback.walk_tb(error.__traceback__)
-        numbers = [number for frame, number in frames if frame.f_code.co_filename == guards.TEST_FILE]
+        places = [(self.sources.get(frame.f_code.co_filename), number) for frame, number in frames]
         # `raise e` in an `except` block adds a frame before the one that failed.
-        yield self._statement_at(numbers[-1]) if numbers else ""
+        yield next((source.statement_at(number) for source, number in reversed(places) if source), "")
         if report := getattr(error, "student_report", ""):
             yield report
         elif isinstance(error, NameError):
@@ -176,9 +194,3 @@ class _TestRun:
                 yield f"{type(error).__name__}: {str(error).strip()[:1200]}"
         if printed := self.printed.getvalue().strip():
             yield f"Printed: {printed[-600:]}"
-
-    def _statement_at(self, line: int) -> str:
-        nodes = (node for top in self.statements for node in ast.walk(top) if isinstance(node, ast.stmt))
-        spans = [(node.lineno, node.end_lineno or line) for node in nodes]
-        first, last = max((span for span in spans if span[0] <= line <= span[1]), default=(line, line))
-        return "\n".join(self.test.code.split("\n")[first - 1 : min(last, first + 7)]).strip()[:600]

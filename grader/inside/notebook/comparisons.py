@@ -12,8 +12,8 @@ _MOST_SHOWN = 600
 class Comparisons(ast.NodeTransformer):
     """Wraps each operand of a comparison in a call that notes it, and lets `type(x)` see through proxies."""
 
-    def __init__(self, noting: bool) -> None:
-        self.noting = noting
+    def __init__(self) -> None:
+        self.noting = True
         # For each comparison, each operand's text (empty for a literal) and its latest value.
         self._texts: list[list[str]] = []
         self._values: dict[tuple[int, int], Any] = {}
@@ -22,6 +22,7 @@ class Comparisons(ast.NodeTransformer):
 
     def forget(self) -> None:
         self._latest = None
+        self._values.clear()
 
     def describe(self) -> list[str]:
         if (latest := self._latest) is None:

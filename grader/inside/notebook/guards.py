@@ -15,7 +15,8 @@ from matplotlib import pyplot
 from grader.inside.notebook import proxies
 from grader.inside.notebook.remote import Remote
 
-TEST_FILE = "test"
+# The file name of a test's code is this and the number of its cell.
+TEST_FILE = "test "
 # Ways out of a pandas expression: the caller's variables, attributes and calls.
 _REACHING = re.compile(r"@|__|[\w\])] *\. *[^\W\d]")
 
@@ -110,7 +111,7 @@ def _forward_current_figure(remote: Remote) -> None:
         own = getattr(pyplot, name)
 
         def function() -> Any:
-            if has_figures() or sys._getframe(1).f_code.co_filename != TEST_FILE:
+            if has_figures() or not sys._getframe(1).f_code.co_filename.startswith(TEST_FILE):
                 return own()
             return remote.ask("pyplot", name, labels={f"{name}()"})
 

@@ -54,3 +54,9 @@ def test_a_notebook_that_cannot_run_here_is_refused(sandbox, answer, test, messa
     with pytest.raises(InvalidNotebook) as raised:
         Exercise(sandbox, optional, nbgrader_questions({"q": (answer, test)}))
     assert [problem[: len(message)] for problem in raised.value.problems] == [message]
+
+
+def test_a_test_that_misses_what_a_failed_cell_was_to_set_is_the_solutions_fault(sandbox):
+    exercise = Exercise(sandbox, nbgrader_questions({"q": ("ratio = 1 / 0", "assert ratio == 1")}))
+    [error] = (each.message for each in exercise.findings() if each.is_error)
+    assert "in q, the solution fails this test." in error and "ZeroDivisionError" in error

@@ -252,3 +252,14 @@ def test_tests_import_from_a_folder_that_the_notebook_puts_on_the_path(sandbox):
     assert lost(exercise.mark(exercise.filled())) == {}
     forged = exercise.filled(starred="side = 1\nsquare = lambda x: 9", imported="edge = 3")
     assert lost(exercise.mark(forged)).keys() == {"starred", "imported"}
+
+
+@pytest.mark.thorough
+def test_a_failure_in_a_function_of_an_earlier_test_shows_that_functions_line_and_values(sandbox):
+    first = "def check_rows():\n    assert len(rows) == 2\ncheck_rows()"
+    second = "assert total > 0\nassert total == 3\ncheck_rows()"
+    exercise = Exercise(
+        sandbox, nbgrader_questions({"first": ("rows = [1, 2]", first), "second": ("total = 3", second)})
+    )
+    shown = "assert len(rows) == 2\nlen(rows) is 1\nIt is compared with 2"
+    assert lost(exercise.mark(exercise.filled(first="rows = [3]"))) == {"first": shown, "second": shown}
