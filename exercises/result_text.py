@@ -27,7 +27,7 @@ def result_text(name: str, result: Result, *, practice: bool = False) -> str:
     for question in result.questions:
         is_known = score is not None and not question.hidden_left_out
         earned = f"{rounded(question.earned):g} of {question.points:g}. " * is_known
-        lines.append(f"{question.name}: {earned}{question.summary}")
+        lines.append(f"{question.title}: {earned}{question.summary}")
         lines += [indent(f"{test.detail}\n{test.hint}".strip(), "    ") for test in question.failures]
     if result.written_points:
         lines.append(f"Points for written questions, which staff mark: {result.written_points:g}.")

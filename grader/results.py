@@ -86,11 +86,16 @@ class QuestionResult(BaseModel):
     """One tested question of a notebook."""
 
     name: str
+    label: str = ""
     earned: float
     points: float
     tests: list[TestResult]
     # How many of its hidden tests were not run, or are withheld.
     hidden_left_out: int = 0
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
 
     @property
     def failures(self) -> list[TestResult]:

@@ -42,7 +42,7 @@ def mistakes_in(result: Result) -> str:
             *(mark.mistake for mark in result.marks),
             *_failed_cases([case for case in result.cases if case.visible], "visible"),
             *_failed_cases([case for case in result.cases if not case.visible], "hidden"),
-            *(f"Fails a test of {question.name}" for question in result.questions if question.failures),
+            *(f"Fails a test of {question.title}" for question in result.questions if question.failures),
             *(f"{goal.label} misses its goal" for goal in result.criteria.get("test", []) if not goal.met),
         ]
     else:

@@ -24,10 +24,12 @@ class Question(NamedTuple):
     points: float
     # The grader marks it, and staff only adjust that.
     automatic: bool
+    # The name as people read it.
+    label: str = ""
 
     @property
     def title(self) -> str:
-        return self.item.exercise.title + (self.name and f": {self.name}")
+        return self.item.exercise.title + (self.label and f": {self.label}")
 
     def share_of(self, earned: float) -> float:
         return earned / self.points if self.points else 1
@@ -42,7 +44,10 @@ def questions_of(item: Item) -> dict[str, Question]:
     if kind_of(item.assignment).has_teams:
         return {}
     if exercise.kind == "notebook" and (notebook := exercise.definition.notebook):
-        found = (Question(item, each.name, each.points, not each.written) for each in notebook.questions)
+        found = (
+            Question(item, each.name, each.points, not each.written, each.title)
+            for each in notebook.questions
+        )
         return {question.name: question for question in found if question.points}
     return {"": Question(item, "", exercise.points, exercise.kind not in MARKED_BY_HAND)}
 

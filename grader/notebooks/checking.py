@@ -76,7 +76,7 @@ def _solution(run: NotebookRun) -> Iterator[Finding]:
             if "Expected: no output" in detail:
                 detail += "\nOtter expects a test's saved output. Run the cell, and save the notebook."
             yield _about(
-                homework, test.number, f"in {question.name}, {problem}\n{detail}".strip(), is_error=True
+                homework, test.number, f"in {question.title}, {problem}\n{detail}".strip(), is_error=True
             )
 
 
@@ -103,7 +103,7 @@ def _blank(run: NotebookRun) -> Iterator[Finding]:
     for question, test in passed:
         worth = f", and earns {test.points:.3g} of its {question.points:g} points" if test.points else ""
         yield _about(
-            homework, test.number, f"the blank handout passes this test of {question.name}{worth}.", False
+            homework, test.number, f"the blank handout passes this test of {question.title}{worth}.", False
         )
     if homework.tested_points and len(passed) == len(homework.tests):
         yield Finding(

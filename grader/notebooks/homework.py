@@ -64,7 +64,10 @@ class Test(BaseModel):
 
 
 class Question(BaseModel):
+    # It identifies the question from one version of the notebook to the next.
     name: str
+    # What people read in place of a name that a tool made up.
+    label: str = ""
     points: float
     # Staff mark it by hand. Any tests that it has are worth nothing.
     written: bool = False
@@ -72,6 +75,10 @@ class Question(BaseModel):
     # Markdown.
     prompt: str = ""
     tests: list[Test] = []
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
 
 
 class Seeding(BaseModel):

@@ -72,6 +72,7 @@ def _question(question: Question, counted: NotebookRun, shown: NotebookRun) -> Q
         earned = 0
     return QuestionResult(
         name=question.name,
+        label=question.label,
         earned=round(earned, 6),
         points=0 if question.written else question.points,
         hidden_left_out=0 if counted.hidden else sum(bool(test.hidden_lines) for test in question.tests),

@@ -10,6 +10,8 @@ from grader.notebooks.homework import Homework, Part, Question, Test
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
 _FLAGS = ("grade", "solution", "locked", "task")
+# The `grade_id` that nbgrader gives a cell until its author types one.
+_MADE_UP_ID = re.compile(r"cell-[0-9a-f]{12,}")
 
 
 def read(cells: list[NotebookCell]) -> Homework:
@@ -28,9 +30,21 @@ def read(cells: list[NotebookCell]) -> Homework:
             else:
                 question.written = True
                 question.prompt = (part.handout or "") if marks.get("task") else prompt
+            if _MADE_UP_ID.fullmatch(question.name):
+                question.label = f"Graded cell {len(questions)}"
+                part.handout = _labelled(part, question.label)
         if cell.type == "markdown" and part.role == "given":
             prompt = part.handout or ""
     return Homework(markup="nbgrader", parts=parts, questions=list(questions.values()))
+
+
+def _labelled(part: Part, label: str) -> str:
+    """Return the handout's cell with the label by which students find it from their results."""
+    if part.type != "code":
+        return f"**{label}**\n\n{part.handout}"
+    text = part.handout or ""
+    # A cell magic must come first.
+    return f"{text}\n# {label}" if text.lstrip().startswith("%%") else f"# {label}\n{text}"
 
 
 def _part(cell: NotebookCell) -> Part:

@@ -301,3 +301,24 @@ def test_a_damaged_notebook_is_read_or_refused_in_words_as_a_source_and_as_a_sub
             assert len(written_answers(homework, cells)) == len(homework.written)
     except Unreadable as error:
         assert str(error)
+
+
+def test_an_id_that_nbgrader_made_up_is_shown_as_a_number_that_the_handout_has_too():
+    homework = read_homework(
+        notebook(
+            nbgrader_test("cell-2c4e4c35c025a7ea", "assert a"),
+            nbgrader_test("named", "assert b"),
+            nbgrader_answer("cell-e9b39c4e5eb86e8e", "SECRET", "markdown", grade=True, points=1),
+            nbgrader_test("cell-18142e1d2a8b3683", "%%time\nassert c"),
+        )
+    )
+    titles = [question.title for question in homework.questions]
+    assert titles == ["Graded cell 1", "named", "Graded cell 3", "Graded cell 4"]
+    handout = read_cells(handout_notebook(homework))
+    assert [each.source for each in handout] == [
+        "# Graded cell 1\nassert a",
+        "assert b",
+        "**Graded cell 3**\n\nYOUR ANSWER HERE",
+        "%%time\nassert c\n# Graded cell 4",
+    ]
+    assert [answer.blank for answer in written_answers(homework, handout)] == [True]
