@@ -1,5 +1,6 @@
 """The student fills in an instructor's notebook, which is marked by its own tests."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,10 +9,14 @@ from exercises.kinds.base import Context, Entry
 from exercises.kinds.code import CodeKind, CodeTask
 from grader.notebooks.cells import NotebookCell, read_cells
 from grader.notebooks.marking import mark_notebook
-from grader.results import Result
+from grader.notebooks.submission import share_of_handout
+from grader.results import Result, Unreadable
 from grader.runs.notebooks import Sandboxes
 from grader.runs.programs import read_program
 from grader.schema import Limits
+
+# A downloaded notebook's first cell names the page of its exercise.
+_CONNECTED = re.compile(r"""^foldwise_client\.connect\(["'][^"']*/exercises/([\w-]+)/""", re.M)
 
 
 class NotebookTask(CodeTask):
@@ -51,6 +56,11 @@ class NotebookKind(CodeKind[NotebookTask, list[NotebookCell]]):
     ) -> Result:
         homework = context.definition.notebook
         assert homework is not None
+        named = {slug for cell in answer for slug in _CONNECTED.findall(cell.source)}
+        if named and context.definition.slug not in named and share_of_handout(homework, answer) < 0.5:
+            raise Unreadable(
+                f"This is the notebook of another exercise, `{min(named)[:80]}`. Send {question.source} here."
+            )
         withheld = question.hidden_results != "at_once"
         return mark_notebook(
             sandboxes_of(context), homework, answer, question.limits, hidden=hidden, withheld=withheld

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.notebooks.cells import NotebookCell
 from grader.notebooks.homework import Homework, Question, Test
-from grader.notebooks.submission import Step, is_from_handout, steps
+from grader.notebooks.submission import Step, share_of_handout, steps
 from grader.results import QuestionResult, Result, TestResult, count_passed
 from grader.runs.notebooks import NotebookRun, Sandboxes, TestRun
 from grader.sandbox import caps
@@ -32,7 +32,7 @@ def mark_notebook(
     if rerun := ordered if is_apart else _steps_to_explain(counted):
         shown = NotebookRun(sandboxes, homework, rerun, limits, hidden=False).run()
     notes = [f"{name.capitalize()} failed.\n{problem}" for name, problem in shown.problems.items()]
-    if not is_from_handout(homework, cells):
+    if not share_of_handout(homework, cells):
         notes.insert(
             0, "No cell of the handout is in this file, so every test ran at its end. Is it the right one?"
         )

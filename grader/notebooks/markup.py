@@ -1,6 +1,9 @@
 """Reads an instructor's notebook, whichever markup it is in."""
 
+import hashlib
+import json
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from grader.notebooks import nbgrader, otter
@@ -29,10 +32,15 @@ def read_homework(content: bytes, read_file: Callable[[str], str | None] = lambd
 
 
 def _make_ids_unique(homework: Homework) -> None:
+    """Give a cell with no id of its own one that comes from what it holds.
+
+    An id from its position would name another cell in another homework, or once a cell has been added.
+    """
     used: set[str] = set()
-    for position, part in enumerate(homework.parts):
-        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", part.id):
-            part.id = f"cell-{position}"
-        while part.id in used:
-            part.id = f"cell-{(position := position + len(homework.parts))}"
+    twins: Counter[str] = Counter()
+    for part in homework.parts:
+        while part.id in used or not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", part.id):
+            held = json.dumps([part.question, part.metadata, part.type, part.role, part.handout])
+            twins[held] += 1
+            part.id = f"cell-{hashlib.sha256(held.encode()).hexdigest()[:16]}-{twins[held]}"
         used.add(part.id)

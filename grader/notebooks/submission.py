@@ -91,8 +91,9 @@ def written_answers(homework: Homework, cells: list[NotebookCell]) -> list[Writt
     return answers
 
 
-def is_from_handout(homework: Homework, cells: list[NotebookCell]) -> bool:
-    return bool(_locate(homework, cells))
+def share_of_handout(homework: Homework, cells: list[NotebookCell]) -> float:
+    """Return the share of the handout's cells that are among these."""
+    return len(_locate(homework, cells)) / max(sum(part.handout is not None for part in homework.parts), 1)
 
 
 def _checks(cell: NotebookCell) -> Iterator[re.Match[str]]:

@@ -1,5 +1,6 @@
 """A notebook on a site: from the editor, through a student's submissions, to its mark."""
 
+import json
 import re
 from datetime import UTC, datetime
 
@@ -281,3 +282,20 @@ def test_a_drop_that_fails_says_why_and_imports_nothing(instructor, course, drai
     before = dict(draft_folder(course).manifest)
     assert re.search(message, drop(instructor, drain, files), re.DOTALL)
     assert draft_folder(course).manifest == before
+
+
+@pytest.mark.thorough
+def test_another_exercises_notebook_is_refused_and_replaces_no_answer(
+    set_homework, hand_in, graded, student, assistant
+):
+    set_homework()
+    hand_in(student, why="My real answer.")
+    handout = student.client.get(f"{student.url(BIKES)}starter.ipynb").text.replace("/bikes/", "/trains/")
+    other = json.loads(handout)
+    # It shares its first cells with this homework, as a course's notebooks often do.
+    other["cells"][2:] = [{"cell_type": "markdown", "source": "On trains."}]
+    refused = graded(student, BIKES, json.dumps(other), "trains.ipynb")
+    assert (refused["verdict"], "another exercise, `trains`" in refused["message"]) == ("invalid", True)
+    assert "My real answer." in give(assistant, 4)
+    # The right homework is taken, even if its exercise has been renamed since it was downloaded.
+    assert graded(student, BIKES, filled_in(handout), "bikes.ipynb")["verdict"] == "graded"

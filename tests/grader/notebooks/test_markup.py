@@ -322,3 +322,20 @@ def test_an_id_that_nbgrader_made_up_is_shown_as_a_number_that_the_handout_has_t
         "%%time\nassert c\n# Graded cell 4",
     ]
     assert [answer.blank for answer in written_answers(homework, handout)] == [True]
+
+
+def test_answers_in_an_earlier_handout_are_found_once_cells_with_no_ids_have_moved():
+    questions = [
+        otter_question(name, markdown("SECRET"), settings="manual: true") for name in ("why", "how", "when")
+    ]
+    earlier = json.loads(handout_notebook(read_homework(notebook(*questions))))["cells"]
+    stubs = (each for each in earlier if "answer here" in "".join(each["source"]))
+    for stub, text in zip(stubs, ("Because.", "So.", "Now."), strict=True):
+        stub["source"] = text
+    mended = read_homework(notebook(markdown("A correction."), markdown("Another."), *questions))
+    answers = written_answers(mended, read_cells(notebook(earlier)))
+    assert {each.question.name: [cell.source for cell in each.cells] for each in answers} == {
+        "why": ["Because."],
+        "how": ["So."],
+        "when": ["Now."],
+    }
