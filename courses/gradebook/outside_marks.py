@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from courses.identity.lookup import MemberFinder
-from courses.identity.sheets import read_sheet
+from courses.identity.sheets import Sheet, read_sheet
 from courses.marks.record import on_record
 from courses.models import Assignment, Member, Override, User
 from courses.models.gradebook import Change
@@ -54,7 +54,9 @@ def read_marks(
     """Return a sheet's marks. Raise `Unreadable`, naming the rows at fault, unless all can be read."""
     title, out_of = assignment.title, assignment.points
     headings = ["Mark", "Marks", title, f"{title} (out of {points(out_of)})", "Total Score", "Score"]
-    sheet = read_sheet(content, filename, {"mark": headings})
+    maximum = {"out_of": ["Max Points", "Maximum grade", "Out of"]}
+    sheet = read_sheet(content, filename, {"mark": [*headings, "Grade", "Points"]}, optional=maximum)
+    _require_same_scale(sheet, out_of)
     finder, faults = MemberFinder(students), []
     marks: dict[int, str] = {}
     for row in sheet.rows:
@@ -72,6 +74,16 @@ def read_marks(
     if not marks:
         raise Unreadable(f"The sheet's column “{sheet.columns['mark']}” is empty.")
     return MarkSheet(marks, sheet.columns["mark"])
+
+
+def _require_same_scale(sheet: Sheet, out_of: float) -> None:
+    """Refuse a sheet that says, as Gradescope's and Moodle's do, that its marks are out of another number."""
+    for cell in (row.extra.get("out_of", "").strip() for row in sheet.rows):
+        if _NUMBER.fullmatch(cell) and (theirs := points(float(cell.replace(",", ".")))) != points(out_of):
+            raise Unreadable(
+                f"No mark was imported. The column “{sheet.columns['out_of']}” says that they are out of "
+                f"{theirs:.40}, but this is out of {points(out_of)}. Change its points, or rescale the sheet."
+            )
 
 
 def entered_marks(assignment: Assignment) -> dict[int, str]:

@@ -10,6 +10,8 @@ from grader.results import Unreadable
 
 # Canvas's group sets have `group_name`, and Moodle's participants `Groups`.
 HEADINGS = ["Group name", "Group", "Team name", "Team", "Group number", "Team number", "Groups", "Gruppe"]
+# Read as names, these would make strangers share their work.
+NO_GROUP = {"-", "–", "n/a", "#n/a", "na", "none", "no group", "no groups"}
 MOST_NAMED = 10
 
 
@@ -35,6 +37,7 @@ def read_groups(course: Course, content: bytes, filename: str) -> dict[Member, s
 
 
 def _group_name(cell: str) -> str:
-    name = tidy_name(cell)
+    if (name := tidy_name(cell)).casefold() in NO_GROUP:
+        return ""
     # A spreadsheet can write group 7 as "7.0" when its column has a gap.
-    return "" if name == "-" else whole if (whole := name.removesuffix(".0")).isdecimal() else name
+    return whole if (whole := name.removesuffix(".0")).isdecimal() else name

@@ -46,10 +46,11 @@ class Sheet:
     ignored: list[str]
 
 
-def read_sheet(content: bytes, filename: str, extra: Extra) -> Sheet:
+def read_sheet(content: bytes, filename: str, extra: Extra, optional: Extra | None = None) -> Sheet:
     """Return a row for each line that names a person. The sheet must have the `extra` fields."""
-    table = read_cells(content, filename, extra)
-    sheet = sheet_from(table, guess_columns(table.headings, extra))
+    fields = {**extra, **(optional or {})}
+    table = read_cells(content, filename, fields)
+    sheet = sheet_from(table, guess_columns(table.headings, fields))
     if missing := extra.keys() - sheet.columns.keys():
         raise _lacks(table, f"`{min(missing)}`")
     return sheet

@@ -113,6 +113,14 @@ def test_every_fault_in_a_sheet_is_named_and_nothing_is_imported(external, instr
     assert not Override.objects.exists()
 
 
+def test_a_sheet_on_another_scale_is_refused(external, instructor, student):
+    sheet = "Username,Total Score,Max Points\nstudent,30.0,{}\n"
+    assert "out of 50, but this is out of 40" in imported(instructor, sheet.format("50.0"))
+    assert not Override.objects.exists()
+    imported(instructor, sheet.format("40.0"))
+    assert Override.objects.get().points == 30
+
+
 def test_an_assistant_reaches_their_own_section_alone(external, assistant, student, classmate):
     Member.objects.filter(pk__in=[assistant.member.pk, student.member.pk]).update(section="A")
     assert "Nobody here is “classmate”" in imported(assistant, "username,mark\nstudent,30\nclassmate,20\n")

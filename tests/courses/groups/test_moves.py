@@ -166,6 +166,8 @@ def test_a_sheet_is_previewed_and_then_taken_whole(student, classmate, third, in
     sent = Attempt.objects.get().pk
     upload(instructor, "username,group\nstudent,Owls\nclassmate,owls\n")
     assert groups(instructor) == {"Owls": ["classmate", "student"]} and Attempt.objects.get().pk == sent
+    upload(instructor, "username,Groups\nstudent,No groups\nclassmate,No groups\nthird,N/A\n")[1]()
+    assert not groups(instructor)
 
 
 @thorough
