@@ -30,7 +30,8 @@ lessons:
 grading:
   categories:
     warm-up: {weight: 0}
-    homework: {weight: 50, drop_lowest: 1}
+    homework: {weight: 40, drop_lowest: 1}
+    project: {weight: 10}
     midterm: {weight: 15}
     final: {weight: 25}
     competition: {weight: 10}
@@ -344,6 +345,15 @@ assignments:
       - write-forward-pass
       - digit-components-notebook
       - read-digits-model
+  - slug: screening-project
+    title: "Group project: screening for eye disease"
+    description: >-
+      In groups of up to three, build a rule for referrals and write a report on it, which staff mark by hand. Best after
+      lessons [13](../../lessons/preparing-data/), [19](../../lessons/calibration/) and [20](../../lessons/fairness-and-shift/).
+    category: project
+    team_size: 3
+    attempts: 10
+    exercises: [eye-screening-model, eye-screening-report]
   - slug: heart-cup
     kind: competition
     title: The heart disease challenge

@@ -117,6 +117,27 @@ def asthma_types(rng: np.random.Generator, *, patients: Rows = 1200) -> pd.DataF
     return _in_units(levels / levels.std(axis=0), scales).assign(type=np.array(list("ABCD"))[kinds])
 
 
+@generator
+def eye_screening(rng: np.random.Generator, *, patients: Rows = 15_000) -> pd.DataFrame:
+    """Target `retinopathy`: a photograph tells nothing through a `cataract`, and one test has gaps."""
+    ill, cataract = rng.random(patients) < 0.15, rng.random(patients) < 0.3
+    levels = rng.normal(np.outer(1.3 * ill, np.abs(_direction(rng, 4))))
+    photo = np.where(cataract, rng.normal(-0.3, 2, patients), rng.normal(3 * ill - 0.5)) / 1.8
+    scales = {
+        "years_with_diabetes": (12, 3, 0),
+        "hba1c": (62, 9, 0),
+        "systolic": (135, 14, 0),
+        "urine_albumin": (4, 0.9, 1),
+        "photo_score": (rng.uniform(40, 55), 10, 0),
+    }
+    table = _in_units(np.column_stack([levels, photo]), scales)
+    return table.assign(
+        urine_albumin=table["urine_albumin"].mask(rng.random(patients) < 0.25),
+        cataract=np.where(cataract, "yes", "no"),
+        retinopathy=np.where(ill, "yes", "no"),
+    )
+
+
 def _direction(rng: np.random.Generator, size: int) -> NDArray:
     """Return weights of similar sizes and random signs, whose squares add up to 1."""
     weights = rng.uniform(0.7, 1.3, size) * rng.choice([-1, 1], size)

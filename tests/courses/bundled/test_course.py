@@ -33,6 +33,8 @@ def test_it_is_complete_and_self_paced():
     for lesson in course.lessons:
         assert all(lesson.of_type(kind) for kind in ("figure", "snippet", "exercise")), lesson.slug
     assert len({block["name"] for lesson in course.lessons for block in lesson.of_type("lab")}) == 10
+    [project] = (each for each in course.spec.assignments if each.kind == "homework" and each.team_size > 1)
+    assert any(course.exercises[slug].definition.header.rubric for slug in project.exercises)
     assert not any(rules.opens or rules.due for rules in course.spec.assignments)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -29,6 +30,15 @@ def test_the_lags_of_the_admissions_are_of_earlier_days():
         week = table["admissions"][pd.date_range(end=date, periods=8)[:-1].strftime("%Y-%m-%d")].tolist()
         lags = table.loc[date, ["yesterday", "week_ago", "mean_of_last_7"]].tolist()
         assert lags == pytest.approx([week[-1], week[0], np.mean(week)], abs=0.051)
+
+
+def test_the_eye_screening_rows_are_as_the_markers_notes_say():
+    table = cohort("eye_screening", 0)
+    ill, clear = table["retinopathy"] == "yes", table["cataract"] == "no"
+    assert ill.mean() == pytest.approx(0.15, abs=0.01)
+    assert roc_auc_score(ill[clear], table["photo_score"][clear]) > 0.95
+    assert roc_auc_score(ill[~clear], table["photo_score"][~clear]) == pytest.approx(0.5, abs=0.04)
+    assert table["urine_albumin"].isna().groupby(ill).mean().tolist() == pytest.approx([0.25, 0.25], abs=0.03)
 
 
 @pytest.mark.thorough
