@@ -103,7 +103,7 @@ def test_code_is_run_saved_and_graded_at_the_end_and_nothing_hidden_shows_before
 )
 def test_code_that_is_missing_or_cannot_run_counts_as_zero_at_once(publish, student, drain, source):
     # With no due time, nothing else would make the question count. The starter would pass one case.
-    publish(with_code("    due: 2099-04-01 12:00\n", ""))
+    publish(with_code("    due: 2099-04-01 12:00\n", "", "    access_code: Oak\n", ""))
     sit(student, hand_in=False)
     if source is not None:
         type_code(student, source)
