@@ -26,7 +26,7 @@ class Opinion(NamedTuple):
     answer: int
     marker: str
     points: float
-    count: int = 1
+    answers: int = 1
 
 
 class Disagreement(NamedTuple):

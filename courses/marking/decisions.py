@@ -31,9 +31,11 @@ class Decision:
     comment: str = ""
     # The fingerprints of the rubric's items as the marker saw them.
     shown: Collection[str] = ()
+    # With nothing ticked or typed it is still a mark: the one that the rubric starts from.
+    is_mark: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.ticks or self.comment) or self.points is not None
+        return bool(self.is_mark or self.ticks or self.comment) or self.points is not None
 
 
 def mark(

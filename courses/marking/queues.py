@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.cache import cache
 from django.db import transaction
@@ -63,8 +64,9 @@ def progress_on(staff: Member, items: list[Item]) -> list[Progress]:
         disputed=Count("pk", filter=DISPUTED),
         own=Count("pk", filter=WAITING & Q(marker=staff)),
     ):
-        key = row.pop("work__item"), row.pop("question"), row.pop("automatic")
-        counts[key] = row
+        found: dict[str, Any] = dict(row)
+        key = found.pop("work__item"), found.pop("question"), found.pop("automatic")
+        counts[key] = found
     return [
         Progress(question, **counts[item.pk, question.name, question.automatic])
         for item in items

@@ -20,8 +20,9 @@ def answers_by_work(works: Iterable[Work]) -> dict[int, list[Answer]]:
 
 def with_hand_marks(automatic: dict[str, Any], answers: list[Answer]) -> dict[str, Any]:
     """Return the summary with the hand marks that are out, and note which answers need a mark."""
-    summary = automatic | {"unmarked": False, "unmarked_share": 0.0}
-    written, adjusted = defaultdict(list), defaultdict(list)
+    summary: dict[str, Any] = automatic | {"unmarked": False, "unmarked_share": 0.0}
+    written: dict[str, list[Answer]] = defaultdict(list)
+    adjusted: dict[str, list[Answer]] = defaultdict(list)
     for answer in answers:
         (adjusted if answer.automatic else written)[answer.question].append(answer)
     for name, own in written.items():

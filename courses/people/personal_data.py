@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.utils.text import get_valid_filename
 
@@ -110,7 +111,7 @@ def _hand_marks(state: StudentState) -> dict[str, Any]:
     """Return the hand marks that the student may see, and their regrade requests."""
     items = [key for key, item in state.outline.items.items() if shows_question_marks(state, item.assignment)]
     answers = Answer.objects.filter(work__in=works_of(state.member), work__item__in=items)
-    marked = answers.with_standing().filter(is_out=True)
+    marked = answers.with_standing().filter(Q(is_out=True))
     requests = RegradeRequest.objects.filter(answer__in=answers)
     return {
         "hand_marks": list(marked.values("attempt", "question", "share", "ticks", "comment", "marked_at")),

@@ -133,7 +133,9 @@ def requests_close(state: StudentState, work: Work, mark: QuestionMark) -> datet
     can_ask = assignment.rules.regrade_days and not (state.member.is_staff or mark.is_disputed)
     if not (can_ask and (mark.marked or (mark.question.automatic and mark.attempt))):
         return None
-    moments = [mark.marked and mark.marked.marked_at, mark.attempt and mark.attempt.submission.finished_at]
+    moments = [mark.marked.marked_at if mark.marked else None]
+    if mark.attempt:
+        moments.append(mark.attempt.submission.finished_at)
     if not mark.question.automatic:
         moments.append(released_at(assignment))
     if sitting := state.sittings.get(assignment.pk):

@@ -75,7 +75,7 @@ class MarkForm(PointsForm):
         if self.is_disputed and not given["reply"]:
             self.add_error("reply", "Tell the student what you decided.")
         is_enough = self.question.automatic and (self.is_disputed or given["comment"])
-        if not (self.ticks or given["points"] is not None or is_enough):
+        if not (self.ticks or given["points"] is not None or is_enough or self.initial["ticks"]):
             self.add_error("points", "Tick an item, or type the points.")
 
     @property
@@ -83,17 +83,16 @@ class MarkForm(PointsForm):
         if "remove" in self.data:
             return Decision()
         given = self.cleaned_data
-        return Decision(self.ticks, given["points"], given["comment"], given["rubric"].split())
+        shown = given["rubric"].split()
+        return Decision(self.ticks, given["points"], given["comment"], shown, not self.question.automatic)
 
 
 class RubricForm(Form):
     """Every item that the page showed, and room for one more."""
 
-    from_zero = forms.TypedChoiceField(
+    from_zero = forms.ChoiceField(
         label="A mark starts from",
         choices=[("", "Full marks, and items take points off"), ("yes", "Zero, and items give points")],
-        coerce=bool,
-        empty_value=False,
         required=False,
     )
     new_text = _item_text("New item", required=False)
@@ -110,7 +109,7 @@ class RubricForm(Form):
             most = max(question.points, abs(item["points"]))
             self.fields[f"points_{key}"] = ItemPoints(most, f"Points of item {number}")
             self.fields[f"remove_{key}"] = forms.BooleanField(label=f"Remove item {number}", required=False)
-            self.initial |= {f"text_{key}": item["text"], f"points_{key}": exactly(item["points"])}
+            self.initial.update({f"text_{key}": item["text"], f"points_{key}": exactly(item["points"])})
 
     def clean(self) -> None:
         if self.cleaned_data.get("new_points") and not self.cleaned_data.get("new_text"):

@@ -28,7 +28,7 @@ def rubric(request: Request, course: str, item: int) -> HttpResponse:
     def action() -> list[Change]:
         given = form.cleaned_data
         shown = set(given["rubric"].split())
-        changes = rubrics.edit(state.member, question, shown, form.edits, from_zero=given["from_zero"])
+        changes = rubrics.edit(state.member, question, shown, form.edits, from_zero=bool(given["from_zero"]))
         if given["new_text"]:
             rubrics.add_item(state.member, question, given["new_text"], given["new_points"])
         return changes

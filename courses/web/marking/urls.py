@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from courses.web.marking import answers, feedback, overview, questions, rubrics
 
@@ -11,7 +11,7 @@ on_question = [
     path("rubric/", rubrics.rubric, name="marking-rubric"),
 ]
 
-for_staff = [
+for_staff: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="gradebook-marking"),
     path("requests/", overview.regrade_requests, name="marking-requests"),
     path("assignments/<slug:assignment>/", overview.assignment, name="marking-assignment"),

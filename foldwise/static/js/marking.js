@@ -12,7 +12,8 @@ function showTotal() {
   const sum = ticked.reduce((all, tick) => all + Number(tick.dataset.points), Number(form.dataset.start));
   const total = form.querySelector("#total");
   if (fields.points.value.trim()) total.value = fields.points.value.split("/")[0].slice(0, 8);
-  else if (ticked.length) total.value = Math.round(100 * Math.min(Math.max(sum, 0), form.dataset.outOf)) / 100;
+  else if (ticked.length || ticks.some((tick) => tick.defaultChecked))
+    total.value = Math.round(100 * Math.min(Math.max(sum, 0), form.dataset.outOf)) / 100;
   else total.value = typed() === saved ? untouched : "–";
 }
 
@@ -31,6 +32,10 @@ const KEYS = {
   p() {
     fields.points.focus({ preventScroll: true });
     fields.points.select();
+  },
+  f() {
+    fields.points.value = form.dataset.outOf;
+    showTotal();
   },
   c: () => fields.comment.focus(),
   r: () => fields.reply?.focus(),

@@ -69,7 +69,7 @@ def mark_one(page):
         save(page)
         expect(page.locator("#total")).to_have_text("1")
     else:
-        page.keyboard.press("3" if WRONG in said else "2" if VAGUE in said else "1")
+        page.keyboard.press("3" if WRONG in said else "2" if VAGUE in said else "f" if "(6)" in said else "1")
     if "(27)" in said:
         page.keyboard.press("l")
         save(page)

@@ -62,6 +62,13 @@ def test_an_item_is_added_while_marking_and_a_price_is_never_used_unseen(
 
 
 @pytest.mark.thorough
+def test_clearing_the_only_deduction_gives_full_marks(two_essays, student, instructor):
+    release(instructor, "later")
+    (page := next_answer(instructor, WHY)).send(ticks=["Vague"])
+    opened(instructor, page.url).send(ticks=[])
+    assert row_of(student, instructor)["Later work"] == "4.0"
+
+
 def test_a_rubric_made_on_the_site_can_be_put_in_a_file(set_essay, instructor):
     set_essay(rubric="rubric: [{text: Rambles, points: -0.5}]")
     page = rubric_page(instructor).send(new_text='Says: "leak" # twice', new_points="3", from_zero="yes")
