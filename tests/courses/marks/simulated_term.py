@@ -17,6 +17,7 @@ from exercises.faults import InvalidCourse
 from tests.cast import Person, preview_key, run_waiting_jobs
 from tests.courses.competitions.example_competition import LOGISTIC, answers, folder, table
 from tests.courses.gradebook.pages import BOOK, EXAM, mark_page, sit
+from tests.courses.marks.simulated_marking import EXERCISE, REGRADE_DAYS
 
 ZONE = ZoneInfo("America/New_York")
 START = datetime(2099, 1, 1, 9, tzinfo=ZONE)
@@ -56,7 +57,8 @@ class SimulatedTerm:
         late = f"late: [{{days: 1, penalty: {now['penalty']}}}], team_size: {now['team_size']}"
         paper = "exam-a, exam-b" if now["exam-b"] else "exam-a"
         rules = {
-            "week-1": f"{late}, question_attempts: 99, exercises: [sum, fit]",
+            "week-1": f"{late}, question_attempts: 99, regrade_days: {REGRADE_DAYS}, "
+            "exercises: [sum, fit, why]",
             "week-2": f"{late}, question_attempts: 99, exercises: [again]",
             "midterm": f"kind: exam, minutes: {now['minutes']}, exercises: [{paper}]",
             "cup": "kind: competition, exercises: [screen]",
@@ -72,7 +74,7 @@ class SimulatedTerm:
             ),
             f"- {{slug: viva, title: Viva, kind: external, points: 5, category: exam, {due['week-1']}}}",
         ]
-        files = {"course.yaml": "\n".join(lines)}
+        files = {"course.yaml": "\n".join(lines), "exercises/why/exercise.yaml": EXERCISE}
         for slug in ("sum", "again", "exam-a", "exam-b"):
             files[f"exercises/{slug}/exercise.yaml"] = (
                 f"kind: number\ntitle: {slug}\nprompt: How many?\npoints: 4\n"
@@ -154,7 +156,7 @@ class SimulatedTerm:
 
     # Staff. Each yields the marks that its preview showed, if it has one, before it is confirmed.
 
-    def _confirmed(self, staff, url, **fields):
+    def confirmed(self, staff, url, **fields):
         response = staff.client.post(url, fields)
         assert response.status_code < 500
         key = preview_key(response)
@@ -171,52 +173,52 @@ class SimulatedTerm:
         fields = {"students": student.user.username, "day": self._day()}
         if slug == "midterm":
             fields["minutes"] = self.rng.choice(["", 40, 90])
-        yield from self._confirmed(self.assistant, f"{BOOK}time/{slug}/", **fields)
+        yield from self.confirmed(self.assistant, f"{BOOK}time/{slug}/", **fields)
 
     def allow_resit(self, student):
         fields = {"students": student.user.username, "resit": self.rng.choice(["new", "same"])}
-        yield from self._confirmed(self.instructor, f"{BOOK}time/midterm/", day=self._day(), **fields)
+        yield from self.confirmed(self.instructor, f"{BOOK}time/midterm/", day=self._day(), **fields)
 
     def withdraw(self, student):
         given = Extension.objects.in_force().order_by("pk").values_list("assignment__slug", "member")
         slug, member = self.rng.choice(list(given) or [("midterm", student.member.pk)])
-        yield from self._confirmed(self.assistant, f"{BOOK}time/{slug}/withdraw/{member}/")
+        yield from self.confirmed(self.assistant, f"{BOOK}time/{slug}/withdraw/{member}/")
 
     def give_extra_time(self, student):
         fields = {"students": student.user.username, "percent": self.rng.choice([0, 50, 200])}
-        yield from self._confirmed(self.assistant, f"{BOOK}time/", **fields)
+        yield from self.confirmed(self.assistant, f"{BOOK}time/", **fields)
 
     def drop_or_restore(self, student):
         student = next(iter(self.dropped), student)
         action = "restore" if student in self.dropped else "drop"
-        yield from self._confirmed(self.instructor, f"/courses/example/people/{student.member.pk}/{action}/")
+        yield from self.confirmed(self.instructor, f"/courses/example/people/{student.member.pk}/{action}/")
         self.dropped ^= {student}
 
     def override(self, student):
         fields = self.rng.choice([{"points": "3"}, {"action": "excuse"}, {"action": "lift"}])
         url = mark_page(student, self.rng.choice(list(TITLES)))
-        yield from self._confirmed(self.instructor, url, reason="Simulated", **fields)
+        yield from self.confirmed(self.instructor, url, reason="Simulated", **fields)
 
     def enter_marks(self, _):
         marks = {
             f"mark-{each.member.pk}": self.rng.choice(["", "0", "3,5", "5", "EX"]) for each in self.students
         }
-        yield from self._confirmed(self.instructor, f"{self.instructor.url('viva')}marks/", **marks)
+        yield from self.confirmed(self.instructor, f"{self.instructor.url('viva')}marks/", **marks)
 
     def regroup(self, student):
         homework = self.rng.choice(["week-1", "week-1", "week-2"])
         names = Team.objects.filter(homework__slug=homework).order_by("pk").values_list("name", flat=True)
         url = f"{student.url(homework)}groups/{student.member.pk}/"
-        yield from self._confirmed(self.instructor, url, group=self.rng.choice([*names, *names, "New", ""]))
+        yield from self.confirmed(self.instructor, url, group=self.rng.choice([*names, *names, "New", ""]))
 
     def release(self, _):
-        yield from self._confirmed(self.instructor, f"{EXAM}release/")
+        yield from self.confirmed(self.instructor, f"{EXAM}release/")
 
     def host(self, student):
         url, work = f"{student.url('cup')}host/act/", student.member.works.filter(seat__isnull=False).first()
         action = self.rng.choice(["close", "disqualify", "reinstate", "reinstate"])
         team = work.seat.team_id if work else 0
-        yield from self._confirmed(self.instructor, url, action=action, team=team, reason="Simulated")
+        yield from self.confirmed(self.instructor, url, action=action, team=team, reason="Simulated")
 
     def regrade(self, _):
         page = self.instructor.page(f"{BOOK}regrades/")
@@ -226,7 +228,7 @@ class SimulatedTerm:
         yield None
         if url := response.get("Location"):
             fields = {"reason": "Simulated"} | self.rng.choice([{}, {"never_lower": "on"}])
-            list(self._confirmed(self.instructor, url, **fields))
+            list(self.confirmed(self.instructor, url, **fields))
             self.run_jobs()
 
     def publish(self, _):

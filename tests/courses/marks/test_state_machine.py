@@ -19,6 +19,7 @@ from courses.policy.student_state import StudentState
 from tests.cast import sweep
 from tests.courses.gradebook.pages import BOOK, EXAM, MARKS, exported, said
 from tests.courses.marks.group_checks import check_groups, check_move, positions
+from tests.courses.marks.simulated_marking import BY_STAFF, BY_STUDENTS, SimulatedMarking
 from tests.courses.marks.simulated_term import (
     GROUP_ACTIONS,
     KEY,
@@ -89,6 +90,8 @@ class Observer:
             counted = list(work.attempts.filter(counts=True, spent=True).order_by("-pk"))
             assert (work.used, work.pending) == (len(counted), sum(not each.verdict for each in counted))
             assert work.late_days == max((each.late_days for each in counted), default=0)
+            if work.has_answers:
+                continue
             scored = [each for each in counted if each.provisional is not None]
             best = max(
                 scored, key=lambda each: (round(each.provisional * each.factor, 9), each.factor), default=None
@@ -174,8 +177,11 @@ def time_allowed(student):
     return allowed
 
 
-def staff_step(term, action, student, seen):
+def staff_step(term, action, student, seen, actor=None):
     """Take a staff action, and check its preview and its record against what the gradebook shows."""
+    if action == "regrade":
+        # It runs the waiting jobs, and what they grade is not its doing.
+        term.run_jobs()
     # No worker may have looked since time last passed. What time moved is not the action's doing.
     with rolled_back():
         store_all_releases()
@@ -183,7 +189,7 @@ def staff_step(term, action, student, seen):
         stood = positions(term)
     allowed = [time_allowed(each) for each in term.students]
     last = Change.objects.aggregate(last=Max("pk", default=0))["last"]
-    steps = getattr(term, action)(student)
+    steps = getattr(actor or term, action)(student)
     preview = next(steps)
     assert not (preview and Change.objects.filter(pk__gt=last).exists())
     assert not list(steps)
@@ -196,9 +202,13 @@ def staff_step(term, action, student, seen):
     seen["entries in the record"] += entries.count()
     recorded = {}
     for entry in entries.order_by("pk"):
-        name = entry.member.user.name
-        recorded[name, entry.assignment and entry.assignment.title] = entry.before, entry.after
-        recorded[name, "Total"] = entry.total_before, entry.total_after
+        pairs = {entry.assignment and entry.assignment.title: (entry.before, entry.after)}
+        if entry.total_before != entry.total_after:
+            pairs["Total"] = entry.total_before, entry.total_after
+        # One action can write several entries, as a new mark and the reply that explains it are.
+        for title, (old, new) in pairs.items():
+            key = entry.member.user.name, title
+            recorded[key] = recorded.get(key, [old])[0], new
     assert {key: recorded.get(key) for key in moves} == moves
 
     if preview is not None:
@@ -234,6 +244,15 @@ def group_step(term, action, student, seen):
     assert {key for key in moves_between(before, gradebook(term)) if key[1] != "Total"} <= set(recorded)
 
 
+def marking_step(marking, log):
+    action, student = marking.rng.choice(BY_STAFF + BY_STUDENTS), marking.rng.choice(marking.term.students)
+    log[-1] += f", then the essay's {action} {student.user.username}"
+    if action in BY_STAFF:
+        staff_step(marking.term, action, student, marking.seen, marking)
+    else:
+        getattr(marking, action)(student)
+
+
 def simulate(seed, steps, sandbox, time_machine):
     term = SimulatedTerm(rng := Random(seed), sandbox, time_machine)
     observer, log = Observer(term), []
@@ -242,6 +261,9 @@ def simulate(seed, steps, sandbox, time_machine):
     # Students begin, so that there are marks to move.
     for action in rng.choices(STUDENT_ACTIONS, k=14):
         getattr(term, action)(rng.choice(term.students))
+    marking = SimulatedMarking(term, Random(-seed - 1000), observer.seen)
+    for student in term.students:
+        marking.write(student)
     term.run_jobs()
     observer.check("start")
     for _ in range(steps):
@@ -274,7 +296,10 @@ def simulate(seed, steps, sandbox, time_machine):
             if rng.random() < 0.8:
                 term.run_jobs()
             sweep()
+            if marking.rng.random() < 0.5:
+                marking_step(marking, log)
             observer.check(action)
+            marking.check()
         except AssertionError as error:
             error.add_note("\n".join([*log, f"In: {action}"]))
             raise
@@ -294,6 +319,8 @@ def test_many_terms(db, sandbox, time_machine):
             seen += simulate(seed, 50, sandbox, time_machine)
     # Or the checks above would have had nothing to check.
     assert seen.keys() == {
+        *("held marks repriced", "released marks repriced", "marked essays sent again"),
+        *("requests", "requests that came too late", "replies"),
         *("moved marks", "exam key", "homework key", "exam mark out while someone can sit"),
         *("holdout of week-1/fit", "holdout of cup/screen", "entries in the record"),
         *("shared marks", "moves with work"),
