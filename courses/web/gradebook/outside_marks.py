@@ -27,7 +27,8 @@ MOST_REASON = 1000
 
 class Line(NamedTuple):
     member: Member
-    # The mark that the page first showed, and what is in the field now.
+    # The mark that is stored, the one that the page first showed, and what is in the field now.
+    entered: str
     was: str
     typed: str
     error: str = ""
@@ -68,8 +69,8 @@ def sheet(request: Request, course: str, assignment: str) -> HttpResponse:
 def _lines(request: Request, state: StudentState, assignment: Assignment) -> list[Line]:
     entered, lines = entered_marks(assignment), []
     for member in sorted(with_users(visible_students(state.member, dropped=True)), key=sort_name):
-        was = request.POST.get(f"was-{member.pk}", entered.get(member.pk, ""))
-        line = Line(member, was, request.POST.get(f"mark-{member.pk}", was))
+        was = request.POST.get(f"was-{member.pk}", stored := entered.get(member.pk, ""))
+        line = Line(member, stored, was, request.POST.get(f"mark-{member.pk}", was))
         try:
             typed = was if line.typed == was else read_mark(line.typed, assignment.points)
             lines.append(line._replace(typed=typed))

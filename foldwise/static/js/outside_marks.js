@@ -11,3 +11,13 @@ fields.forEach((field, place) => {
     next.select();
   });
 });
+
+// A restored draft has every field as it once was. Where nothing was typed, show the mark that has been entered since.
+for (const was of document.querySelectorAll("[data-entered]")) {
+  const field = was.nextElementSibling;
+  const catchUp = () => {
+    if (field.value === was.value) field.value = was.value = was.dataset.entered;
+  };
+  was.addEventListener("input", catchUp);
+  catchUp();
+}
