@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from courses.lti import calls, jobs
 from courses.models.lti import CourseLink, Platform, ToolKey
+from tests.cast import Person
 from tests.courses.lti.platforms import INSTRUCTOR, MockLms, pem_pair
 
 
@@ -55,6 +57,22 @@ def launch(lms, subject, client=None, **claims):
     asked = begin(lms, client)
     fields = {"state": asked["state"], "id_token": lms.token_for(subject, asked["nonce"], **claims)}
     return client.post("/lti/launch/", fields, follow=True)
+
+
+def enrolled(lms, course, subject):
+    lms.add(subject)
+    person = Person.__new__(Person)
+    person.user, person.course = launch(lms, subject).wsgi_request.user, course
+    person.member = person.user.memberships.get()
+    return person
+
+
+def column_for(lms, course, slug):
+    return lms.add_column(f"assignment:{slug}", course.assignments.get(slug=slug).points)
+
+
+def sent(lms):
+    return [json.loads(each.body) for each in lms.asked if each.path.endswith("/scores")]
 
 
 @pytest.fixture

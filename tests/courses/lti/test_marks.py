@@ -1,6 +1,5 @@
 """The LMS ends up with each mark that a student can see, and with no other."""
 
-import json
 import time
 
 import pytest
@@ -12,28 +11,11 @@ from courses.models import Member
 from courses.models.lti import CourseLink
 from exercises.models import Job
 from exercises.worker import WorkerPool
-from tests.cast import Person
 from tests.courses.example import GINI, SOLUTION
-from tests.courses.lti.conftest import launch
+from tests.courses.lti.conftest import column_for, enrolled, launch, sent
 from tests.courses.lti.platforms import AGS, LTI, Answer
 
 PAGE = "/courses/example/gradebook/lms/"
-
-
-def enrolled(lms, course, subject):
-    lms.add(subject)
-    person = Person.__new__(Person)
-    person.user, person.course = launch(lms, subject).wsgi_request.user, course
-    person.member = person.user.memberships.get()
-    return person
-
-
-def column_for(lms, course, slug):
-    return lms.add_column(f"assignment:{slug}", course.assignments.get(slug=slug).points)
-
-
-def sent(lms):
-    return [json.loads(each.body) for each in lms.asked if each.path.endswith("/scores")]
 
 
 @pytest.fixture
