@@ -103,7 +103,11 @@ def _described(response: requests.Response) -> str:
     text = response.content[:2000].decode(errors="replace")
     # Canvas nests its message, Moodle gives a reason, and OAuth has a description.
     found = re.search(r'"(?:message|reason|error_description)"\s*:\s*"((?:[^"\\]|\\.)*)', text)
-    said = " ".join(strip_tags(found[1] if found else text).replace("\0", "").split())[:200].rstrip(".")
+    said = strip_tags(found[1] if found else text)
+    if not any(map(str.isalpha, said)):
+        # Moodle refuses a score with an empty list. Its status line has the reason, and then the score again.
+        said = (response.reason or "").partition("{")[0]
+    said = " ".join(said.replace("\0", "").split())[:200].rstrip(".")
     return f"The LMS answered {response.status_code}{f': {said}' if said else ''}."
 
 

@@ -35,6 +35,7 @@ def note_services(link: CourseLink, claims: Claims) -> None:
     said = {name: getattr(claims, name) for name in ("title", "members_url", "columns_url", "scopes")}
     if changed := {name: value for name, value in said.items() if value and value != getattr(link, name)}:
         CourseLink.objects.filter(pk=link.pk).update(**changed)
+        link.refresh_from_db(fields=list(changed))
 
 
 def note_column(link: CourseLink, claims: Claims, target: Target) -> None:

@@ -174,7 +174,7 @@ def _send(link: CourseLink, connector: Connector, now: datetime, outcome: _Outco
             service.put_grade(_grade(mark, now))
         except Rejected as error:
             wait = min(INTERVAL * 2 ** min(mark.tries, 10), LONGEST_WAIT)
-            outcome.failed[str(error), now + wait].append(mark.pk)
+            outcome.failed[_explained(error), now + wait].append(mark.pk)
         except PlatformError as error:
             outcome.unanswered, outcome.problem = mark.pk, str(error)
             return
@@ -182,6 +182,15 @@ def _send(link: CourseLink, connector: Connector, now: datetime, outcome: _Outco
             outcome.arrived.append(mark.pk)
         if time.monotonic() > deadline:
             return
+
+
+def _explained(error: Rejected) -> str:
+    # Moodle's roster calls a non-editing teacher a learner, and this is all that it says of their marks.
+    if "Incorrect score received" in str(error):
+        return (
+            f"{error} Moodle says this of someone who is not a student there, such as a non-editing teacher."
+        )
+    return str(error)
 
 
 def _grade(mark: SentMark, compared_at: datetime) -> Grade:

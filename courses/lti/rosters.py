@@ -1,6 +1,7 @@
 """Following the LMS's roster. What a sheet's import would ask about is left for an instructor."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
@@ -12,6 +13,7 @@ from courses.lti import scopes
 from courses.lti.calls import Connector, PlatformError, reading_answers
 from courses.lti.claims import Person, RosterPage
 from courses.lti.links import subject_of
+from courses.models import Member
 from courses.models.lti import CourseLink
 from courses.people.roster import Decisions, enrol
 from exercises.queue import Commit
@@ -45,6 +47,19 @@ def read_roster(link: CourseLink) -> Roster:
     known = {subject_of(member, link.platform) for member in link.course.members.all()}
     real = (person for person in people.values() if not person.is_test_user)
     return Roster([each.row(link.platform, keep_role=each.subject in known) for each in real], set(people))
+
+
+def as_confirmed(link: CourseLink, row: Row) -> Row:
+    """Return a launch's row, which makes an instructor only of someone whom the roster calls one too.
+
+    Moodle launches a non-editing teacher as an instructor. An instructor can edit the course and its marks.
+    """
+    if row.role != Member.Role.INSTRUCTOR:
+        return row
+    with suppress(Refused, Unreadable):
+        if any((each.subject, each.role) == (row.subject, row.role) for each in read_roster(link).rows):
+            return row
+    return replace(row, role=Member.Role.ASSISTANT)
 
 
 def follow_roster(link: CourseLink) -> Commit:

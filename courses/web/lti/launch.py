@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from courses.identity.rows import Row
-from courses.lti import jobs, launches, links
+from courses.lti import jobs, launches, links, rosters
 from courses.lti.claims import Claims
 from courses.lti.picker import WHOLE_COURSE, targets_in
 from courses.lti.registration import PICKER_QUERY
@@ -116,7 +116,8 @@ def _admit(link: CourseLink, user: User, claims: Claims) -> Member:
     """Enrol them. The LMS decides their role only the first time, and never takes an instructor's away."""
     member = link.course.members.filter(user=user).first()
     keep_role = bool(member and (member.is_instructor or links.subject_of(member, link.platform)))
-    member = roster.admit(link.course, user, claims.person.row(link.platform, keep_role=keep_role))
+    row = rosters.as_confirmed(link, claims.person.row(link.platform, keep_role=keep_role))
+    member = roster.admit(link.course, user, row)
     if member.dropped and claims.person.subject in link.departed:
         jobs.ROSTER.queue(link)
         raise Refused(
@@ -130,13 +131,18 @@ def _admit(link: CourseLink, user: User, claims: Claims) -> Member:
 
 
 def _destination(link: CourseLink, member: Member, claims: Claims) -> tuple[str, str]:
-    """Return the page to open and, if it is not the link's own, why."""
+    """Return the page to open, and what to say there."""
     home = link.course.get_absolute_url()
     if not (target := targets_in(link.course).get(claims.target or WHOLE_COURSE.key)):
         return home, "What that link opens is not in this course."
     links.note_column(link, claims, target)
     if (assignment := target.assignment) and not StudentState(member).can_see(assignment):
         return home, f"That assignment opens on {when(assignment.opens, link.course)}."
+    if claims.person.role != Member.Role.STUDENT and not member.is_staff:
+        return (
+            target.path,
+            "You teach in your LMS, but are a student here. An instructor can change your role.",
+        )
     return target.path, ""
 
 
@@ -158,6 +164,8 @@ def _link_course(request: HttpRequest, launch: Launch, claims: Claims, row: Row)
     with transaction.atomic():
         sign_in.connect(user, row)
         _admit(links.link_course(launch.platform, claims, course), user, claims)
+        # Now, so that the page which follows shows the roster arriving.
+        jobs.queue_due_jobs()
     said = f"{course.title} is now linked to {claims.title or 'the course'} in {launch.platform}."
     return _finish(request, launch, user, reverse("lms", args=[course.slug]), said)
 

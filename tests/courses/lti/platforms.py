@@ -53,6 +53,7 @@ class Answer(NamedTuple):
     body: object = None
     status: int = 200
     headers: tuple = ()
+    reason: str | None = None
 
 
 def posting_page(address, fields):
@@ -76,7 +77,7 @@ class Served:
                 if (answer := platform.answer(asked)) is None:
                     self.close_connection = True
                     return
-                self.send_response(answer.status)
+                self.send_response(answer.status, answer.reason)
                 for header in answer.headers:
                     self.send_header(*header)
                 if hasattr(answer.body, "__next__"):
@@ -252,12 +253,15 @@ class MockLms(Served):
     def _score(self, column, score):
         is_moodle, last = self.product == "moodle", self.scores.get((column, score["userId"]))
         if self.people.get(score["userId"], {}).get("roles") != LEARNER:
-            return self._error(400 if is_moodle else 422, "User not found in course or is not a student")
+            if is_moodle:
+                return Answer([], 400, reason=f"Incorrect score received{json.dumps(score)}")
+            return self._error(422, "User not found in course or is not a student")
         if column in self.unpublished:
             return self._error(422, "This assignment is still unpublished")
         if last:
             then, now = (datetime.fromisoformat(each["timestamp"]).timestamp() for each in (last, score))
             if int(then) >= int(now) if is_moodle else then > now:
-                return self._error(409 if is_moodle else 400, "Refusing score with an earlier timestamp")
+                reason = "Refusing score with an earlier timestamp"
+                return Answer([], 409, reason=reason) if is_moodle else self._error(400, reason)
         self.scores[column, score["userId"]] = score
         return Answer(None if is_moodle else {"resultUrl": f"{self.url}/results/1"})

@@ -131,6 +131,23 @@ def test_only_roles_in_the_course_count(lms):
         assert signed_in(launch(lms, f"a-{subject}-there")).memberships.get().role == subject
 
 
+@pytest.mark.parametrize("product", ["moodle"])
+def test_a_non_editing_teacher_is_made_no_instructor(lms, later):
+    """Moodle calls one an instructor in a launch, and a learner in its roster."""
+    as_instructor = {f"{LTI}roles": INSTRUCTOR}
+    lms.add("early"), lms.add("late")
+    assert signed_in(launch(lms, "early", **as_instructor)).memberships.get().role == "assistant"
+    later()
+    assert "but are a student here" in text(launch(lms, "late", **as_instructor))
+    assert signed_in(launch(lms, "early", **as_instructor)).memberships.get().role == "assistant"
+
+
+def test_a_teacher_comes_in_as_an_assistant_while_the_roster_cannot_be_read(lms):
+    lms.add("7", roles=INSTRUCTOR)
+    lms.fault = lambda asked: asked.path == "/members" and Answer("Down", 503)
+    assert signed_in(launch(lms, "7")).memberships.get().role == "assistant"
+
+
 def test_a_role_that_was_changed_here_stays(lms, instructor):
     lms.add("7", roles=INSTRUCTOR)
     member = signed_in(launch(lms, "7")).memberships.get()

@@ -13,7 +13,7 @@ from exercises.models import Job
 from exercises.worker import WorkerPool
 from tests.courses.example import GINI, SOLUTION
 from tests.courses.lti.conftest import column_for, enrolled, launch, sent
-from tests.courses.lti.platforms import AGS, LTI, Answer
+from tests.courses.lti.platforms import AGS, INSTRUCTOR, LTI, Answer
 
 PAGE = "/courses/example/gradebook/lms/"
 
@@ -77,11 +77,11 @@ def test_a_locked_holdout_s_score_is_sent_only_once_it_opens(lms, ada, course, g
     # So that the two scores cannot be mistaken for each other.
     work.update(provisional=0.5, share=0.25)
     later()
-    assert lms.gradebook() == {"7": points / 2} and "Provisional" in sent(lms)[0]["comment"]
+    assert lms.gradebook() == {"7": points / 2} and "Provisional" in sent(lms)[-1]["comment"]
     at("2099-02-02 12:00")
     work.update(provisional=0.5, share=0.25)
     later()
-    assert lms.gradebook() == {"7": points / 4} and "comment" not in sent(lms)[1]
+    assert lms.gradebook() == {"7": points / 4} and "comment" not in sent(lms)[-1]
 
 
 def test_an_outage_loses_nothing_and_is_shown(lms, ada, course, later, override, instructor, monkeypatch):
@@ -160,9 +160,19 @@ def test_two_scores_in_one_second_end_with_the_second(
         override(ada, points=points)
         instructor.client.post(f"{PAGE}send/")
         drain()
-    assert "answered 409" in instructor.page(PAGE)
+    assert "answered 409: Refusing score" in instructor.page(PAGE)
     later()
     assert lms.gradebook() == {"7": 2}
+
+
+@pytest.mark.parametrize("product", ["moodle"])
+def test_moodle_s_refusal_of_someone_who_is_no_student_there_is_explained(
+    lms, ada, later, override, instructor
+):
+    lms.people["7"]["roles"] = INSTRUCTOR
+    override(ada, points=1)
+    later()
+    assert "answered 400: Incorrect score received. Moodle says this of someone" in instructor.page(PAGE)
 
 
 def test_a_token_that_the_lms_has_ended_is_replaced(lms, ada, later, override):

@@ -34,6 +34,12 @@ def test_every_page_of_the_roster_is_enrolled_but_for_those_who_are_no_students(
     assert User.objects.count() == accounts
 
 
+def test_the_page_that_follows_linking_waits_for_the_roster(lms, instructor, drain):
+    assert "Reading now" in instructor.page(PAGE)
+    drain()
+    assert "Last read" in instructor.page(PAGE)
+
+
 def test_someone_who_leaves_is_dropped_and_comes_back_unless_an_instructor_said_otherwise(
     lms, later, instructor
 ):
