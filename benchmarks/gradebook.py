@@ -226,7 +226,7 @@ def regrade(models):
 
             def preview_and_apply():
                 pages.post(f"{home}preview/", item=item)
-                finished(url := home + re.search(r'href="(\d+/)"', pages.get(home))[1])
+                finished(url := pages.went_to)
                 pages.send_form(url, "reason", reason="A higher threshold")
                 assert f"Applied to {models} students" in pages.get(url)
 
