@@ -47,11 +47,11 @@ class Section(BaseModel):
 _SECTIONS = TypeAdapter(list[Section])
 
 
-def questions_of(definition: Definition) -> list[str]:
-    """Return the name of each answer that has a rendition. An upload's is empty."""
+def questions_of(definition: Definition) -> dict[str, str]:
+    """Return the title of each answer that has a rendition, by its name. An upload's are empty."""
     if isinstance(definition.spec, FileTask):
-        return [""]
-    return [question.name for question in definition.notebook.written] if definition.notebook else []
+        return {"": ""}
+    return {each.name: each.title for each in definition.notebook.written} if definition.notebook else {}
 
 
 def prepare(submission: Submission, sandbox: Sandbox | None) -> Callable[[], object]:

@@ -15,4 +15,5 @@ register.simple_tag(rendered_answer)
 @register.inclusion_tag("answers/as_marked.html")
 def as_marked(submission: Submission) -> dict[str, Any]:
     """Show a student what the marker sees of a notebook or an upload that has been graded."""
-    return {"submission": submission, "questions": questions_of(definition_of(submission.version_id))}
+    questions = questions_of(definition_of(submission.version_id))
+    return {"submission": submission, "questions": questions.items()}

@@ -1,5 +1,5 @@
 // What every form gets without asking: it is sent once, and only when it can be.
-import { asset, csrfToken, randomId, toast } from "./page.js";
+import { asset, csrfToken, element, randomId, toast } from "./page.js";
 
 // A download leaves its page in place, with no event to say that it has come.
 const LONGEST_SEND_MS = 10000;
@@ -92,7 +92,28 @@ addEventListener("submit", (event) => {
 addEventListener("input", ({ target }) => sending.delete(target.form));
 addEventListener("formdata", ({ target: form, formData }) => isPost(form) && stamp(form, formData));
 
-const formOf = (element) => element.closest("form") ?? element;
+const formOf = (node) => node.closest("form") ?? node;
+
+/** Show how much of a form's files has been sent, and ask before the page is left, until the site answers. */
+function followUpload(form, xhr) {
+  const bar = element("progress", { ariaLabel: "Upload" });
+  const words = element("span", { className: "small muted", textContent: "Sending…" });
+  const line = element("p");
+  line.append(bar, words);
+  form.append(line);
+  xhr.upload.addEventListener("progress", ({ loaded, total }) => {
+    bar.value = loaded / (total || 1);
+    words.textContent = `Sending: ${Math.floor(bar.value * 100)}%. Keep this page open.`;
+  });
+  const ask = (event) => event.preventDefault();
+  addEventListener("beforeunload", ask);
+  // This comes before htmx follows a redirect, and also when the request fails.
+  xhr.addEventListener("readystatechange", () => {
+    removeEventListener("beforeunload", ask);
+    line.remove();
+  });
+}
+
 addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") stamp(formOf(detail.elt), detail.formData);
 });
@@ -100,6 +121,7 @@ addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr, requestConfig } })
   const { type, submitter } = requestConfig.triggeringEvent ?? {};
   const form = formOf(elt);
   if (type === "submit") sending.set(form, submitter);
+  if (type === "submit" && form.enctype === "multipart/form-data") followUpload(form, xhr);
   xhr.addEventListener("loadend", () => {
     if (xhr.getResponseHeader("HX-Redirect")) return;
     if (type === "submit") sending.delete(form);

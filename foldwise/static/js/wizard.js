@@ -1,8 +1,7 @@
-// The wizard: the upload's progress, the target's dependent fields, and sliders beside the thresholds.
+// The wizard: the upload's size, the target's dependent fields, and sliders beside the thresholds.
 import { toast } from "./page.js";
 
 const upload = document.getElementById("upload");
-const sending = document.getElementById("sending");
 upload?.addEventListener("htmx:confirm", (event) => {
   // The server refuses it too, but a browser shows that answer only after sending everything.
   if (upload.elements.file.files[0]?.size > upload.dataset.mostMb * 2 ** 20) {
@@ -10,13 +9,6 @@ upload?.addEventListener("htmx:confirm", (event) => {
     toast(`A file can be at most ${upload.dataset.mostMb} MB.`);
   }
 });
-upload?.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {
-  if (!total) return;
-  sending.hidden = false;
-  sending.firstChild.value = loaded / total;
-  sending.lastChild.textContent = `Sent ${(loaded / 1e6).toFixed(1)} of ${(total / 1e6).toFixed(1)} MB`;
-});
-upload?.addEventListener("htmx:afterRequest", ({ detail }) => (sending.hidden = !detail.successful));
 
 // Typing a cut redraws only the balance, so that the field keeps its cursor.
 const target = document.getElementById("target");

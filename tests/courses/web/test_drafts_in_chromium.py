@@ -48,7 +48,7 @@ assignments:
 def names(site, tmp_path_factory):
     """Unused accounts: students of the example course, and students and instructors of a small one."""
     site.run("load", write_course(tmp_path_factory.mktemp("typing"), FILES))
-    found = {kind: [f"typing-{kind}-{n}" for n in range(5)] for kind in ("coder", "student", "instructor")}
+    found = {kind: [f"typing-{kind}-{n}" for n in range(6)] for kind in ("coder", "student", "instructor")}
     site.enrol("example", *found["coder"])
     for role in ("student", "instructor"):
         site.enrol("typing", *found[role], role=role)
@@ -227,3 +227,22 @@ def test_a_file_mended_on_disk_after_it_was_chosen_is_asked_for_again(new, tmp_p
     page.locator("#file").set_input_files(file)
     page.get_by_role("button", name="Submit file").click()
     expect(page.locator("#outcome")).to_contain_text("Submitted")
+
+
+def test_a_slow_upload_shows_its_progress_and_asks_before_the_page_is_left(new):
+    page, asked = new("coder"), []
+    page.goto(CODE)
+    page.get_by_text("Upload a file instead").click()
+    source = (GINI + "# padding\n" * 20_000).encode()
+    page.locator("#file").set_input_files({"name": "gini.py", "mimeType": "text/plain", "buffer": source})
+    link = page.context.new_cdp_session(page)
+    speeds = {"offline": False, "latency": 0, "downloadThroughput": -1}
+    link.send("Network.emulateNetworkConditions", speeds | {"uploadThroughput": 30_000})
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("button", name="Submit file").click()
+    expect(page.get_by_text(re.compile(r"Sending: \d\d?%"))).to_be_visible()
+    page.evaluate("location.assign('/')")
+    expect(page.locator("#outcome")).to_contain_text("Submitted", timeout=60_000)
+    expect(page.get_by_role("progressbar", name="Upload")).to_have_count(0)
+    page.goto("/")
+    assert asked == ["beforeunload"]
