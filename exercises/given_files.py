@@ -13,7 +13,9 @@ MAX_MB = 200
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # How Otter Assign and nbgrader mark what students must not get, in a script or in a notebook's JSON.
 _HIDING = re.compile(
-    rb"""# ?(?:BEGIN (?:SOLUTION|HIDDEN TEST)|SOLUTION(?= NO PROMPT| *(?:\r?$|\\n|")))""", re.M
+    rb"""# ?(?:BEGIN (?:SOLUTION|HIDDEN TEST)|SOLUTION(?= NO PROMPT| *(?:\r?$|\\n|")))"""
+    rb"""|["']hidden["']: True(?=,\s+["']locked)""",
+    re.M,
 )
 
 

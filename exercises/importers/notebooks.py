@@ -20,6 +20,10 @@ from grader.sandbox import Sandbox
 from grader.sandbox.libraries import imports_in
 
 _WRITES = re.compile(r"""\.to_\w+\(|\bsave\w*\(|\bdump\(|open\(.*["'][wx]b?["']""")
+_FOLDER = re.compile(r"""["'](?:\./)?([^"'/\n]+)(?:/?["']|/[^"'\n]*[{*%])""")
+_ABOUT_PATHS = re.compile(r"path|dir|folder|root|glob|walk|file", re.I)
+# A folder's name within a path, or in quotes of its own.
+_STEP = re.compile(r"""["'/\\]([^"'/\\\n]+)(?=["'/\\])""")
 # The most of an exercise's `files` that are listed one by one. Past it, their folders are listed.
 _MOST_LISTED = 40
 
@@ -96,18 +100,32 @@ def _used_files(
 def _mentioned(paths: list[str], code: str, read: Callable[[str], bytes | None]) -> list[str]:
     """Return the paths that the code names or imports, itself or through the modules that it imports."""
     found: list[str] = []
+    text = ""
     waiting = [code]
     while waiting:
-        modules = imports_in(text := waiting.pop())
-        # A folder that is joined to a name, as in `f"data/{name}"` or `Path("data") / name`.
-        folders = set(re.findall(r"""["'](?:\./)?([^"'/\n]+)(?:/?["']|/[^"'\n]*[{*%])""", text))
+        text, waiting = "\n".join([text, *waiting]), []
+        modules, folders = imports_in(text), _folders_in(text)
+        steps = modules.union(_STEP.findall(text))
         for path in (path for path in paths if path not in found):
-            top, _, below = path.partition("/")
-            is_imported = path.endswith(".py") and top.removesuffix(".py") in modules
-            if is_imported or _mentions(text, posixpath.basename(path)) or (below and top in folders):
+            *parents, name = path.split("/")
+            is_imported = path.endswith(".py") and path.partition("/")[0].removesuffix(".py") in modules
+            # Another folder may hold a file of the same name with the labels or the answers in it.
+            is_named = _mentions(text, name) and steps.issuperset(parents)
+            if is_imported or is_named or (parents and parents[0] in folders):
                 found.append(path)
                 waiting += [decode(read(path) or b"")] if is_imported else []
     return found
+
+
+def _folders_in(code: str) -> set[str]:
+    """Return the folders that the code may read any file of, as in `f"data/{name}"` or `Path("data")`."""
+    # A word alone is more often a column, and may be the name of a folder that students must not get.
+    return {
+        found[1]
+        for line in code.split("\n")
+        for found in _FOLDER.finditer(line)
+        if "/" in found[0] or (_ABOUT_PATHS.search(line) and line[found.start() - 1 : found.start()] != "[")
+    }
 
 
 def _mentions(text: str, name: str) -> bool:

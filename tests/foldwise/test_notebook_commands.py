@@ -83,7 +83,12 @@ def test_a_notebook_that_cannot_be_set_is_refused_by_its_cell_and_nothing_is_wri
 
 @pytest.mark.parametrize(
     "hiding",
-    ["### BEGIN SOLUTION\nAGE = 40\n### END SOLUTION", "AGE = 40  # SOLUTION\r\n", "### BEGIN HIDDEN TESTS"],
+    [
+        "### BEGIN SOLUTION\nAGE = 40\n### END SOLUTION",
+        "AGE = 40  # SOLUTION\r\n",
+        "### BEGIN HIDDEN TESTS",
+        "case = {'hidden': True, 'locked': False}",
+    ],
 )
 def test_a_helper_file_with_a_solution_marked_in_it_is_not_handed_out(tmp_path, hiding):
     source = written(tmp_path)
@@ -100,3 +105,22 @@ def test_data_that_git_lfs_has_not_fetched_is_refused(tmp_path):
     (source.parent / "data/ages.csv").write_text(pointer)
     refused = foldwise("import", source, "--into", tmp_path / "course")
     assert (refused.exit_code, "`data/ages.csv` is a Git LFS pointer" in refused.output) == (1, True)
+
+
+def test_a_folder_or_file_that_only_shares_a_name_with_something_in_the_code_is_not_handed_out(tmp_path):
+    reading = """
+        import os
+        directions = load().assign(dist=1)['dist']
+        kind = 'private'.upper()
+        notes = open(os.path.join('texts', 'long', 'a.txt')).read()
+        names = os.listdir('pictures')
+    """
+    source, out = written(tmp_path, [*CELLS[:3], reading, *CELLS[3:]]), tmp_path / "out"
+    needed = {"texts/long/a.txt", "pictures/cat.png"}
+    for name in (*needed, "dist/autograder/ages.csv", "data/labelled/ages.csv", "private/key.txt"):
+        (source.parent / name).parent.mkdir(parents=True, exist_ok=True)
+        (source.parent / name).write_text(name)
+    assert foldwise("import", source, "--into", tmp_path / "course").exit_code == 0
+    assert foldwise("handout", tmp_path / "course/exercises/week-1", "--into", out).exit_code == 0
+    names = {str(path.relative_to(out)) for path in out.rglob("*.*")}
+    assert names == needed | {"Week_1.ipynb", "tools.py", "data/ages.csv", "ward.png", "notes.txt"}
