@@ -32,6 +32,7 @@ class Entry:
 class Prepared(Protocol):
     """The parts of a definition that kinds read, which were worked out when it was published."""
 
+    slug: str
     files: dict[str, str]
     given: dict[str, str]
     test_files: dict[str, str]

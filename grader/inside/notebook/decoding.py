@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from scipy import sparse
 
 from grader.inside.notebook.encoding import COLLECTIONS, CONSTANTS, HEADER, MAPPINGS, TYPES
@@ -159,6 +160,17 @@ class _Decoder:
 
     def read_tensor(self, tree: Any, requires_grad: bool) -> Any:
         return sys.modules["torch"].tensor(self.array(tree), requires_grad=requires_grad)
+
+    def read_image(self, mode: str, size: Any, span: Any, palette: Any, format: Any) -> Image.Image:
+        pixels, (width, height) = self.read_bytes(span), size
+        # Pillow allocates the picture before it counts the bytes.
+        if width * height > 8 * len(pixels):
+            raise ValueError(size)
+        image = Image.frombytes(mode, (width, height), pixels)
+        if palette:
+            image.putpalette(_of(list, palette))
+        image.format = _of(str | None, format)
+        return image
 
     def read_grid(self, index: Any, columns: Any, tree: Any) -> pd.DataFrame:
         values = self.array(tree)

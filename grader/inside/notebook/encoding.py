@@ -9,6 +9,7 @@ import struct
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import PurePath
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from scipy import sparse
 
 HEADER = struct.Struct("!I")
@@ -195,6 +197,11 @@ class _Encoder:
         return ["extension", self._array(np.asarray(array, dtype=object)), str(array.dtype)]
 
     def _other(self, value: Any) -> list[Any]:
+        if isinstance(value, Image.Image):
+            # One whose file was closed before it was read has no pixels, and goes as an object.
+            with suppress(Exception):
+                pixels = self.raw(value.tobytes())
+                return ["image", value.mode, value.size, pixels, value.getpalette(), value.format]
         # A named tuple, or any other subclass of plain data, is sent as that data too.
         base: Any = next((base for base in _BASES if issubclass(type(value), base)), None)
         data = base and self.encode(str.__str__(value) if base is str else base(value))

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL.Image import Image
 from sklearn.base import BaseEstimator
 
 from grader.inside.notebook import link, proxies
@@ -259,6 +260,8 @@ class Remote:
         elif isinstance(ours, np.ndarray) and type(theirs) is np.ndarray:
             ours.shape = theirs.shape
             ours[...] = theirs
+        elif isinstance(ours, Image) and type(theirs) is Image:
+            vars(ours).update(vars(theirs))
         elif isinstance(ours, tuple) and type(theirs) is tuple:
             for pair in zip(ours, theirs, strict=True):
                 self._copy_back(*pair)

@@ -45,6 +45,16 @@ QUESTIONS = {
         "assert type(frame) == pd.DataFrame and frame.loc[3, 'a'] == 2 and frame['b'].isna().sum() == 1",
         "frame = pd.DataFrame({'a': [1, 2], 'b': ['x', None]}, index=[3, 5])",
     ),
+    "picture": (
+        "from PIL import Image\npicture = Image.new('P', (3, 2), 'red')",
+        "plt.imshow(picture)\nassert picture.convert('RGB') == Image.new('RGB', (3, 2), 'red')",
+        "from PIL import Image\npicture = Image.new('P', (3, 2), 'blue')",
+    ),
+    "picture_kept": (
+        "def marked(image):\n    image = image.copy()\n    image.putpixel((0, 0), 9)\n    return image",
+        "blank = Image.new('L', (2, 2))\nassert marked(blank).getpixel((0, 0)) == 9 and not blank.getbbox()",
+        "def marked(image):\n    image.putpixel((0, 0), 9)\n    return image",
+    ),
     "helper": ("third = 1 / 3", "assert close(third * 3, 1)", "third = 0.33"),
     "defined": ("named = 1", "assert 'named' in dir() and 'named' in locals()", "nameless = 1"),
     "alias": (
