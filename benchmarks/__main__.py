@@ -41,7 +41,7 @@ def line(row):
     type=click.FloatRange(0, min_open=True),
     default=0.1,
     show_default=True,
-    help="For load and large_files: the share of their full size.",
+    help="For load, large_files and marking: the share of their full size.",
 )
 def main(names, size):
     start_django()
