@@ -182,6 +182,9 @@ def staff_step(term, action, student, seen, actor=None):
     if action == "regrade":
         # It runs the waiting jobs, and what they grade is not its doing.
         term.run_jobs()
+    if action in ("override", "enter_marks"):
+        # These bring on no release, so their record rightly starts from the marks as they are still shown.
+        store_all_releases()
     # No worker may have looked since time last passed. What time moved is not the action's doing.
     with rolled_back():
         store_all_releases()
