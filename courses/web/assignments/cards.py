@@ -41,9 +41,10 @@ def question_card(
     solved = result.score == result.max_score if result and by_hand else bool(last and last.share == 1)
     left = item and state.attempts_left(item, work)
     active = not (solved or work.closed_at) and (not item or (state.may_earn(item, work) and left != 0))
-    # Someone with full marks knows the key already, unless a regrade let them keep those.
+    # Someone with full marks knows the key already, unless a regrade or staff gave those to a wrong answer.
     protected = bool(last and last.regraded_to is not None)
-    knows_key = solved and not protected and (not item or item.assignment.rules.show_answers == "after_due")
+    is_wrong = protected or bool(last and last.share is not None and last.share < 1)
+    knows_key = solved and not is_wrong and (not item or item.assignment.rules.show_answers == "after_due")
     explained = work.closed_at or knows_key
     # Marks beside fields that have since been edited would mislead.
     current = last and entry.fields == last.submission.fields
