@@ -65,7 +65,7 @@ def solutions_given(folder: Folder, document: Document, given: Mapping[str, str]
             yield Fault(
                 source,
                 content.count(b"\n", 0, marker.start()) + 1,
-                f"Students get this file whole, with what “{marker[0].decode()}” marks. Move that part to "
+                f"Students get `{path}` whole, with what “{marker[0].decode()}” marks. Move that part to "
                 "the exercise's notebook or solution or, if they may read it, delete the marker.",
             )
 

@@ -95,7 +95,7 @@ def test_a_helper_file_with_a_solution_marked_in_it_is_not_handed_out(tmp_path, 
     source.with_name("tools.py").write_text(f"{FILES['tools.py']}\n# SOLUTION of the ODE\n{hiding}")
     refused = foldwise("import", source, "--into", tmp_path / "course")
     assert refused.exit_code == 1
-    assert "exercises/week-1/tools.py, line 5: Students get this file whole" in refused.output
+    assert "exercises/week-1/tools.py, line 5: Students get `tools.py` whole" in refused.output
     assert not (tmp_path / "course").exists()
 
 
