@@ -44,8 +44,11 @@ TIME_THE_SAVE = """() => {
     const old = document.querySelector(".answer");
     const isShown = () => !old.isConnected && document.querySelector(".answer .katex");
     const afterPaint = () => setTimeout(() => done((performance.now() - timeStamp) / 1000));
-    const look = () => requestAnimationFrame(() => (isShown() ? afterPaint() : look()));
-    look();
+    new MutationObserver((_, watch) => {
+      if (!isShown()) return;
+      watch.disconnect();
+      requestAnimationFrame(afterPaint);
+    }).observe(document.body, { childList: true, subtree: true });
   }, { once: true }));
 }"""
 
