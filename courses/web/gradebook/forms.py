@@ -102,8 +102,8 @@ class StudentsForm(Form):
     def __init__(self, state: StudentState, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.state, self.roll = state, visible_students(state.member)
-        self.sections = Sections(self.roll)
-        if names := self.sections.names:
+        self.roll_sections = Sections(self.roll)
+        if names := self.roll_sections.names:
             self.fields["sections"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
         else:
             del self.fields["sections"]
@@ -132,7 +132,7 @@ class StudentsForm(Form):
         return found
 
     def clean(self) -> None:
-        by_section = self.roll.filter(self.sections.any_of(self.cleaned_data.get("sections", ())))
+        by_section = self.roll.filter(self.roll_sections.any_of(self.cleaned_data.get("sections", ())))
         self.chosen = {*self.cleaned_data.get("students", ()), *by_section.values_list("pk", flat=True)}
         if not (self.chosen or "students" in self.errors):
             self.add_error("students", "Name at least one student.")
