@@ -32,6 +32,7 @@ def _leave_with_extension(team: Team, member: Member) -> None:
     after = terms_of(team)
     if (before.due, before.window_from) != (after.due, after.window_from):
         terms = {"due": before.due, "window_from": before.window_from, "after_opening": False}
+        assert team.homework is not None
         for other in members_in(team):
             other.extensions.create(assignment=team.homework, reason="The group's extension", **terms)
 

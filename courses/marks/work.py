@@ -21,7 +21,7 @@ def open_work(member: Member, exercise: Exercise, item: Item | None) -> Work:
     work = works.last()
     if work is None:
         with transaction.atomic():
-            lock_course_for_groups(member.course, item and item.pk)
+            lock_course_for_groups(member.course, item.pk if item else None)
             lock_member(member.pk)
             if not (work := works.last()):
                 return begin(member, exercise, item)

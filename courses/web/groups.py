@@ -164,10 +164,9 @@ def _upload(request: Request, course: str, assignment: str) -> HttpResponse:
         if file := request.FILES.get("file"):
             places = read_groups(state.course, file.read(), file.name or "")
             # The page that asks for confirmation sends this in place of the file.
-            request.POST = request.POST.copy()  # type: ignore[assignment]
-            request.POST["sheet"] = signing.dumps(
-                [(m.pk, name) for m, name in places.items()], salt=salt, compress=True
-            )
+            fields, pairs = request.POST.copy(), [(member.pk, name) for member, name in places.items()]
+            fields["sheet"] = signing.dumps(pairs, salt=salt, compress=True)
+            request.POST = fields  # type: ignore[assignment]
         else:
             names = dict(signing.loads(request.POST.get("sheet", ""), salt=salt))
             listed = students_of(state.course, dropped=True).in_bulk(names)

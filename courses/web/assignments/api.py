@@ -48,7 +48,7 @@ def describe(request: Any, course: str, assignment: str) -> dict[str, Any]:
         if not kind_of(found).has_sittings
     ]
     due = state.deadline(found).due
-    described = {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
+    described: dict[str, Any] = {"title": found.title, "kind": found.kind, "due": due, "exercises": exercises}
     if found.pk in state.outline.grouped:
         group = group_of(state.member, found)
         usernames = list(members_in(group).values_list("user__username", flat=True)) if group else []

@@ -50,20 +50,20 @@ def sheet(request: Request, course: str, assignment: str) -> HttpResponse:
             fields = request.POST.copy()
             fields.update({f"mark-{key}": mark for key, mark in marks.items()} | {"column": column})
             request.POST = fields  # type: ignore[assignment]
-    lines = _lines(request, state, found)
+    lines, status = _lines(request, state, found), 200
     is_sound = not ("import_error" in context or any(line.error for line in lines))
     if request.method == "POST" and is_sound and GO_BACK not in request.POST:
         try:
             return _save(request, state, found, lines)
         except Refused as error:
-            context["error"] = str(error)
+            context["error"], status = str(error), error.status
     shown = [line for line in lines if line.was or line.typed or not line.member.dropped]
     context |= {
         "lines": shown,
         "faults": [line for line in lines if line.error],
         "unmarked": sum(not (line.was or line.member.dropped) for line in shown),
     }
-    return render(request, "gradebook/outside_marks.html", context)
+    return render(request, "gradebook/outside_marks.html", context, status=status)
 
 
 def _lines(request: Request, state: StudentState, assignment: Assignment) -> list[Line]:

@@ -124,7 +124,8 @@ def test_a_sheet_on_another_scale_is_refused(external, instructor, student):
 def test_an_assistant_reaches_their_own_section_alone(external, assistant, student, classmate):
     Member.objects.filter(pk__in=[assistant.member.pk, student.member.pk]).update(section="A")
     assert "Nobody here is “classmate”" in imported(assistant, "username,mark\nstudent,30\nclassmate,20\n")
-    assert "not among your students" in typed(assistant, PAPER, {student: "30", classmate: "20"})
+    refused = assistant.client.post(PAPER, {f"mark-{each.member.pk}": "20" for each in (student, classmate)})
+    assert (refused.status_code, "not among your students" in refused.text) == (403, True)
     typed(assistant, PAPER, {student: "30"})
     assert [each.member for each in Override.objects.all()] == [student.member]
     assert [each["username"] for each in assistant.api.get(API).json()["students"]] == ["student"]
