@@ -80,7 +80,8 @@ def test_a_bad_number_saves_nothing_and_keeps_what_was_typed(external, assistant
     page = assistant.client.post(VIVA, marks).text
     assert "85 is too high" in page
     assert {name: Fields(page, "outside-marks").sent[name][0] for name in marks} == marks
-    assert "Only an instructor can excuse" in typed(assistant, VIVA, {student: "7", classmate: "EX"})
+    refused = assistant.client.post(VIVA, marks | {f"mark-{classmate.member.pk}": "EX"})
+    assert (refused.status_code, "Only an instructor can excuse" in refused.text) == (403, True)
     assert not Override.objects.exists()
 
 
