@@ -6,7 +6,6 @@ stored as files of their own.
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 
 from django.db.models import QuerySet
@@ -16,7 +15,7 @@ from exercises.definitions import Definition
 from exercises.kinds.file import FileTask
 from exercises.models import Blob, Rendition, Submission, definition_of
 from exercises.notebook_display import Block, Display
-from exercises.starters import is_client_cell
+from exercises.starters import is_client_cell, with_client_cells_emptied
 from grader.notebooks.cells import NotebookCell, read_cells
 from grader.notebooks.submission import WrittenAnswer, written_answers
 from grader.results import Unreadable
@@ -47,7 +46,7 @@ class Section(BaseModel):
 _SECTIONS = TypeAdapter(list[Section])
 
 
-def questions_of(definition: Definition) -> dict[str, str]:
+def answer_titles(definition: Definition) -> dict[str, str]:
     """Return the title of each answer that has a rendition, by its name. An upload's are empty."""
     if isinstance(definition.spec, FileTask):
         return {"": ""}
@@ -57,12 +56,10 @@ def questions_of(definition: Definition) -> dict[str, str]:
 def prepare(submission: Submission, sandbox: Sandbox | None) -> Callable[[], object]:
     """Make the renditions of a readable submission and store their pictures. Return what stores the rest."""
     definition, rows = definition_of(submission.version_id), []
-    if names := questions_of(definition):
+    if names := answer_titles(definition):
         parsed = definition.kind.parse(definition.spec, submission.entry)
         if definition.notebook:
-            cells = [
-                replace(cell, source="", outputs=[]) if is_client_cell(cell) else cell for cell in parsed
-            ]
+            cells = with_client_cells_emptied(parsed)
             code = _CodeAround(cells)
             makers = [partial(_written, each, code) for each in written_answers(definition.notebook, cells)]
         else:
@@ -82,7 +79,7 @@ def prepare(submission: Submission, sandbox: Sandbox | None) -> Callable[[], obj
 
 def sections_of(submission: Submission, question: str) -> list[Section]:
     stored = Rendition.objects.filter(submission=submission.pk, question=question).values_list("sections")
-    if not (row := stored.first()) and question in questions_of(definition_of(submission.version_id)):
+    if not (row := stored.first()) and question in answer_titles(definition_of(submission.version_id)):
         # A regrade can bring a question that the submission was not graded with.
         with suppress(Unreadable):
             prepare(submission, None)()

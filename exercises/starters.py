@@ -2,6 +2,7 @@
 
 import ast
 import json
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -136,3 +137,8 @@ def is_client_cell(cell: NotebookCell) -> bool:
     lines = [line for line in cell.source.splitlines() if line.strip()]
     calls_only = all(line.startswith(("#", "foldwise_client.")) for line in lines)
     return calls_only and (cell.id.startswith(CELL_PREFIX) or "foldwise_client." in cell.source)
+
+
+def with_client_cells_emptied(cells: list[NotebookCell]) -> list[NotebookCell]:
+    """Return the cells, each still in its place, with nothing in those that only call the client."""
+    return [replace(cell, source="", outputs=[]) if is_client_cell(cell) else cell for cell in cells]

@@ -6,6 +6,7 @@ from courses.assignments.drafts import Draft, values_of
 from courses.marks.attempt_fields import attempt_fields
 from courses.marks.summary import update_summary
 from courses.models import Attempt, Work
+from courses.models.rows import duplicate
 from courses.policy.student_state import StudentState
 from exercises.definitions import Definition
 from exercises.kinds import Entry
@@ -52,12 +53,8 @@ def hand_in_code(state: StudentState, work: Work, earlier: Attempt | None) -> No
     if not (earlier and _is_unchanged(earlier.submission, work)):
         count_submission(state, work, submit_draft(work, work.draft, state.now))
         return
-    submission = Submission.objects.get(pk=earlier.pk)
-    submission.pk, submission.received_at = None, state.now
-    submission.save(force_insert=True)
-    copy = Attempt.objects.get(pk=earlier.pk)
-    copy.submission, copy.work, copy.received_at, copy.counts = submission, work, state.now, True
-    copy.save(force_insert=True)
+    submission = duplicate(earlier.submission, received_at=state.now)
+    duplicate(earlier, submission_id=submission.pk, work_id=work.pk, received_at=state.now, counts=True)
     update_summary(work)
 
 

@@ -14,6 +14,7 @@ from courses.marks.record import on_record
 from courses.marks.summary import freeze_open_finals, update_summary
 from courses.models import Attempt, User, Work
 from courses.models.gradebook import Change, OtherResult, Regrade, RegradedWork
+from courses.models.rows import save_all
 from courses.policy.groups import members_sharing
 from courses.policy.record_visibility import REGRADED
 from exercises import queue
@@ -125,8 +126,8 @@ def take_effect(regrade: Regrade, rows: list[RegradedWork]) -> list[Change]:
             work, earlier = marked[other.row_id], other.attempt.submission.version_id
             _swap(other, regrade, work.variant)
             _update_written_answers(work, other.attempt.submission, earlier)
-        _save_all(swaps, ["provisional", "share", "outcome", "predictions"])
-        _save_all([other.attempt for other in swaps], _MARKS)
+        save_all(swaps, ["provisional", "share", "outcome", "predictions"])
+        save_all([other.attempt for other in swaps], _MARKS)
         update_summary(*changed)
         applied.update(state=State.APPLIED)
         regraded = members_sharing(Work.objects.filter(pk__in=[work.pk for work in changed]))
@@ -225,11 +226,3 @@ def _update_written_answers(work: Work, submission: Submission, earlier: str | N
         # Reading a class's notebooks is slow, and only a question that is new needs it.
         is_new = {each.name for each in now.notebook.written} - {each.name for each in was.notebook.written}
         note_answers(work, submission.pk, now, answers_in(submission, submission.result) if is_new else [])
-
-
-def _save_all(rows: list[Any], fields: list[str]) -> None:
-    """Save these fields of rows that exist, in far fewer steps than `bulk_update` takes."""
-    for model in {type(row) for row in rows}:
-        model.objects.bulk_create(
-            rows, 100, update_conflicts=True, update_fields=fields, unique_fields=["pk"]
-        )

@@ -1,15 +1,14 @@
 """Copying a group's work for someone who leaves, and pooling two works when someone joins."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, QuerySet
 
 from courses.marks.summary import update_summary
 from courses.models import Attempt, Member, Work
 from courses.models.marking import Answer, RegradeRequest
+from courses.models.rows import duplicate
 from exercises.models import Submission
-
-M = TypeVar("M", bound=Model)
 
 
 def counted(work: Work) -> QuerySet[Attempt]:
@@ -26,12 +25,10 @@ def copy_work(work: Work, member: Member) -> None:
     own = Work.objects.get(member=member, item=work.item_id)
     new: dict[Any, int] = {}
     for attempt in counted(work).select_related("submission").iterator(chunk_size=5):
-        submission = _duplicate(attempt.submission)
-        _duplicate(
-            attempt, submission_id=submission.pk, work_id=own.pk, copy_of=attempt.copy_of or attempt.pk
-        )
+        submission = duplicate(attempt.submission)
+        duplicate(attempt, submission_id=submission.pk, work_id=own.pk, copy_of=attempt.copy_of or attempt.pk)
         for rendition in attempt.submission.renditions.all():
-            _duplicate(rendition, submission_id=submission.pk)
+            duplicate(rendition, submission_id=submission.pk)
         new[attempt.pk] = submission.pk
     _copy_hand_marks(work, own, new)
     own.group, own.is_copy, own.variant_id, own.draft = None, False, work.variant_id, work.draft
@@ -60,11 +57,11 @@ def _copy_hand_marks(work: Work, own: Work, attempts: dict[int, int]) -> None:
     own.has_answers = work.has_answers
     for answer in work.answers.filter(attempt__in=list(attempts)):
         first = attempts[answer.attempt_id]
-        copy = _duplicate(
+        copy = duplicate(
             answer, work_id=own.pk, attempt_id=first, last_sent=attempts.get(answer.last_sent, first)
         )
         if request := getattr(answer, "request", None):
-            _duplicate(request, answer_id=copy.pk)
+            duplicate(request, answer_id=copy.pk)
 
 
 def _pool_hand_marks(kept: Work, other: Work, twins: dict[int, int]) -> None:
@@ -91,8 +88,3 @@ def _pool_requests(kept: Answer, other: Answer) -> None:
         )
         requests.exclude(pk=both[0].pk).delete()
         requests.update(answer=kept, text=text, reply=reply)
-
-
-def _duplicate(row: M, **changes: Any) -> M:
-    fields = (field.attname for field in row._meta.concrete_fields if not field.primary_key)
-    return type(row)._base_manager.create(**{name: getattr(row, name) for name in fields} | changes)

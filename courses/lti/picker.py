@@ -7,14 +7,12 @@ from typing import Any
 from pylti1p3.deep_link import DeepLink
 
 from courses.gradebook.exports import weighted
-from courses.lti.claims import TARGET, Claims
+from courses.lti.claims import DEEP_LINKING, TARGET, Claims
 from courses.lti.keys import registration_of
 from courses.lti.registration import NAME, Tool
 from courses.models import Assignment, Course
 from courses.models.lti import Platform
 from courses.policy.outline import outline_of
-
-_PICKER = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 
 
 @dataclass(frozen=True)
@@ -49,8 +47,8 @@ def signed_answer(tool: Tool, platform: Platform, claims: Claims, chosen: Collec
     deep_link = DeepLink(registration_of(platform), claims.deployment, {})
     message = deep_link.get_message_jwt([])
     # The library's own items cannot ask for a new window.
-    message[f"{_PICKER}content_items"] = [_item(tool, claims, each) for each in chosen]
-    message[f"{_PICKER}data"] = claims.picker_data
+    message[f"{DEEP_LINKING}content_items"] = [_item(tool, claims, each) for each in chosen]
+    message[f"{DEEP_LINKING}data"] = claims.picker_data
     return deep_link.encode_jwt({name: value for name, value in message.items() if value is not None})
 
 

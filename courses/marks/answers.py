@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from courses.marks.summary import update_summary
 from courses.models import Attempt, Work
 from courses.models.marking import Answer
+from courses.models.rows import duplicate
 from courses.policy.questions import (
     MARKED_BY_HAND,
     Question,
@@ -21,7 +21,7 @@ from courses.policy.questions import (
 from exercises.definitions import Definition
 from exercises.folders import digest
 from exercises.models import Submission, definition_of
-from exercises.starters import CELL_PREFIX
+from exercises.starters import with_client_cells_emptied
 from grader.notebooks import submission as notebooks
 from grader.notebooks.cells import NotebookCell
 from grader.results import Result
@@ -45,9 +45,7 @@ def answers_in(submission: Submission, result: Result) -> list[SentAnswer]:
         return [SentAnswer("", sent, likeness)]
     if not definition.notebook:
         return []
-    cells = definition.kind.parse(definition.spec, submission.entry)
-    # The cell that submits comes last, so it would pass for part of the last answer.
-    cells = [replace(cell, source="") if _is_clients(cell.id, cell.source) else cell for cell in cells]
+    cells = with_client_cells_emptied(definition.kind.parse(definition.spec, submission.entry))
     return [_sent(answer) for answer in notebooks.written_answers(definition.notebook, cells)]
 
 
@@ -65,12 +63,6 @@ def _gist(cell: NotebookCell) -> object:
     if cell.type != "code":
         return plain_words(cell.source), cell.attachments
     return (cell.output.split(), cell.images) if cell.output.strip() or cell.images else cell.source.strip()
-
-
-def _is_clients(cell_id: str, source: str) -> bool:
-    lines = [line for line in source.splitlines() if line.strip()]
-    calls_only = all(line.startswith(("#", "foldwise_client.")) for line in lines)
-    return calls_only and (cell_id.startswith(CELL_PREFIX) or "foldwise_client." in source)
 
 
 def note_answers(work: Work, attempt: int, definition: Definition, answers: Iterable[SentAnswer]) -> None:
@@ -123,8 +115,7 @@ def keep_hand_marks(earlier: Work, work: Work) -> None:
         return
     for row in earlier.answers.filter(digest=whole_digest(attempt.submission), share__isnull=False):
         work.answers.all().delete()
-        row.pk, row.work_id, row.attempt_id, row.last_sent = None, work.pk, attempt.pk, attempt.pk
-        row.save()
+        duplicate(row, work_id=work.pk, attempt_id=attempt.pk, last_sent=attempt.pk)
         _note_having_answers([work])
         update_summary(work)
 

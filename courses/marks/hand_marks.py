@@ -8,6 +8,7 @@ from courses.models import Member, Work
 from courses.models.competitions import Seat
 from courses.models.gradebook import Change
 from courses.models.marking import Answer
+from courses.models.rows import save_all
 from courses.policy.groups import members_by_team
 from courses.policy.hand_marks import released_at
 from courses.policy.questions import Question
@@ -27,10 +28,10 @@ def save_marks(
     if question.automatic or released_at(assignment):
         members = Member.objects.filter(pk__in=works.values("member"))
         with on_record(staff.course, members, assignment, what, staff.user, reason) as record:
-            _save(answers)
+            save_all(answers, _MARK)
             update_summary(*works.defer("draft"))
         return record.changes
-    _save(answers)
+    save_all(answers, _MARK)
     owners = {pk: (member, group) for pk, member, group in works.values_list("pk", "member", "group")}
     groups = members_by_team(Seat.objects.filter(team__in=works.values("group")))
     return Change.objects.bulk_create(
@@ -48,8 +49,3 @@ def save_marks(
         for owner, group in [owners[answer.work_id]]
         for member in groups.get(group, [owner])
     )
-
-
-def _save(answers: list[Answer]) -> None:
-    # Far quicker than `bulk_update`.
-    Answer.objects.bulk_create(answers, 100, update_conflicts=True, update_fields=_MARK, unique_fields=["pk"])

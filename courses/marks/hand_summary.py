@@ -55,9 +55,10 @@ def _add(summary: dict[str, Any], provisional: float, share: float) -> None:
 
 
 def _note_superseded(answers: list[Answer], automatic: dict[str, Any] | None) -> None:
-    """An answer needs no mark once a later one, with no more penalty, replaces it. A blank replaces none.
+    """Note which answers need no mark, as a later one with no more penalty replaces them.
 
-    `automatic` is the summary of a whole exercise, whose later answer the grader may have marked.
+    A blank replaces none. `automatic` is the summary of a whole exercise, whose later answer the grader
+    may have marked.
     """
     best_factor = -1.0
     if automatic and (automatic["final_id"] or 0) > max(answer.last_sent for answer in answers):

@@ -6,7 +6,7 @@ from django import template
 
 from courses.web.answers.rendering import rendered_answer
 from exercises.models import Submission, definition_of
-from exercises.renditions import questions_of
+from exercises.renditions import answer_titles
 
 register = template.Library()
 register.simple_tag(rendered_answer)
@@ -15,5 +15,5 @@ register.simple_tag(rendered_answer)
 @register.inclusion_tag("answers/as_marked.html")
 def as_marked(submission: Submission) -> dict[str, Any]:
     """Show a student what the marker sees of a notebook or an upload that has been graded."""
-    questions = questions_of(definition_of(submission.version_id))
+    questions = answer_titles(definition_of(submission.version_id))
     return {"submission": submission, "questions": questions.items()}

@@ -109,7 +109,7 @@ def _onwards(request: Request, state: StudentState, question: Question, answer: 
 def _context(
     state: StudentState, question: Question, answer: Answer, form: MarkForm, last: int
 ) -> dict[str, Any]:
-    """`last` is the id of the answer that was saved on the way here, if one was."""
+    """Return the page's context. `last` is the id of any answer that was saved on the way here."""
     answers, rubric = queues.answers_to(state.member, question), rubrics.rubric_of(question)
     submission, ticks = display.submission_of(answer), form.ticks
     comments = (
