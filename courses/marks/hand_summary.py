@@ -1,13 +1,14 @@
 """What hand marks add to a work's summary. Only `courses.marks.summary` calls this."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from courses.models import Attempt, Work
 from courses.models.marking import Answer
 from courses.policy.hand_marks import adjustment_among, after_penalty, best_of
 from courses.policy.questions import automatic_mark, judged_attempts
+from grader.results import QuestionResult
 
 
 def answers_by_work(works: Iterable[Work]) -> dict[int, list[Answer]]:
@@ -43,8 +44,9 @@ def with_hand_marks(automatic: dict[str, Any], answers: list[Answer]) -> dict[st
                 "share": share,
             }
     if adjusted and (judged := judged_attempts({answers[0].work_id: automatic["final_id"]})):
-        for name, own in adjusted.items():
-            _adjust(summary, judged[answers[0].work_id], name, own)
+        attempt = judged[answers[0].work_id]
+        gains = zip(*(_adjust(attempt, name, own) for name, own in adjusted.items()), strict=True)
+        _add(summary, *map(_net_gain, gains, _spared_by_regrade(attempt)))
     # The parts can come from versions that divide the points differently.
     return summary | {key: min(1, max(0, summary[key])) for key in ("provisional", "share") if summary[key]}
 
@@ -71,7 +73,8 @@ def _note_superseded(answers: list[Answer], automatic: dict[str, Any] | None) ->
         best_factor = max(best_factor, answer.factor)
 
 
-def _adjust(summary: dict[str, Any], attempt: Attempt, name: str, answers: list[Answer]) -> None:
+def _adjust(attempt: Attempt, name: str, answers: list[Answer]) -> tuple[float, float]:
+    """Return what a question's adjustment adds to the provisional share and the share, or takes away."""
     mark = automatic_mark(attempt, name)
     for answer in answers:
         if answer.digest == mark.digest:
@@ -84,8 +87,27 @@ def _adjust(summary: dict[str, Any], attempt: Attempt, name: str, answers: list[
         best = adjustment_among(marked, mark.digest, automatic)
         return mark.weight * (after_penalty(best) - automatic) if best else 0
 
-    if marked := [answer for answer in answers if answer.is_out]:
-        _add(summary, gain(mark.provisional), gain(mark.share))
+    marked = [answer for answer in answers if answer.is_out]
+    return gain(mark.provisional), gain(mark.share)
+
+
+def _spared_by_regrade(attempt: Attempt) -> tuple[float, float]:
+    """Return how far a regrade that lowered no mark left a notebook's two shares above its questions' sum."""
+    result = attempt.submission.result
+    if not (result and result.questions and "no_lower_than_on" in result.provenance):
+        return 0, 0
+    out_of = result.max_score + result.written_points or 1
+
+    def spared(share: float | None, questions: list[QuestionResult]) -> float:
+        return max(0, (share or 0) - sum(each.earned for each in questions) / out_of) * attempt.factor
+
+    shown = result.visible_questions or result.questions
+    return spared(attempt.provisional, shown), spared(attempt.share, result.questions)
+
+
+def _net_gain(gains: Sequence[float], spared: float) -> float:
+    """Return the sum of the gains, less any that only give back what a regrade has spared already."""
+    return sum(gains) - min(spared, sum(gain for gain in gains if gain > 0))
 
 
 def _update(answer: Answer, **fields: Any) -> None:

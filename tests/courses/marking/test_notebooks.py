@@ -3,8 +3,10 @@
 import pytest
 
 from tests.cast import Person
-from tests.courses.gradebook.pages import MARKS, post, said
+from tests.courses.example import FILES
+from tests.courses.gradebook.pages import BOOK, MARKS, post, said
 from tests.courses.marking.pages import MARKING, next_answer, opened, question_url, release
+from tests.courses.notebooks import example_notebook
 from tests.courses.notebooks.test_homework import (
     BIKES,
     COURSE,
@@ -80,3 +82,24 @@ def test_a_group_is_marked_once_and_either_member_can_dispute_it(
     post(instructor, f"{moves}{classmate.member.pk}/", group="")
     assert "2 of 2 marked" in said(instructor, MARKING)
     assert mark_of(classmate) == (10, 10, False) and "So you did." in said(classmate, f"{MARKS}{BIKES}/")
+
+
+def test_points_that_a_regrade_spared_are_not_given_twice(
+    set_homework, publish, hand_in, course, student, instructor, drain
+):
+    set_homework()
+    hand_in(student)
+    stricter = example_notebook.source().replace("mean == 30", "mean == 31").replace(".mean()", ".mean() + 1")
+    files = example_notebook.files() | {"course.yaml": COURSE, "exercises/bikes/bikes.ipynb": stricter}
+    publish(dict.fromkeys(FILES) | files)
+    item = course.exercises.get(slug="bikes").items.get()
+    preview = instructor.client.post(f"{BOOK}regrades/preview/", {"item": item.pk}).url
+    drain()
+    post(instructor, preview, reason="A stricter test", never_lower="on")
+    assert mark_of(student)[0] == 5
+
+    url = f"{MARKING}students/{student.member.pk}/{BIKES}/"
+    opened(instructor, url).send(question="mean").send(points="2")
+    assert mark_of(student)[0] == 5
+    opened(instructor, url).send(question="spread").send(points="0")
+    assert mark_of(student)[0] == 2
