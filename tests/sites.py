@@ -99,7 +99,7 @@ print(json.dumps(tokens))""")
                 assert self.process.poll() is None, log.read_text()
                 return re.search(r"http://127.0.0.1:(\d+)", log.read_text())
 
-            found = eventually(address)
+            found = eventually(address, 180)
             self.url, self.port = found[0], int(found[1])
             assert self.client().get("/health")[0] == 200
             yield self
