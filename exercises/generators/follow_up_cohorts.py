@@ -19,9 +19,9 @@ Effect = tuple[float, np.ndarray]
 def readmission(rng: np.random.Generator, *, rows: Rows = 7000) -> pd.DataFrame:
     """Hospital stays with gaps, categories and dates, about a quarter of them `readmitted`."""
     age = rng.normal(68, 14, rows).clip(18, 99)
-    admitted = np.datetime64("2022-01-01") + rng.integers(0, 1095, rows)
+    admitted = np.datetime64("2022-01-01") + rng.integers(0, 1095, rows).astype("timedelta64[D]")
     nights = np.ceil(rng.gamma(2, 2.6, rows)).clip(1, 30).astype(int)
-    discharged = admitted + nights
+    discharged = admitted + nights.astype("timedelta64[D]")
     wards = np.array(["cardiology", "general", "orthopaedics", "respiratory", "surgery"])
     ward = rng.choice(len(wards), rows, p=[0.2, 0.3, 0.15, 0.15, 0.2])
     homes = np.array(["alone", "care home", "with family"])

@@ -10,6 +10,7 @@ import os
 import sys
 import sysconfig
 import termios
+import zoneinfo
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
@@ -31,7 +32,7 @@ def readable(packages: tuple[str, ...]) -> set[Path]:
         *package_paths(packages),  # The offered packages and their dependencies.
         *_system_library_folders(),  # A late import may load a shared library,
         Path("/etc/ld.so.cache"),  # which the loader finds through this.
-        Path("/usr/share/zoneinfo"),  # Time zones, for dates in data.
+        *map(Path, zoneinfo.TZPATH),  # Time zones, for dates in data.
         Path("/dev/urandom"),  # The C++ runtime seeds from it.
         _folder_of("grader"),  # The runners, and the types that generators return. It holds no course.
     }

@@ -100,7 +100,7 @@ ATTEMPTS = {
     "change another process's limits": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
     "lift its memory limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     "outlive its parent": "assert ctypes.CDLL(None).prctl(1, 0, 0, 0, 0) == 0",
-    "hold memory in a memfd": "os.memfd_create('store')",
+    "hold memory in a memfd": "assert ctypes.CDLL(None).memfd_create(b'store', 0) >= 0",
     "hold shared memory": "import mmap; mmap.mmap(-1, 4096)",
     "reserve disk space": """
         assert ctypes.CDLL(None).fallocate(os.open('big', os.O_CREAT | os.O_RDWR), 1, 0, 4096) == 0

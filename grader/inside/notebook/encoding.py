@@ -145,7 +145,7 @@ class _Encoder:
             ]
         if array.dtype.kind not in "biufcmMSU":
             return ["objects", array.shape, self.each(array.ravel().tolist())]
-        order: Any = "F" if np.isfortran(array) else "C"
+        order: Any = "F" if array.flags.fnc else "C"
         return ["array", array.shape, array.dtype.str, order, self.raw(array.tobytes(order))]
 
     def _pandas(self, value: Any) -> list[Any] | None:

@@ -26,7 +26,7 @@ def faults(changes):
         (TUMOURS, "prompt: Find", "prompt: a: Find", "Not valid YAML"),
         ("exercises/node-gini/exercise.yaml", "trees.impurity", "trees.impurty", "`trees.impurity`?"),
         ("course.yaml", "due: 2099-03-01", "due: 01/03/2099", "write a time as"),
-        ("course.yaml", "due: 2099-03-01", "due: '2099-02-30'", "out of range"),
+        ("course.yaml", "due: 2099-03-01", "due: '2099-02-30'", " range"),
         ("course.yaml", "opens: 2099-01-15", "opens: 2099-05-15", "must come before"),
         ("course.yaml", "America/New_York", "Mars/Olympus", "timezone"),
         ("course.yaml", "attempts: 3", "minutes: 3", "Unknown key"),

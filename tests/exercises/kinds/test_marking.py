@@ -132,7 +132,8 @@ def test_matching_offers_a_shared_side_once_and_marks_each_pair():
 def test_ordering_earns_kendalls_tau():
     question = Ordering(items=list("wxyz"))
     for order in permutations("wxyz"):
-        assert score(question, *order) == near(max(0, kendalltau(order, question.items).statistic))
+        tau = kendalltau([*map(question.items.index, order)], range(4)).statistic
+        assert score(question, *order) == near(max(0, tau))
     assert score(question, "w", "x") == near(1 / 6)
 
 

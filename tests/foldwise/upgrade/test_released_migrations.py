@@ -28,7 +28,8 @@ class _WithoutModules(ast.NodeTransformer):
     """Turns `courses.models.content.new_secret` into `new_secret`, since a default may move."""
 
     def visit_Attribute(self, node):
-        return ast.Name(node.attr) if ast.unparse(node).startswith(("courses.", "exercises.")) else node
+        is_ours = ast.unparse(node).startswith(("courses.", "exercises."))
+        return ast.Name(node.attr, ctx=None) if is_ours else node
 
 
 @pytest.mark.parametrize("name", RELEASED)
