@@ -1,9 +1,11 @@
 """Imports from folders that cannot be listed, because they also hold something hidden."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
+from importlib.metadata import DistributionFinder, PathDistribution
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -35,8 +37,28 @@ class _TryingFinder:
         return None
 
 
-def find_without_listing(folders: Iterable[str]) -> None:
+class _KnownDistributions(DistributionFinder):
+    """Gives `importlib.metadata` the packages that may be read. Many ask it for their own version."""
+
+    def __init__(self, readable: Iterable[Path]) -> None:
+        folders = (path for path in readable if path.suffix == ".dist-info")
+        self.folders = {_normal(folder.name.partition("-")[0]): folder for folder in folders}
+
+    def find_spec(self, *arguments: object) -> None:
+        return None
+
+    def find_distributions(self, context: DistributionFinder.Context | None = None) -> list[PathDistribution]:
+        names = [_normal(context.name)] if context and context.name else self.folders
+        return [PathDistribution(self.folders[name]) for name in names if name in self.folders]
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def find_without_listing(folders: Iterable[str], readable: Iterable[Path]) -> None:
     """Python may know a folder by a name that passes through a link, so each is matched by its real path."""
+    sys.meta_path.append(_KnownDistributions(readable))
     real = {Path(folder).resolve() for folder in folders}
 
     def hook(folder: str) -> _TryingFinder:

@@ -86,7 +86,7 @@ class Walls:
         self.unlistable = [*sys.path, *(str(path) for path in split if _within(path, readable))]
         self.program = ctypes.create_string_buffer(program := _compile_filter())
         self.filter = struct.pack("HP", len(program) // 8, ctypes.addressof(self.program))
-        find_without_listing(self.unlistable)
+        find_without_listing(self.unlistable, readable)
 
     def enter_as_branch(self) -> None:
         """Close the files that every job finds closed, so that a package loads as it would in a job."""

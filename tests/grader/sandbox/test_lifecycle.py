@@ -104,3 +104,8 @@ def test_every_listed_package_can_be_imported_at_its_listed_version(sandbox):
     result = snippet(sandbox, f"[__import__(name).__version__ for name in {modules}]")
     assert result.output == f"{list(packages().values())}\n"
     assert sandbox.versions["python"] == sys.version.split()[0]
+
+
+def test_a_package_can_look_up_its_version_once_the_import_caches_are_empty(sandbox):
+    code = "import importlib.metadata as m; m.FastPath.__new__.cache_clear(); m.version('Scikit.Learn')"
+    assert snippet(sandbox, code).output == f"{packages()['scikit-learn']!r}\n"
