@@ -97,5 +97,5 @@ def run():
                 yield rows[-1]
     ours, theirs = (geometric_mean(getattr(row, field) for row in rows) for field in ("value", "floor"))
     yield Row(
-        "Homework notebooks, geometric mean", ours, floor=theirs, floor_name="their own tool", faster=10
+        "Homework notebooks, geometric mean", ours, floor=theirs, floor_name="their own tool", faster=25
     )

@@ -122,7 +122,7 @@ def measure(site, token, slug, rows):
         if fit >= LONG_FIT_SECONDS:
             yield Row(what, taken, floor=fit, floor_name="the fit alone", at_most=1.1)
         elif fit <= SMALL_FIT_SECONDS:
-            yield Row(what, taken, floor=fresh, floor_name="fresh Python", faster=20)
+            yield Row(what, taken, floor=fresh, floor_name="fresh Python", faster=40)
         else:
             yield Row(
                 what,

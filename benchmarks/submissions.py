@@ -116,14 +116,14 @@ def run():
                     times[name].append(seconds(way))
             floor = {"floor": median(times.pop("fresh")), "floor_name": "fresh Python"}
             for name, taken in times.items():
-                yield Row(f"Tree, upload to result ({name})", median(taken), **floor, faster=20)
+                yield Row(f"Tree, upload to result ({name})", median(taken), **floor, faster=40)
             yield Row("The idle site's memory, two slots (PSS)", memory(site), "MB", at_most=700)
 
             with ThreadPoolExecutor(SLOTS) as pool:
                 each = seconds(lambda: list(pool.map(fresh, range(20)))) / 20
             taken = seconds(lambda: burst(site, tokens, BURST)) / BURST
             yield Row(
-                f"Tree, each of a burst of {BURST}", taken, floor=each, floor_name="fresh Pythons", faster=25
+                f"Tree, each of a burst of {BURST}", taken, floor=each, floor_name="fresh Pythons", faster=30
             )
 
             before = memory(site)
