@@ -1,5 +1,6 @@
 """A simulated class, whose work is handed in and graded like anyone's."""
 
+import json
 from collections.abc import Iterator
 from itertools import cycle
 
@@ -35,12 +36,27 @@ _CLASSIFIERS = [
     ("discriminant_analysis", "LinearDiscriminantAnalysis", ""),
     ("tree", "DecisionTreeClassifier", ""),
 ]
+_REPORTS = [
+    "A missed case costs eight needless referrals, so we refer above $1 / (1 + 8) \\approx 0.11$. "
+    "The photograph tells nothing through a cataract, and those patients need another test.",
+    "Our forest is right on nearly every row that it was fitted on, so the service should use it. "
+    "We refer a patient whose probability is above $0.5$.",
+    "Referring everyone costs less than referring nobody, and our logistic model costs less than either in "
+    "cross-validation. We filled the gaps in `urine_albumin` with the median, inside the pipeline.",
+]
 
 
 def _models() -> Iterator[Entry]:
     for module, name, settings in _CLASSIFIERS:
         source = _MODEL.format(module=module, name=name, settings=settings)
         yield Entry(filename="model.py", content=source.encode())
+
+
+def _reports() -> Iterator[Entry]:
+    for text in _REPORTS:
+        cell = {"cell_type": "markdown", "metadata": {}, "source": f"# A simulated report\n\n{text}"}
+        notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        yield Entry(filename="report.ipynb", content=json.dumps(notebook).encode())
 
 
 def _authors_files(exercise: str, *patterns: str) -> Iterator[Entry]:
@@ -57,6 +73,7 @@ def _handed_in() -> dict[str, Iterator[Entry]]:
         "summarise-a-frame": _authors_files("summarise-a-frame", "solution.py", "wrong/*.py"),
         "write-gini": _authors_files("write-gini", "solution.py", "wrong/*.py", "solution.py"),
         "messy-table-notebook": _authors_files("messy-table-notebook", "*.ipynb"),
+        "eye-screening-report": _reports(),
     }
 
 

@@ -3,14 +3,13 @@
 from django.conf import settings
 from django.utils.crypto import get_random_string
 
+from courses.demo.tour import ACCOUNTS
 from courses.models import Course, Member, User
 from courses.people.administration import set_may_create_courses
 from courses.publishing.commit import publish, published_from, slug_of
 from courses.spec.bundled import BUNDLED
 from exercises.context import new_sandbox
 from exercises.folders import on_disk
-
-ACCOUNTS = {"demo-student": Member.Role.STUDENT, "demo-instructor": Member.Role.INSTRUCTOR}
 
 
 def publish_bundled(confined: bool) -> Course:

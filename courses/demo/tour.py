@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from courses.demo.site import ACCOUNTS
 from courses.models import Member
 from courses.policy.outline import outline_of
+
+ACCOUNTS = {"demo-student": Member.Role.STUDENT, "demo-instructor": Member.Role.INSTRUCTOR}
 
 
 class Stop(NamedTuple):
@@ -36,7 +37,7 @@ def tour(member: Member) -> list[Stop]:
         ("The gradebook", "Marks, extensions, regrades and exports", "gradebook"),
         ("Marking by hand", "One question across the class, with a rubric", "gradebook-marking"),
         ("Insight", "Who is stuck, and on what", "insight"),
-        ("Bring a notebook", "Otter's or nbgrader's, as it stands", "edit-import"),
+        ("Bring a notebook", "Otter's or nbgrader's, as it stands", "edit-notebook"),
         ("From a table to an exercise", "Upload data, and get goals that fit it", "wizard"),
         ("The editor", "Lessons and exercises, with a preview", "edit"),
     ]

@@ -110,7 +110,7 @@ def test_the_first_page_leads_to_each_thing_to_see(demo, visit, account, stops):
     assert [page.request.get(address).status for address in addresses] == [200] * stops
 
 
-def test_the_simulated_class_has_marks_and_places_on_the_board(demo, visit):
+def test_the_simulated_class_has_marks_places_on_the_board_and_reports_to_mark(demo, visit):
     page = visit(demo, "demo-instructor", demo.passwords["demo-instructor"])
 
     def queue_is_empty():
@@ -123,4 +123,8 @@ def test_the_simulated_class_has_marks_and_places_on_the_board(demo, visit):
     page.go_back()
     page.get_by_role("link", name="A competition").click()
     expect(page.get_by_text("8 teams.")).to_be_visible()
+    page.go_back()
+    page.get_by_role("link", name="Marking by hand").click()
+    page.get_by_role("link", name=re.compile(r"^Mark\b")).last.click()
+    expect(page.get_by_text("A simulated report")).to_be_visible()
     assert "Job finished" not in demo.log.read_text()
