@@ -388,6 +388,7 @@ RULES = [
         Rule("oidc/campus/login/", NOBODY, NOBODY),
         Rule("oidc/another/login/", NOBODY, NOBODY),
         Rule("oidc/campus/login/callback/", NOBODY),
+        Rule("oidc/another/login/callback/", NOBODY),
         Rule("oidc/campus/logout/", post=NOBODY),
         Rule("oidc/campus/logout/callback/", ANYONE),
         Rule("oidc/campus/logout/backchannel/", ANYONE, ANYONE),
