@@ -18,7 +18,7 @@ KIND_NAMES = {
     "click": "Click on a plot",
     "parts": "Several parts",
     "essay": "An essay, marked by hand",
-    "file": "An upload (PDF, pictures or a notebook), marked by hand",
+    "file": "An upload, marked by hand",
     "function": "Code: write a function",
     "model": "Code: train a model",
     "notebook": "Code: a homework notebook",
