@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -64,13 +64,32 @@ def open_site() -> None:
             raise OperationalError(
                 "The database belongs to a newer release of Foldwise. Upgrade this machine."
             )
-        if executor.migration_plan(loader.graph.leaf_nodes()):
+        if not connection.introspection.table_names():
+            _create_tables(loader.graph.nodes)
+        elif executor.migration_plan(loader.graph.leaf_nodes()):
             from courses.marks.releases import store_all_releases
 
             call_command("migrate", verbosity=0)
             store_all_releases()
         if connection.vendor == "postgresql":
             _end_idle_transactions()
+
+
+def _create_tables(migrations: Iterable[tuple[str, str]]) -> None:
+    """Make a new database from the models, which is several times as quick as replaying the migrations."""
+    from django.apps import apps
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.recorder import MigrationRecorder
+
+    record = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (record, *apps.get_models()):
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        record.objects.bulk_create(record(app=app, name=name) for app, name in migrations)
+        # This runs the `post_migrate` handlers, which create the permissions and the cache's table.
+        call_command("migrate", verbosity=0)
 
 
 def _end_idle_transactions() -> None:

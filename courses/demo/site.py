@@ -12,14 +12,14 @@ from exercises.context import new_sandbox
 from exercises.folders import on_disk
 
 
-def publish_bundled(confined: bool) -> Course:
+def publish_bundled(slots: int, confined: bool) -> Course:
     folder = on_disk(BUNDLED)
     if course := published_from(folder):
         return course
     # Publishing again would undo what was written in the browser.
     if course := Course.objects.filter(slug=slug_of(folder), edits__loaded=False).first():
         return course
-    with new_sandbox([settings.DATA_DIR], confined=confined) as sandbox:
+    with new_sandbox([settings.DATA_DIR], slots, confined) as sandbox:
         return publish(folder, sandbox)
 
 

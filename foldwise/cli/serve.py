@@ -39,7 +39,7 @@ def demo(port: int, confined: bool) -> None:
     from foldwise.supervisor import supervise
 
     listener = _bound("127.0.0.1", port)
-    course = publish_bundled(confined)
+    course = publish_bundled(cores(), confined)
     add_class(course)
     lines = [f"  {username:<16} {password}" for username, password in demo_accounts(course).items()]
     banner = "\n".join(

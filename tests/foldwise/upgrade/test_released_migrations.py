@@ -2,10 +2,14 @@
 
 import ast
 import hashlib
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+from tests.sites import Site
 
 # Add each migration's digest when it is released. Never change one that is here.
 RELEASED = {
@@ -35,3 +39,19 @@ class _WithoutModules(ast.NodeTransformer):
 @pytest.mark.parametrize("name", RELEASED)
 def test_a_released_migration_keeps_its_operations(name):
     assert operations_digest(Path(import_module(name).__file__).read_text()) == RELEASED[name]
+
+
+@pytest.mark.thorough
+def test_a_new_site_has_the_tables_that_the_migrations_make(tmp_path_factory):
+    describe = """
+from django.db import connection
+with connection.cursor() as cursor:
+    for table in sorted((see := connection.introspection).table_names()):
+        columns = see.get_table_description(cursor, table)
+        print(table, sorted((each.name, each.type_code, each.null_ok, each.default) for each in columns))
+        print(sorted({str(sorted(each.items())) for each in see.get_constraints(cursor, table).values()}))
+"""
+    new, migrated = (Site(tmp_path_factory.mktemp(name)) for name in ("new", "migrated"))
+    manage = [sys.executable, Path(__file__).parents[3] / "manage.py", "migrate"]
+    subprocess.run(manage, env=migrated.env, check=True, capture_output=True)
+    assert new.script(describe).splitlines() == migrated.script(describe).splitlines()
