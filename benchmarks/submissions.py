@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from statistics import median
 
@@ -84,8 +85,11 @@ def burst(site, tokens, size):
 
 def memory(site):
     time.sleep(2)
-    family = [parent := psutil.Process(site.process.pid), *parent.children(recursive=True)]
-    return sum(process.memory_full_info().pss for process in family) / 1e6
+    total = 0
+    for process in [parent := psutil.Process(site.process.pid), *parent.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total / 1e6
 
 
 def run():
