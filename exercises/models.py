@@ -211,6 +211,8 @@ class Job(models.Model):
         SLOW = 2
         # A call to another server. It uses no sandbox and may wait long, so it takes no slot.
         OUTBOUND = 3
+        # Work that grows with the backlog and can wait for its end. It takes a slot that nothing else wants.
+        IDLE = 4
 
     task = models.CharField(max_length=30)
     subject = models.CharField(max_length=100)

@@ -34,15 +34,12 @@ BACKGROUND_SHARE = 0.25
 
 Priority = Job.Priority
 SLICED = (Priority.TRIAL, Priority.SUBMISSION)
-ORDER = (*SLICED, Priority.LIVE, Priority.SLOW, Priority.BACKGROUND, Priority.OUTBOUND)
+IN_SLOTS = (Priority.SLOW, Priority.BACKGROUND, Priority.IDLE)
+ORDER = (*SLICED, Priority.LIVE, *IN_SLOTS, Priority.OUTBOUND)
 # Nobody is waiting at a page for these.
-UNWATCHED = (Priority.BACKGROUND, Priority.OUTBOUND)
+UNWATCHED = (Priority.BACKGROUND, Priority.IDLE, Priority.OUTBOUND)
 # With more jobs than cores, the kernel then runs the quick ones first.
-NICENESS = {
-    Priority.SUBMISSION: 3,
-    Priority.SLOW: turns.SLOW_NICENESS,
-    Priority.BACKGROUND: turns.SLOW_NICENESS,
-}
+NICENESS = {Priority.SUBMISSION: 3} | dict.fromkeys(IN_SLOTS, turns.SLOW_NICENESS)
 
 # In a table of tasks, the entry that gives up on a job whose own task is not there.
 UNKNOWN = "*"

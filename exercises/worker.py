@@ -44,7 +44,7 @@ def surviving(what: str) -> Iterator[None]:
 
 
 class WorkerPool:
-    """Slow and background jobs share the `slots`. Each other priority has places of its own beside them."""
+    """Slow, background and idle jobs share the `slots`. Each other priority has places of its own."""
 
     def __init__(
         self,
@@ -122,11 +122,11 @@ class WorkerPool:
         """Return the priorities for which there is room, in the order in which to take them."""
         running = Counter(job.priority for job in self._running())
         quick = [priority for priority, places in self._places.items() if running[priority] < places]
-        if running[Priority.SLOW] + running[Priority.BACKGROUND] >= self.slots:
+        if sum(running[priority] for priority in queue.IN_SLOTS) >= self.slots:
             return quick
         if self._owed_to_background > 0:
-            return [*quick, Priority.BACKGROUND, Priority.SLOW]
-        return [*quick, Priority.SLOW, Priority.BACKGROUND]
+            return [*quick, Priority.BACKGROUND, Priority.SLOW, Priority.IDLE]
+        return [*quick, *queue.IN_SLOTS]
 
     def _claim(self) -> Job | None:
         with self._claiming:

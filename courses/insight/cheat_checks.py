@@ -77,7 +77,7 @@ def compare(job: Job, sandbox: Sandbox) -> queue.Commit:
         new = set(unchecked.values_list("pk", flat=True))
         for each in entries:
             if each.is_code and each.pk in new:
-                queue.enqueue(RETRAIN, each.pk, owner_of(item.pk), Job.Priority.BACKGROUND)
+                queue.enqueue(RETRAIN, each.pk, owner_of(item.pk), Job.Priority.IDLE)
         unchecked.filter(pk__in=[each.pk for each in counted]).update(checked=True)
 
     return commit

@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                     (1, "Background"),
                     (2, "Slow"),
                     (3, "Outbound"),
+                    (4, "Idle"),
                 ]
             ),
         ),

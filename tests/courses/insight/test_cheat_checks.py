@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from courses.marks.flags import look_at_new_finals
+from courses.marks.flags import RETRAIN, look_at_new_finals
 from courses.models.flags import Flag
+from courses.tasks import TASKS
+from exercises import queue
 from exercises.context import GradingContext
+from exercises.models import Job
+from exercises.worker import WorkerPool
 from grader.data.shipped import sklearn_table
 from tests.courses.example import FILES, TREE
 
@@ -53,6 +57,18 @@ def test_pasted_labels_are_flagged_beside_the_mark_and_can_be_zeroed(
     instructor.client.post(zero, {"action": "restore"})
     assert student.work(TUMOURS).provisional == 1
     assert [(each.before, each.after) for each in student.member.changes.order_by("pk")] == [(10, 0), (0, 10)]
+
+
+def test_runs_on_shuffled_labels_take_no_slot_that_a_student_waits_for(student, classmate, graded, sandbox):
+    graded(student, TUMOURS, TREE.format(depth=3))
+    look_at_new_finals()
+    queue.perform(queue.claim(), sandbox, TASKS)
+    classmate.send(TUMOURS, SOLUTION)
+    Job.objects.filter(task="grade").update(priority=Job.Priority.SLOW)
+    pool = WorkerPool(sandbox, 1, TASKS, [])
+    pool._owed_to_background = 30
+    assert pool._claim().task == "grade" and pool._claim() is None
+    assert WorkerPool(sandbox, 1, TASKS, [])._claim().task == RETRAIN
 
 
 @pytest.mark.thorough
