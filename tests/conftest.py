@@ -31,6 +31,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "thorough: too slow for every run, and left to `.ci/run`")
 
 
+def pytest_make_parametrize_id(val, argname):
+    # An archive holds the time of its making, and every process must give a test the same name.
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
